@@ -28,9 +28,8 @@ def test_the_results_are_the_recorded_ones(name):
     recorded, found = RECORDED[name], main_run(name)
     if uses_only_integers(name):
         assert found == {"fingerprint": recorded["fingerprint"], "steps": recorded["steps"]}
-        verdicts, measured = zip(*claims(name), strict=True) if recorded["claims"] else ((), ())
-        assert list(verdicts) == [verdict for verdict, _ in recorded["claims"]]
-        assert list(measured) == pytest.approx([number for _, number in recorded["claims"]], rel=1e-6)
+        for claim, (verdict, measured) in zip(claims(name), recorded["claims"], strict=True):
+            assert claim == [verdict, measured and pytest.approx(measured)]
     else:  # a network's last digits differ between processors, and training magnifies them
         for step, expected in zip(found["steps"], recorded["steps"], strict=True):
             assert step.get("accuracy") == pytest.approx(expected.get("accuracy"), abs=0.05)
