@@ -12,8 +12,9 @@ import numpy as np
 from PIL import Image, ImageOps
 from scipy import ndimage
 
+from mark1.experiments.classifying import light_of_file
 from mark1.hardware.camera import fit
-from mark1.stimuli import Framing, StimulusSet, draw_text, make_deck
+from mark1.stimuli import StimulusSet, draw_text, make_deck
 
 RETINA = (20, 20)
 SHIFTS = [(0, 0), (2, 0), (-2, 0), (0, 2), (0, -2), (1, 1), (1, -1), (-1, 1), (-1, -1)]
@@ -105,7 +106,7 @@ def photographs(folder: Path) -> Iterator[Row]:
     ink, path = np.pad(draw_text("R", (800, 800)), [(1000, 1224), (2000, 1232)]), folder / "photograph.jpg"
     page = np.linspace(240, 170, 4032) * (1 - ink / 300) + np.random.default_rng(1).normal(0, 3, ink.shape)
     Image.fromarray(page.clip(0, 255).astype(np.uint8)).convert("RGB").save(path, quality=90)
-    ours = best(lambda: Framing().read(path, RETINA))
+    ours = best(lambda: light_of_file(path, None, RETINA))
     yield Row("One 12-megapixel JPEG photograph", ours, "Pillow", best(lambda: with_pillow(path)))
 
 

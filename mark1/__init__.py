@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from mark1.hardware.machine import Machine
     from mark1.settings.errors import InputError
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["InputError", "Machine", "Mark1Classifier", "Probe"]
 
 # Exported lazily, because importing numba takes longer than all of `mark1 --help`.

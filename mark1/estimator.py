@@ -1,58 +1,89 @@
 """The scikit-learn face of `Machine`."""
 
 from collections.abc import Mapping
-from math import isqrt, prod
+from math import prod
+from numbers import Integral
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from mark1.hardware.learner import Reading
+from mark1.experiments import recipe
+from mark1.hardware.learner import Readout
+from mark1.hardware.light import Frames
 from mark1.hardware.machine import Machine
+from mark1.hardware.reading import Lens, Reading, TableReading
+from mark1.settings.document import plain_key
 from mark1.settings.errors import InputError
+from mark1.stimuli import measurements
+from mark1.stimuli.deck import cards_of_records, photograph_cards
+from mark1.stimuli.fitting import Hints, ReadAs, are_pictures
+from mark1.stimuli.records import Records
 
-_LEAST_SIDE = 8  # 4, 9, 16 .. 49 columns are more often a table of measurements than a picture
+_RETINA = 20, 20
 
 
 class Mark1Classifier(ClassifierMixin, BaseEstimator):
     """A Mark I Perceptron for pipelines, `cross_val_score` and `GridSearchCV`.
 
-    Each row of X is a flattened picture if `shape` gives its (height, width), or if its length is the square of 8 or
-    more. Then the least and greatest numbers met in `fit` stand for darkness and full light. Any other row is shown as
-    bars: each column has an equal run of photocells, lit as far as its value stands within that column's range.
+    `fit` decides how X is read, and keeps that as `reading_`. Rows are pictures if `shape` gives their (height, width),
+    or if they are seen to be square pictures. Otherwise they are measurements, each scaled by its own column.
+    `read_as` can say which: "pictures" or "table".
 
-    `config`, `overrides` and `seed` are those of `Machine`, and `passes` and `shuffle` those of `Machine.train`. Where
-    the lamps show no class, the answer is the nearest one. The trained machine is `machine_`.
+    With `config="auto"` the machine is chosen to suit the data. Any other `config`, `overrides` and `seed` are those of
+    `Machine`, and `passes` and `shuffle` those of `Machine.train`. `random_state`, if given, takes the place of `seed`.
+    Where the lamps show no class, the answer is the nearest one.
+
+    The trained machine is `machine_`. `n_iter_` is the number of passes that the last training made, `stop_reason_`
+    says why it ended, `converged_` whether its last pass needed no correction, and `curve_` has a row for each pass.
     """
 
     def __init__(
         self,
-        config: str | Path | Mapping[str, Any] = "mark1",
+        config: str | Path | Mapping[str, Any] = "auto",
         *,
         overrides: Mapping[str, Any] | None = None,
-        passes: int = 10,
+        passes: int | None = None,
         shuffle: bool = True,
         seed: int = 1,
+        random_state: int | np.random.RandomState | None = None,
         shape: tuple[int, int] | None = None,
+        read_as: ReadAs = "auto",
     ) -> None:
-        self.config, self.overrides, self.seed = config, overrides, seed
-        self.passes, self.shuffle, self.shape = passes, shuffle, shape
+        self.config = config
+        self.overrides = overrides
+        self.passes = passes
+        self.shuffle = shuffle
+        self.seed = seed
+        self.random_state = random_state
+        self.shape = shape
+        self.read_as = read_as
 
     def fit(self, X: Any, y: Any) -> Self:
         X, y = validate_data(self, X, y)
         check_classification_targets(y)
-        classes, numbers = np.unique(y, return_inverse=True)
-        if len(classes) < 2:
-            raise InputError("a machine needs at least two classes to tell apart, and y has one class")
-        self.machine_ = Machine(self.config, self.seed, self.overrides, classes=range(len(classes)))
-        self.classes_, self.shape_ = classes, self._picture_shape(X.shape[1])
-        axis = None if self.shape_ else 0
-        self.dark_, self.bright_ = np.float64(X.min(axis)), np.float64(X.max(axis))
-        self.machine_.train(self._images(X), numbers, self.passes, self.shuffle)
-        return self
+        frames = self._start(X, np.unique(y))
+        usual_passes = recipe.passes_for(len(X)) if self._is_auto() else 10
+        return self._train(frames, y, usual_passes if self.passes is None else self.passes)
+
+    def partial_fit(self, X: Any, y: Any, classes: Any = None) -> Self:
+        """Make one more pass, over these rows. The first call needs all the `classes`, and decides how X is read."""
+        is_first = not hasattr(self, "machine_")
+        X, y = validate_data(self, X, y, reset=is_first)
+        check_classification_targets(y)
+        if not is_first:
+            if classes is not None and not np.array_equal(np.unique(classes), self.classes_):
+                raise InputError("these are not the classes of the first call", key="classes")
+            return self._train(self._frames(X), y, 1)
+        if classes is None:
+            raise InputError("the first call of partial_fit needs all the classes", key="classes")
+        if len(X) < 2 or not np.ptp(X.astype(float), axis=0).any():
+            raise InputError("the first call of partial_fit decides how X is scaled, so it needs rows that differ")
+        return self._train(self._start(X, np.unique(classes)), y, 1)
 
     def predict(self, X: Any) -> np.ndarray:
         answers, strengths = self._read(X)
@@ -63,36 +94,77 @@ class Mark1Classifier(ClassifierMixin, BaseEstimator):
         strengths = self._read(X).strengths
         return (strengths[:, 1] - strengths[:, 0]) / 2 if len(self.classes_) == 2 else strengths
 
-    def _read(self, X: Any) -> Reading:
+    def _is_auto(self) -> bool:
+        return isinstance(self.config, str) and self.config == "auto"
+
+    def _start(self, X: np.ndarray, classes: np.ndarray) -> Frames:
+        """Decide how X is read, build the machine, and give X as that machine sees it."""
+        if len(classes) < 2:
+            raise InputError("a machine needs at least two classes to tell apart, and y has one class")
+        if self.read_as not in ("auto", "pictures", "table"):
+            raise InputError(f"should be 'auto', 'pictures' or 'table', not {self.read_as!r}", key="read_as")
+        records = self._records(X)
+        cards = None
+        reading: Reading | None
+        if are_pictures(records, Hints(self.read_as)):
+            cards = cards_of_records(records, Hints("pictures"), _RETINA, None)
+            reading = cards.reading
+            if self._is_auto() and self._were_only_seen_to_be_grey_pictures(reading):
+                cards = None
+        if not cards:
+            reading = measurements.fit_table(records)
+        assert reading
+        config = self._recipe(reading, len(classes)) if self._is_auto() else self.config
+        self.machine_ = Machine(config, self._seed(), self.overrides, classes=range(len(classes)))
+        self.machine_.reading = self.reading_ = reading
+        self.classes_ = classes
+        if not cards:
+            return self._frames(X)
+        return self.machine_.frames_of_light(photograph_cards(cards, self.machine_.config.photocells.shape, Lens()))
+
+    def _were_only_seen_to_be_grey_pictures(self, reading: Any) -> bool:
+        """Pictures with no plain ground get no A-units, and then do best when each pixel is scaled on its own."""
+        return self.shape is None and self.read_as == "auto" and reading.page.ink == "as_is"
+
+    def _recipe(self, reading: Reading, classes: int) -> dict[str, Any]:
+        if classes > recipe.MAX_CLASSES:
+            raise InputError(f"{classes:,} classes are more than the limit of {recipe.MAX_CLASSES}")
+        parts = {plain_key(key)[:1] for key in self.overrides or ()}
+        with_a_units = not parts.isdisjoint({("association",), ("plugboard",)})
+        return recipe.recipe_for(reading, classes, with_a_units).machine
+
+    def _seed(self) -> int:
+        if self.random_state is None:
+            return self.seed
+        if isinstance(self.random_state, Integral):
+            return int(self.random_state)
+        return int(check_random_state(self.random_state).randint(2**31 - 1))
+
+    def _train(self, frames: Frames, y: np.ndarray, passes: int) -> Self:
+        if not np.isin(y, self.classes_).all():
+            raise InputError(f"y has labels that are not among the classes: {np.setdiff1d(y, self.classes_)[:5]}")
+        training = self.machine_.train(frames, np.searchsorted(self.classes_, y), passes, self.shuffle)
+        self.n_iter_ = round(training.passes)
+        self.stop_reason_ = training.reason
+        self.converged_ = bool(training.curve) and not training.curve[-1].corrections
+        self.curve_ = training.rows()
+        return self
+
+    def _read(self, X: Any) -> Readout:
         check_is_fitted(self)
-        return self.machine_.read(self._images(validate_data(self, X, reset=False)))
+        return self.machine_.read(self._frames(validate_data(self, X, reset=False)))
 
-    def _picture_shape(self, columns: int) -> tuple[int, int] | None:
-        side, cells = isqrt(columns), self.machine_.config.photocells.cells
-        if self.shape is not None:
-            if np.shape(self.shape) != (2,) or min(self.shape) < 1 or prod(self.shape) != columns:
-                raise InputError(f"should be a height and a width whose product is X's {columns} columns", key="shape")
-            return self.shape
-        if side >= _LEAST_SIDE and side * side == columns:
-            return side, side
-        if columns > cells:
-            raise InputError(f"X has {columns} columns, for {cells} photocells; give the pictures' `shape`")
-        return None
+    def _records(self, X: np.ndarray) -> Records:
+        if self.shape is not None and self.read_as != "table":
+            if np.shape(self.shape) != (2,) or min(self.shape) < 1 or prod(self.shape) != X.shape[1]:
+                cause = f"should be a height and a width whose product is X's {X.shape[1]} columns"
+                raise InputError(cause, key="shape")
+            X = X.reshape(-1, *self.shape)
+        return Records(X.astype(np.uint8) if X.dtype == bool else X, np.empty(0), "X")
 
-    def _images(self, X: np.ndarray) -> np.ndarray:
-        if self.shape_ and self.dark_ == 0 and self.bright_ in (1, 255) and self._is_light(X):
-            return X.reshape(-1, *self.shape_)
-        span = self.bright_ - self.dark_
-        shares = (X - self.dark_) / np.where(span, span, 1)
-        if self.shape_:
-            return np.clip(shares, 0, 1, out=shares).reshape(-1, *self.shape_)
-        retina = self.machine_.config.photocells
-        length = retina.cells // X.shape[1]
-        bars = (shares[:, :, None] > (np.arange(length) + 0.5) / length).reshape(len(X), -1)
-        return np.pad(bars, ((0, 0), (0, retina.cells - bars.shape[1]))).reshape(-1, *retina.shape)
-
-    def _is_light(self, X: np.ndarray) -> bool:
-        """Whether the machine would read these numbers on the fitted scale as they stand, which saves a copy."""
-        top = X.max()
-        own_scale = 1 if X.dtype.kind in "bf" or top == 1 else 255
-        return bool(own_scale == self.bright_ and top <= self.bright_ and X.min() >= 0)
+    def _frames(self, X: np.ndarray) -> Frames:
+        retina = self.machine_.config.photocells.shape
+        if isinstance(self.reading_, TableReading):
+            return self.machine_.frames_of_light(measurements.bars(self.reading_, self._records(X), retina))
+        cards = cards_of_records(self._records(X), Hints(), retina, self.reading_)
+        return self.machine_.frames_of_light(photograph_cards(cards, retina, Lens()))

@@ -1,4 +1,7 @@
+import json
 import os
+import sys
+from typing import NamedTuple
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -18,3 +21,29 @@ def own_state_folder(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
         yield
+
+
+class Said(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def mark1(tmp_path, monkeypatch, capsys):
+    """The command line, in this process and in an empty folder."""
+    from mark1.cli import main
+
+    monkeypatch.chdir(tmp_path)
+
+    def command(*words):
+        monkeypatch.setattr(sys, "argv", ["mark1", *map(str, words)])
+        with pytest.raises(SystemExit) as ended:
+            main()
+        return Said(ended.value.code or 0, *capsys.readouterr())
+
+    return command

@@ -30,7 +30,8 @@ class Oracle:
     def __init__(self, machine):
         self.config = config = machine.config
         self.seeds, self.eye, self.classes = machine.seeds, machine.photocells, len(machine.classes)
-        self.r_units = max(1, int(np.ceil(np.log2(self.classes)))) if config.response.code == "binary" else self.classes
+        self.code = config.response.code.replace("auto", "binary" if self.classes == 2 else "strongest")
+        self.r_units = max(1, int(np.ceil(np.log2(self.classes)))) if self.code == "binary" else self.classes
         self.wiring = np.zeros((config.units, config.photocells.cells), int)
         for unit, wires in enumerate(zip(*machine.plugboard, strict=True)):
             for cell, sign, broken in zip(*wires, strict=True):
@@ -82,6 +83,8 @@ class Oracle:
         signal = np.where(self.eye.dead, 0, np.where(self.eye.stuck_on, FULL, np.clip(signal, 0, FULL)))
         if settings.grey:
             levels = self.wiring @ ((signal + 64) // 128)
+            if self.config.association.signed:
+                levels = (2 * levels - 255) * self.wiring.any(axis=1)
         else:
             threshold = 1 if self.config.plugboard.wiring == "identity" else self.config.association.threshold
             levels = 255 * (self.wiring @ (signal >= max(1, round(settings.threshold * FULL))) >= threshold)
@@ -93,10 +96,10 @@ class Oracle:
             mine = self.owner == r
             net = (int((self.readings * levels)[mine].sum()) + 127) // 255
             if response.rule == "mean":
-                net = int(np.sign(net)) * (abs(net) // max(1, int((mine & (levels > 0)).sum())))
+                net = int(np.sign(net)) * (abs(net) // max(1, int((mine & (levels != 0)).sum())))
             nets.append(net - micro(response.threshold_v))
         dead = micro(response.dead_zone_v)
-        if response.code == "strongest":
+        if self.code == "strongest":
             leaders = [r for r, net in enumerate(nets) if max(nets) - net <= dead]
             lamps = [(r in leaders) * (1 if len(leaders) == 1 else -1) for r in range(self.r_units)]
         else:
@@ -104,12 +107,12 @@ class Oracle:
         return nets, lamps, next((k for k in range(self.classes) if self.lamps_for(k) == lamps), -1)
 
     def lamps_for(self, k):
-        return [k >> r & 1 if self.config.response.code == "binary" else int(r == k) for r in range(self.r_units)]
+        return [k >> r & 1 if self.code == "binary" else int(r == k) for r in range(self.r_units)]
 
     def wanted(self, label, lamps, stamp):
         trainer = self.config.trainer
         if trainer.procedure == "spontaneous":
-            if self.config.response.code != "strongest":
+            if self.code != "strongest":
                 return [drawn(stamp, -3 - r) & 1 if lamp < 0 else lamp for r, lamp in enumerate(lamps)]
             for seen, r in enumerate(np.flatnonzero(lamps), 1):
                 label = r if below(drawn(stamp, -3 - r), seen) == 0 else label
@@ -120,7 +123,7 @@ class Oracle:
     def orders(self, nets, wanted):
         trainer, response = self.config.trainer, self.config.response
         orders, needed = [2 * lamp - 1 for lamp in wanted], micro(response.dead_zone_v) + micro(trainer.margin_v)
-        if trainer.procedure == "corrective" and response.code == "strongest":
+        if trainer.procedure == "corrective" and self.code == "strongest":
             right = wanted.index(1)
             rival = max((r for r in range(self.r_units) if r != right), key=lambda r: nets[r])
             cut = abs(nets[right]) * round(trainer.relative_margin * WHOLE) // WHOLE
@@ -137,10 +140,10 @@ class Oracle:
         reach = {way: round(running * (speed * (1 + way * motors.asymmetry))) for way in (1, -1)}
         drives = np.zeros_like(self.shafts)
         for r, order in enumerate(orders):
-            active, idle = (self.owner == r) & (levels > 0), (self.owner == r) & (levels == 0)
+            active, idle = (self.owner == r) & (levels != 0), (self.owner == r) & (levels == 0)
             a, n = int(active.sum()), int((self.owner == r).sum())
             if not order:
-                if trainer.system == "beta" and self.config.response.code != "binary":
+                if trainer.system == "beta" and self.code != "binary":
                     drives[active | idle] = reach[1] // 10
             elif trainer.system == "beta":
                 drives[active] = order * (reach[order] * n // (10 * max(1, a)))
@@ -149,7 +152,7 @@ class Oracle:
             elif a < n:
                 drives[active] = order * reach[order]
                 drives[idle] = -order * ((2 * reach[-order] * a + (n - a)) // (2 * (n - a)))
-        return np.where(levels > 0, (drives * levels + 127) // 255, drives)
+        return np.where(levels != 0, (drives * levels + 127) // 255, drives)
 
     def turn(self, shafts, slack, drives, stamp):
         motors = self.config.motors

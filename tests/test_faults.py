@@ -56,7 +56,7 @@ def test_a_disk_that_fills_leaves_earlier_results_whole(tmp_path):
 
     assert mark1("run", "letters", "--out", tmp_path).returncode == 0
     earlier = contents(tmp_path)
-    room = max(map(len, earlier.values())) * 9 // 10  # for every file but the largest
+    room = len(earlier["machine.npz"]) * 9 // 10  # for the small files, but not for the machine
     done = mark1(
         *("run", "letters", "--seed", 2, "--out", tmp_path),
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)),

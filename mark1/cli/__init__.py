@@ -2,6 +2,7 @@
 
 import _thread
 import atexit
+import errno
 import gc
 import os
 import sys
@@ -72,7 +73,8 @@ def main() -> None:
         sys.exit(130)
     except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Python tries to flush it again as it exits
-        if isinstance(error, BrokenPipeError):
+        closed_on_windows = sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename
+        if isinstance(error, BrokenPipeError) or closed_on_windows:
             sys.exit(141)
         _fail(f"{error.filename}: {error.strerror}" if error.filename else error.strerror or error)
 

@@ -1,6 +1,5 @@
 """`mark1 diagnose`."""
 
-import shlex
 from typing import TYPE_CHECKING
 
 from mark1.cli import options, terminal
@@ -38,7 +37,7 @@ def command(
         terminal.say(f"{number + 1}. {finding.cause[0].upper()}{finding.cause[1:]}")
         terminal.say(f"   {finding.evidence}")
         if finding.sets:
-            terminal.say(f"   Try {shlex.join(word for each in finding.sets for word in ('--set', each))}")
+            terminal.say(f"   Try {terminal.set_options(finding.sets)}")
             terminal.say(f"   With that{' as well' * bool(number)}: {_told(finding.after)}.")
         else:
             terminal.say("   No setting that was tried helps.")

@@ -1,6 +1,5 @@
 """`mark1 new`."""
 
-import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -13,30 +12,45 @@ from mark1.settings.files import write_files
 
 def command(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="The scenario to write.")],
-    folder: Annotated[
-        Path | None, typer.Option("--from", metavar="FOLDER", help="Pictures, in a subfolder for each class.")
+    source: Annotated[
+        Path | None,
+        typer.Option("--from", metavar="FOLDER|TABLE", help="Pictures in a subfolder for each class, or a table."),
+    ] = None,
+    label_column: Annotated[
+        str | None, typer.Option("--label-column", metavar="NAME|N", help="The table's column of classes.")
     ] = None,
 ) -> None:
-    """Write a scenario to start from, or one that learns a folder of pictures."""
+    """Write a scenario to start from, or one that learns your own pictures or table."""
     from mark1.settings.bundled import bundled
 
     if file.name not in ("", "..") and not file.suffix:  # a bare name would stand for a bundled scenario
         file = file.with_suffix(".yaml")
     if file.exists():
         raise InputError("this already exists, and is left as it is", file)
-    if folder:
-        from mark1.experiments.starting import LEAST_TO_SPLIT, scenario_for
-
-        text, classes, strays = scenario_for(folder, file)
-        terminal.say_table(((name, f"{count:,}") for name, count in classes.items()), ("Class", "Pictures"))
-        if strays:
-            terminal.say(f"Passed over {strays:,} hidden or stray file{'s' * (strays > 1)}.")
-        if min(classes.values()) < LEAST_TO_SPLIT:
-            terminal.say(
-                f"An exam needs {LEAST_TO_SPLIT} or more pictures of each class."
-                " The test will be only the lesson again, and will say nothing of new pictures."
-            )
-    else:
-        text = bundled("scenarios")["letters"].read_text("utf-8")
+    if label_column and not (source and source.is_file()):
+        raise InputError("this needs a table after --from", "--label-column")
+    text = _draft(source, file, label_column) if source else bundled("scenarios")["letters"].read_text("utf-8")
     write_files(file.parent, {file.name: text})
-    terminal.say(f"Wrote {file}. Try: mark1 run {shlex.quote(str(file))} --out results")
+    terminal.say(f"Wrote {file}. Try: {terminal.shell_line('mark1', 'run', file, '--out', 'results')}")
+
+
+def _draft(source: Path, file: Path, label_column: str | None) -> str:
+    from mark1.experiments.starting import MIN_TO_SPLIT, scenario_for
+
+    try:
+        draft = scenario_for(source.expanduser(), file, label_column)
+    except InputError as error:
+        error.cause = error.cause.replace("`label_column`", "--label-column")
+        raise
+    terminal.say_table(((name, f"{count:,}") for name, count in draft.classes.items()), ("Class", "Examples"))
+    terminal.say(f"Input: {draft.reading}.")
+    if draft.passed_over:
+        terminal.say(
+            f"Passed over {draft.passed_over:,} hidden or stray {'files' if draft.passed_over > 1 else 'file'}."
+        )
+    if not draft.has_exam:
+        terminal.say(
+            f"An exam needs {MIN_TO_SPLIT} or more different examples of each class."
+            " The test will be only the lesson again, and will say nothing of new ones."
+        )
+    return draft.text

@@ -69,7 +69,9 @@ def command(
             terminal.say()
         if out:
             repeat = telling.command_line(["replay", name], given | {"--out": folders[name].path})
-            telling.write_report(folders[name], runs.pop(name).finish(), told, repeat)
+            run = runs.pop(name).finish()
+            telling.write_results(folders[name], run, told)
+            telling.write_report(folders[name], run, told, [], repeat)
     if out and several:
         from mark1.experiments.report.page import render
 

@@ -1,11 +1,10 @@
 """`mark1 run`."""
 
-import shlex
 import sys
 import time
 from contextlib import redirect_stdout
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import typer
 
@@ -31,6 +30,7 @@ def command(
 ) -> None:
     """Run a scenario, and check its expectations. A lesson goes on to check its claims over several seeds."""
     from mark1.experiments.outputs import results_of
+    from mark1.experiments.remarks import remarks_on
     from mark1.experiments.runner import Run
     from mark1.experiments.trials import Trials
 
@@ -42,29 +42,39 @@ def command(
     folder = telling.out_folder(out, run.plan) if out else None
     told = _finish(run, trials, out)
     results, wall_s = results_of(run, told), time.perf_counter() - started
-    passed = results["passed"]
     if folder:
-        given = {"--config": config, "--seed": seed, "--set": sets, "--out": out}
-        telling.write_report(folder, run, told, telling.command_line(["run", scenario], given))
+        telling.write_results(folder, run, told)
+    remarks = remarks_on(run)
     if as_json:
-        terminal.say_json(results | {"wall_time_s": wall_s})
+        terminal.say_json(results | {"remarks": [remark._asdict() for remark in remarks], "wall_time_s": wall_s})
     else:
         say_results(results, wall_s)
+        for remark in remarks:
+            terminal.say(f"{remark.text} Try {terminal.set_options(remark.sets)}" if remark.sets else remark.text)
         if told:
             telling.say_story(told)
         elif story:
-            terminal.say(
-                f"This was one run. To check it against the record: {shlex.join(['mark1', 'replay', scenario])}"
-            )
-        terminal.say(("Passed." if passed else "FAILED: an expectation was not met.") + f" Wrote {out}" * bool(out))
+            replay = terminal.shell_line("mark1", "replay", scenario)
+            terminal.say(f"This was one run. To check it against the record: {replay}")
+    if folder:
+        given = {"--config": config, "--seed": seed, "--set": sets, "--out": out}
+        telling.write_report(folder, run, told, remarks, telling.command_line(["run", scenario], given))
+    if not as_json:
+        terminal.say(f"{_outcome(results)} Wrote {out}" if out else _outcome(results))
     if run.has_files and not out:
         terminal.note("The `save` and `probe` steps wrote nothing, because there is no --out folder.")
-    raise typer.Exit(0 if passed else 1)
+    raise typer.Exit(0 if results["passed"] else 1)
+
+
+def _outcome(results: dict[str, Any]) -> str:
+    if not results["passed"]:
+        return "FAILED: an expectation was not met."
+    return "Passed." if results["checked"] else "Done. The scenario has no expectations to check."
 
 
 def _finish(run: "Run", trials: "Trials | None", out: Path | None) -> "Told | None":
-    """Run with a progress bar. Ctrl-C can land in mid-presentation, so a recent whole state is kept to fall back on."""
-    from mark1.experiments.outputs import files_of, results_of
+    """Run with a progress bar. Ctrl-C or a fault can land in mid-presentation, so a recent whole state is kept."""
+    from mark1.experiments.outputs import results_of
 
     kept, steps = None, run.plan.scenario.steps
     started = kept_at = time.perf_counter()
@@ -85,11 +95,11 @@ def _finish(run: "Run", trials: "Trials | None", out: Path | None) -> "Told | No
                 if step.train or step.test or step.save or done == len(steps):
                     kept, kept_at = run.copy(), time.perf_counter()
         return telling.tell(trials) if trials else None
-    except KeyboardInterrupt:
-        terminal.note("Interrupted.")
+    except BaseException as cause:
+        if isinstance(cause, KeyboardInterrupt):
+            terminal.note("Interrupted.")
         if kept and out:
-            telling.out_folder(out / "interrupted", run.plan).write(files_of(kept))
-            terminal.note(f"What was finished is in {out / 'interrupted'}")
+            telling.keep_aside(out, kept)
         elif kept:
             with redirect_stdout(sys.stderr):
                 say_results(results_of(kept), kept_at - started)

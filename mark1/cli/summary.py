@@ -19,6 +19,8 @@ def say_results(results: dict[str, Any], wall_s: float) -> None:
     classes = results["classes"]
     named = ", ".join(classes[:_MOST_NAMED]) + ", ..." * (len(classes) > _MOST_NAMED)
     terminal.say(f"{results['title']} (seed {results['seed']}; {len(classes):,} classes: {named})")
+    if results["reading"]:
+        terminal.say(f"Input: {results['reading']}.")
     terminal.say_table((f"  {step['kind']}", in_words(step)) for step in results["steps"])
     times = f"Machine time {duration(results['machine_time_s'])}, wall time {duration(wall_s)}."
     terminal.say(f"{times} Fingerprint {results['fingerprint']}.")

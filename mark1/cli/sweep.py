@@ -40,7 +40,7 @@ def command(
     """
     from mark1.experiments.sweeps import Journal, Sweep, parse_axes, run_sweep
     from mark1.experiments.sweeps.report import report_files
-    from mark1.experiments.sweeps.summary import accuracy_table, failures
+    from mark1.experiments.sweeps.summary import accuracy_table, failures, meanings_of_zero
     from mark1.settings.layers import parse_assignment
     from mark1.settings.table import write_csv
 
@@ -70,6 +70,8 @@ def command(
         heading, *lines = accuracy_table(sweep, rows)
         terminal.say(f"{sweep.plan.title}: mean accuracy, with its 95% interval")
         terminal.say_table(lines[:_MOST_LINES], list(map(str, heading)))
+        for sentence in meanings_of_zero(sweep):
+            terminal.say(sentence)
         more = f"... and {len(lines) - _MOST_LINES:,} more settings. " * (len(lines) > _MOST_LINES)
         terminal.say(f"{more}Wrote {len(rows):,} runs to {out / 'results.csv'}, and {out / 'report.html'}")
     for sentence in failed[:_MOST_LINES]:

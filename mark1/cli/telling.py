@@ -1,6 +1,5 @@
 """What `run` and `replay` share: telling a story in the terminal, and writing a report."""
 
-import shlex
 import shutil
 import textwrap
 from collections.abc import Mapping, Sequence
@@ -8,10 +7,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mark1.cli import terminal
+from mark1.settings.errors import InputError
 from mark1.settings.out_folder import OutFolder
 
 if TYPE_CHECKING:
     from mark1.experiments.claims import Told
+    from mark1.experiments.remarks import Remark
     from mark1.experiments.runner import Run
     from mark1.experiments.scenario import Plan
     from mark1.experiments.trials import Trials
@@ -65,7 +66,7 @@ def command_line(words: Sequence[str], options: Mapping[str, object]) -> str:
     for option, given in options.items():
         for value in given if isinstance(given, list) else [given]:
             line += [option] if value is True else [] if value is None or value is False else [option, str(value)]
-    return shlex.join(line)
+    return terminal.shell_line(*line)
 
 
 def out_folder(out: Path, plan: "Plan") -> OutFolder:
@@ -74,8 +75,36 @@ def out_folder(out: Path, plan: "Plan") -> OutFolder:
     return OutFolder(out, "run", names_of_files(plan), plan.inputs())
 
 
-def write_report(out: OutFolder, run: "Run", told: "Told | None", command: str) -> None:
-    from mark1.console import picture
+def write_results(out: OutFolder, run: "Run", told: "Told | None") -> None:
+    """Write every file but the report. If the folder will not take them, they are kept beside it."""
     from mark1.experiments.outputs import files_of
 
-    out.write(files_of(run, told, picture(run), command))
+    try:
+        out.start_afresh(files_of(run, told))
+    except (InputError, KeyboardInterrupt):
+        keep_aside(out.path, run, told)
+        raise
+
+
+def keep_aside(out: Path, run: "Run", told: "Told | None" = None) -> None:
+    """Keep the finished part of a run that cannot be completed, and leave earlier results alone."""
+    from mark1.experiments.outputs import files_of
+
+    folder = out / "interrupted"
+    try:
+        out_folder(folder, run.plan).start_afresh(files_of(run, told))
+    except InputError as error:
+        terminal.note(f"What was finished could not be kept: {error}")
+    else:
+        terminal.note(f"What was finished is in {folder}")
+
+
+def write_report(out: OutFolder, run: "Run", told: "Told | None", remarks: "Sequence[Remark]", command: str) -> None:
+    from mark1.console import picture
+    from mark1.experiments.report.run_page import run_page
+
+    try:
+        out.write({"report.html": run_page(run, told, remarks, picture(run), command)})
+    except BaseException:
+        terminal.note(f"There is no report, but the machine and the results are in {out.path}")
+        raise

@@ -2,6 +2,8 @@
 
 import json
 import logging
+import re
+import shlex
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -16,6 +18,21 @@ def plain(text: object, stream: TextIO | None = None) -> str:
     encoding = (stream or sys.stdout).encoding or "utf-8"
     shown = "".join(each if each.isprintable() else ascii(each)[1:-1] for each in str(text))
     return shown.encode(encoding, "backslashreplace").decode(encoding)
+
+
+def shell_line(*words: object) -> str:
+    """Words quoted so that this platform's shell takes them as they are."""
+    texts = [str(word) for word in words]
+    if sys.platform != "win32":
+        return shlex.join(texts)
+    return " ".join(
+        text if re.fullmatch(r"[\w./\\:=+-]+", text) else '"' + text.replace('"', '""') + '"' for text in texts
+    )
+
+
+def set_options(assignments: Iterable[str]) -> str:
+    """Each `KEY=VALUE` after a `--set`, ready to paste."""
+    return shell_line(*(word for each in assignments for word in ("--set", each)))
 
 
 def say(line: object = "") -> None:

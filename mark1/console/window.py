@@ -33,7 +33,10 @@ def has_display() -> bool:
         pygame.display.init()
     except pygame.error:
         return False
-    return pygame.display.get_driver() not in ("offscreen", "dummy") or bool(os.environ.get("SDL_VIDEODRIVER"))
+    if pygame.display.get_driver() not in ("offscreen", "dummy") or os.environ.get("SDL_VIDEODRIVER"):
+        return True
+    pygame.display.quit()  # or SDL would go on catching SIGTERM, with no window to close
+    return False
 
 
 class Window(logging.Handler):

@@ -17,7 +17,9 @@ from mark1.settings.model import Model
 
 def _likeness(document: Document, model: type[Model]) -> int:
     """How many of a file's keys are the model's, or nearly."""
-    keys = [*model.model_fields, *["base"] * (model is MachineConfig)]
+    keys = [key for key in model.model_fields if key != "title"]  # any kind of file may have a title
+    if model is MachineConfig:
+        keys.append("base")
     return sum(bool(get_close_matches(plain_name(key).split(".")[0][:40], keys, cutoff=0.75)) for key in document.data)
 
 

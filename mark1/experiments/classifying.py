@@ -1,6 +1,6 @@
-"""A saved machine, applied to picture files."""
+"""A saved machine, applied to files: pictures, tables, arrays or recordings."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -8,61 +8,141 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mark1.experiments.learners import load_learner
+from mark1.hardware.camera import Shape
 from mark1.hardware.classes import name_of
 from mark1.hardware.learner import Learner
-from mark1.settings.document import Document
+from mark1.hardware.reading import PictureReading, Reading, SoundReading, TableReading
 from mark1.settings.errors import InputError
-from mark1.settings.model import validate
-from mark1.stimuli import Framing
-from mark1.stimuli.cards import blanks
-from mark1.stimuli.folders import list_pictures
+from mark1.stimuli import array_files, sound, spreadsheet
+from mark1.stimuli.cards import Cards, blanks
+from mark1.stimuli.deck import cards_of_records, photograph_cards
+from mark1.stimuli.fitting import Hints
+from mark1.stimuli.folders import PICTURE_SUFFIXES, list_pictures
+from mark1.stimuli.framing import card_crop, read_card, read_cards, thresholded
+from mark1.stimuli.pixels import MIN_PAGE_SIDE
+from mark1.stimuli.sequences import strip_shape
 
-_AT_ONCE = 64
+_FILES_AT_ONCE = 64
+_TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".data", ".dat", ".tab")
+_ARRAY_SUFFIXES = (".npy", ".idx", "ubyte")
 
 
 class Verdict(NamedTuple):
-    file: str
+    file: str  # with the line of a table's row, or the place of an array's
     label: str | None
     nearest: str  # the class that the sums favour, whether or not the lamps show it
     blank: bool  # no figure was found, so the label is the machine's answer to an empty card
     retina: list[list[int]]
 
 
+class _Batch(NamedTuple):
+    names: Sequence[str]
+    cards: Cards
+
+
+def _raise(error: InputError) -> None:
+    raise error
+
+
 def classify(
     machine: Learner[Any] | str | Path,
-    *pictures: str | Path,
+    *places: str | Path,
     progress: Callable[[int, int], None] = lambda done, total: None,
+    on_error: Callable[[InputError], None] = _raise,
 ) -> list[Verdict]:
-    """A verdict on each picture file, and on every picture within each folder, from a machine or its saved file."""
+    """A verdict on each file, on every file within each folder, and on every row of each table or array.
+
+    A file that cannot be read raises `InputError`, unless `on_error` takes the error; then the rest go on.
+    """
     learner, source = (machine, None) if isinstance(machine, Learner) else (load_learner(machine), Path(machine))
     if not learner.classes:
         raise InputError("this machine has no classes; train it first", source)
-    shape = learner.config.photocells.shape
-    try:
-        framing = validate(Framing, Document(learner.notes.get("framing", {"native": shape})))
-    except InputError as error:
-        raise InputError(f"damaged: its framing of pictures is not sound ({error})", source) from None
-    files = [file for place in pictures for file in _files_at(place)]
-    if not files:
+    retina = learner.config.photocells.shape
+    reading = learner.reading or _reading_of_bare_arrays(retina)
+    shape = strip_shape(retina, reading.frames)
+    files = [file for place in places for file in _files_at(place, reading, on_error)]
+    batches: list[_Batch] = []
+    for start in range(0, len(files), _FILES_AT_ONCE):
+        batches += _read_files(files[start : start + _FILES_AT_ONCE], reading, shape, on_error)
+        progress(start + _FILES_AT_ONCE, len(files))
+    if not batches:
         return []
-    light = np.empty((len(files), *shape), np.uint8)
-    for start in range(0, len(files), _AT_ONCE):
-        light[start : start + _AT_ONCE] = framing.read_all(
-            [Path(file) for file in files[start : start + _AT_ONCE]], shape
-        )
-        progress(start + _AT_ONCE, len(files))
-    (answers, strengths), retinas = learner.read(light), learner.retina(light)
+    light = np.concatenate([photograph_cards(batch.cards, retina, reading) for batch in batches])
+    empty = np.concatenate([blanks(batch.cards.pictures) for batch in batches]) & isinstance(reading, PictureReading)
+    return _verdicts(learner, [name for batch in batches for name in batch.names], light, empty.tolist())
+
+
+def light_of_file(path: Path, reading: Reading | None, retina: Shape) -> np.ndarray:
+    """The light from a picture or a recording, or from each row of a table."""
+    reading = reading or _reading_of_bare_arrays(retina)
+    batch = _read_file(str(path), reading, strip_shape(retina, reading.frames))
+    return photograph_cards(batch.cards, retina, reading)
+
+
+def _reading_of_bare_arrays(retina: Shape) -> Reading:
+    return PictureReading(size=retina, plain_ground=min(retina) >= MIN_PAGE_SIDE)
+
+
+def _verdicts(learner: Learner[Any], names: list[str], light: np.ndarray, empty: list[bool]) -> list[Verdict]:
+    frames = learner.frames_of_light(light)
+    answers, strengths = learner.read(frames)
+    retinas = learner.retina(frames)
     lit = (retinas if retinas.dtype == bool else retinas > 127).view(np.uint8)
-    names = [name_of(label) for label in learner.classes]
-    empty = blanks(~light if framing.invert else light).tolist()
+    classes = [name_of(label) for label in learner.classes]
     return [
-        Verdict(file, None if answer < 0 else names[answer], names[nearest], blank, retina.tolist())
-        for file, answer, nearest, blank, retina in zip(files, answers, strengths.argmax(1), empty, lit, strict=True)
+        Verdict(name, None if answer < 0 else classes[answer], classes[nearest], blank, retina.tolist())
+        for name, answer, nearest, blank, retina in zip(names, answers, strengths.argmax(1), empty, lit, strict=True)
     ]
 
 
-def _files_at(place: str | Path) -> list[str]:
+def _files_at(place: str | Path, reading: Reading, on_error: Callable[[InputError], None]) -> list[str]:
+    is_folder = False
     with suppress(OSError):  # the reader will name the file
-        if Path(place).is_dir():
-            return [str(file) for _, file in list_pictures(Path(place), classes=False)[0]]
-    return [str(place)]
+        is_folder = Path(place).is_dir()
+    if not is_folder:
+        return [str(place)]
+    wanted = {
+        "pictures": (PICTURE_SUFFIXES, "picture"),
+        "sounds": (sound.SOUND_SUFFIXES, "recording"),
+        "table": ((".csv", ".tsv"), "table"),
+    }
+    try:
+        return [str(file) for _, file in list_pictures(Path(place), *wanted[reading.kind], classes=False)[0]]
+    except InputError as error:
+        on_error(error)
+        return []
+
+
+def _read_files(
+    files: list[str], reading: Reading, shape: Shape, on_error: Callable[[InputError], None]
+) -> list[_Batch]:
+    if isinstance(reading, PictureReading) and all(file.lower().endswith(PICTURE_SUFFIXES) for file in files):
+        with suppress(InputError):  # then they are read one by one, to find which are at fault
+            cards = read_cards([Path(file) for file in files], reading, shape)
+            return [_Batch(files, Cards(cards, np.empty(0), card_crop(shape)))]
+    batches = []
+    for file in files:
+        try:
+            batches.append(_read_file(file, reading, shape))
+        except InputError as error:
+            on_error(error if error.file else InputError(error.cause, file, key=error.key))
+    return batches
+
+
+def _read_file(file: str, reading: Reading, shape: Shape) -> _Batch:
+    path = Path(file)
+    name = path.name.lower().removesuffix(".gz")
+    if isinstance(reading, SoundReading):
+        spectrogram = thresholded(sound.spectrogram(*sound.read_wav(path), shape), reading.threshold)
+        return _Batch([file], Cards(spectrogram[None], np.empty(0)))
+    if name.endswith(_ARRAY_SUFFIXES):
+        records = array_files.unlabelled_array(path)
+    elif isinstance(reading, TableReading) and name.endswith(PICTURE_SUFFIXES):
+        raise InputError("the machine learned from a table of measurements, and this is a picture")
+    elif isinstance(reading, TableReading) or name.endswith(_TABLE_SUFFIXES):
+        records = spreadsheet.unlabelled_csv(path, reading.columns)
+    else:
+        return _Batch([file], Cards(read_card(path, reading, shape)[None], np.empty(0), card_crop(shape)))
+    cards = cards_of_records(records, Hints(), shape, reading)
+    photograph_cards(cards._replace(pictures=cards.pictures[:1]), shape, PictureReading())  # refuses a thin strip
+    return _Batch([records.place(row) for row in range(len(records))], cards)

@@ -1,33 +1,45 @@
 """Decks that are made once, and shared by every run that would make the same."""
 
-from collections.abc import Callable, Hashable
+import json
+from collections import OrderedDict
+from pathlib import PurePath
+from typing import Any
 
-from mark1.experiments.scenario import Plan
+from pydantic import BaseModel
+
 from mark1.hardware.camera import Shape
-from mark1.hardware.seeds import derive_seeds
+from mark1.hardware.reading import Reading
 from mark1.stimuli import Deck, StimulusSet, make_deck
-from mark1.stimuli.cards import Cards
+from mark1.stimuli.deck import Loader
 
-_MOST_KEPT = 16
+_MAX_KEPT = 16
 
 
 class Decks:
-    def __init__(self) -> None:
-        self._kept: dict[Hashable, Deck] = {}
+    """`load` may stand in for the sets' files, on a computer that does not have them."""
 
-    def of(
-        self, plan: Plan, cards: Callable[[StimulusSet, Shape], Cards | None] = lambda spec, shape: None
-    ) -> dict[str, Deck]:
-        """The sets that a plan's steps use, for `Run`. `cards` may stand in for their files."""
-        shape, seed = plan.config.photocells.shape, derive_seeds(plan.scenario.seed, plan.config.seeds).stimuli
-        used, decks = {getattr(step.action, "stimuli", None) for step in plan.scenario.steps}, {}
-        for name, spec in plan.scenario.stimuli.items():
-            if name in used:
-                key: Hashable = spec.model_dump_json(exclude_unset=True), shape, None if spec.steady else (seed, name)
-                with plan.document.blame("stimuli", name):
-                    kept = self._kept.pop(key, None)
-                    decks[name] = kept or make_deck(spec, shape, seed, name, cards(spec, shape))
-                self._kept[key] = decks[name]  # so the oldest is the one that has gone unused for longest
-        for key in list(self._kept)[:-_MOST_KEPT]:
-            self._kept.pop(key, None)
-        return decks
+    def __init__(self, load: Loader = StimulusSet.load) -> None:
+        self._load = load
+        self._kept: OrderedDict[object, Deck] = OrderedDict()
+
+    def get(self, spec: StimulusSet, shape: Shape, seed: int, name: str, lesson: Reading | None) -> Deck:
+        key = text_key(spec), shape, None if spec.steady else (seed, name)
+        deck = self._kept.pop(key, None)
+        if not (deck and deck.is_read_by(lesson, shape)):
+            deck = make_deck(spec, shape, seed, name, lesson, self._load)
+        self._kept[key] = deck
+        if len(self._kept) > _MAX_KEPT:
+            self._kept.popitem(last=False)
+        return deck
+
+
+def text_key(value: Any) -> str:
+    """Settings as text that is the same on every platform."""
+    return json.dumps(value, default=_plain)
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, PurePath):
+        return value.as_posix()
+    assert isinstance(value, BaseModel)
+    return {name: getattr(value, name) for name in sorted(value.model_fields_set)}

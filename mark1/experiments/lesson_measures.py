@@ -29,7 +29,7 @@ def crossings(run: Run, result: Result) -> Value:
     for number, place in enumerate(np.ndindex(shape), 1):
         cards = np.zeros((256, *shape), np.uint8)
         cards[:, *place] = np.arange(256)
-        answers = run.learner.read(cards).answers
+        answers = run.learner.read(run.learner.frames_of_light(cards)).answers
         found[float(number)] = float(np.min(np.flatnonzero(answers != answers[0]) / 255, initial=np.inf))
     return found
 

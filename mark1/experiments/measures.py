@@ -85,7 +85,7 @@ def _recorded(result: Result) -> dict[str, Value]:
 
 
 def _deck(run: Run, result: Result) -> Deck:
-    return run.deck(result.summary["stimuli"])
+    return run.deck_as_used(result.summary["stimuli"])
 
 
 def _machine(run: Run) -> Machine:

@@ -24,6 +24,9 @@ def results_of(run: Run, told: Told | None = None) -> dict[str, Any]:
     return {
         "title": run.plan.title,
         "passed": run.passed and (not told or bool(told.story.date) or told.passed),
+        "checked": sum(len(result.summary.get("expectations", ())) for result in run.results)
+        + len(told.findings if told else ()),
+        "reading": str(learner.reading) if learner.reading else None,
         "machine_time_s": learner.time_s,
         "fingerprint": learner.fingerprint,
         "classes": [name_of(label) for label in learner.classes],
@@ -36,26 +39,20 @@ def results_of(run: Run, told: Told | None = None) -> dict[str, Any]:
 
 
 def names_of_files(plan: Plan) -> list[str]:
-    """All that `files_of` may give, known before the run."""
+    """All that a run may write, known before it starts."""
     steps = plan.scenario.steps
     own = [step.save.name for step in steps if step.save] + [step.probe.file for step in steps if step.probe]
     return [FINAL_MACHINE, "results.json", "curves.csv", "resolved.yaml", "report.html", "claims.csv", *own]
 
 
-def files_of(
-    run: Run, told: Told | None = None, picture: bytes | None = None, command: str = ""
-) -> dict[str, str | bytes]:
-    """`picture` is a PNG of the console, and `command` repeats the run. Both are for the report."""
-    from mark1.experiments.report.run_page import run_page
-
-    results, resolved = results_of(run, told), dump_yaml(run.plan.resolved())
+def files_of(run: Run, told: Told | None = None) -> dict[str, str | bytes]:
+    """Every file but the report."""
     curves = [{"step": number, **row} for number, result in enumerate(run.results) for row in result.curve]
     return {
         **{name: _saved(learner) for name, learner in {**run.saved, FINAL_MACHINE: run.learner}.items()},
-        "results.json": json.dumps(results, indent=2) + "\n",
+        "results.json": json.dumps(results_of(run, told), indent=2) + "\n",
         "curves.csv": write_csv(curves),
-        "resolved.yaml": resolved,
-        "report.html": run_page(run, results, resolved, told, picture, command),
+        "resolved.yaml": dump_yaml(run.plan.resolved()),
         **({"claims.csv": write_csv(finding.as_json() for finding in told.every)} if told else {}),
         **run.probe_files(),
     }

@@ -1,14 +1,16 @@
 """Driving a machine through steps."""
 
 import copy
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Self
 
 import numpy as np
 
 from mark1.experiments import steps
+from mark1.experiments.decks import Decks
 from mark1.experiments.learners import learner_type, load_learner
+from mark1.experiments.lost_options import refuse_lost_settings
 from mark1.experiments.probes import Probe
 from mark1.experiments.scenario import Plan
 from mark1.experiments.steps import Step
@@ -16,10 +18,11 @@ from mark1.hardware.classes import Label, name_of, numbers_of, sorted_classes
 from mark1.hardware.faults import checked_index
 from mark1.hardware.learner import Learner
 from mark1.hardware.machine import Machine
+from mark1.hardware.reading import Reading
 from mark1.hardware.training import Training
 from mark1.settings.document import plain_name
 from mark1.settings.errors import InputError, nearest, quoted
-from mark1.stimuli import Deck, make_deck
+from mark1.stimuli import Deck
 
 Progress = Callable[[Training], None]
 FINAL_MACHINE = "machine.npz"
@@ -39,32 +42,64 @@ class Result:
 class Run:
     """A machine built from a plan, and the results of the steps that it has been through.
 
-    `decks` supplies named sets ready-made, so that their files need not be at hand. A `bare` run is wanted only
-    for its figures, so it keeps no probes and does not note how its pictures were framed.
+    `decks` may be shared with other runs. A `bare` run is wanted only for its figures, so it keeps no probes and does
+    not describe its input.
     """
 
-    def __init__(self, plan: Plan, decks: Mapping[str, Deck] | None = None, bare: bool = False) -> None:
+    def __init__(self, plan: Plan, decks: Decks | None = None, bare: bool = False) -> None:
         refuse_lost_settings(plan)
-        self.plan, self.decks, self.bare = plan, dict(decks or {}), bare
+        self.plan = plan
+        self.decks = decks or Decks()
+        self.bare = bare
+        self.sets = dict(plan.scenario.stimuli)
+        """The sets that steps can name. Copies of this run share them, so a name must never change its meaning."""
         self.results: list[Result] = []
         self.saved: dict[str, Learner[Any]] = {}
         self.probes: dict[str, Probe] = {}  # by the name of their file
         with plan.settings.blame():
             self.learner: Learner[Any] = learner_type(plan.config.learner)(plan.config, plan.scenario.seed)
         self._stimuli_seed = self.learner.seeds.stimuli
+        self._made: dict[str, Deck] = {}
+        self._lessons: tuple[Deck, ...] = ()  # that the machine has been trained on
         self._name_classes()
 
+    def reading(self) -> Reading | None:
+        """How input is read now: as the machine has learned to, or else as its coming lesson will decide."""
+        if self.learner.reading:
+            return self.learner.reading
+        lesson = self._coming_lesson()
+        return self._deck(lesson, None).reading if lesson else None
+
+    def _coming_lesson(self) -> str | None:
+        for step in self.plan.scenario.steps[len(self.results) :]:
+            if step.train:
+                return step.train.stimuli
+            if step.load or step.program or step.reset:
+                break
+        return None
+
     def deck(self, name: str) -> Deck:
+        """A set as the machine now reads it."""
+        is_first_lesson = not self.learner.reading and name == self._coming_lesson()
+        return self._deck(name, None if is_first_lesson else self.reading())
+
+    def _deck(self, name: str, lesson: Reading | None) -> Deck:
         shape = self.learner.config.photocells.shape
-        if name not in self.decks or self.decks[name].light.shape[-2:] != shape:
+        deck = self._made.get(name)
+        if not (deck and deck.is_read_by(lesson, shape)):
             with self.plan.document.blame("stimuli", name):
-                self.decks[name] = make_deck(self.plan.scenario.stimuli[name], shape, self._stimuli_seed, name)
-        return self.decks[name]
+                deck = self._made[name] = self.decks.get(self.sets[name], shape, self._stimuli_seed, name, lesson)
+        return deck
+
+    def deck_as_used(self, name: str) -> Deck:
+        """A set as it was last read, though the machine may since have been reset or replaced."""
+        return self._made.get(name) or self.deck(name)
 
     def card(self, action: steps.Show) -> tuple[np.ndarray, str]:
         """The picture that a `show` or `teach` presents, and its label."""
         if action.card:
-            deck = make_deck(action.card, self.learner.config.photocells.shape, self._stimuli_seed, "card")
+            lesson = self.reading() if action.card.source.recorded else None
+            deck = self.decks.get(action.card, self.learner.config.photocells.shape, self._stimuli_seed, "card", lesson)
         else:
             deck = self.deck(str(action.stimuli))
         index, label = checked_index(action.index, len(deck), "index"), getattr(action, "label", None)
@@ -125,20 +160,22 @@ class Run:
     def check(self) -> None:
         """Raise whatever bad input the steps would meet, by walking a copy through them with no training."""
         rehearsal, last = self.copy(), len(self.plan.scenario.steps) - 1
-        for name in self.plan.scenario.stimuli:
-            self.deck(name)
         for number, step in enumerate(self.plan.scenario.steps):
             with self.plan.document.blame("steps", number, step.kind):
                 if step.save and step.save.name.lower() == FINAL_MACHINE and number < last:
                     raise InputError(f"{FINAL_MACHINE} is kept for the machine at the end; choose another name")
                 if step.train:
-                    total = rehearsal.begin(step.train).total
+                    training = rehearsal.begin(step.train)
+                    rehearsal.conclude(step, training)
                     for probe in rehearsal.probes.values():
-                        probe.reserve(total)
+                        probe.reserve(training.total)
                 elif step.test:
-                    rehearsal._expected(step.test)
+                    rehearsal._expected(rehearsal.deck(step.test.stimuli))
+                    rehearsal._record(step, {})
                 else:
                     rehearsal.do(step)
+        for name in self.sets.keys() - self._made.keys():
+            self._deck(name, None)
 
     def do(self, step: Step, progress: Progress | None = None) -> Result:
         """Do any one step, of the scenario or not."""
@@ -154,27 +191,38 @@ class Run:
         """Start a `train` step. Advance it at any pace, and then `conclude` it."""
         deck, learner = self.deck(train.stimuli), self.learner
         training = learner.begin_training(
-            deck.light,
-            deck.labels,
+            deck,
+            None,
             train.passes,
             train.shuffle,
             until_no_errors=train.until_no_errors,
             presentations=train.presentations,
         )
-        if not self.bare and (spec := self.plan.scenario.stimuli.get(train.stimuli)):
-            learner.notes["framing"] = spec.framing.model_dump(mode="json")
+        if deck.recorded_reading and deck not in self._lessons:
+            self._lessons = *self._lessons, deck
         return training
 
     def conclude(self, step: Step, training: Training) -> Result:
         summary = {"stimuli": step.action.stimuli, "passes": training.passes, **training.tally._asdict()}
-        return self._record(step, summary | {"reason": training.reason or "it was interrupted"}, curve=training.rows())
+        summary["reason"] = training.reason or "it was interrupted"
+        if training.diverged:
+            summary["diverged"] = True
+        return self._record(step, summary | self._own_reading(step.action.stimuli), curve=training.rows())
 
-    def _expected(self, test: steps.Test) -> np.ndarray:
-        labels = self.deck(test.stimuli).labels
-        return numbers_of(labels, self.learner.classes or sorted_classes(labels))
+    def _own_reading(self, name: str) -> dict[str, str]:
+        """For a step's summary: how a recorded set was read, if that is not as the machine's first lesson was."""
+        deck = self.deck(name)
+        if self.bare or not deck.recorded_reading or str(deck.reading) == str(self.learner.reading):
+            return {}
+        return {"reading": str(deck.reading)}
+
+    def _expected(self, deck: Deck) -> np.ndarray:
+        return numbers_of(deck.labels, self.learner.classes or sorted_classes(deck.labels))
 
     def _test(self, step: Step, test: steps.Test) -> Result:
-        expected, answers = self._expected(test), self.learner.read(self.deck(test.stimuli).light).answers
+        deck = self.deck(test.stimuli)
+        expected = self._expected(deck)
+        answers = self.learner.read(self.learner.frames_of_light(deck.light)).answers
         count, right = len(answers), int(np.count_nonzero(answers == expected))
         measured = {"accuracy": right / count, "undecided": float(np.mean(answers < 0)), "errors": count - right}
         expectations = [
@@ -185,24 +233,30 @@ class Run:
         summary = {"stimuli": test.stimuli, "count": count, **measured, "expectations": expectations}
         summary |= {"name": test.name} if test.name else {}
         summary["passed"] = all(each["passed"] for each in expectations)
-        return self._record(step, summary, answers=answers, classes=tuple(map(name_of, self.learner.classes)))
+        classes = tuple(map(name_of, self.learner.classes))
+        summary["by_class"] = _by_class(classes or tuple(map(name_of, sorted_classes(deck.labels))), expected, answers)
+        if not self.bare and deck.recorded_reading and self._lessons and deck not in self._lessons:
+            taught = np.concatenate([lesson.groups for lesson in self._lessons])
+            summary["seen_in_training"] = int(np.isin(deck.groups, taught).sum())
+        return self._record(step, summary | self._own_reading(test.stimuli), answers=answers, classes=classes)
 
     def _act(self, step: Step) -> dict[str, Any]:
         learner, action = self.learner, step.action
         match step.kind:
             case "show" | "teach":
                 picture, label = self.card(action)
-                said = learner.teach(picture, label if step.teach else None)
+                said = learner.teach(picture / 255, label if step.teach else None)
                 return {"label": label, "answer": None if said is None else name_of(said)}
             case "turn":
                 self._machine().turn(action.unit, action.volts, action.r_unit)
             case "set":
                 learner.set(action)
-                return {"settings": action}
+                return {"settings": step.model_dump(mode="json")["set"]}
             case "damage":
                 learner.damage(plain_name(action.part), action.share, action.indices)
             case "reset":
                 learner.reset(action.classes)
+                self._lessons = ()
             case "wait":
                 learner.wait(action.seconds)
             case "save":
@@ -211,6 +265,7 @@ class Run:
                 self.saved[action.name] = learner.copy()
             case "load":
                 self.learner = self._source(action).copy()
+                self._lessons = ()
                 for probe in self.probes.values():
                     probe.close()
             case "program":
@@ -250,12 +305,11 @@ class Run:
         return result
 
 
-def refuse_lost_settings(plan: Plan) -> None:
-    for number, step in enumerate(plan.scenario.steps if plan.machine_option else ()):
-        if step.load and step.load.file:
-            cause = f"a loaded machine has its own settings, which would undo those of {plan.machine_option}"
-            advice = "put a `set` step after this one, and change steps.N.set.KEY"
-            raise plan.document.error(f"{cause}; {advice}", "steps", number, "load")
+def _by_class(classes: tuple[str, ...], expected: np.ndarray, answers: np.ndarray) -> dict[str, dict[str, int]]:
+    counts = np.bincount(expected, minlength=len(classes)).tolist()
+    rights = np.bincount(expected[answers == expected], minlength=len(classes)).tolist()
+    scores = zip(classes, counts, rights, strict=True)
+    return {name: {"count": count, "right": right} for name, count, right in scores if count}
 
 
 def _mark1(learner: Learner[Any]) -> Machine:

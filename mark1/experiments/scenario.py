@@ -45,6 +45,18 @@ class Scenario(Model):
         return sets
 
 
+def with_paths(value: Any, moved: Mapping[Path, Path]) -> Any:
+    """Some settings with these paths in the place of the old ones. Nothing is checked again."""
+    if isinstance(value, Path):
+        return moved.get(value, value)
+    if isinstance(value, BaseModel):
+        changed = {name: with_paths(inner, moved) for name, inner in value if any(paths_in(inner))}
+        return value.model_copy(update=changed)
+    if isinstance(value, dict):
+        return {name: with_paths(inner, moved) for name, inner in value.items()}
+    return [with_paths(inner, moved) for inner in value] if isinstance(value, list) else value
+
+
 def paths_in(value: Any, *key: str) -> Iterator[tuple[str, Path]]:
     """Each path within some settings, and its dotted key."""
     if isinstance(value, Path):
@@ -61,6 +73,13 @@ class Change(NamedTuple):
     origin: Origin
 
 
+class OptionChange(NamedTuple):
+    """A change that a command-line option made to the machine."""
+
+    option: str
+    key: Key  # empty for the whole machine
+
+
 @dataclass(frozen=True)
 class Plan:
     """A checked scenario with all of its machine's settings, and where each thing was written."""
@@ -70,7 +89,7 @@ class Plan:
     config: LearnerConfig
     document: Document
     settings: Document
-    machine_option: str = ""  # the command-line option, if any, that changed the machine
+    options: tuple[OptionChange, ...] = ()
 
     @property
     def title(self) -> str:
@@ -82,7 +101,7 @@ class Plan:
 
     def changed(self, changes: Iterable[Change]) -> "Plan":
         """As `varied`, for changes that were each written in a place of their own."""
-        return _plan(self.name, self.document, self.settings, changes, self.machine_option)
+        return _plan(self.name, self.document, self.settings, changes, self.options)
 
     def reseeded(self, seed: int) -> "Plan":
         """This plan on another seed, without the cost of checking it all again."""
@@ -115,7 +134,8 @@ def load_plan(
     if seed is not None:
         document = document.with_value("seed", seed, Origin("--seed"))
     machine = document.part("machine", "mark1") if config is None else Document(config, {(): Origin("--config")})
-    return _plan(name, document, layered(machine), _changes(overrides or {}, "--set"), "--config" if config else "")
+    options = (OptionChange("--config", ()),) if config else ()
+    return _plan(name, document, layered(machine), _changes(overrides or {}, "--set"), options)
 
 
 def _changes(values: Mapping[str, Any], source: str) -> list[Change]:
@@ -133,7 +153,9 @@ def machine_first(changes: Iterable[Change]) -> list[Change]:
     return sorted(changes, key=lambda change: bool(setting_key(change.key)))
 
 
-def _plan(name: str, document: Document, settings: Document, changes: Iterable[Change], option: str) -> Plan:
+def _plan(
+    name: str, document: Document, settings: Document, changes: Iterable[Change], options: tuple[OptionChange, ...]
+) -> Plan:
     added: list[Change] = []
     for key, value, origin in changes:
         first, *rest = plain_key(key) or ("",)
@@ -143,13 +165,13 @@ def _plan(name: str, document: Document, settings: Document, changes: Iterable[C
             document = document.with_value(key, value, origin)
             continue
         if isinstance(origin.file, str) and origin.file.startswith("--"):
-            option = origin.file
+            options = *options, OptionChange(origin.file, setting_key(key))
         if first == "machine" and rest in ([], ["base"]):
             settings = layered(Document(value, {(): origin}))
         else:
             settings = settings.with_value(key.split(".", 1)[1] if first == "machine" else key, value, origin)
     _refuse_unused(added, document)
-    return Plan(name, validate(Scenario, document), read_config(settings), document, settings, option)
+    return Plan(name, validate(Scenario, document), read_config(settings), document, settings, options)
 
 
 def _refuse_unused(added: list[Change], document: Document) -> None:

@@ -1,74 +1,114 @@
-"""A first scenario for someone's own pictures."""
+"""A first scenario for someone's own pictures or table."""
 
 import json
 import os
 from collections import Counter
 from contextlib import suppress
 from pathlib import Path
+from typing import Any, NamedTuple
 
-from mark1.hardware.config import MachineConfig
+import numpy as np
+
+from mark1.experiments import recipe
+from mark1.hardware.reading import Reading
 from mark1.settings.errors import InputError
-from mark1.stimuli import StimulusSet
-from mark1.stimuli.folders import list_pictures
+from mark1.stimuli import Deck, StimulusSet, make_deck
+from mark1.stimuli.cards import by_class
+from mark1.stimuli.fitting import are_pictures
+from mark1.stimuli.records import Records
 
-MOST_CLASSES = 256  # an R-unit for each
-LEAST_TO_SPLIT = 4  # pictures of each class
-_PLENTY = 4000  # pictures; a smaller lesson is shown in several views
-_MOST_VIEWS = 20
+MIN_TO_SPLIT = 4  # different examples of each class
 
-_MACHINES = {
-    "two": "mark1                # try `large` for more accuracy",
-    "several": """
-  # The 1960 machine shares its A-units out among a binary code, which is too weak for many classes of real pictures.
-  # This one has a dial from every A-unit to an R-unit for each class.
-  base: mark1
-  response: {{units: {units}, source_sets: shared, code: strongest}}""",
-}
+_RETINA = 20, 20
+_LARGEST_RETINA = 128, 128
 
 
-def scenario_for(folder: Path, file: Path) -> tuple[str, Counter[str], int]:
-    """The text of a scenario to be kept at `file`, the number of pictures in each class, and the number of strays."""
-    pictures, strays = list_pictures(folder)
-    classes = Counter(name for name, _ in pictures)
-    if not 2 <= len(classes) <= MOST_CLASSES:
-        cause = f"there should be from 2 to {MOST_CLASSES} subfolders, one for each class, and there are {len(classes)}"
-        raise InputError(cause, folder)
-    StimulusSet(folder=folder).cards(MachineConfig().photocells.shape, 0)  # names what is unreadable or blank
-    place = folder.resolve()
-    with suppress(ValueError):  # they are on different drives
-        place = Path(os.path.relpath(place, file.resolve().parent))
-    source = f"folder: {_quoted(place.as_posix())}"
-    views = min(_MOST_VIEWS, -(-_PLENTY // len(pictures)))
-    camera = f"views: [{', '.join(['{}'] * views)}], shift: 0.7, rotation: 8, scale: 0.08"
-    units = max(len(classes), MachineConfig().response.units)
-    machine = _MACHINES["two" if len(classes) == 2 else "several"].format(units=units)
-    if min(classes.values()) >= LEAST_TO_SPLIT:
-        sets = {"lesson": f"split: lesson, {camera}", "exam": "split: exam", "everything": camera}
+class Draft(NamedTuple):
+    text: str  # of the scenario
+    classes: Counter[str]
+    reading: Reading
+    passed_over: int  # stray files
+    has_exam: bool
+
+
+def scenario_for(source: Path, file: Path, label_column: str | None = None) -> Draft:
+    """A scenario, to be kept at `file`, that learns a folder of pictures or a table by the one recipe."""
+    kind = "csv" if source.is_file() or (source.suffix and not source.is_dir()) else "folder"
+    keys: dict[str, Any] = {"label_column": label_column} if label_column else {}
+    spec = StimulusSet.model_validate({kind: source, **keys})
+    loaded = spec.load(_RETINA)
+    shape = _RETINA
+    if isinstance(loaded, Records):  # said outright, so that no part of the table can be taken for the other kind
+        keys["read_as"] = "pictures" if are_pictures(loaded, spec.hints) else "table"
+        spec = spec.model_copy(update=keys)
+        if keys["read_as"] == "table" and loaded.values.shape[1] > shape[0] * shape[1]:
+            shape = 1, min(loaded.values.shape[1], _LARGEST_RETINA[0] * _LARGEST_RETINA[1])
+    deck = make_deck(spec, shape)
+    classes = Counter(sorted(deck.labels.tolist()))
+    if not 2 <= len(classes) <= recipe.MAX_CLASSES:
+        what = "subfolders, one for each class" if kind == "folder" else "classes"
+        raise InputError(f"there should be from 2 to {recipe.MAX_CLASSES} {what}, and there are {len(classes)}", source)
+    has_exam = min(len(np.unique(deck.groups[members])) for members in by_class(deck.labels)) >= MIN_TO_SPLIT
+    machine, reasons = recipe.recipe_for(deck.reading, len(classes))
+    lines = [
+        f"title: {_quoted(source.resolve().name[:200])}",
+        "machine:",
+        *(f"  # {reason}" for reason in reasons),
+        *(f"  {name}: {_flow(value)}" for name, value in machine.items()),
+        "seed: 1",
+        *_sets_and_steps({kind: _relative(source, file), **keys}, deck, has_exam),
+    ]
+    return Draft("\n".join(lines) + "\n", classes, deck.reading, deck.passed_over, has_exam)
+
+
+def _sets_and_steps(source: dict[str, Any], deck: Deck, has_exam: bool) -> list[str]:
+    camera: dict[str, Any] = {}
+    comments = []
+    if "folder" in source:
+        camera = {"views": recipe.views_for(len(deck)), **recipe.DISTORTIONS}
+        comments = [
+            "  # Each picture is cropped to its figure; if its place matters, add `crop: none` to the lesson.",
+            "  # `views` shows each picture that many times, moved and bent a little at random.",
+        ]
+    passes = recipe.passes_for(len(deck) * camera.get("views", 1))
+    if has_exam:
+        sets = {"lesson": {"split": "lesson", **camera}, "exam": {"split": "exam"}, "everything": camera}
         steps = [
-            "train: {stimuli: lesson, passes: 10}",
-            "test: {stimuli: exam}                       # a quarter of each class, which it has not seen",
-            "train: {stimuli: everything, passes: 10}    # so that the saved machine has learned from them all",
+            f"train: {{stimuli: lesson, passes: {passes}}}",
+            "test: {stimuli: exam}    # a quarter of each class, which it has not seen",
+            f"train: {{stimuli: everything, passes: {passes}}}    # so that the saved machine has seen them all",
         ]
     else:
-        sets = {"lesson": camera, "seen": "count: " + str(len(pictures))}
+        sets = {"lesson": camera, "seen": {}}
         steps = [
-            "train: {stimuli: lesson, passes: 10}",
+            f"train: {{stimuli: lesson, passes: {passes}}}",
             "test: {stimuli: seen}\n    caption: This is no exam, but only the lesson again.",
         ]
-    lines = [
-        f"title: {_quoted(folder.resolve().name[:200])}",
-        f"machine: {machine}".replace(": \n", ":\n", 1),
-        "seed: 1",
+    return [
         "stimuli:",
-        "  # Each picture is cropped to its figure; add `crop: none` to every set if its place on the page matters.",
-        "  # Each {} of `views` shows it once more, moved a little at random.",
-        *(f"  {name}: {{{source}, {keys}}}" for name, keys in sets.items()),
+        *comments,
+        *(f"  {name}: {_flow(source | keys)}" for name, keys in sets.items()),
         "steps:",
         *(f"  - {step}" for step in steps),
     ]
-    return "\n".join(lines) + "\n", classes, strays
 
 
-def _quoted(text: str) -> str:
+def _relative(source: Path, file: Path) -> str:
+    place = source.resolve()
+    with suppress(ValueError):  # they are on different drives
+        place = Path(os.path.relpath(place, file.resolve().parent))
+    text = place.as_posix()
+    return f"./{text}" if text.startswith("~") else text
+
+
+def _flow(value: Any) -> str:
+    """A value as YAML on one line."""
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{key}: {_flow(inner)}" for key, inner in value.items()) + "}"
+    is_plain_word = isinstance(value, str) and value.isascii() and value.isalnum() and value.lower() != "null"
+    return value if is_plain_word else _quoted(value)
+
+
+def _quoted(value: object) -> str:
     """JSON's quoting is YAML's too."""
-    return json.dumps(text, ensure_ascii=False)
+    return json.dumps(value, ensure_ascii=False)

@@ -1,14 +1,15 @@
 """The steps of a scenario, as data. The runner, the console and the replays all drive a machine through these."""
 
 import re
+from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from mark1.experiments.probes import PARTS
-from mark1.settings.document import plain_name
+from mark1.settings.document import path_of, plain_key, plain_name
 from mark1.settings.errors import InputError, quoted
-from mark1.settings.model import FilePath, Model, setting
+from mark1.settings.model import NOTHING, FilePath, Model, setting
 from mark1.stimuli import StimulusSet
 
 MOST_PASSES = 10_000_000
@@ -231,6 +232,20 @@ class Step(Model):
         if not isinstance(data, dict):
             return data
         return {key: {} if value == "" and key != "caption" else value for key, value in data.items()}
+
+    @field_validator("set")
+    @classmethod
+    def _with_whole_paths(cls, settings: dict[str, Any] | None) -> dict[str, Any] | None:
+        """A file that a `set` step names is relative to where it was written, like any other."""
+        if settings is None:
+            return None
+        found = dict(settings)
+        for key, value in settings.items():
+            if isinstance(value, dict):
+                found[key] = cls._with_whole_paths(value)
+            elif plain_key(key)[-1:] == ("file",) and isinstance(value, str | Path) and value not in NOTHING:
+                found[key] = path_of(value).absolute()
+        return found
 
     @model_validator(mode="after")
     def _one_action(self) -> Self:

@@ -9,6 +9,7 @@ import numpy as np
 
 from mark1.experiments import lesson_measures, measures  # noqa: F401 (the first adds to the second)
 from mark1.experiments.decks import Decks
+from mark1.experiments.lost_options import refuse_lost_seeds
 from mark1.experiments.outside_data import find_file
 from mark1.experiments.runner import Run
 from mark1.experiments.scenario import Change, Plan
@@ -130,6 +131,8 @@ class Trials:
                 with self.plan.document.blame("story", key):
                     _found_among(places, list(published) if isinstance(published, dict) else quantity.at or [])
         for name, trial in self._running().items():
+            if trial.seeds > 1:
+                refuse_lost_seeds(trial.plans[0], "more seeds")
             run = self._start(trial.plans[0], 0)
             for number, step in enumerate(run.plan.scenario.steps):
                 with run.plan.document.blame("steps", number, step.kind):
@@ -163,7 +166,7 @@ class Trials:
     def _start(self, plan: Plan, turn: int) -> Run:
         """A run on the seed `turn` after the plan's. Variants share the sets that they have in common."""
         plan = plan.reseeded(plan.scenario.seed + turn)
-        return Run(plan, self._decks.of(plan), bare=True)
+        return Run(plan, self._decks, bare=True)
 
     def _note(self, name: str, place: float | None, run: Run) -> None:
         for (measure, step), key in self._wanted[name].items():

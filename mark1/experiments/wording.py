@@ -9,12 +9,15 @@ def in_words(step: dict[str, Any]) -> str:
     match step["kind"]:
         case "train":
             counts = ", ".join(f"{step[key]:,} {key[: -1 if step[key] == 1 else None]}" for key in _COUNTED)
-            return f"{step['stimuli']}: {passes(step['passes'])}, {counts}; stopped because {step['reason']}"
+            text = f"{step['stimuli']}: {passes(step['passes'])}, {counts}; stopped because {step['reason']}"
+            return text + _reading(step)
         case "test":
             text = step["stimuli"] + (f" ({step['name']})" if "name" in step else "")
             text += f": accuracy {percent(step['accuracy'])}, {step['errors']:,} wrong of {step['count']:,}"
             text += f", {step['undecided']:.1%} with no answer" if step["undecided"] else ""
-            return "; ".join([text, *map(_expected, step["expectations"])])
+            if seen := step.get("seen_in_training"):
+                text += f"; {seen:,} of them were in the lesson"
+            return "; ".join([text, *map(_expected, step["expectations"])]) + _reading(step)
         case "show" | "teach":
             return f"said {'nothing' if step['answer'] is None else step['answer']}, was {step['label']}"
         case "probe":
@@ -23,6 +26,10 @@ def in_words(step: dict[str, Any]) -> str:
             return " ".join(step["caption"].split())
     details = {key: value for key, value in step.items() if key not in ("kind", "caption", "machine_time_s")}
     return _pairs(details.get("settings", details))
+
+
+def _reading(step: dict[str, Any]) -> str:
+    return f"; read as {step['reading']}" if "reading" in step else ""
 
 
 def _pairs(values: dict[str, Any], prefix: str = "") -> str:

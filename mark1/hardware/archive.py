@@ -8,10 +8,10 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
+from mark1.hardware.migrations import FORMAT, migrated
 from mark1.settings.errors import InputError
 from mark1.settings.files import MB, require_file
 
-FORMAT = 1
 MOST_BYTES = 1500 * MB  # unpacked
 MOST_HEADER_BYTES = 50 * MB
 
@@ -51,6 +51,7 @@ class Archive:
                         "upgrade mark1",
                         path,
                     )
+                self.header = migrated(self.header)
                 names = [name.removesuffix(".npy") for name in packed.namelist()]
                 self.arrays = {name: _read(packed, name) for name in names if name != "header"}
         except InputError:

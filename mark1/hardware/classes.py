@@ -1,6 +1,7 @@
 """Class labels, and their numbers."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -12,8 +13,9 @@ Label = str | int | float | bool
 
 
 def name_of(label: Label) -> str:
-    """Labels are the same class if they read the same, so 3, 3.0 and "3" are one."""
-    return str(int(label) if isinstance(label, float) and label.is_integer() else label)
+    """Labels are the same class if they read the same, so 3, 3.0 and "3" are one, however an accent is encoded."""
+    text = str(int(label) if isinstance(label, float) and label.is_integer() else label)
+    return unicodedata.normalize("NFC", text)
 
 
 def _distinct(labels: Any) -> tuple[list[Label], np.ndarray]:
@@ -43,6 +45,8 @@ def _distinct(labels: Any) -> tuple[list[Label], np.ndarray]:
 
 def sorted_classes(labels: Iterable[Any]) -> list[Label]:
     """The classes among some labels: in the order of their numbers if all are whole numbers, or else of their text."""
+    if isinstance(labels, str) or not isinstance(labels, Iterable):
+        raise InputError(f"classes and labels should be given as a list, not as {quoted(labels)}")
     found = {name_of(label): label for label in _distinct(labels if hasattr(labels, "dtype") else list(labels))[0]}
     numbers = all(re.fullmatch(r"[-+]?[0-9]{1,100}", name) for name in found)
     return [found[name] for name in sorted(found, key=lambda name: (int(name) if numbers else 0, name))]

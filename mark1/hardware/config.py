@@ -5,7 +5,7 @@ from typing import Any, Literal, Self
 from pydantic import Field, model_validator
 
 from mark1.settings.document import Document, plain_name
-from mark1.settings.errors import InputError, quoted
+from mark1.settings.errors import InputError, clash, quoted
 from mark1.settings.model import FilePath, Model, setting
 
 MOST_UNITS = 1_000_000
@@ -69,6 +69,7 @@ class AssociationSettings(Model):
     excitatory: int = setting(10, "Excitatory wires to each A-unit", "wires", ge=0, le=16384)
     inhibitory: int = setting(10, "Inhibitory wires to each A-unit", "wires", ge=0, le=16384)
     threshold: int = setting(2, "Least excitation minus inhibition that fires", "wires", ge=-16384, le=16384)
+    signed: bool = setting(False, "With grey levels, a unit passes on -1 in darkness, 0 in mid grey and 1 in light")
     removed: float = setting(0.0, "A-units that never fire", "share", ge=0, le=1)
 
 
@@ -87,7 +88,12 @@ class PotentiometerSettings(Model):
     """The dials that hold the values."""
 
     range_v: float = setting(
-        11.0, "End stops at plus and minus this; 0 for none", "V", "assumed, from one unsigned note", ge=0, le=1000
+        11.0,
+        "End stops at plus and minus this; 0 for no end stops",
+        "V",
+        "assumed, from one unsigned note",
+        ge=0,
+        le=1000,
     )
     stop_at_zero: bool = setting(False, "Put the lower end stop at zero", basis=_KUSSUL)
     resolution_v: float = setting(0.01, "One turn of the winding; 0 for a smooth track", "V", ge=0, le=100)
@@ -108,8 +114,9 @@ class ResponseSettings(Model):
         "disjoint", "Each A-unit feeds one R-unit, or has a dial for every one", basis=_MANUAL
     )
     rule: Literal["sum", "mean"] = setting("sum", "Add the active values, or take their mean", basis=_PAPER)
-    code: Literal["binary", "one_each", "strongest"] = setting(
-        "binary", "Class k shows the number k; lights lamp k alone; or has the greatest sum",
+    code: Literal["binary", "one_each", "strongest", "auto"] = setting(
+        "binary", "Class k shows the number k; lights lamp k alone; or has the greatest sum. "
+        "`auto` is one lamp for two classes, and `strongest` for more",
         basis="second-hand: ONR Digital Computer Newsletter 12(3), 1960",
     )  # fmt: skip
 
@@ -221,14 +228,20 @@ class MachineConfig(LearnerConfig):
         share = self.plugboard.window if self.plugboard.wiring == "local" else 1
         return max(1, round(share * self.photocells.rows)), max(1, round(share * self.photocells.columns))
 
+    def code(self, classes: int) -> str:
+        """How the lamps show this many classes."""
+        if self.response.code != "auto":
+            return self.response.code
+        return "binary" if classes == 2 else "strongest"
+
     def r_units(self, classes: int) -> int:
         """How many R-units this many classes use."""
-        return max(1, (classes - 1).bit_length()) if self.response.code == "binary" else classes
+        return max(1, (classes - 1).bit_length()) if self.code(classes) == "binary" else classes
 
     def check_classes(self, count: int) -> None:
         super().check_classes(count)
         needed, response = self.r_units(count), self.response
-        need = f"{count:,} classes need {needed:,} R-units under the code {response.code!r}"
+        need = f"{count:,} classes need {needed:,} R-units under the code {self.code(count)!r}"
         if needed > response.units:
             raise InputError(f"{need}, and the machine has {response.units}", key="response.units")
         if needed > self.units and not self.shared:
@@ -243,20 +256,19 @@ class MachineConfig(LearnerConfig):
             return self
         each = self.association.excitatory + self.association.inhibitory
         wires, room = each * self.units, self.window[0] * self.window[1]
+        wire_keys = "association.excitatory", "association.inhibitory"
         if not 1 <= each <= room:
-            raise InputError(
-                f"an A-unit has {each} wires, and needs from 1 to the {room} cells that it can reach",
-                key="association.excitatory association.inhibitory plugboard.window photocells.rows photocells.columns",
-            )
-        blamed = "association.units plugboard.sockets association.excitatory association.inhibitory photocells.rows"
+            cause = f"an A-unit has {each} wires, and needs from 1 to the {room} cells that it can reach"
+            raise clash(cause, *wire_keys, "plugboard.window", "photocells.rows", "photocells.columns")
+        keys = "association.units", "plugboard.sockets", *wire_keys, "photocells.rows"
         if board.sockets and wires > board.sockets * cells:
-            raise InputError(
+            raise clash(
                 f"{self.units:,} A-units of {each} wires need {wires:,} sockets, and {cells:,} cells of "
                 f"{board.sockets} have {board.sockets * cells:,}; set plugboard.sockets to 0 for no limit",
-                key=blamed,
+                *keys,
             )
         if wires > MOST_WIRES:
-            raise InputError(f"{wires:,} wires are more than the limit of {MOST_WIRES:,}", key=blamed)
+            raise clash(f"{wires:,} wires are more than the limit of {MOST_WIRES:,}", *keys)
         return self
 
     @model_validator(mode="after")
@@ -274,7 +286,12 @@ class MachineConfig(LearnerConfig):
                 "photocells.grey plugboard.wiring response.source_sets",
             ),
             (
-                trainer.signs == "reward" and response.code == "binary",
+                self.association.signed and not self.photocells.grey,
+                "signed inputs need grey levels",
+                "association.signed photocells.grey",
+            ),
+            (
+                trainer.signs == "reward" and response.code in ("binary", "auto"),
                 "reward alone can never turn a lamp off, so it cannot teach the binary code; "
                 "set response.code to strongest",
                 "trainer.signs response.code",
@@ -291,5 +308,5 @@ class MachineConfig(LearnerConfig):
             ),
         ):
             if broken:
-                raise InputError(cause, key=keys)
+                raise clash(cause, *keys.split())
         return self

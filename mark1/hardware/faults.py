@@ -1,6 +1,7 @@
 """Which of a part's members are broken: a share named in the settings, and any damaged since."""
 
 from collections.abc import Sequence
+from numbers import Integral, Real
 
 import numpy as np
 
@@ -21,18 +22,29 @@ def redrawn(mask: np.ndarray, old: Draw, new: Draw) -> np.ndarray:
 def picked(count: int, key: int, share: float | None, indices: Sequence[int] | None) -> np.ndarray:
     """A mask of `count` members: a share of them, drawn under `key`, or those at `indices`."""
     if share is not None and indices is None:
-        if not 0 <= share <= 1:
+        if not 0 <= checked_number(share, "share") <= 1:
             raise InputError(f"should be from 0 to 1, not {share}", key="share")
         return chance.share_of(key, count, share)
     if indices is None or share is not None:
         raise InputError("give either a share or indices")
+    given = np.ravel(indices)
+    if given.dtype == bool:
+        if len(given) != count:
+            raise InputError(f"a mask should have {count:,} entries, not {len(given):,}", key="indices")
+        return given
     mask = np.zeros(count, bool)
-    for index in indices:
+    for index in given.tolist():
         mask[checked_index(index, count, "indices")] = True
     return mask
 
 
 def checked_index(index: int, count: int, key: str) -> int:
-    if not 0 <= index < count:
-        raise InputError(f"should be from 0 to {count - 1:,}, not {quoted(index)}", key=key)
+    if not (isinstance(index, Integral) and 0 <= index < count):
+        raise InputError(f"should be a whole number from 0 to {count - 1:,}, not {quoted(index)}", key=key)
     return index
+
+
+def checked_number(value: float, key: str) -> float:
+    if not isinstance(value, Real):
+        raise InputError(f"should be a number, not {quoted(value)}", key=key)
+    return value

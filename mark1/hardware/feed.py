@@ -23,6 +23,7 @@ class Activity(NamedTuple):
 class Feed:
     def __init__(self, config: MachineConfig, association: Association, r_units: int) -> None:
         self.association, self.shared, self.grey = association, config.shared, config.photocells.grey
+        self.signed = config.association.signed
         self.units, (self.size, self.slots) = config.units, slots_of(config)
         self.block = BLOCK * max(1, min(16, 8192 // self.slots))
         slot = np.arange(self.slots)
@@ -37,9 +38,12 @@ class Feed:
     def activity(self, sights: Iterator[Seen], count: int) -> Activity:
         """The activity for some blocks of retinas, which hold `count` pictures between them."""
         if self.grey:
-            grey, done = np.zeros((count, self.slots), np.uint8), 0
+            grey, done = np.zeros((count, self.slots), np.int16 if self.signed else np.uint8), 0
             for seen in sights:
                 grey[done : (done := done + len(seen.lit)), : self.units] = seen.levels[:, : self.units]
+            if self.signed:
+                grey[:, : self.units] *= 2
+                grey[:, : self.units] -= 255
             grey[:, self.association.silent] = 0
             grey[:, self.units : self.size] = 255
             return Activity(Levels(grey), self.size)

@@ -1,8 +1,10 @@
 """Sixteen integers at a time, for kernels.
 
 `load` gives a value of sixteen lanes that takes Python's integer operators, against other lanes or a plain integer.
-Lanes keep their width, where numba would widen each step to 64 bits. `a >= b` gives a mask with a bit for each lane,
-which `where` takes. LLVM turns all this into the vector instructions that the processor has, with the same result
+Lanes keep their width, where numba would widen each step to 64 bits. `a >= b` and `a != b` give a mask with a bit for
+each lane, which `where` takes.
+
+LLVM turns all this into the vector instructions that the processor has, with the same result
 on each. Indices count through a C-contiguous array as if it were flat, and are not checked.
 """
 
@@ -20,6 +22,7 @@ from numba.extending import intrinsic, lower_builtin, models, register_model, ty
 
 WIDTH = 16
 _INDEX = ir.IntType(32)
+_MASK = ir.IntType(WIDTH)
 
 
 def padded(count: int, multiple: int = WIDTH) -> int:
@@ -118,7 +121,8 @@ _define(operator.xor, lambda build, a, b, _: build.xor(a, b))
 _define(operator.lshift, lambda build, a, b, _: build.shl(a, b))
 _define(operator.rshift, lambda build, a, b, signed: build.ashr(a, b) if signed else build.lshr(a, b))
 _define(operator.floordiv, _floor_divide)
-_define(operator.ge, lambda build, *pair: build.bitcast(_at_least(build, *pair), ir.IntType(WIDTH)), types.uint16)
+_define(operator.ge, lambda build, *pair: build.bitcast(_at_least(build, *pair), _MASK), types.uint16)
+_define(operator.ne, lambda build, a, b, _: build.bitcast(build.icmp_signed("!=", a, b), _MASK), types.uint16)
 _define(least, lambda build, a, b, signed: build.select(_at_least(build, a, b, signed), b, a))
 _define(most, lambda build, a, b, signed: build.select(_at_least(build, a, b, signed), a, b))
 
@@ -206,6 +210,14 @@ def total(_: Any, lanes: Any) -> Any:
     """The sum of the lanes, in their own width."""
     bits = lanes.dtype.bitwidth
     name = f"llvm.vector.reduce.add.v{WIDTH}i{bits}"
+    return lanes.dtype(lanes), lambda _, builder, __, values: _call(builder, name, ir.IntType(bits), values[0])
+
+
+@intrinsic
+def greatest(_: Any, lanes: Any) -> Any:
+    """The greatest of some unsigned lanes."""
+    bits = lanes.dtype.bitwidth
+    name = f"llvm.vector.reduce.umax.v{WIDTH}i{bits}"
     return lanes.dtype(lanes), lambda _, builder, __, values: _call(builder, name, ir.IntType(bits), values[0])
 
 

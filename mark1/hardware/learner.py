@@ -10,18 +10,20 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from numbers import Integral
 from pathlib import Path
-from typing import Any, BinaryIO, ClassVar, Generic, NamedTuple, Self, TypeVar
+from typing import Annotated, Any, BinaryIO, ClassVar, Generic, NamedTuple, Protocol, Self, TypeVar
 
 import numpy as np
+from pydantic import Field
 
 from mark1 import __version__
 from mark1.hardware import chance
 from mark1.hardware.archive import Archive, write_archive
 from mark1.hardware.classes import Label, labels_of, name_of, numbers_of, sorted_classes
 from mark1.hardware.config import MICRO, LearnerConfig
-from mark1.hardware.faults import picked
+from mark1.hardware.faults import checked_number, picked
 from mark1.hardware.light import Frames, as_frames
 from mark1.hardware.photocells import Photocells, unpack
+from mark1.hardware.reading import Reading
 from mark1.hardware.seeds import Seeds, derive_seeds
 from mark1.hardware.training import Bookmark, Training
 from mark1.settings.document import Document
@@ -36,9 +38,22 @@ NO_LABEL = -1  # show the picture, and reinforce nothing
 MOST_WAIT_S = 1e10
 
 
-class Reading(NamedTuple):
+class Readout(NamedTuple):
     answers: np.ndarray  # (n,) the place of a class, or -1 for no answer
     strengths: np.ndarray  # (n, classes), greatest for the nearest class
+
+
+class LabelledSet(Protocol):
+    """Pictures with their labels and their reading, as a `Deck` has them."""
+
+    @property
+    def light(self) -> np.ndarray: ...
+    @property
+    def labels(self) -> np.ndarray: ...
+    @property
+    def groups(self) -> np.ndarray: ...
+    @property
+    def reading(self) -> Reading: ...
 
 
 class _Header(Model):
@@ -52,6 +67,7 @@ class _Header(Model):
     presentations: int
     time_us: int
     bookmark: Bookmark
+    reading: Annotated[Reading, Field(discriminator="kind")] | None
     notes: dict[str, Any]
 
 
@@ -82,8 +98,10 @@ class Learner(ABC, Generic[C]):
         self.classes = classes
         self.presentations = self.time_us = 0
         self.bookmark = Bookmark()
+        self.reading: Reading | None = None
+        """How raw input becomes light. The first deck that the machine learns from decides it."""
         self.notes: dict[str, Any] = {}
-        """JSON that is saved with the machine, such as how its pictures were framed."""
+        """JSON that is saved with the machine, such as the names of its cards."""
         self.attachments: dict[str, np.ndarray] = {}
         """Arrays that are saved with the machine, such as a deck of cards."""
         self.taps: list[Callable[[Any, Frames, np.ndarray, np.ndarray], None]] = []
@@ -114,7 +132,7 @@ class Learner(ABC, Generic[C]):
         """Do the work of `present`, and call `_pass_time`."""
 
     @abstractmethod
-    def _read(self, frames: Frames) -> Reading:
+    def _read(self, frames: Frames) -> Readout:
         """Show each picture alone to a rested retina, and change nothing."""
 
     @property
@@ -145,12 +163,39 @@ class Learner(ABC, Generic[C]):
 
     def frames(self, images: Any) -> Frames:
         """Pictures, checked and fitted to the retina. Every method that takes images takes these too."""
-        return as_frames(images, self.config.photocells.shape)
+        if deck := self._as_deck(images):
+            return self.frames_of_light(deck.light)
+        return self._frames(images, is_light=False)
+
+    def frames_of_light(self, light: np.ndarray) -> Frames:
+        """As `frames`, for levels from 0 to 255, so that a picture with only 0 and 1 is nearly black."""
+        return self._frames(light, is_light=True)
+
+    def _frames(self, images: Any, is_light: bool) -> Frames:
+        return as_frames(images, self.config.photocells.shape, is_light)
+
+    def _as_deck(self, images: Any) -> LabelledSet | None:
+        """If the images are a deck, that deck as this machine reads it."""
+        if not hasattr(images, "read_by"):
+            return None
+        return images.read_by(self.reading, self.config.photocells.shape)
+
+    def _labelled(self, images: Any, labels: Any) -> tuple[Frames, Any, LabelledSet | None]:
+        deck = self._as_deck(images)
+        if deck:
+            return self.frames_of_light(deck.light), deck.labels if labels is None else labels, deck
+        if labels is None:
+            raise InputError("give a label for each picture, or else a deck, which has its own", key="labels")
+        return self.frames(images), labels, None
+
+    def _new_training(self, training: Training, deck: LabelledSet | None) -> Training:
+        """A chance for a kind of machine to put a training of its own in the place of the usual one."""
+        return training
 
     def begin_training(
         self,
         images: Any,
-        labels: Any,
+        labels: Any = None,
         passes: int = 1,
         shuffle: bool = True,
         *,
@@ -158,7 +203,7 @@ class Learner(ABC, Generic[C]):
         presentations: int | None = None,
     ) -> Training:
         """As `train`, but nothing happens until the `Training` is advanced."""
-        frames = self.frames(images)
+        frames, labels, deck = self._labelled(images, labels)
         for name, count in ("passes", passes), ("presentations", presentations or 0):
             if not isinstance(count, Integral) or count < 0:
                 raise InputError(f"should be a whole number, 0 or more, not {quoted(count)}", key=name)
@@ -172,12 +217,15 @@ class Learner(ABC, Generic[C]):
         if not self.classes:
             self.name_classes(classes)
         total = int(passes * len(frames) if presentations is None else presentations)
-        return Training(self, frames, numbers, total, shuffle, until_no_errors)
+        training = self._new_training(Training(self, frames, numbers, total, shuffle, until_no_errors), deck)
+        if deck and not self.reading:
+            self.reading = deck.reading
+        return training
 
     def train(
         self,
         images: Any,
-        labels: Any,
+        labels: Any = None,
         passes: int = 1,
         shuffle: bool = True,
         *,
@@ -186,6 +234,7 @@ class Learner(ABC, Generic[C]):
     ) -> Training:
         """Go on from the present dials, for some `passes` or a number of `presentations`.
 
+        `images` may be a deck, which brings its own labels. The machine keeps the reading of its first deck.
         With `until_no_errors`, a pass in which every answer was right ends it sooner.
         """
         training = self.begin_training(
@@ -208,7 +257,7 @@ class Learner(ABC, Generic[C]):
 
     def wait(self, seconds: float) -> None:
         """Let time pass in the dark."""
-        if not 0 <= seconds <= MOST_WAIT_S:
+        if not 0 <= checked_number(seconds, "seconds") <= MOST_WAIT_S:
             raise InputError(f"should be from 0 to {MOST_WAIT_S:g}, not {quoted(seconds)}", key="seconds")
         ticks = round(seconds / self.config.clock.tick_s)
         self.photocells.rest(ticks)
@@ -216,19 +265,19 @@ class Learner(ABC, Generic[C]):
 
     # Testing, which changes nothing
 
-    def read(self, images: Any) -> Reading:
+    def read(self, images: Any) -> Readout:
         frames = self.frames(images)
         if not (self.classes and len(frames)):
-            return Reading(np.full(len(frames), -1, np.int32), np.zeros((len(frames), len(self.classes))))
+            return Readout(np.full(len(frames), -1, np.int32), np.zeros((len(frames), len(self.classes))))
         return self._read(frames)
 
     def predict(self, images: Any) -> np.ndarray:
         """The label that the lamps show for each picture, or None."""
         return labels_of(self.read(images).answers, self.classes)
 
-    def score(self, images: Any, labels: Any) -> float:
+    def score(self, images: Any, labels: Any = None) -> float:
         """The share of pictures for which the lamps show the label."""
-        frames = self.frames(images)
+        frames, labels, _ = self._labelled(images, labels)
         numbers = paired(frames, labels, self.classes or sorted_classes(labels))
         return float(np.mean(self.read(frames).answers == numbers))
 
@@ -262,9 +311,13 @@ class Learner(ABC, Generic[C]):
         self._serve(reset=bool(before) and list(map(name_of, before)) != list(map(name_of, after)))
 
     def reset(self, classes: Iterable[Any] | None = None) -> None:
-        """Send the dials back to their start, and take new classes if given. The clock and all damage stay."""
+        """Send the dials back to their start, forget the reading, and take new classes if given.
+
+        The clock and all damage stay.
+        """
         if classes is not None:
             self.name_classes(classes)
+        self.reading = None
         self._serve(reset=True)
 
     def set(self, changes: Mapping[str, Any]) -> None:
@@ -319,6 +372,7 @@ class Learner(ABC, Generic[C]):
             "version": __version__,
             "config": self.config.model_dump(mode="json"),
             **{name: getattr(self, name) for name in ("seed", "classes", "presentations", "time_us", "bookmark")},
+            "reading": self.reading and self.reading.model_dump(mode="json"),
             "notes": self.notes,
         }
         attached = {f"attached.{name}": array for name, array in self.attachments.items()}
@@ -337,13 +391,14 @@ class Learner(ABC, Generic[C]):
                 raise InputError("damaged: its place in the lesson is impossible")
             if not (0 <= header.presentations < 2**62 and 0 <= header.time_us < 2**200):
                 raise InputError("damaged: its clock is impossible")
-            if header.classes != sorted_classes(header.classes):
-                raise InputError("damaged: its classes are repeated or out of order")
+            if len(set(map(str, header.classes))) < len(header.classes):
+                raise InputError("damaged: its classes are repeated")
             config = validate(cls.config_type, Document(header.config))
             learner._begin(config, header.seed, header.classes, saved)
         except InputError as error:
             raise InputError(error.cause, saved.path, key=error.key) from None
         learner.presentations, learner.time_us, learner.bookmark = header.presentations, header.time_us, header.bookmark
+        learner.reading = header.reading
         learner.notes = header.notes
         learner.attachments = {
             name.removeprefix("attached."): array

@@ -1,4 +1,4 @@
-"""What spoils the camera's light, in place: a lens out of focus, a negative, and speckle."""
+"""What spoils the camera's light, in place: a lens out of focus, and speckle."""
 
 from math import ceil
 
@@ -9,13 +9,6 @@ from mark1.hardware.chance import draw
 from mark1.hardware.jit import kernel
 
 _BITS = 12  # of a blurring weight: two passes over 8-bit light then fill 32 bits
-
-
-def spoil(light: np.ndarray, blur_cells: float, invert: bool, speckle_share: float = 0, key: int = 0) -> None:
-    blur(light, blur_cells)
-    if invert:
-        np.invert(light, out=light)
-    speckle(light, speckle_share, key)
 
 
 def blur(light: np.ndarray, sd_cells: float) -> None:

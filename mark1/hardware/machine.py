@@ -1,5 +1,6 @@
 """The Mark I: photocells, plugboard, A-units, potentiometers, R-units and trainer, joined."""
 
+from pathlib import Path
 from typing import Self
 
 import numpy as np
@@ -8,10 +9,10 @@ from mark1.hardware import chance
 from mark1.hardware.archive import Archive
 from mark1.hardware.association import Association
 from mark1.hardware.config import MICRO, MachineConfig
-from mark1.hardware.faults import checked_index, redrawn
+from mark1.hardware.faults import checked_index, checked_number, redrawn
 from mark1.hardware.feed import Activity, Feed
 from mark1.hardware.lanes import aligned_zeros, padded
-from mark1.hardware.learner import NO_LABEL, Learner, Reading
+from mark1.hardware.learner import NO_LABEL, Learner, Readout
 from mark1.hardware.learning import ALL_TICKS, Record, learn
 from mark1.hardware.light import Frames, read_only
 from mark1.hardware.motors import decay_over
@@ -30,8 +31,8 @@ _DIALS_AT_ONCE = 100_000_000  # a kernel cannot hear Ctrl-C, so it is given no m
 class Machine(Learner[MachineConfig]):
     """A Mark I Perceptron.
 
-    `images` is (n, height, width), and bright is ink: booleans, floats in 0..1, or integers in 0..255, where a set of
-    only 0 and 1 is binary. Pictures are fitted to the retina, and never cropped or inverted.
+    `images` is (n, height, width), and bright is ink: booleans, floats in 0..1, or integers in 0..255, where a picture
+    of only 0 and 1 is binary. Pictures are fitted to the retina, and never cropped or inverted.
     """
 
     config_type = MachineConfig
@@ -93,6 +94,11 @@ class Machine(Learner[MachineConfig]):
         return self.config.r_units(len(self.classes)) if self.classes else self.config.response.units
 
     @property
+    def code(self) -> str:
+        """How the lamps show the present classes: binary, one_each or strongest."""
+        return self.config.code(len(self.classes))
+
+    @property
     def values(self) -> np.ndarray:
         """Volts: (A-units,), or (R-units, A-units) with shared source sets."""
         volts = read_only(self.rack.values[:, : self.config.units] / MICRO)  # `turn` sets a dial
@@ -119,6 +125,14 @@ class Machine(Learner[MachineConfig]):
             fired = self.feed.association.fire(self.photocells.look(frames, block).lit)
             active[block[0] : block[-1] + 1] = unpack(fired, self.config.units)
         return active
+
+    def inputs(self, images: object) -> np.ndarray:
+        """(n, A-units): what each dial is multiplied by, on a rested retina. It is 0 or 1 unless the retina is grey."""
+        frames = self.frames(images)
+        if not self.config.photocells.grey:
+            return self.associate(frames)
+        levels = self.feed.looked_at(self.photocells, frames, frames.in_order()).units[0]
+        return levels[:, : self.config.units] / 255
 
     def _present(self, frames: Frames, order: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         record, done = self.new_record(len(order)), 0
@@ -163,9 +177,9 @@ class Machine(Learner[MachineConfig]):
             self.reinforce(activity, block - block[0], np.full_like(block, NO_LABEL), record.part(part), ticks=0)
         return record
 
-    def _read(self, frames: Frames) -> Reading:
+    def _read(self, frames: Frames) -> Readout:
         record = self._tested(frames)
-        return Reading(record.answers, class_strengths(record.detail[:, 0] / MICRO, self.config, len(self.classes)))
+        return Readout(record.answers, class_strengths(record.detail[:, 0] / MICRO, self.config, len(self.classes)))
 
     def nets(self, images: object) -> np.ndarray:
         """(n, R-units) in volts: each R-unit's sum less its threshold, on a rested retina."""
@@ -177,7 +191,7 @@ class Machine(Learner[MachineConfig]):
 
     def turn(self, unit: int, volts: float, r_unit: int = 0) -> None:
         """Set a dial by hand, unless it is stuck. `r_unit` picks among a unit's dials with shared source sets."""
-        if not abs(volts) <= MOST_VOLTS:
+        if not abs(checked_number(volts, "volts")) <= MOST_VOLTS:
             raise InputError(f"should be within {MOST_VOLTS:g} V of zero, not {quoted(volts)}", key="volts")
         bank = checked_index(r_unit, self.rack.banks, "r_unit")
         self.rack.turn(bank, checked_index(unit, self.rack.size, "unit"), round(volts * MICRO))
@@ -206,15 +220,20 @@ class Machine(Learner[MachineConfig]):
         if decay := decay_over(self.config.potentiometers.decay, cycles):
             self.rack.run(0, chance.key(self.seeds.noise, "wait", before), decay)
 
-    def program(self, source: "Machine") -> None:
-        """Take another machine's wiring and classes, and write its values through this one's imperfections.
+    def program(self, source: "Machine | str | Path") -> None:
+        """Take another machine's wiring, classes and reading, and write its values through this one's imperfections.
 
         The dials are reset, and each motor runs once, for as long as a nominal motor would need. Nothing is read back.
         """
+        if isinstance(source, str | Path):
+            source = Machine.load(source)
+        if not isinstance(source, Machine):
+            raise InputError(f"a Mark I is programmed from another, or from its file, not from {quoted(source)}")
         ours, theirs = self.config, source.config
         if layout_of(ours) != layout_of(theirs) or not source.classes:
             raise InputError("it should be a trained machine with this one's retina, A-units, source sets and code")
         self.reset(source.classes)
+        self.reading = source.reading
         broken = np.resize(self.plugboard.broken, source.plugboard.cells.shape)
         self.plugboard = source.plugboard._replace(broken=broken)
         self._wire(ours)

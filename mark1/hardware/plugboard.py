@@ -8,9 +8,12 @@ from mark1.hardware import chance
 from mark1.hardware.archive import Archive
 from mark1.hardware.chance import below, draw
 from mark1.hardware.config import MachineConfig
-from mark1.hardware.jit import kernel
+from mark1.hardware.jit import inline, kernel
 from mark1.hardware.seeds import Seeds
 from mark1.settings.errors import InputError
+
+_MAX_MISSES = 256  # draws that find no usable socket, after which the usable ones are counted out
+_WORK_AT_ONCE = 20_000_000  # sockets looked at in one call of the kernel, which Ctrl-C cannot stop
 
 
 class Plugboard(NamedTuple):
@@ -59,7 +62,11 @@ def plug(config: MachineConfig, seeds: Seeds) -> Plugboard:
         signs[:, units.excitatory :] = -1
         sockets = board.sockets if board.sockets < units.units else 0
         free, owner = np.full(retina.cells, sockets, np.int32), np.full(retina.cells, -1, np.int32)
-        _plug_at_random(cells, retina.shape, config.window, sockets, free, owner, chance.key(seeds.wiring, "wires"))
+        key = chance.key(seeds.wiring, "wires")
+        step = max(1, _WORK_AT_ONCE // (cells.shape[1] * (retina.cells if sockets else _MAX_MISSES)))
+        for first in range(0, units.units, step):
+            last = min(first + step, units.units)
+            _plug_at_random(cells, first, last, retina.shape, config.window, sockets, free, owner, key)
     broken = chance.share_of(seeds.of("wires"), cells.size, board.broken).reshape(cells.shape)
     return Plugboard(cells, signs, broken)
 
@@ -76,41 +83,95 @@ def listed_wiring(config: MachineConfig) -> tuple[np.ndarray, np.ndarray]:
     return cells, signs
 
 
+class _Window(NamedTuple):
+    top: int
+    left: int
+    height: int
+    width: int
+
+
+@inline
+def _widened(window: _Window, rows: int, columns: int) -> _Window:
+    height = min(rows, window.height + 2)
+    width = min(columns, window.width + 2)
+    top = min(max(0, window.top - 1), rows - height)
+    left = min(max(0, window.left - 1), columns - width)
+    return _Window(top, left, height, width)
+
+
+@inline
+def _usable_sockets(cell: int, free: np.ndarray, owner: np.ndarray, unit: int, reserved: int) -> int:
+    """How many of a cell's sockets a unit may choose from. It has none if no more than `reserved` are free."""
+    return 0 if owner[cell] == unit or free[cell] <= reserved else free[cell]
+
+
+@inline
+def _count_out(
+    window: _Window, columns: int, free: np.ndarray, owner: np.ndarray, unit: int, reserved: int, drawn: int
+) -> int:
+    """The cell of a socket drawn evenly from the window's usable ones, or -1 if there is none."""
+    chosen = -1
+    total = 0
+    for row in range(window.top, window.top + window.height):
+        for cell in range(row * columns + window.left, row * columns + window.left + window.width):
+            usable = _usable_sockets(cell, free, owner, unit, reserved)
+            total += usable
+            if usable and draw(drawn, cell) % total < usable:
+                chosen = cell
+    return chosen
+
+
 @kernel
 def _plug_at_random(
-    cells: np.ndarray, retina: tuple[int, int], window: tuple[int, int], sockets: int,
+    cells: np.ndarray, first: int, last: int, retina: tuple[int, int], size: tuple[int, int], sockets: int,
     free: np.ndarray, owner: np.ndarray, key: int,
 ) -> None:  # fmt: skip
-    """Draw each unit's wires from the free sockets in its window, to distinct cells.
+    """Draw the wires of the units from `first` up to `last`, from the free sockets in their windows, to distinct cells.
 
     A unit takes at most one socket of a cell, so with m units to go only min(free, m) of them count. Taking from a cell
     with fewer than m free uses up one that later units need, and is allowed only while there are some to spare. That
     way any wiring within capacity succeeds. A window that has no usable socket left is widened.
     """
-    (units, wires), (rows, columns) = cells.shape, retina
-    for unit in range(units):
-        later, spare = units - unit - 1, wires
+    units, wires = cells.shape
+    rows, columns = retina
+    height, width = size
+    for unit in range(first, last):
+        later = units - unit - 1
+        spare = wires
         if sockets:
             spare = -later * wires
             for cell in range(len(free)):
                 spare += min(free[cell], later)
-        stamp, tries, (height, width) = draw(key, unit), 0, window
-        top, left = below(draw(stamp, -1), rows - height + 1), below(draw(stamp, -2), columns - width + 1)
+        stamp = draw(key, unit)
+        top = below(draw(stamp, -1), rows - height + 1)
+        left = below(draw(stamp, -2), columns - width + 1)
+        window = _Window(top, left, height, width)
+        tries = misses = 0
         for wire in range(wires):
-            misses = 0
-            while True:
-                tries, misses = tries + 1, misses + 1
-                if misses % (32 * height * width * max(1, min(sockets, 64))) == 0:
-                    height, width = min(rows, height + 2), min(columns, width + 2)
-                    top, left = min(max(0, top - 1), rows - height), min(max(0, left - 1), columns - width)
-                row, column = below(draw(stamp, 3 * tries), height), below(draw(stamp, 3 * tries + 1), width)
-                cell = (top + row) * columns + left + column
-                if owner[cell] == unit:
+            reserved = 0 if spare > 0 else later
+            cell = -1
+            while cell < 0:
+                tries += 1
+                if sockets and misses >= _MAX_MISSES:
+                    cell = _count_out(window, columns, free, owner, unit, reserved, draw(stamp, 3 * tries))
+                    if cell < 0:
+                        window = _widened(window, rows, columns)
                     continue
-                if not sockets:
-                    break
-                if below(draw(stamp, 3 * tries + 2), sockets) < free[cell] and (free[cell] > later or spare > 0):
-                    spare -= free[cell] <= later
-                    free[cell] -= 1
-                    break
-            cells[unit, wire], owner[cell] = cell, unit
+                row = window.top + below(draw(stamp, 3 * tries), window.height)
+                column = window.left + below(draw(stamp, 3 * tries + 1), window.width)
+                cell = row * columns + column
+                if sockets:
+                    socket = below(draw(stamp, 3 * tries + 2), sockets)
+                    usable = socket < _usable_sockets(cell, free, owner, unit, reserved)
+                else:
+                    usable = owner[cell] != unit
+                if usable:
+                    misses = 0
+                else:
+                    misses += 1
+                    cell = -1
+            if sockets:
+                spare -= free[cell] <= later
+                free[cell] -= 1
+            cells[unit, wire] = cell
+            owner[cell] = unit

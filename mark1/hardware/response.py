@@ -43,7 +43,7 @@ class Panel(NamedTuple):
 
 def response_of(config: MachineConfig, units: int, classes: int, scale: int) -> Response:
     settings = config.response
-    code = ("binary", "one_each", "strongest").index(settings.code)
+    code = ("binary", "one_each", "strongest").index(config.code(classes))
     threshold, dead_zone = round(settings.threshold_v * MICRO), round(settings.dead_zone_v * MICRO)
     return Response(units, classes, code, settings.rule == "mean", threshold, dead_zone, scale)
 
@@ -85,7 +85,7 @@ def decide(response: Response, panel: Panel) -> int:
 
 def class_strengths(nets: np.ndarray, config: MachineConfig, classes: int) -> np.ndarray:
     """(n, classes): how well the nets agree with the lamps of each class. The greatest is the nearest class."""
-    if config.response.code != "binary":
+    if config.code(classes) != "binary":
         return nets
     wanted = (np.arange(classes) >> np.arange(nets.shape[1])[:, None]) & 1
     return nets @ (2 * wanted - 1)

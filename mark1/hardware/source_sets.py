@@ -32,7 +32,7 @@ class Lists(NamedTuple):
 
 
 class Levels(NamedTuple):
-    grey: np.ndarray  # (pictures, slots) of uint8: what each unit counts for, out of 255
+    grey: np.ndarray  # (pictures, slots) of uint8, or int16 if signed: what each unit counts for, out of 255
 
 
 @inline
@@ -95,7 +95,7 @@ def _reinforce_lists(lists: Lists, row: int, dials: Any, law: Law, r_units: int,
     for first in range(0, r_units, WIDTH):
         drive = cast(load(panel.drive, first), dials.values.dtype)
         idle = cast(load(panel.idle_drive, first), dials.values.dtype)
-        everyone, n, unit = (idle >= 1) | (0 - idle >= 1), 0, 0
+        everyone, n, unit = idle != 0, 0, 0
         while n < len(units) or (everyone and unit < size):
             push = idle
             if n < len(units) and (not everyone or units[n] == unit):
@@ -128,7 +128,7 @@ def _add_levels(levels: Levels, row: int, dials: Any, r_units: int, panel: Panel
 def _count_levels(levels: Levels, row: int, r_units: int, panel: Panel) -> None:
     slots, count = levels.grey.shape[1], 0
     for at in range(0, slots, WIDTH):
-        count += count_bits(load(levels.grey, row * slots + at) >= 1)
+        count += count_bits(load(levels.grey, row * slots + at) != 0)
     for r in range(r_units):
         panel.active[r] = count
 
@@ -139,7 +139,7 @@ def _reinforce_levels(levels: Levels, row: int, dials: Any, law: Law, r_units: i
         if panel.drive[r] or panel.idle_drive[r]:
             for at in range(0, slots, WIDTH):
                 grey = cast(load(levels.grey, row * slots + at), np.int64)
-                push = where(grey >= 1, _in_full_light(grey * panel.drive[r]), panel.idle_drive[r])
+                push = where(grey != 0, _in_full_light(grey * panel.drive[r]), panel.idle_drive[r])
                 turn(dials, law, r * slots + at, push, stamp, (r << 16) + at)
 
 

@@ -61,6 +61,7 @@ class Training:
         self.tally = Tally()
         self.curve: list[Tally] = []
         self.reason = "" if total else "nothing was asked for"
+        self.diverged = False
         self._span = len(frames)  # presentations to a point of the curve
         self._this_pass = Tally()
         self._dealt = (0, 0), np.empty(0, np.int32)  # the key and first pass of some orders, and those orders

@@ -4,7 +4,7 @@ from functools import cache
 from pathlib import Path
 from typing import Literal
 
-from mark1.settings.document import Document
+from mark1.settings.document import Document, path_of
 from mark1.settings.errors import InputError, nearest, quoted
 from mark1.settings.yaml_text import read_yaml
 
@@ -24,11 +24,11 @@ def bundled(shelf: Shelf) -> dict[str, Path]:
 _read_bundled = cache(read_yaml)
 
 
-def find(shelf: Shelf, name: str | Path, folder: Path = Path()) -> Document:
-    """Read a bundled name, or else a path from `folder`."""
+def find(shelf: Shelf, name: str | Path) -> Document:
+    """Read a bundled name, or else a path."""
     if isinstance(name, str) and name.lower() in bundled(shelf):
         return _read_bundled(bundled(shelf)[name.lower()])
-    path = folder / name
+    path = path_of(name)
     if Path(name).suffix or len(Path(name).parts) > 1 or (len(str(name)) < 200 and path.is_file()):
         return read_yaml(path)
     raise InputError(f"no bundled {shelf[:-1]} or file is called {quoted(str(name))}{nearest(name, bundled(shelf))}")

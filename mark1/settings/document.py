@@ -1,5 +1,6 @@
 """Settings as plain data that remembers the file and line of each value."""
 
+import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -11,10 +12,28 @@ from mark1.settings.errors import Clash, InputError, Key, quoted
 SHORTHAND = "<short form>"
 """Holds the `lesson` of `train: lesson` once a key has been set beneath it, for the model to spell out."""
 
+BACKSLASH_ADVICE = "a backslash between double quotes starts an escape; write the path with / or in single quotes"
+
 
 class Origin(NamedTuple):
     file: str | Path | None
     line: int | None = None
+
+
+class FileText(str):
+    """A value that was written in a file. If it turns out to be a path, it is relative to that file's folder."""
+
+    folder: str
+
+
+def path_of(value: str | Path) -> Path:
+    """A path as seen from here: it starts at the folder of the file that it was written in, if there is one."""
+    if "\0" in str(value):
+        raise InputError("a path cannot hold a null character")
+    if isinstance(value, FileText) and not set(value).isdisjoint("\a\b\t\n\v\f\r\x1b"):
+        raise InputError(BACKSLASH_ADVICE)
+    text = str(value).replace("\\", "/")  # so that a file written on Windows works everywhere
+    return Path(getattr(value, "folder", ""), os.path.expanduser(text))  # noqa: PTH111 (it never raises)
 
 
 def plain_name(name: object) -> str:
@@ -45,11 +64,6 @@ class Document:
             key = key[:-1]
         return self.origins.get(key, Origin(None))
 
-    def folder(self, *parts: object) -> Path:
-        """What a path written at this key is relative to."""
-        file = self.origin(*parts).file
-        return file.parent if isinstance(file, Path) else Path()
-
     def get(self, name: str, default: Any = None) -> Any:
         return self.data.get(spelling(self.data, name), default) if isinstance(self.data, Mapping) else default
 
@@ -77,13 +91,17 @@ class Document:
         return Document(data, {**{path[:n]: origin for n in range(1, len(path))}, **kept, path: origin})
 
     def error(self, cause: str, *parts: object) -> InputError:
-        """An error at a key. If the last part names several, with spaces between, the last written takes the blame."""
-        kind = InputError
-        if parts and "." in str(parts[-1]) and " " in str(parts[-1]):
-            kind, written = Clash, list(self.origins)
-            keys = {key: plain_key(*parts[:-1], key) for key in str(parts[-1]).split()}
-            parts = *parts[:-1], max(keys, key=lambda key: written.index(keys[key]) if keys[key] in written else -1)
-        return kind(cause, *self.origin(*parts), key=".".join(str(part) for part in parts if part != ""))
+        """An error at a key."""
+        return InputError(cause, *self.origin(*parts), key=".".join(str(part) for part in parts if part != ""))
+
+    def located(self, error: InputError, *parts: object) -> InputError:
+        """An error that names a key beneath `parts`, with the file and line of that key."""
+        if not (isinstance(error, Clash) and error.keys):
+            return self.error(error.cause, *parts, error.key)
+        written = {key: order for order, key in enumerate(self.origins)}
+        last_written = max(error.keys, key=lambda key: written.get(plain_key(*parts, key), -1))
+        found = self.error(error.cause, *parts, last_written)
+        return Clash(found.cause, found.file, found.line, found.key)
 
     @contextmanager
     def blame(self, *parts: object) -> Iterator[None]:
@@ -95,7 +113,7 @@ class Document:
                 raise
             if error.file:
                 raise self.error(str(error), *parts) from None
-            raise self.error(error.cause, *parts, error.key) from None
+            raise self.located(error, *parts) from None
 
 
 def _merged(under: Any, over: Any) -> Any:
@@ -114,5 +132,8 @@ def _placed(data: Any, path: list[str], value: Any) -> Any:
             raise InputError(f"{quoted(name)} is not a place in this list, which counts from 0 to {len(data) - 1}")
         return [_placed(item, rest, value) if index == int(name) else item for index, item in enumerate(data)]
     mapping = data if isinstance(data, Mapping) else {SHORTHAND: data} if data else {}
+    for length in range(len(path), 1, -1):  # a `set` step has keys with dots in them
+        if (dotted := spelling(mapping, ".".join(path[:length]))) in mapping:
+            return {**mapping, dotted: _placed(mapping[dotted], path[length:], value)}
     key = spelling(mapping, name)
     return {**mapping, key: _placed(mapping.get(key), rest, value)}

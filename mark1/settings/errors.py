@@ -23,7 +23,15 @@ class InputError(ValueError):
 
 
 class Clash(InputError):
-    """Settings that are each sound, and disagree."""
+    """Settings that are each valid, and disagree. The message points at whichever of `keys` was written last."""
+
+    keys: tuple[str, ...] = ()
+
+
+def clash(cause: str, *keys: str) -> Clash:
+    error = Clash(cause, key=keys[0])
+    error.keys = keys
+    return error
 
 
 def quoted(value: object) -> str:

@@ -19,7 +19,7 @@ def layered(given: Document, depth: int = 0) -> Document:
         raise given.error(f"more than {MOST_BASES} configs are each the base of the next; do they form a loop?")
     if isinstance(given.data, str | Path):
         with given.blame():
-            return layered(find("configs", given.data, given.folder()), depth + 1)
+            return layered(find("configs", given.data), depth + 1)
     if not isinstance(given.data, Mapping):
         raise given.error(f"a machine is a config's name, a path or `name: value` pairs, not {quoted(given.data)}")
     own = given.without("base", *(plain_name(key) for key in given.data if "." in str(key)))

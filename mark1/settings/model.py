@@ -3,16 +3,17 @@
 import re
 from collections.abc import Mapping
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, ValidationInfo, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
-from mark1.settings.document import SHORTHAND, Document, plain_name
+from mark1.settings.document import SHORTHAND, Document, path_of, plain_key, plain_name
 from mark1.settings.errors import InputError, nearest, quoted
 
 ASSUMED = "assumed"
-_NOTHING = ("", "~", "null")
+NOTHING = ("", "~", "null")
 
 
 def setting(default: Any, meaning: str, unit: str = "", basis: str = ASSUMED, **limits: Any) -> Any:
@@ -20,15 +21,12 @@ def setting(default: Any, meaning: str, unit: str = "", basis: str = ASSUMED, **
     return Field(default, description=meaning, json_schema_extra={"unit": unit, "basis": basis}, **limits)
 
 
-def _beside_the_file(path: Path, info: ValidationInfo) -> Path:
-    if "\0" in str(path):
-        raise ValueError("a path cannot hold a null character")
-    path = Path(str(path).replace("\\", "/"))  # a file written on Windows works everywhere
-    return ((info.context or {}).get("folder", Path()) / path).absolute()
+def _absolute(value: Any) -> Any:
+    return path_of(value).absolute() if isinstance(value, str | Path) else value
 
 
-FilePath = Annotated[Path, AfterValidator(_beside_the_file)]
-"""A path, relative to the file that it is written in."""
+FilePath = Annotated[Path, BeforeValidator(_absolute)]
+"""A path, relative to where it was written: its file, or else the current folder."""
 
 
 class Model(BaseModel):
@@ -57,7 +55,7 @@ class Model(BaseModel):
             spelt = cls.from_shorthand(data[SHORTHAND])
             rest = Document(data).without(plain_name(SHORTHAND))
             data = Document(spelt if isinstance(spelt, Mapping) else {}).overlaid(rest).data
-        data = cls.from_shorthand({} if data is None or (isinstance(data, str) and data in _NOTHING) else data)
+        data = cls.from_shorthand({} if data is None or (isinstance(data, str) and data in NOTHING) else data)
         if not isinstance(data, Mapping):
             return data
         cls.before_keys(data)
@@ -70,7 +68,7 @@ class Model(BaseModel):
                 raise InputError("this key is repeated, in another spelling", key=key)
             choices, optional, whole = fields[name]
             if isinstance(value, str):
-                if optional and value.lower() in _NOTHING:
+                if optional and value.lower() in NOTHING:
                     value = None
                 elif choices:
                     value = _chosen(value, choices, key)
@@ -102,19 +100,30 @@ def _fields(model: type[BaseModel]) -> dict[str, tuple[tuple[str, ...], bool, bo
     return fields
 
 
+def meaning_of(model: BaseModel, key: str) -> str:
+    """The description of the setting at the end of a dotted key, such as `steps.0.set.motors.jitter`, if it is one."""
+    parts = plain_key(key)
+    for name, inner in pairwise(parts):
+        section = getattr(model, name, None)
+        if isinstance(section, BaseModel) and inner == parts[-1] and inner in type(section).model_fields:
+            return type(section).model_fields[inner].description or ""
+    field = type(model).model_fields.get(parts[-1]) if parts else None
+    return (field.description or "") if field else ""
+
+
 M = TypeVar("M", bound=BaseModel)
 
 
 def validate(model: type[M], document: Document) -> M:
     """The document as a model, or else an `InputError` for its first fault."""
     try:
-        return model.model_validate(document.data, context={"folder": document.folder()})
+        return model.model_validate(document.data)
     except ValidationError as faults:
         fault = max(faults.errors(include_url=False), key=lambda each: each["type"] != "missing")
     key = _written(document.data, fault["loc"], keep_last=fault["type"] == "missing")
     raised = fault.get("ctx", {}).get("error")
     if isinstance(raised, InputError):
-        raise raised if raised.file else document.error(raised.cause, *key, raised.key)
+        raise raised if raised.file else document.located(raised, *key)
     raise document.error(str(raised) if raised else _cause(fault), *key)
 
 

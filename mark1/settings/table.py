@@ -1,8 +1,9 @@
-"""CSV and TSV, in and out."""
+"""Tables of text, in and out: CSV, TSV and columns set apart by spaces, gzipped or not."""
 
 import csv
 import io
 import re
+import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
@@ -12,12 +13,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from mark1.settings.errors import InputError, quoted
-from mark1.settings.files import read_bytes
+from mark1.settings.files import MB, open_unzipped, require_file
 
 MOST_LINES = 2_000_000
 MOST_LINE = 2_000_000  # characters
 
-_SEPARATORS = ",;\t|"
+_SEPARATORS = ",;\t| "
 _SAMPLE_ROWS, _SAMPLE_CHARACTERS = 50, 2_000_000  # that decide the separator and the width
 _NUMBER = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?", re.ASCII)
 
@@ -39,7 +40,9 @@ class Table(NamedTuple):
         """The rows, header included, each `width` long. Empty rows, comments and a title above are left out."""
         begun = False
         for line, cells in _split(self.path, self.lines, self.separator):
-            if not begun and _is_title(cells, self.width):
+            if self.separator == " " and cells[0] == "#" and len(cells) == self.width + 1 and not begun:
+                cells = cells[1:]  # a header, as NumPy writes it
+            if _is_comment(cells, self.width) or (not begun and _is_title(cells, self.width, self.separator)):
                 continue
             if len(cells) > self.width:
                 cause = f"this row fills {len(cells)} cells and the others {self.width}"
@@ -53,19 +56,33 @@ def read_table(path: Path, most_bytes: int) -> Table:
     lines = _lines(path, most_bytes)
     sample = lines[: _SAMPLE_CHARACTERS // (max(map(len, lines)) + 1) + 5][:1000]
     layouts = []
+    sample = [line for line in sample if not line.startswith("# ")] or sample
     for separator in _SEPARATORS:
         widths = Counter(len(row.cells) for row in islice(_split(path, sample, separator), _SAMPLE_ROWS))
         if not widths:
             raise InputError("the file is empty", path)
         width = max(widths, key=lambda each: (each > 1, widths[each], each))
-        layouts.append(((width > 1, widths[width], separator != ",", width), separator, width))
+        # Spaces occur within cells, and commas within numbers, so those two lose a tie.
+        layouts.append(((width > 1, widths[width], separator != " ", separator != ",", width), separator, width))
     _, separator, width = max(layouts)
     return Table(path, lines, separator, width)
 
 
+def _content(path: Path, most_bytes: int) -> bytes:
+    require_file(path, most_bytes)
+    try:
+        with open_unzipped(path) as file:
+            content: bytes = file.read(most_bytes + 1)
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(getattr(error, "strerror", None) or "the file is cut off or damaged", path) from None
+    if len(content) > most_bytes:
+        raise InputError(f"it unpacks to more than the limit of {most_bytes // MB:,} MB", path)
+    return content
+
+
 def _lines(path: Path, most_bytes: int) -> list[str]:
     lines = []
-    with io.TextIOWrapper(io.BytesIO(read_bytes(path, most_bytes)), "utf-8-sig") as text, suppress(UnicodeError):
+    with io.TextIOWrapper(io.BytesIO(_content(path, most_bytes)), "utf-8-sig") as text, suppress(UnicodeError):
         lines = list(islice(iter(partial(text.readline, MOST_LINE + 1), ""), MOST_LINES + 1)) or [""]
     if not lines or "\0" in lines[0]:
         raise InputError("not UTF-8 text; save it as CSV in UTF-8", path)
@@ -74,8 +91,18 @@ def _lines(path: Path, most_bytes: int) -> list[str]:
     return lines
 
 
-def _is_title(cells: list[str], width: int) -> bool:
-    return len(cells) == 1 < width or (len(cells) < width / 2 and not any(map(_NUMBER.fullmatch, cells[2:])))
+def _is_comment(cells: list[str], width: int) -> bool:
+    return (cells[0] == "#" or cells[0].startswith("# ")) and len(cells) != width
+
+
+def _is_title(cells: list[str], width: int, separator: str) -> bool:
+    """Whether a row above the table is a title. A short row with numbers is data with some cells missing."""
+    if len(cells) == 1 < width:
+        return True
+    if separator == " " and len(cells) != width:
+        return sum(bool(_NUMBER.fullmatch(cell)) for cell in cells) < len(cells) / 2
+    is_a_note = cells[0].rstrip().endswith(":") or not any(map(_NUMBER.fullmatch, cells[1:]))
+    return len(cells) < width / 2 and is_a_note
 
 
 def _split(path: Path, lines: list[str], separator: str) -> Iterator[Row]:

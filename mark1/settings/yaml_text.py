@@ -7,13 +7,15 @@ from typing import Any
 
 import yaml
 
-from mark1.settings.document import Document, Origin, plain_key
+from mark1.settings.document import BACKSLASH_ADVICE, Document, FileText, Origin, plain_key
 from mark1.settings.errors import InputError, Key, quoted
 from mark1.settings.files import MB, read_bytes
 
 MOST_BYTES = 20 * MB
 MOST_DEPTH = 32
 MOST_VALUES = 200_000  # with every alias counted at its full size
+
+_LOADER = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader
 
 
 def read_yaml(path: Path) -> Document:
@@ -25,9 +27,8 @@ def read_yaml(path: Path) -> Document:
 
 
 def parse_yaml(text: bytes | str, file: str | Path) -> Document:
-    builder = _Builder(yaml.parse(text, Loader=yaml.CBaseLoader), file)
     try:
-        return builder.document()
+        return _Builder(yaml.parse(text, Loader=_LOADER), file).document()
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise InputError(f"not valid YAML: {_explained(error, text, line)}", file, line) from None
@@ -48,6 +49,8 @@ def _explained(error: yaml.MarkedYAMLError, text: bytes | str, line: int) -> str
     ):
         if re.search(pattern, around):
             return cause
+    if re.search("escape|hexdecimal|hexadecimal", str(error.problem)):
+        return BACKSLASH_ADVICE
     if "mapping values" in str(error.problem):
         return "a colon is out of place; check the indentation and the line above, and quote text that has `: ` in it"
     start = f" that starts on line {error.context_mark.line + 1}" if error.context_mark else ""
@@ -58,7 +61,9 @@ class _Builder:
     """Builds plain data from the parser's events, within the limits and noting each line."""
 
     def __init__(self, events: Iterator[Any], file: str | Path) -> None:
-        self.events, self.file = events, file
+        self.events = events
+        self.file = file
+        self.folder = str(file.parent) if isinstance(file, Path) else ""
         self.origins: dict[Key, Origin] = {(): Origin(file)}
         self.anchors: dict[str, tuple[Any, int, int]] = {}  # the value, its size and its depth
         self.size = self.deepest = 0
@@ -99,7 +104,8 @@ class _Builder:
         before, deepest, self.deepest = self.size, self.deepest, 0
         self.count(event, 1 + len(getattr(event, "value", "")) // 1000, depth)
         if isinstance(event, yaml.ScalarEvent):
-            data = event.value
+            data = FileText(event.value)
+            data.folder = self.folder
         elif isinstance(event, yaml.SequenceStartEvent):
             data = self.sequence(key, depth + 1)
         else:
@@ -140,6 +146,9 @@ class _Dumper(yaml.SafeDumper):
 
     def ignore_aliases(self, data: Any) -> bool:
         return True
+
+
+_Dumper.add_representer(FileText, lambda dumper, text: dumper.represent_str(str(text)))
 
 
 def dump_yaml(data: Any) -> str:

@@ -2,14 +2,12 @@
 
 from mark1.stimuli.bitmap import picture_to_text, text_to_picture
 from mark1.stimuli.deck import Deck, make_deck
-from mark1.stimuli.framing import Framing
 from mark1.stimuli.sets import StimulusSet, refuse_overlap
 from mark1.stimuli.typefaces import TYPEFACES, draw_text
 
 __all__ = [
     "TYPEFACES",
     "Deck",
-    "Framing",
     "StimulusSet",
     "draw_text",
     "make_deck",

@@ -1,6 +1,5 @@
 """Sets that come as one array: IDX, NumPy's files, and the digits that scikit-learn ships."""
 
-import gzip
 import struct
 import sys
 import zipfile
@@ -9,34 +8,34 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache, lru_cache, wraps
 from importlib.util import find_spec
-from math import isqrt, prod
+from math import prod
 from pathlib import Path
 from tokenize import TokenError
-from typing import IO, Any
+from typing import IO, Any, TypeVar
 
 import numpy as np
 
 from mark1.settings.errors import InputError, nearest, quoted
-from mark1.settings.files import MB, require_file
-from mark1.stimuli.cards import MOST_LABEL, Cards, as_labels, require_room
+from mark1.settings.files import MB, open_unzipped, require_file
+from mark1.stimuli.cards import MOST_LABEL, as_labels, require_room
+from mark1.stimuli.records import Records
 
 MOST_BYTES = 600 * MB  # of a file, and of an array once unpacked
 
-Reader = Callable[..., Cards]
+Reader = TypeVar("Reader", bound=Callable[..., Any])
 
 _IDX_TYPES = {8: "u1", 9: "i1", 11: ">i2", 12: ">i4", 13: ">f4", 14: ">f8"}
-_SMALLEST_PICTURE = 8  # on a side; anything smaller is a list of measurements, with no paper around it
-_BLOCK = 1 << 18  # values converted at a time
+_BLOCK = 1 << 18  # bytes read at a time
 
 
-def remembered(most_bytes: int) -> Callable[[Reader], Reader]:
+def remembered(most_bytes: int, files: int = 4) -> Callable[[Reader], Reader]:
     """Check a reader's files, name them in its errors, and keep what it returns for as long as they stay the same."""
 
-    def remembering(read: Reader) -> Reader:
-        kept = lru_cache(4)(lambda stamps, *arguments, **options: read(*arguments, **options))
+    def remembering(read: Any) -> Any:
+        kept = lru_cache(files)(lambda stamps, *arguments, **options: read(*arguments, **options))
 
         @wraps(read)
-        def reader(*arguments: Any, **options: Any) -> Cards:
+        def reader(*arguments: Any, **options: Any) -> Any:
             paths = [each for each in (*arguments, *options.values()) if isinstance(each, Path)]
             for path in paths:
                 require_file(path, most_bytes)
@@ -54,17 +53,17 @@ def stamp(path: Path) -> tuple[int, ...]:
 
 
 @remembered(MOST_BYTES)
-def idx(path: Path, labels: Path | None, ink: str, full_scale: float | None) -> Cards:
-    return _paired(_read_idx, path, labels, ink, full_scale)
+def idx(path: Path, labels: Path | None) -> Records:
+    return _paired(_read_idx, path, labels)
 
 
 @remembered(MOST_BYTES)
-def npy(path: Path, labels: Path | None, ink: str, full_scale: float | None) -> Cards:
-    return _paired(_read_npy, path, labels, ink, full_scale)
+def npy(path: Path, labels: Path | None) -> Records:
+    return _paired(_read_npy, path, labels)
 
 
 @remembered(MOST_BYTES)
-def npz(path: Path, arrays: tuple[str, str] | None, ink: str, full_scale: float | None) -> Cards:
+def npz(path: Path, arrays: tuple[str, str] | None) -> Records:
     if not zipfile.is_zipfile(path):
         raise InputError("not a whole .npz archive; a single array goes under `npy`")
     with zipfile.ZipFile(path) as archive:
@@ -78,79 +77,56 @@ def npz(path: Path, arrays: tuple[str, str] | None, ink: str, full_scale: float 
             with archive.open(members[name]) as file:
                 found.append(_read_npy(file))
     pictures, labels = found if arrays else sorted(found, key=lambda array: (-array.size, -array.ndim))
-    return as_cards(pictures, _names(labels), ink, full_scale)
+    return as_records(pictures, _names(labels), str(path))
 
 
-def digits(wanted: tuple[str, ...]) -> Cards:
-    pictures, labels, *_ = _bundled_digits()
-    kept = np.isin(labels, wanted)
-    return Cards(pictures[kept], labels[kept])
+@remembered(MOST_BYTES)
+def unlabelled_array(path: Path) -> Records:
+    """The rows of a .npy or IDX file that is to be classified."""
+    with open_unzipped(path) as file:
+        values = _read_npy(file) if ".npy" in path.name.lower() else _read_idx(file)
+    return as_records(values, np.full(values.shape[:1], ""), str(path))
+
+
+def digits(wanted: tuple[str, ...]) -> Records:
+    records = _bundled_digits()
+    return records.take(np.flatnonzero(np.isin(records.labels, wanted)))
 
 
 @cache
-def _bundled_digits() -> Cards:
+def _bundled_digits() -> Records:
     """Straight from scikit-learn's file, since importing the library takes longer than most runs."""
     package = Path(find_spec("sklearn").origin).parent  # type: ignore[union-attr, arg-type]
     table = np.loadtxt(package / "datasets" / "data" / "digits.csv.gz", np.uint8, delimiter=",")
-    return as_cards(table[:, :-1], _names(table[:, -1]), "light", 16)
+    return Records(table[:, :-1].reshape(-1, 8, 8), _names(table[:, -1]), "digits", white=16)
 
 
-def as_cards(values: np.ndarray, labels: np.ndarray, ink: str, full_scale: float | None) -> Cards:
-    """From (n, h, w), the same with colour channels, or flat rows, which are folded if their length is a square."""
+def as_records(values: np.ndarray, labels: np.ndarray, origin: str) -> Records:
+    """From (n, h, w), the same with colour channels, or flat rows."""
     if values.ndim == 4 and values.shape[1] == 1:
         values = values[:, 0]
-    if values.ndim == 2:
-        side = isqrt(values.shape[1])
-        values = values.reshape(len(values), side, side) if side > 2 and side**2 == values.shape[1] else values[:, None]
-    if (
-        values.dtype.kind not in "biuf"
-        or not values.size
-        or values.shape[3:] not in ((), (1,), (3,))
-        or values.ndim < 3
-    ):
-        raise InputError(f"expected pictures as numbers in (n, height, width), not {values.dtype} in {values.shape}")
+    if values.ndim == 4 and values.shape[3] == 1:
+        values = values[..., 0]
+    if values.dtype.kind not in "biuf" or not values.size or values.shape[3:] not in ((), (3,)) or values.ndim < 2:
+        raise InputError(
+            f"expected numbers in (n, height, width) or (n, columns), not {values.dtype} in {values.shape}"
+        )
     if len(values) != len(labels):
         raise InputError(f"there are {len(values):,} pictures but {len(labels):,} labels")
     require_room(len(values), values.shape[1:3])
-    pictures = _brightness(values, full_scale)
-    if ink == "dark" or (ink == "auto" and min(pictures.shape[1:]) >= _SMALLEST_PICTURE and _on_white(pictures[:1000])):
-        pictures = ~pictures
-    return Cards(pictures, labels)
+    if values.dtype.kind == "f" and not np.isfinite(values).all():
+        row = int(np.isfinite(values).reshape(len(values), -1).all(axis=1).argmin())
+        raise InputError(f"row {row:,}, counting from 0, has a value that is NaN or infinite")
+    return Records(values.astype(np.uint8) if values.dtype == bool else values, labels, origin)
 
 
-def _brightness(values: np.ndarray, full_scale: float | None) -> np.ndarray:
-    least, most = float(values.min()), float(values.max())
-    full = full_scale or (255 if 128 <= most <= 255 else max(most, 1))
-    if not 0 <= least <= most <= full < np.inf:
-        raise InputError(f"the values run from {least:g} to {most:g}; brightness runs from 0 to `full_scale`")
-    if values.dtype == np.uint8 and full == 255 and values.ndim == 3:
-        return np.ascontiguousarray(values)
-    pictures, step = np.empty(values.shape[:3], np.uint8), max(_BLOCK // values[0].size, 1)
-    for start in range(0, len(values), step):
-        block = values[start : start + step].astype(float) / full * 255
-        pictures[start : start + step] = np.rint(block.mean(3) if block.ndim == 4 else block)
-    return pictures
-
-
-def _on_white(pictures: np.ndarray) -> bool:
-    border = np.concatenate([pictures[:, [0, -1]].ravel(), pictures[:, :, [0, -1]].ravel()])
-    return bool(np.mean(border > 127) > 0.75)
-
-
-def _paired(
-    read: Callable[[IO[bytes]], np.ndarray], path: Path, labels: Path | None, ink: str, full_scale: float | None
-) -> Cards:
+def _paired(read: Callable[[IO[bytes]], np.ndarray], path: Path, labels: Path | None) -> Records:
     if not labels:
         raise InputError("give the file of its classes as `labels`")
-    with _blamed_on(labels), _unzipped(labels) as file:
+    with _blamed_on(labels), open_unzipped(labels) as file:
         names = _names(read(file))
-    with _unzipped(path) as file:
-        return as_cards(read(file), names, ink, full_scale)
-
-
-def _unzipped(path: Path) -> Any:
-    with path.open("rb") as file:
-        return gzip.open(path) if file.read(2) == b"\x1f\x8b" else path.open("rb")
+    with open_unzipped(path) as file:
+        return as_records(read(file), names, str(path))
 
 
 def _read_idx(file: IO[bytes]) -> np.ndarray:

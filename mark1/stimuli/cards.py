@@ -7,6 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from mark1.hardware.camera import Shape
+from mark1.hardware.classes import name_of
+from mark1.hardware.reading import Reading
 from mark1.settings.errors import InputError, quoted
 from mark1.settings.files import MB
 
@@ -25,6 +27,7 @@ class Cards(NamedTuple):
     crop: int | None = None  # the central square that fills the retina
     passed_over: int = 0
     files: tuple[str, ...] = ()  # of a folder's pictures, from the class's folder on
+    reading: Reading | None = None  # how they were read, if they are recorded
 
 
 def labelled(pairs: Iterable[tuple[str, np.ndarray]]) -> Cards:
@@ -33,7 +36,7 @@ def labelled(pairs: Iterable[tuple[str, np.ndarray]]) -> Cards:
 
 
 def as_labels(names: Iterable[str]) -> np.ndarray:
-    names = list(names)
+    names = [name if name.isascii() else name_of(name) for name in names]
     if len(longest := max(names, key=len)) > MOST_LABEL:
         raise InputError(f"the class name {quoted(longest)} is longer than the limit of {MOST_LABEL} characters")
     return np.array(names, str)

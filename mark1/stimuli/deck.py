@@ -1,24 +1,51 @@
-"""From a set's description to the light on the retina: choose the cards, pose them, and photograph them."""
+"""From a set's description to the light on the retina: choose the cards, read them, pose them, and photograph them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from mark1.hardware import chance, lens
-from mark1.hardware.camera import Shape, shoot
-from mark1.settings.errors import InputError, nearest, quoted
-from mark1.stimuli.cards import Cards, blanks, by_class, in_turn, require_room
-from mark1.stimuli.sequences import filmed
-from mark1.stimuli.sets import Split, StimulusSet, View
+from mark1.hardware.camera import UPRIGHT, Shape, shoot
+from mark1.hardware.light import fingerprints_of
+from mark1.hardware.reading import Lens, PictureReading, Reading, SoundReading, TableReading
+from mark1.settings.errors import InputError, quoted
+from mark1.stimuli.cards import Cards, blanks, require_room
+from mark1.stimuli.choosing import chosen
+from mark1.stimuli.fitting import Hints, read_records
+from mark1.stimuli.framing import thresholded
+from mark1.stimuli.placement import with_placement
+from mark1.stimuli.records import Records
+from mark1.stimuli.sequences import filmed, strip_shape
+from mark1.stimuli.sets import StimulusSet, View
+
+Loader = Callable[[StimulusSet, Shape, int, Reading | None], Cards | Records]
+"""Gives all that a set's source holds, as `StimulusSet.load` does."""
 
 
-@dataclass(frozen=True, eq=False)
+class Request(NamedTuple):
+    """The arguments that a deck was made with."""
+
+    spec: StimulusSet
+    shape: Shape
+    seed: int
+    name: str
+    lesson: Reading | None
+    load: Loader
+
+
+@dataclass(frozen=True, eq=False, repr=False)
 class Deck:
-    """Stimuli as the retina gets them."""
+    """Stimuli as the retina gets them, with their labels and the reading that made them."""
 
     light: np.ndarray  # (n, rows, columns) of uint8, or (n, frames, rows, columns); bright is ink
     labels: np.ndarray  # of str
     places: np.ndarray  # of each picture's card in the source
+    request: Request
+    originals: np.ndarray  # the pictures, before any views of them
+    recorded_reading: Reading | None = None
     passed_over: int = 0  # stray files
     files: tuple[str, ...] = ()  # of the source's cards, if it is a folder
     blank: tuple[str, ...] = ()  # the deck's files in which no figure was found
@@ -26,91 +53,140 @@ class Deck:
     def __len__(self) -> int:
         return len(self.light)
 
+    def __repr__(self) -> str:
+        return f"<Deck of {len(self):,} pictures in {len(np.unique(self.labels)):,} classes>"
+
     def file(self, index: int) -> str:
         return self.files[self.places[index]] if self.files else ""
 
+    @cached_property
+    def reading(self) -> Reading:
+        """How this deck's raw input became light. A machine keeps that of its first lesson."""
+        spec = self.request.spec
+        reading = self.recorded_reading or _generated_reading(spec, self.request.shape)
+        return reading.model_copy(update={name: getattr(spec, name) for name in Lens.model_fields})
 
-def make_deck(spec: StimulusSet, shape: Shape, seed: int, name: str, cards: Cards | None = None) -> Deck:
+    @cached_property
+    def groups(self) -> np.ndarray:
+        """A number for each picture, which copies and views of one picture share."""
+        return np.resize(fingerprints_of(self.originals), len(self))
+
+    def is_read_by(self, lesson: Reading | None, shape: Shape) -> bool:
+        """Whether a machine with this reading and this retina would see the set as this deck has it."""
+        if shape != self.request.shape:
+            return False
+        if not self.recorded_reading:
+            return not isinstance(lesson, TableReading)
+        return lesson == self.request.lesson or (self.request.lesson is None and lesson == self.reading)
+
+    def read_by(self, lesson: Reading | None, shape: Shape) -> "Deck":
+        """This deck, made again if a machine with this reading and this retina would see it differently."""
+        if self.is_read_by(lesson or self.request.lesson, shape):
+            return self
+        return make_deck(*self.request._replace(lesson=lesson or self.request.lesson, shape=shape))
+
+
+def make_deck(
+    spec: StimulusSet,
+    shape: Shape = (20, 20),
+    seed: int = 1,
+    name: str = "lesson",
+    lesson: Reading | None = None,
+    load: Loader = StimulusSet.load,
+) -> Deck:
     """The set on a retina of this shape. All that is random in it follows from the seed and the set's name.
 
-    `cards` stands in for the source, on a computer that does not have its files.
+    Files are read as the `lesson` was, if that is given. Otherwise their reading is decided from this set.
     """
+    request = Request(spec, (shape[0], shape[1]), seed, name, lesson, load)
     key = chance.key(seed, "stimuli", name)
-    cards = cards or spec.cards(shape, chance.key(key, "source"))
-    shape = spec.strip(shape)
-    which = _chosen(spec, cards.labels, chance.key(key, "choice"))
-    pictures, labels = cards.pictures, cards.labels[which]
+    source = load(spec, shape, chance.key(key, "source"), lesson)
+    which = chosen(spec, source, chance.key(key, "choice"))
+    strip = strip_shape(shape, spec.frames)
     views = spec.views or (View(),)
-    require_room(len(which) * len(views), shape, "views" if spec.views else "count")
+    require_room(len(which) * len(views), strip, "views" if spec.views else "count")
     if spec.delay:
-        frames = spec.frames or 1
-        require_room(len(which) * len(views), (frames + spec.delay, shape[0], shape[1] // frames), "delay")
-    places = np.tile(which, len(views))
-    blank = tuple(cards.files[place] for place in which[blanks(pictures)[which]]) if cards.files else ()
+        require_room(len(which) * len(views), ((spec.frames or 1) + spec.delay, *shape), "delay")
+    labels = source.labels[which]
     if spec.random_labels:
-        classes = np.unique(cards.labels if "classes" in spec.source.asks else labels)
+        classes = np.unique(source.labels if "classes" in spec.source.asks else labels)
         labels = classes[chance.below(chance.draws(chance.key(key, "labels"), len(labels)), len(classes))]
-    if len(which) < len(pictures):
-        pictures, which = pictures[which], np.arange(len(which))
-    if spec.threshold is not None and "threshold" not in spec.source.asks:
-        pictures = (pictures > spec.threshold) * np.uint8(255)
-    if pictures[0].size == shape[0] * shape[1] and pictures.shape[1] == 1:  # a row with a value for each cell
-        pictures = pictures.reshape(-1, *shape)
-    elif pictures.shape[1] == 1 < shape[0] and pictures.shape[2] > shape[1]:
-        cause = f"a row of {pictures.shape[2]:,} values is not a square picture, and would be too thin a strip to see"
-        raise InputError(
-            f"{cause}; give pictures of rows and columns, or a value for each of the {shape[0] * shape[1]:,} cells"
-        )
 
-    light = np.empty((len(views) * len(which), *shape), np.uint8)
-    for number, (view, part) in enumerate(zip(views, np.split(light, len(views)), strict=True)):
-        shoot(pictures, which, _poses(spec, view, len(which), chance.key(key, "pose", number)), cards.crop, part)
-    if spec.frames or spec.delay:
-        light = filmed(light, spec.frames or 1, spec.delay)
-    lens.spoil(light.reshape(-1, *light.shape[-2:]), spec.blur, spec.invert, spec.speckle, chance.key(key, "speckle"))
-    return Deck(light, np.tile(labels, len(views)), places, cards.passed_over, cards.files, blank)
+    cards, order = _read(spec, source, which, strip, lesson)
+    poses = [_poses(spec, view, len(order), chance.key(key, "pose", number)) for number, view in enumerate(views)]
+    camera = Lens.model_construct(blur=spec.blur, invert=spec.invert, frames=spec.frames, delay=spec.delay)
+    light = photograph_cards(cards, shape, camera, order, poses)
+    lens.speckle(light.reshape(-1, *shape), spec.speckle, chance.key(key, "speckle"))
+    originals = cards.pictures if spec.source.recorded else light[: len(order)]
+    blank = tuple(cards.files[place] for place in which[blanks(cards.pictures)]) if cards.files else ()
+    labels, places = np.tile(labels, len(views)), np.tile(which, len(views))
+    return Deck(light, labels, places, request, originals, cards.reading, cards.passed_over, cards.files, blank)
 
 
-def _chosen(spec: StimulusSet, labels: np.ndarray, key: int) -> np.ndarray:
-    """The places in the source of the cards to show, in order."""
-    which = np.arange(len(labels))
-    if "count" in spec.source.asks:  # it made just what was asked for
-        return _part(spec.split, labels) if spec.split else which
-    if spec.classes:
-        for name in spec.classes:
-            if name not in labels:
-                hint = nearest(name, np.unique(labels).tolist())
-                raise InputError(f"no picture has the class {quoted(name)}{hint}", key="classes")
-        which = which[np.isin(labels, spec.classes)]
-    if spec.split:
-        which = which[_part(spec.split, labels[which])]
-    if not spec.count:
-        return which
-    if spec.source.recorded:
-        return which[np.sort(in_turn(labels[which])[: spec.count])]
-    classes = by_class(labels[which])
-    dealt = np.empty(spec.count, np.int64)
-    for turn, members in enumerate(classes):
-        hand = dealt[turn :: len(classes)]
-        hand[:] = _shuffled(members, chance.key(key, turn))[np.arange(len(hand)) % len(members)]
-    return which[dealt]
+def _read(
+    spec: StimulusSet, source: Cards | Records, which: np.ndarray, shape: Shape, lesson: Reading | None
+) -> tuple[Cards, np.ndarray]:
+    """The chosen pictures as cards, and the order in which to show those."""
+    if isinstance(source, Records):
+        return cards_of_records(source.take(which), spec.hints, shape, lesson), np.arange(len(which))
+    if isinstance(lesson, TableReading):
+        raise InputError(f"the machine learned from a table of measurements, and cannot read {quoted(spec.kind)}")
+    cards, order = source, which
+    if len(which) < len(source.pictures):
+        cards, order = source._replace(pictures=source.pictures[which]), np.arange(len(which))
+    if isinstance(cards.reading, PictureReading):  # a folder's pictures are cropped and thresholded as they are read
+        return cards, order
+    threshold = spec.threshold
+    if isinstance(cards.reading, SoundReading):
+        threshold = lesson.threshold if threshold is None and isinstance(lesson, SoundReading) else threshold
+        cards = cards._replace(reading=SoundReading(threshold=threshold))
+    crop = spec.crop if isinstance(spec.crop, int) else None
+    return _cropped(cards._replace(pictures=thresholded(cards.pictures, threshold)), crop), order
 
 
-def _part(split: Split, labels: np.ndarray) -> np.ndarray:
-    """Each class is cut on its own, so that the cut does not depend on which other classes are taken."""
-    parts = []
-    for members in by_class(labels):
-        name = str(labels[members[0]])
-        if len(members) < 2:
-            raise InputError(f"the class {quoted(name)} has one picture, which cannot be split", key="split")
-        cut = min(max(round(split.exam_share * len(members)), 1), len(members) - 1)
-        members = _shuffled(members, chance.key(split.seed, "split", name))
-        parts.append(members[:cut] if split.part == "exam" else members[cut:])
-    return np.sort(np.concatenate(parts))
+def cards_of_records(records: Records, hints: Hints, shape: Shape, lesson: Reading | None) -> Cards:
+    pictures, reading = read_records(records, hints, shape, lesson)
+    if isinstance(reading, TableReading):
+        return Cards(pictures, records.labels, reading=reading)
+    return _cropped(Cards(thresholded(pictures, reading.threshold), records.labels, reading=reading), reading.crop)
 
 
-def _shuffled(members: np.ndarray, key: int) -> np.ndarray:
-    return members[np.argsort(chance.draws(key, len(members)), kind="stable")] if len(members) > 1 else members
+def _cropped(cards: Cards, crop: int | None) -> Cards:
+    height, width = cards.pictures.shape[1:]
+    if crop and crop > min(height, width):
+        raise InputError(f"the pictures are only {height} x {width} pixels", key="crop")
+    return cards._replace(crop=crop)
+
+
+def photograph_cards(
+    cards: Cards, shape: Shape, camera: Lens, order: np.ndarray | None = None, poses: list[np.ndarray] | None = None
+) -> np.ndarray:
+    """The light from the cards in `order`, once for each array of `poses`. By default each is shown once, upright."""
+    order = np.arange(len(cards.pictures)) if order is None else order
+    poses = poses or [np.array([UPRIGHT], float)]
+    strip = strip_shape(shape, camera.frames)
+    pictures = _rows_folded(cards.pictures, strip)
+    light = np.empty((len(poses) * len(order), *strip), np.uint8)
+    for view_poses, view_light in zip(poses, np.split(light, len(poses)), strict=True):
+        shoot(pictures, order, view_poses, cards.crop, view_light)
+    if camera.frames or camera.delay:
+        light = filmed(light, camera.frames or 1, camera.delay)
+    lens.blur(light.reshape(-1, *shape), camera.blur)
+    if camera.invert:
+        np.invert(light, out=light)
+    return light
+
+
+def _rows_folded(pictures: np.ndarray, shape: Shape) -> np.ndarray:
+    """A single row with a value for each photocell fills the retina row by row."""
+    height, width = pictures.shape[1:]
+    cells = shape[0] * shape[1]
+    if height == 1 and width == cells:
+        return pictures.reshape(-1, *shape)
+    if height == 1 < shape[0] and width > shape[1]:
+        cause = f"a row of {width:,} values is not a square picture, and would be too thin a strip to see"
+        raise InputError(f"{cause}; give pictures of rows and columns, or a value for each of the {cells:,} cells")
+    return pictures
 
 
 def _poses(spec: StimulusSet, view: View, count: int, key: int) -> np.ndarray:
@@ -124,3 +200,14 @@ def _poses(spec: StimulusSet, view: View, count: int, key: int) -> np.ndarray:
     if spec.shift % 1 == 0:
         moves[:, :2] = np.floor(chances[:, :2] * (2 * spec.shift + 1)) - spec.shift
     return poses + moves
+
+
+def _generated_reading(spec: StimulusSet, shape: Shape) -> Reading:
+    """Generated figures need no reading themselves. Theirs says how to frame a picture file to look like them."""
+    if spec.synthetic_speech:
+        return SoundReading(threshold=spec.threshold)
+    cards = (spec.model_copy(update={"count": 20}) if spec.dots is not None else spec).load(shape)
+    assert isinstance(cards, Cards)
+    crop = spec.crop if isinstance(spec.crop, int) else None
+    reading = PictureReading(size=cards.pictures.shape[1:], crop=crop, threshold=spec.threshold)
+    return with_placement(reading, cards.pictures, place_matters=spec.source.whole or spec.crop == "none")

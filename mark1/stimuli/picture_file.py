@@ -24,12 +24,15 @@ _FORMATS = ("PNG", "JPEG", "GIF", "BMP", "PPM", "TIFF", "WEBP")  # not all of Pi
 REDUCED_SIDE = 750  # pixels that a reduced picture keeps on its shorter side, at least
 _TOO_LARGE = f"the picture passes the limit of {MOST_PIXELS:,} pixels, or {MOST_SIDE:,} a side"
 _BUFFER = 8192  # bytes; given a size, `open` does not ask whether the file is a terminal
+_ORIENTATION_TAG = 0x0112
+_PHOTOMETRIC_TAG = 0x0106
+_WHITE_IS_ZERO = 0
 _BAND = 256  # rows converted at a time
 
 
 def read_picture(path: Path, reduced: bool = True) -> np.ndarray:
-    """(h, w) of uint8. If `reduced`, a large picture comes at a fraction of its size."""
-    from PIL import Image, ImageOps
+    """(h, w) of uint8, or of a wider type if the file has more than 8 bits. If `reduced`, a large one comes smaller."""
+    from PIL import Image
 
     require_file(path, MOST_BYTES)
     try:
@@ -40,15 +43,31 @@ def read_picture(path: Path, reduced: bool = True) -> np.ndarray:
             if reduced:
                 image.draft("L", (REDUCED_SIDE, REDUCED_SIDE))
             image.load()
-            if image.info or image.format == "TIFF":  # else it has no EXIF, and looking costs a tenth of a small file
-                ImageOps.exif_transpose(image, in_place=True)
-            return _grey(image)
+            return _upright(_grey(image), _orientation(image))
     except (InputError, MemoryError):
         raise
     except Image.DecompressionBombError:
         raise InputError(_TOO_LARGE, path) from None
     except Exception as error:  # Pillow's decoders raise many kinds for a damaged file
         raise InputError(f"cannot read the picture: {getattr(error, 'strerror', None) or error}", path) from None
+
+
+def _orientation(image: "Image") -> int:
+    """EXIF's number from 1 to 8. Pillow's `exif_transpose` rewrites every tag, and so fails on any that is mistyped."""
+    if not (image.info or image.format == "TIFF"):  # it has no EXIF, and looking costs a tenth of a small file
+        return 1
+    orientation = str(image.getexif().get(_ORIENTATION_TAG, 1))
+    return int(orientation) if orientation.isdecimal() else 1
+
+
+def _upright(picture: np.ndarray, orientation: int) -> np.ndarray:
+    if orientation in (5, 6, 7, 8):
+        picture = picture.T
+    if orientation in (2, 3, 6, 7):
+        picture = picture[:, ::-1]
+    if orientation in (3, 4, 7, 8):
+        picture = picture[::-1]
+    return np.ascontiguousarray(picture)
 
 
 def _opened(file: BinaryIO, path: Path) -> "Image":
@@ -76,7 +95,7 @@ def _reads_heic() -> bool:
 
 def _grey(image: "Image") -> np.ndarray:
     if image.mode.startswith(("I", "F")):  # Pillow would clip these to 255
-        return _deep(np.asarray(image), image.info.get("transparency"))
+        return _deep(image)
     if not image.has_transparency_data:
         levels = bytearray((image if image.mode == "L" else image.convert("L")).tobytes())
         return np.ndarray((image.height, image.width), np.uint8, levels)
@@ -84,17 +103,29 @@ def _grey(image: "Image") -> np.ndarray:
     return _on_paper(clear.convert("L"), clear.getchannel("A"))
 
 
-def _deep(values: np.ndarray, clear: int | None) -> np.ndarray:
+def _deep(image: "Image") -> np.ndarray:
+    values = np.nan_to_num(np.asarray(image), posinf=0, neginf=0)
+    if image.format == "TIFF" and image.tag_v2.get(_PHOTOMETRIC_TAG) == _WHITE_IS_ZERO:  # type: ignore[attr-defined]
+        values = white_of_type(values) - values
+    clear = image.info.get("transparency")
+    if clear is None:
+        return values
     from PIL import Image
 
-    most = float(values.max(initial=0, where=np.isfinite(values)))
-    full = next((top for top in (1, 255, 4095, 65535) if most <= top), most)
-    grey = np.empty(values.shape, np.uint8)
-    for start in range(0, len(values), _BAND):
-        grey[start : start + _BAND] = np.rint(
-            np.nan_to_num(values[start : start + _BAND]).astype(float).clip(0, full) / full * 255
-        )
-    return grey if clear is None else _on_paper(Image.fromarray(grey), Image.fromarray(values != clear).convert("L"))
+    grey = Image.fromarray(in_8_bits(values, white_of_type(values)))
+    return _on_paper(grey, Image.fromarray(values != clear).convert("L"))
+
+
+def white_of_type(picture: np.ndarray) -> int:
+    """The value of white in a picture of more than 8 bits, as its format defines it."""
+    return 1 if picture.dtype.kind == "f" else 65535
+
+
+def in_8_bits(picture: np.ndarray, white: float) -> np.ndarray:
+    grey = np.empty(picture.shape, np.uint8)
+    for start in range(0, len(picture), _BAND):
+        grey[start : start + _BAND] = np.rint(picture[start : start + _BAND].astype(float).clip(0, white) / white * 255)
+    return grey
 
 
 def _on_paper(grey: "Image", alpha: "Image") -> np.ndarray:

@@ -2,10 +2,14 @@
 
 import numpy as np
 
+from mark1.hardware.camera import Shape
 from mark1.hardware.chance import draws
 from mark1.stimuli.cards import Cards
 
-MOST_FRAMES = 1_000  # in a strip, and again in a delay
+
+def strip_shape(retina: Shape, frames: int | None) -> Shape:
+    """The size of a picture before it is cut into frames."""
+    return retina[0], retina[1] * (frames or 1)
 
 
 def filmed(strips: np.ndarray, frames: int, delay: int) -> np.ndarray:

@@ -1,23 +1,28 @@
 """One named set of stimuli, as a scenario describes it."""
 
 import inspect
+import os
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import permutations
+from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from mark1.hardware.camera import Shape
+from mark1.hardware.classes import name_of
+from mark1.hardware.reading import MAX_FRAMES, Crop, Ink, Reading
 from mark1.settings.document import plain_name
 from mark1.settings.errors import InputError, nearest, quoted
 from mark1.settings.model import FilePath, Model, setting
 from mark1.stimuli import array_files, figures, folders, puzzles, sequences, sound, speech, spreadsheet, typed
 from mark1.stimuli.bitmap import text_to_picture
 from mark1.stimuli.cards import MOST_STIMULI, Cards
-from mark1.stimuli.framing import Crop, Framing, Ink, framing_like
+from mark1.stimuli.fitting import Hints, ReadAs
+from mark1.stimuli.records import Records
 from mark1.stimuli.typefaces import TYPEFACES
 
 MOST_VIEWS = 1_000
@@ -29,16 +34,23 @@ class Source:
     """Marks a key as a kind of stimulus.
 
     `make` gets the key's value, and then by name whichever it asks for of: the set's other keys, the retina's `shape`,
-    and a key for `chance`. A key that only sources ask for applies to those alone.
+    a key for `chance`, the reading of the `lesson` and its `lesson_columns`.
+    A key that only sources ask for applies to those alone.
     """
 
-    make: Callable[..., Cards]
+    make: Callable[..., Cards | Records]
     recorded: bool = False  # so `count` takes no picture twice
     whole: bool = False  # its pictures hold no figure for a new picture's to be matched to
+    numbers: bool = False  # it returns `Records`, which a reading turns into light
 
     @cached_property
     def asks(self) -> list[str]:
         return list(inspect.signature(self.make).parameters)[1:]
+
+    @property
+    def keys(self) -> list[str]:
+        """The keys of a set that apply to this source, and not to every one."""
+        return [*self.asks, *Hints._fields] if self.numbers else self.asks
 
 
 def _listed(value: Any) -> Any:
@@ -79,8 +91,14 @@ def _one_or_more(value: Any) -> Any:
     return [value] if isinstance(value, str) else value
 
 
+def _plain_views(value: Any) -> Any:
+    if not (isinstance(value, str | int) and re.fullmatch(r"[0-9]{1,9}", str(value))):
+        return value
+    return [{}] * min(int(value), MOST_VIEWS + 1)
+
+
 Filled = Field(min_length=1)
-Names = Annotated[tuple[str, ...], BeforeValidator(_listed), Filled]
+Names = Annotated[tuple[Annotated[str, AfterValidator(name_of)], ...], BeforeValidator(_listed), Filled]
 Characters = Annotated[str, BeforeValidator(lambda value: "".join(map(str, value)) if type(value) is list else value)]
 Side = Annotated[int, Field(ge=1, le=MOST_GRID)]
 Grid = Annotated[tuple[Side, Side], BeforeValidator(_grid)]
@@ -155,18 +173,20 @@ class StimulusSet(Model):
     numbers: Annotated[dict[str, Rows] | None, Source(typed.numbers)] = setting(
         None, "For each class, rows of brightnesses from 0 to 1", min_length=1
     )
-    digits: Annotated[Digits | None, Source(array_files.digits, recorded=True)] = setting(
+    digits: Annotated[Digits | None, Source(array_files.digits, recorded=True, numbers=True)] = setting(
         None, "The handwritten 8 x 8 digits that scikit-learn ships: a list of them, or all"
     )
-    idx: Annotated[FilePath | None, Source(array_files.idx, recorded=True)] = setting(
+    idx: Annotated[FilePath | None, Source(array_files.idx, recorded=True, numbers=True)] = setting(
         None, "An IDX file, plain or gzipped"
     )
-    npy: Annotated[FilePath | None, Source(array_files.npy, recorded=True)] = setting(None, "A NumPy array of pictures")
-    npz: Annotated[FilePath | None, Source(array_files.npz, recorded=True)] = setting(
+    npy: Annotated[FilePath | None, Source(array_files.npy, recorded=True, numbers=True)] = setting(
+        None, "A NumPy array of pictures or measurements"
+    )
+    npz: Annotated[FilePath | None, Source(array_files.npz, recorded=True, numbers=True)] = setting(
         None, "A NumPy archive of pictures and labels"
     )
-    csv: Annotated[FilePath | None, Source(spreadsheet.csv, recorded=True)] = setting(
-        None, "A CSV or TSV file with a row for each picture"
+    csv: Annotated[FilePath | None, Source(spreadsheet.csv, recorded=True, numbers=True)] = setting(
+        None, "A table, such as CSV, with a row for each picture or set of measurements"
     )
     folder: Annotated[FilePath | None, Source(folders.folder, recorded=True)] = setting(
         None, "A folder with a subfolder of pictures for each class"
@@ -186,7 +206,11 @@ class StimulusSet(Model):
     labels: FilePath | None = setting(None, "The file of classes that goes with an IDX or .npy file")
     arrays: tuple[str, str] | None = setting(None, "The names of the pictures and the labels in an .npz file")
     label_column: str | None = setting(None, "The heading of a table's labels, or their column's number from 1")
+    columns: Names | None = setting(None, "The headings or numbers of a table's inputs, if not all the other numbers")
+    read_as: ReadAs = setting("auto", "Whether flat rows are pictures, or a table of measurements")
     full_scale: float | None = setting(None, "The number that stands for full brightness", gt=0)
+    transpose: bool | None = setting(None, "Exchange the rows and columns of each picture, as EMNIST needs")
+    mirror: bool | None = setting(None, "Exchange left and right, after that")
     ink: Ink = setting(
         "auto", "Whether the figures in files are dark or light; auto finds out, and as_is takes the grey levels"
     )
@@ -200,7 +224,9 @@ class StimulusSet(Model):
         None, "What fills the retina: a central square of this many pixels, the figure (a folder's default), or none"
     )
     threshold: int | None = setting(None, "Make pixels above this level full ink, and the rest none", ge=0, le=254)
-    views: tuple[View, ...] = setting((), "Fixed poses, in each of which every picture is shown", max_length=MOST_VIEWS)
+    views: Annotated[tuple[View, ...], BeforeValidator(_plain_views)] = setting(
+        (), "Fixed poses, in each of which every picture is shown; or a number of upright ones", max_length=MOST_VIEWS
+    )
     shift: float = setting(0, "The most that a picture is moved each way, at random", "cells", ge=0, le=1000)
     rotation: float = setting(0, "The most that it is turned each way", "degrees", ge=0, le=180)
     scale: float = setting(0, "The most that it is enlarged or shrunk: 0.2 is 80% to 120%", "share", ge=0, le=0.9)
@@ -211,9 +237,9 @@ class StimulusSet(Model):
 
     frames: int | None = setting(
         None, "Make each picture a sequence, by cutting it into this many frames from left to right", ge=1,
-        le=sequences.MOST_FRAMES,
+        le=MAX_FRAMES,
     )  # fmt: skip
-    delay: int = setting(0, "Make it a sequence that ends in this many dark frames", ge=0, le=sequences.MOST_FRAMES)
+    delay: int = setting(0, "Make it a sequence that ends in this many dark frames", ge=0, le=MAX_FRAMES)
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:
@@ -223,12 +249,14 @@ class StimulusSet(Model):
             raise InputError(f"a set needs one of {', '.join(sources)}")
         if given[1:]:
             raise InputError(f"a set has one source, and this one has `{given[0]}` already", key=given[1])
-        for name in sorted(self.model_fields_set - {"classes", "count", "crop", "threshold", *self.source.asks}):
-            takers = [kind for kind, source in sources.items() if name in source.asks]
+        for name in sorted(self.model_fields_set - {"classes", "count", "crop", "threshold", *self.source.keys}):
+            takers = [kind for kind, source in sources.items() if name in source.keys]
             if takers and getattr(self, name) != type(self).model_fields[name].default:
                 raise InputError(f"this applies to {', '.join(takers)}, not to {self.kind}", key=name)
         if self.xor_stream and (self.count or self.split or self.classes):
             raise InputError("a stream is shown whole and in order, with no count, split or classes", key="xor_stream")
+        if self.read_as == "table" and self.hints.describe_pictures:
+            raise InputError("a table has no ink, full_scale, transpose, mirror, crop or threshold", key="read_as")
         if self.crop == "figure" and "crop" not in self.source.asks:
             raise InputError(f"only a folder's pictures can be cropped to the figure, not {self.kind}", key="crop")
         if isinstance(self.crop, int) and not (self.source.recorded or self.bitmaps):
@@ -251,32 +279,22 @@ class StimulusSet(Model):
         return not (drawn or self.shift or self.rotation or self.scale or self.skew or self.speckle)
 
     @property
-    def framing(self) -> Framing:
-        """How a picture file must be seen by a machine that learned from this set."""
-        shared: dict[str, Any] = {"threshold": self.threshold, "invert": self.invert, "blur": self.blur}
-        if self.folder:
-            return Framing(crop=self.crop or "figure", ink=self.ink, **shared)
-        if self.source.whole:
-            return Framing(crop="none", **shared)
-        return framing_like(self.cards((20, 20), 0)).model_copy(update=shared)
+    def hints(self) -> Hints:
+        return Hints(*(getattr(self, name) for name in Hints._fields))
 
-    def strip(self, retina: Shape) -> Shape:
-        """The size of a picture before it is cut into frames."""
-        return retina[0], retina[1] * (self.frames or 1)
+    def arguments(self, shape: Shape, chance: int, lesson: Reading | None) -> dict[str, Any]:
+        """What the source's function is given, beside the value of its own key."""
+        known: dict[str, Any] = {"shape": sequences.strip_shape(shape, self.frames), "chance": chance, "lesson": lesson}
+        known["lesson_columns"] = getattr(lesson, "columns", None)
+        return {name: known[name] if name in known else getattr(self, name) for name in self.source.asks}
 
-    def cards(self, shape: Shape, chance: int) -> Cards:
+    def load(self, shape: Shape, chance: int = 0, lesson: Reading | None = None) -> Cards | Records:
         """Everything that the source holds."""
-        known = {**dict(self), "shape": self.strip(shape), "chance": chance}
         try:
-            cards = self.source.make(known[self.kind], **{name: known[name] for name in self.source.asks})
+            return self.source.make(getattr(self, self.kind), **self.arguments(shape, chance, lesson))
         except InputError as error:
             error.key = error.key or ("" if error.file else self.kind)
             raise
-        if isinstance(self.crop, int) and not cards.crop:
-            if self.crop > min(size := cards.pictures.shape[1:]):
-                raise InputError(f"the pictures are only {size[0]} x {size[1]} pixels", key="crop")
-            return cards._replace(crop=self.crop)
-        return cards
 
 
 @cache
@@ -288,9 +306,19 @@ def _sources() -> dict[str, Source]:
 def refuse_overlap(sets: Mapping[str, StimulusSet]) -> None:
     """Refuse a lesson and an exam that cut one source in different ways, since they would share pictures."""
     splits = {name: spec.split for name, spec in sets.items() if spec.split}
-    origins = {name: (getattr(spec, spec.kind), spec.arrays) for name, spec in sets.items()}
     for (first, lesson), (second, exam) in permutations(splits.items(), 2):
-        paired = (lesson.part, exam.part) == ("lesson", "exam") and origins[first] == origins[second]
+        paired = (lesson.part, exam.part) == ("lesson", "exam") and _share_a_source(sets[first], sets[second])
         if paired and (lesson.seed != exam.seed or lesson.exam_share < exam.exam_share):
             cause = f"this would share pictures with {quoted(first)}; give both the same `exam_share` and `seed`"
             raise InputError(cause, key=f"{second}.split")
+
+
+def _share_a_source(first: StimulusSet, second: StimulusSet) -> bool:
+    if first.kind != second.kind or first.arrays != second.arrays:
+        return False
+    one, other = getattr(first, first.kind), getattr(second, second.kind)
+    if isinstance(one, Path):
+        return os.path.realpath(one) == os.path.realpath(other)
+    if first.kind in ("letters", "text", "shapes", "sides", "digits", "synthetic_speech"):  # these list their classes
+        return not set(one).isdisjoint(other)
+    return bool(one == other)

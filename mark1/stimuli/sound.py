@@ -9,6 +9,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from mark1.hardware.camera import Shape
+from mark1.hardware.reading import SoundReading
 from mark1.settings.errors import InputError
 from mark1.settings.files import MB, read_bytes
 from mark1.stimuli.cards import Cards, as_labels, in_turn, require_room
@@ -22,13 +23,13 @@ LOWEST_HZ, HIGHEST_HZ = 100, 4_000  # what every rate can carry
 _WINDOW_S, _HOP_S = 0.025, 0.005
 _SILENCE_DB = 35  # below the loudest moment
 _RANGE_DB = 45  # from full light to dark
-_SUFFIXES = (".wav", ".wave", ".mp3", ".m4a", ".aac", ".flac", ".ogg", ".opus", ".aif", ".aiff", ".wma")
+SOUND_SUFFIXES = (".wav", ".wave", ".mp3", ".m4a", ".aac", ".flac", ".ogg", ".opus", ".aif", ".aiff", ".wma")
 
 
 def sounds(path: Path, shape: Shape) -> Cards:
     """A folder with a subfolder of recordings for each class. Other kinds of audio are refused, not passed over."""
-    listing, strays = stamped_files(path, _SUFFIXES, "recording")
-    return _heard(listing, shape)._replace(passed_over=strays)
+    listing, strays = stamped_files(path, SOUND_SUFFIXES, "recording")
+    return _heard(listing, shape)._replace(passed_over=strays, reading=SoundReading())
 
 
 @lru_cache(4)

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from mark1.hardware.config import LearnerConfig, PhotocellSettings
-from mark1.settings.errors import InputError
+from mark1.settings.errors import InputError, clash
 from mark1.settings.model import Model, setting
 
 MOST_LAYERS = 64
@@ -110,7 +110,7 @@ class NetworkConfig(SuccessorConfig):
         given, layers = len(self.descent.layer_rates), len(self.network.hidden) + 1
         if given not in (0, layers):
             cause = f"there are {given} rates for {layers} layers, counting the outputs"
-            raise InputError(cause, key="descent.layer_rates network.hidden")
+            raise clash(cause, "descent.layer_rates", "network.hidden")
         return self
 
 

@@ -16,12 +16,12 @@ from pydantic import BeforeValidator, Field, model_validator
 from mark1.hardware import chance
 from mark1.hardware.archive import Archive
 from mark1.hardware.config import MOST_UNITS, MachineConfig
-from mark1.hardware.learner import Reading
+from mark1.hardware.learner import Readout
 from mark1.hardware.light import Frames
 from mark1.hardware.machine import Machine
 from mark1.hardware.seeds import Seeds
 from mark1.settings.document import Document
-from mark1.settings.errors import InputError
+from mark1.settings.errors import InputError, clash
 from mark1.settings.layers import layered, overridden
 from mark1.settings.model import Model, validate
 from mark1.successors.config import SuccessorConfig, later
@@ -67,10 +67,10 @@ class HierarchyConfig(SuccessorConfig):
     @model_validator(mode="after")
     def _windows_fit(self) -> Self:
         if not (count := len(self.windows)):
-            raise InputError("a lower machine's retina is larger than the whole", key="lower.photocells photocells")
+            raise clash("a lower machine's retina is larger than the whole", "lower.photocells", "photocells")
         if count > MOST_LOWER or count * self.lower.units > MOST_UNITS:
             cause = f"{count:,} lower machines pass the limit of {MOST_LOWER}, with {MOST_UNITS:,} A-units between them"
-            raise InputError(cause, key="copies stride lower.association.units")
+            raise clash(cause, "copies", "stride", "lower.association.units")
         self.check_classes(2)
         return self
 
@@ -132,8 +132,7 @@ class Hierarchy(Successor[HierarchyConfig]):
         cells = self.config.photocells
         pictures = levels[:, : cells.cells].reshape(-1, *cells.shape)
         for machine, (rows, columns) in zip(self.machines, self.config.windows, strict=False):
-            light = machine.frames(pictures[:, rows, columns]).light
-            yield machine, Frames(light, False, 255)  # a window whose brightest level is 1 is not binary
+            yield machine, machine.frames_of_light(pictures[:, rows, columns])
 
     def _lamps(self, answers: list[np.ndarray]) -> Frames:
         return self.machines[-1].frames(np.stack(answers, 1)[:, :, None] == np.arange(len(self.classes)))
@@ -152,10 +151,10 @@ class Hierarchy(Successor[HierarchyConfig]):
     def _lamps_for(self, frames: Frames, order: np.ndarray) -> Frames:
         return self._lamps([machine.read(view).answers for machine, view in self._views(self._levels(frames, order))])
 
-    def _read(self, frames: Frames) -> Reading:
+    def _read(self, frames: Frames) -> Readout:
         blocks = np.split(frames.in_order(), range(_AT_ONCE, len(frames), _AT_ONCE))
         readings = [self.machines[-1].read(self._lamps_for(frames, block)) for block in blocks]
-        return Reading(*map(np.concatenate, zip(*readings, strict=True)))
+        return Readout(*map(np.concatenate, zip(*readings, strict=True)))
 
     def layers(self, picture: Any) -> list[Layer]:
         if not self.classes:

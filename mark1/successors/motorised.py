@@ -19,7 +19,7 @@ from mark1.hardware.motors import Geared
 from mark1.hardware.potentiometers import Rack
 from mark1.hardware.seeds import Seeds
 from mark1.settings.document import Document
-from mark1.settings.errors import InputError
+from mark1.settings.errors import InputError, clash
 from mark1.settings.model import validate
 from mark1.successors.config import NetworkConfig, later
 from mark1.successors.descent import Dials
@@ -50,7 +50,7 @@ class MotorisedConfig(NetworkConfig):
         try:
             self.rack(1)
         except InputError as error:
-            raise InputError(error.cause, key="motors.speed_v_s motors.delay_s clock.reinforce_s") from None
+            raise clash(error.cause, "motors.speed_v_s", "motors.delay_s", "clock.reinforce_s") from None
         return self
 
 

@@ -13,9 +13,10 @@ import numpy as np
 from mark1.hardware import chance
 from mark1.hardware.archive import Archive
 from mark1.hardware.lanes import padded
-from mark1.hardware.learner import NO_LABEL, Reading, paired
+from mark1.hardware.learner import NO_LABEL, LabelledSet, Readout, paired
 from mark1.hardware.light import Frames
 from mark1.hardware.seeds import Seeds
+from mark1.hardware.training import Training
 from mark1.settings.errors import InputError
 from mark1.successors.config import NetworkConfig, outputs_for
 from mark1.successors.dense import Net
@@ -30,7 +31,7 @@ N = TypeVar("N", bound=NetworkConfig)
 
 ROWS = 32  # of a sheet; a larger batch is gathered in parts
 _MOST_LEVELS = 1 << 20  # sensed at once
-_MOST_WORK = 1 << 29  # weights times frames, between chances for Ctrl-C
+_MOST_WORK = 1 << 27  # weights times frames, between chances for Ctrl-C
 _FARTHEST = 1e30
 
 
@@ -133,14 +134,18 @@ class Network(Successor[N]):
         """Each layer's weights, as (inputs + 1, units) with the biases last."""
         return matrices(self.net.layers, self.values)
 
+    @property
+    def largest_weight(self) -> float:
+        return float(max(self.net.weights.max(), -self.net.weights.min()))
+
     def put(self, values: np.ndarray) -> None:
         """Set every weight, in the order of `values`."""
         self.net.weights[:] = values
 
     # Training
 
-    def begin_training(self, *given: Any, **named: Any) -> Schooling:
-        return Schooling(super().begin_training(*given, **named))
+    def _new_training(self, training: Training, deck: LabelledSet | None) -> Training:
+        return Schooling(training, deck)
 
     def after_pass(self, lesson: Lesson, labels: np.ndarray) -> None:
         """Called by the training, if `works_by_passes`."""
@@ -162,8 +167,11 @@ class Network(Successor[N]):
         batch = min(given.batch or lesson, lesson)
         return Rule(batch, given.rate, given.momentum, given.penalty, given.clip or MOST_STEP, given.drop_every)
 
-    def _blocks(self, frames: Frames, order: np.ndarray) -> Iterator[slice]:
-        rows = max(ROWS, min(_MOST_LEVELS // frames.light.shape[1], _MOST_WORK // len(self.net.weights)))
+    def _blocks(self, frames: Frames, order: np.ndarray, batch: int = 0) -> Iterator[slice]:
+        """Blocks that are short enough for Ctrl-C, and no shorter than the rows that a batch works at once."""
+        rows = max(
+            min(ROWS, batch or ROWS), min(_MOST_LEVELS // frames.light.shape[1], _MOST_WORK // len(self.net.weights))
+        )
         size = max(1, rows * len(frames) // len(frames.light))
         return (slice(start, start + size) for start in range(0, len(order), size))
 
@@ -172,7 +180,7 @@ class Network(Successor[N]):
         if isinstance(frames, Lesson) and frames.held_out is not None:
             labels = np.where(frames.held_out[order], np.int32(NO_LABEL), labels)
         answers, self.losses = np.empty(len(order), np.int32), np.empty(len(order))
-        for block in self._blocks(frames, order):
+        for block in self._blocks(frames, order, rule.batch):
             answers[block], self.losses[block] = self._learn(frames, order[block], labels[block], rule)
         return answers, (labels > NO_LABEL).astype(np.int32)
 
@@ -206,9 +214,9 @@ class Network(Successor[N]):
         ]
         return Outcome(*map(np.concatenate, zip(*parts, strict=True)))
 
-    def _read(self, frames: Frames) -> Reading:
+    def _read(self, frames: Frames) -> Readout:
         outputs, answers, _ = self.survey(frames, np.full(len(frames), NO_LABEL, np.int32))
-        return Reading(answers, np.hstack([1 - outputs, outputs]) if outputs.shape[1] == 1 else outputs)
+        return Readout(answers, np.hstack([1 - outputs, outputs]) if outputs.shape[1] == 1 else outputs)
 
     def loss(self, images: Any, labels: Any) -> float:
         """The mean loss, without the penalty."""

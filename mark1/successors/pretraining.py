@@ -14,7 +14,7 @@ from pydantic import Field, model_validator
 from mark1.hardware import chance
 from mark1.hardware.archive import Archive
 from mark1.hardware.light import Frames
-from mark1.settings.errors import InputError
+from mark1.settings.errors import clash
 from mark1.settings.model import Model
 from mark1.successors.config import NetworkConfig, later
 from mark1.successors.dense import ITSELF
@@ -44,7 +44,7 @@ class PretrainedConfig(NetworkConfig):
     @model_validator(mode="after")
     def _sigmoids(self) -> Self:
         if self.network.activation != "sigmoid" or not self.network.bias:
-            raise InputError("pretraining needs sigmoid units with a bias", key="network.activation network.bias")
+            raise clash("pretraining needs sigmoid units with a bias", "network.activation", "network.bias")
         return self
 
 

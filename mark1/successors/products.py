@@ -4,6 +4,7 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
+import scipy.linalg  # noqa: F401 (it loads the BLAS, which must come before any limit is set on its threads)
 from numba import types
 
 from mark1.hardware.jit import inline
@@ -32,7 +33,6 @@ class Scratch(NamedTuple):
 @cache
 def blas_copies_small_blocks() -> bool:
     """OpenBLAS's AVX2 kernels do, which makes them slower than loops on pictures that are mostly dark."""
-    import scipy.linalg  # noqa: F401 (loads it)
     from threadpoolctl import threadpool_info
 
     return any(library.get("architecture") in ("Haswell", "Zen") for library in threadpool_info())

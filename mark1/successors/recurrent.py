@@ -4,6 +4,7 @@
 `recurrence.stream`, ordinary pictures are the frames of one long sequence, and each has its own label.
 """
 
+from dataclasses import replace
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -11,8 +12,9 @@ from pydantic import Field, model_validator
 
 from mark1.hardware.archive import Archive
 from mark1.hardware.lanes import padded
-from mark1.hardware.learner import NO_LABEL
+from mark1.hardware.learner import NO_LABEL, LabelledSet
 from mark1.hardware.light import Frames
+from mark1.hardware.training import Training
 from mark1.settings.errors import InputError
 from mark1.settings.model import Model
 from mark1.successors.config import NetworkConfig, later
@@ -20,7 +22,7 @@ from mark1.successors.dense import ACTIVATIONS, LAYER, SIGMOID, TANH
 from mark1.successors.layout import matrices, net_of
 from mark1.successors.network import Network
 from mark1.successors.passes import CELLS, Loop
-from mark1.successors.schooling import Lesson, Schooling, as_lesson
+from mark1.successors.schooling import Lesson, as_lesson
 from mark1.successors.successor import Layer
 
 MOST_FRAMES = 2000
@@ -113,24 +115,24 @@ class Recurrent(Network[RecurrentConfig]):
 
     # Sequences
 
-    def frames(self, images: Any) -> Lesson:
+    def _frames(self, images: Any, is_light: bool) -> Lesson:
         if isinstance(images, Frames) or not _has_four_axes(images):
-            return as_lesson(super().frames(images))
+            return as_lesson(super()._frames(images, is_light))
         count, length, *size = np.shape(images)
         if self.config.recurrence.stream:
             raise InputError("these are sequences with one label each, and not a stream", key="recurrence.stream")
         if not 1 <= length <= MOST_FRAMES:
             raise InputError(f"a sequence should have from 1 to {MOST_FRAMES:,} frames, not {length:,}")
-        flat = super().frames(np.reshape(images, (count * length, *size)))
-        return Lesson(flat.light, flat.binary, flat.brightest, length=length)
+        flat = super()._frames(np.reshape(images, (count * length, *size)), is_light)
+        return replace(as_lesson(flat), length=length)
 
     def retina(self, images: Any) -> np.ndarray:
-        lesson = self.frames(images)
-        cells = super().retina(Frames(lesson.light, lesson.binary, lesson.brightest))
+        lesson = as_lesson(self.frames(images))
+        cells = super().retina(replace(lesson, length=1))
         return cells.reshape(-1, lesson.length, *cells.shape[1:]) if lesson.length > 1 else cells
 
-    def begin_training(self, *given: Any, **named: Any) -> Schooling:
-        training = super().begin_training(*given, **named)
+    def _new_training(self, training: Training, deck: LabelledSet | None) -> Training:
+        training = super()._new_training(training, deck)
         training.shuffle &= not self.config.recurrence.stream
         return training
 
@@ -165,7 +167,7 @@ class Recurrent(Network[RecurrentConfig]):
     def layers(self, picture: Any) -> list[Layer]:
         if not self.classes:
             return []
-        lesson = self.frames(np.asarray(picture)[None])
+        lesson = as_lesson(self.frames(np.asarray(picture)[None]))
         twin = self.copy()  # a stream goes on from the present memory
         twin.present(lesson, np.zeros(1, np.int32), np.full(1, NO_LABEL, np.int32))
         names = ["gates", "candidates", "outputs"] if self.config.recurrence.cell == "lstm" else ["hidden", "outputs"]

@@ -1,13 +1,14 @@
 """A network's training: the Mark I's, with the loss on its curve and with early stopping."""
 
+import math
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from mark1.hardware import chance
-from mark1.hardware.learner import NO_LABEL
-from mark1.hardware.light import Frames
+from mark1.hardware.learner import NO_LABEL, LabelledSet
+from mark1.hardware.light import Frames, fingerprints_of
 from mark1.hardware.training import Training
 from mark1.settings.errors import InputError
 from mark1.successors.dense import MOST_LOSS
@@ -28,7 +29,7 @@ class Lesson(Frames):
 
 
 def as_lesson(frames: Frames) -> Lesson:
-    return frames if isinstance(frames, Lesson) else Lesson(frames.light, frames.binary, frames.brightest)
+    return frames if isinstance(frames, Lesson) else Lesson(frames.light, frames.binary, frames.brightest, frames.shape)
 
 
 class Schooling(Training):
@@ -36,14 +37,18 @@ class Schooling(Training):
 
     learner: "Network[Any]"
 
-    def __init__(self, plain: Training) -> None:
+    def __init__(self, plain: Training, deck: LabelledSet | None) -> None:
         learner, lesson = plain.learner, as_lesson(plain.frames)
         self.patience = learner.config.stopping.patience
         if self.patience:
             key = chance.key(learner.seeds.stimuli, "held out")
-            lesson = replace(lesson, held_out=_held_out(plain.labels, learner.config.stopping.held_out, key))
+            groups = deck.groups if deck else fingerprints_of(lesson.light.reshape(len(lesson), -1))
+            if getattr(learner.config, "recurrence", None) and learner.config.recurrence.stream:
+                groups = np.arange(len(lesson))  # equal frames of a stream follow different ones
+            lesson = replace(lesson, held_out=_held_out(plain.labels, groups, learner.config.stopping.held_out, key))
         super().__init__(learner, lesson, plain.labels, plain.total, plain.shuffle, plain.until_no_errors)
-        self.lesson, self.diverged = lesson, False
+        self.lesson = lesson
+        self._largest_at_start = self.learner.largest_weight
         self._ends, self._lost = (
             np.zeros(1, np.int64),
             np.zeros(1),
@@ -67,6 +72,19 @@ class Schooling(Training):
                 self._stop_early()
         if self.done and self.diverged:
             self.reason = f"it diverged, with a loss above {MOST_LOSS:g}; lower descent.rate"
+        elif self.done and self._has_blown_up():
+            self.diverged = True
+            self.reason = (
+                "it diverged: its weights grew tenfold, and it does no better than a guess; lower descent.rate"
+            )
+
+    def _has_blown_up(self) -> bool:
+        """A network that is only stuck in a local minimum still has a lower loss than a constant answer has."""
+        classes = len(self.learner.classes)
+        squared_error_of_guess = 1 / 8 if classes == 2 else (classes - 1) / classes / 2
+        loss_of_guess = math.log(classes) if self.learner.net.entropy else squared_error_of_guess
+        last_loss = (self._lost[-1] - self._lost[-2]) / max(1, self.curve[-1].corrections)
+        return last_loss > loss_of_guess and self.learner.largest_weight > 10 * max(self._largest_at_start, 0.3)
 
     def _note(self, before: int, losses: np.ndarray) -> None:
         so_far = np.cumsum(np.concatenate([self._lost[-1:], losses]))
@@ -88,11 +106,17 @@ class Schooling(Training):
             self.learner.put(values)
 
 
-def _held_out(labels: np.ndarray, share: float, key: int) -> np.ndarray:
+def _held_out(labels: np.ndarray, groups: np.ndarray, share: float, key: int) -> np.ndarray:
+    """A mask of a share of each class. Copies and views of one picture, which share a group, stay together."""
     mask = np.zeros(len(labels), bool)
     for label in np.unique(labels):
         members = np.flatnonzero(labels == label)
-        mask[members] = chance.share_of(chance.key(key, label), len(members), share)
+        firsts = np.sort(np.unique(groups[members], return_index=True)[1])
+        held = chance.share_of(chance.key(key, label), len(firsts), share)
+        mask[members] = np.isin(groups[members], groups[members[firsts[held]]])
     if not mask.any():
-        raise InputError(f"a lesson of {len(labels)} is too small to hold any out", key="stopping.held_out")
+        raise InputError(
+            f"a lesson of {len(np.unique(groups))} different pictures is too small to hold any out",
+            key="stopping.held_out",
+        )
     return mask

@@ -27,22 +27,22 @@ def demands(machine: Machine, images: Any, labels: Any) -> Iterator[Demand]:
     config, classes = machine.config, machine.classes or sorted_classes(labels)
     response, wanted, r_units = config.response, numbers_of(labels, classes), config.r_units(len(classes))
     pictures = np.arange(len(wanted))
-    inputs = machine.retina(images).reshape(len(wanted), -1) / 255 if config.photocells.grey else None
-    inputs = machine.associate(images) if inputs is None else inputs * ~machine.removed
+    inputs = machine.inputs(images)
+    code = config.code(len(classes))
 
     def source_set(r: int) -> Any:
         own = inputs if config.shared else inputs[:, r::r_units]
         own = sparse.csr_array(np.column_stack([own, np.ones(len(own), bool)]) if response.bias else own, dtype=float)
-        return sparse.diags_array(1 / np.maximum(1, (own > 0).sum(axis=1))) @ own if response.rule == "mean" else own
+        return sparse.diags_array(1 / np.maximum(1, (own != 0).sum(axis=1))) @ own if response.rule == "mean" else own
 
-    if response.code == "strongest":  # Kesler's construction: a row for each picture and each of its rivals
+    if code == "strongest":  # Kesler's construction: a row for each picture and each of its rivals
         pictures, rivals = np.nonzero(wanted[:, None] != np.arange(r_units))
         sides = [(wanted[pictures] == r) * 1.0 - (rivals == r) for r in range(r_units)]
         blocks = [sparse.diags_array(side) @ source_set(r)[pictures] for r, side in enumerate(sides)]
         yield Demand(sparse.hstack(blocks, format="csr"), pictures)
         return
     for r in range(r_units):
-        on, own = (wanted >> r & 1 if response.code == "binary" else wanted == r), source_set(r)
+        on, own = (wanted >> r & 1 if code == "binary" else wanted == r), source_set(r)
         if abs(response.threshold_v) <= response.dead_zone_v:
             yield Demand(signed(own, on), pictures)
         else:  # the dials can be scaled at will, so a fixed threshold is one more weight, which must stay positive

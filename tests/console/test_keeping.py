@@ -84,7 +84,7 @@ def test_a_machine_is_saved_and_opened_with_its_deck_and_exports_without_its_fil
 
 
 def test_a_saved_deck_that_does_not_fit_is_refused(tmp_path):
-    machine = Machine(classes="ab")
+    machine = Machine(classes=list("ab"))
     machine.attachments["deck"], machine.notes["deck"] = np.zeros((2, 5, 5), np.uint8), ["a", "b"]
     machine.save(tmp_path / "odd.npz")
     rig = Rig()

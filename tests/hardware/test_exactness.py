@@ -56,7 +56,7 @@ def machines(draw):
     def maybe(choices):
         return {key: draw(st.sampled_from(values)) for key, values in choices.items()}
 
-    code, grey = draw(st.sampled_from(["binary", "one_each", "strongest"])), draw(st.integers(0, 5)) == 0
+    code, grey = draw(st.sampled_from(["binary", "one_each", "strongest", "auto"])), draw(st.integers(0, 5)) == 0
     overrides = {"response.code": code, "response.units": 20, "plugboard.sockets": 0, "clock.tick_s": 0.05} | maybe({
         "photocells.rows": [3, 7], "photocells.columns": [5, 10], "association.units": [21, 64, 150],
         "association.excitatory": [1, 3, 9], "association.inhibitory": [0, 2, 6],
@@ -64,13 +64,14 @@ def machines(draw):
         "response.bias": [False, True], "response.rule": ["sum", "mean"], "response.threshold_v": [0, 0.07],
         "response.dead_zone_v": [0, 0.05], "trainer.procedure": ["corrective", "forced", "spontaneous"],
         "trainer.system": ["alpha", "beta", "gamma"], "trainer.hold": [1, 4], "trainer.margin_v": [0, 0.3],
-        "trainer.wrong": [0, 0.3], "trainer.signs": ["both"] + ["reward"] * (code != "binary"),
+        "trainer.wrong": [0, 0.3], "trainer.signs": ["both"] + ["reward"] * (code not in ("binary", "auto")),
         "trainer.relative_margin": [0] + [0.2] * (code == "strongest"), "potentiometers.range_v": [0, 0.1, 0.127],
         "potentiometers.stop_at_zero": [False, True], "potentiometers.decay": [0, 0, 0.05],
         "potentiometers.start_spread_v": [0, 0, 0.1],
     })  # fmt: skip
     if grey:
         overrides |= {"photocells.grey": True, "plugboard.wiring": "identity", "response.source_sets": "shared"}
+        overrides |= maybe({"association.signed": [False, True]})
     config, classes = draw(st.sampled_from(["ideal", "worn"])), draw(st.sampled_from([2, 3, 18]))
     return Machine(config, draw(st.integers(0, 99)), overrides, classes=range(classes))
 
@@ -161,7 +162,9 @@ def test_textbook_is_scikit_learns_perceptron_with_an_intercept():
 
 def test_sums_too_large_for_narrow_integers_stay_exact():
     overrides = {"association.units": 200_000, "association.threshold": -10, "trainer.procedure": "forced"}
-    machine = Machine("ideal", 1, overrides | {"association.excitatory": 1, "association.inhibitory": 0}, classes="ab")
+    machine = Machine(
+        "ideal", 1, overrides | {"association.excitatory": 1, "association.inhibitory": 0}, classes=list("ab")
+    )
     picture = np.ones((1, 20, 20), bool)
     machine.train(picture, ["b"], passes=11_000)  # 200,000 x 11,000 is past 2^31
     assert machine.nets(picture)[0, 0] == 200_000 * 11_000 * 0.05
@@ -169,6 +172,6 @@ def test_sums_too_large_for_narrow_integers_stay_exact():
 
 def test_values_too_large_to_add_are_refused():
     overrides = {"trainer.rate": 1000, "trainer.procedure": "forced", "photocells.rows": 1, "photocells.columns": 2}
-    machine = Machine("textbook", 1, overrides | {"motors.speed_v_s": 1}, classes="ab")
+    machine = Machine("textbook", 1, overrides | {"motors.speed_v_s": 1}, classes=list("ab"))
     with pytest.raises(ValueError, match="too large to add"):
         machine.train(np.ones((1000, 1, 2), bool), ["b"] * 1000, passes=1000)

@@ -54,7 +54,7 @@ def test_an_afterimage_reaches_the_next_card_but_not_a_test_and_fades_in_a_wait(
 
 @pytest.mark.parametrize("gamma", [0.6, 1, 2])
 def test_gamma_moves_the_light_at_which_the_relay_closes(gamma):
-    ramp = np.stack([grey(level) for level in range(256)])
+    ramp = np.stack([grey(level) for level in range(256)]) / 255
     closed = ideal(photocells={"gamma": gamma, "threshold": 0.3}).retina(ramp)[:, 0, 0]
     assert closed.argmax() == np.ceil(255 * 0.3 ** (1 / gamma))
 

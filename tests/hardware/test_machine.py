@@ -29,7 +29,7 @@ def test_every_config_learns_and_answers_in_the_labels_given(config):
     training = machine.train(PICTURES, LABELS, passes=100)
     assert machine.predict(PICTURES).tolist() == LABELS
     assert machine.score(PICTURES, LABELS[::-1]) == 2 / 6
-    assert machine.values.shape == {"textbook": (2, 400), "large": (3, 32000)}.get(config, (512,))
+    assert machine.values.shape == {"textbook": (3, 400), "large": (3, 32000)}.get(config, (512,))
     assert [point.presentations for point in training.curve] == [6] * 100
 
 
@@ -77,7 +77,7 @@ def test_classes_are_sorted_fixed_and_limited():
 
 
 def test_class_k_shows_k_and_unit_j_feeds_r_unit_j_mod_r():
-    machine, said = Machine("ideal", overrides={"association.threshold": -10}, classes="abc"), []
+    machine, said = Machine("ideal", overrides={"association.threshold": -10}, classes=list("abc")), []
     for low, high in (-1, -1), (1, -1), (-1, 1), (1, 1), (0, -1):
         machine.turn(10, low)
         machine.turn(11, high)

@@ -43,7 +43,7 @@ def test_the_wiring_comes_from_the_file_and_not_from_the_seed(tmp_path):
 @pytest.mark.parametrize(
     ("header", "arrays", "cause"),
     [
-        ({"format": 2}, {}, "saved in format 2, and this mark1 reads up to format 1"),
+        ({"format": 99}, {}, "saved in format 99, and this mark1 reads up to format [0-9]"),
         ({"classes": list(range(999))}, {}, "999 classes need"),
         ({"classes": ["a", "a"]}, {}, "damaged"),
         ({"bookmark": [0, 9, 3]}, {}, "damaged"),

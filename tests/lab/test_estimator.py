@@ -1,7 +1,9 @@
 import numpy as np
 import pytest
-from sklearn.datasets import load_digits, load_iris
-from sklearn.model_selection import GridSearchCV, cross_val_score
+from sklearn.datasets import load_breast_cancer, load_digits, load_iris, load_wine, make_classification
+from sklearn.ensemble import BaggingClassifier
+from sklearn.linear_model import Perceptron
+from sklearn.model_selection import GridSearchCV, StratifiedKFold, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
@@ -21,11 +23,11 @@ def test_scikit_learns_checks_pass_with_no_expected_failure():
 def test_pictures_on_any_scale_train_the_same_machine(rows):
     machine = Machine(seed=4)
     machine.train(DECK.light, DECK.labels, passes=2)
-    assert Mark1Classifier(seed=4, passes=2).fit(rows, DECK.labels).machine_.fingerprint == machine.fingerprint
+    assert Mark1Classifier("mark1", seed=4, passes=2).fit(rows, DECK.labels).machine_.fingerprint == machine.fingerprint
 
 
 def test_it_follows_the_lamps_and_falls_back_on_the_nearest_class():
-    fitted = Mark1Classifier(passes=1).fit(ROWS, DECK.labels)
+    fitted = Mark1Classifier("mark1", passes=1).fit(ROWS, DECK.labels)
     shown, said = fitted.machine_.read(DECK.light).answers, fitted.predict(ROWS)
     assert 0 < np.count_nonzero(shown < 0) < 90
     assert np.array_equal(said[shown >= 0], fitted.classes_[shown[shown >= 0]])
@@ -47,6 +49,73 @@ def test_measurements_in_a_pipeline_and_digits_in_a_grid_search():
 def test_oblong_pictures_need_their_shape():
     rows = np.pad(DECK.light, ((0, 0), (0, 0), (2, 2))).reshape(90, -1)
     assert Mark1Classifier(shape=(20, 24), passes=30).fit(rows, DECK.labels).score(rows, DECK.labels) > 0.9
-    for shape in None, (20, 20):
-        with pytest.raises(ValueError, match="shape"):
-            Mark1Classifier(shape=shape).fit(rows, DECK.labels)
+    with pytest.raises(ValueError, match="shape"):
+        Mark1Classifier(shape=(20, 20)).fit(rows, DECK.labels)
+
+
+def score(model, X, y):
+    return cross_val_score(model, X, y, cv=StratifiedKFold(3, shuffle=True, random_state=0)).mean()
+
+
+def generated(columns, classes):
+    options = {"n_informative": columns // 2, "n_classes": classes, "n_clusters_per_class": 1, "random_state": 1}
+    return make_classification(900, columns, **options)
+
+
+DATA = {
+    "digits": lambda: load_digits(return_X_y=True),
+    "wine": lambda: load_wine(return_X_y=True),
+    "cancer": lambda: load_breast_cancer(return_X_y=True),
+    "64 columns": lambda: generated(64, 10),
+    "500 columns": lambda: generated(500, 2),
+    "26 letters": lambda: (lambda deck: (deck.light.reshape(len(deck), -1), deck.labels))(
+        make_deck(StimulusSet(letters="all", typeface="all", count=780, shift=1.5, rotation=10))
+    ),
+}
+
+
+@pytest.mark.parametrize("name", DATA)
+def test_the_default_keeps_up_with_scikit_learns_perceptron(name):
+    X, y = DATA[name]()
+    assert score(Mark1Classifier(), X, y) >= score(make_pipeline(StandardScaler(), Perceptron()), X, y) - 0.03
+
+
+@pytest.mark.parametrize("config", ["auto", "mark1"])
+def test_the_number_of_columns_decides_nothing(config):
+    X, y = load_breast_cancer(return_X_y=True)
+    assert all(score(Mark1Classifier(config), np.tile(X, 4)[:, :columns], y) > 0.9 for columns in (63, 64, 100))
+
+
+def test_pictures_are_still_learned_after_a_standard_scaler():
+    X, y = load_digits(return_X_y=True)
+    assert score(make_pipeline(StandardScaler(), Mark1Classifier()), X, y) > 0.92
+
+
+def test_skew_units_and_an_outlier_make_no_difference():
+    X, y = load_wine(return_X_y=True)
+    spoilt = np.exp(3 * StandardScaler().fit_transform(X)) * np.logspace(-6, 6, 13) - 5
+    spoilt[0] = 1e30
+    assert score(Mark1Classifier(), spoilt, y) > 0.94
+
+
+def test_partial_fit_makes_one_pass_through_the_first_reading():
+    X, y = load_wine(return_X_y=True)
+    piecewise = Mark1Classifier().partial_fit(X, y, classes=[0, 1, 2]).partial_fit(X, y)
+    assert piecewise.machine_.fingerprint == Mark1Classifier(passes=2).fit(X, y).machine_.fingerprint
+    reading = piecewise.reading_
+    assert piecewise.partial_fit(X[:5], y[:5]).reading_ is reading
+    with pytest.raises(ValueError, match="not among the classes"):
+        piecewise.partial_fit(X[:1], [7])
+    with pytest.raises(ValueError, match="rows that differ"):
+        Mark1Classifier().partial_fit(X[:1], y[:1], classes=[0, 1, 2])
+
+
+def test_an_ensemble_gives_each_member_its_own_seed():
+    bag = BaggingClassifier(Mark1Classifier("mark1"), 3, bootstrap=False, random_state=0).fit(ROWS, DECK.labels)
+    assert len({member.machine_.seed for member in bag.estimators_}) == 3
+
+
+def test_it_records_how_training_ended():
+    short, long = (Mark1Classifier("ideal", passes=passes).fit(ROWS, DECK.labels) for passes in (1, 200))
+    assert (short.n_iter_, short.converged_, long.n_iter_, long.converged_) == (1, False, 200, True)
+    assert len(long.curve_) == 200 and long.stop_reason_

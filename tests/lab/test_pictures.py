@@ -55,10 +55,10 @@ def test_what_cannot_be_done_is_named(mark1):
     (page,) = write_pages("one", "E", 1, 1)
     Path("torn.png").write_bytes(b"\x89PNG")
     Machine().save("blank.npz")
-    Machine(classes="EX").save("new.npz")
+    Machine(classes=list("EX")).save("new.npz")
     assert "no answer" in mark1("classify", "new.npz", page).out
     for words, cause in [
-        (("classify", "new.npz", page, "torn.png"), "torn.png"),
+        (("classify", "new.npz", "torn.png"), "torn.png"),
         (("classify", "blank.npz", page), "train it first"),
         (("classify", page, page), "not a saved machine"),
         (("new", "s.yaml", "--from", "one"), "there are 1"),
@@ -75,10 +75,10 @@ def test_classify_takes_folders(mark1):
     Image.new("L", (99, 99), 255).save("pages/white.png")
     Path("pages/notes.txt").touch()
     Path("pages/empty").mkdir()
-    Machine(classes="EX").save("m.npz")
+    Machine(classes=list("EX")).save("m.npz")
     verdicts = mark1("classify", "m.npz", "pages", "--json").json
     assert verdicts == mark1("classify", "m.npz", *pages, Path("pages/white.png"), "--json").json
-    assert verdicts == [each._asdict() for each in classify(Machine(classes="EX"), Path("pages"))]
+    assert verdicts == [each._asdict() for each in classify(Machine(classes=list("EX")), Path("pages"))]
     assert [each["blank"] for each in verdicts] == [False, False, True]
     assert mark1("classify", "m.npz", "pages").out.count("no figure was found") == 1
     assert "holds no pictures" in mark1("classify", "m.npz", "pages/empty").err
@@ -143,3 +143,13 @@ def test_awkward_names_stay_text(mark1):
     for file in Path().glob("*/*.csv"):
         assert not any(cell.startswith("=") for row in csv.reader(file.read_text().splitlines()) for cell in row)
     assert "'=1+1" in Path("sweep/results.csv").read_text()
+
+
+def test_one_bad_file_does_not_stop_the_others(mark1):
+    pages = write_pages("pages", "EX", 2, 1)
+    Path("pages/E/torn.png").write_bytes(b"\x89PNG")
+    Path("pages/X/scan.pdf").write_bytes(b"%PDF")
+    Machine(classes=["E", "X"]).save("m.npz")
+    said = mark1("classify", "m.npz", "pages", "missing.png", "--json")
+    assert (said.status, [each["file"] for each in said.json]) == (2, sorted(map(str, pages)))
+    assert all(name in said.err for name in ("torn.png", "scan.pdf", "missing.png"))

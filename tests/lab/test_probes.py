@@ -54,7 +54,7 @@ def test_the_last_tick_of_each_presentation_is_its_row(config, overrides):
 
 
 def test_ticks_show_a_cell_rise_and_a_motor_start_late():
-    machine = Machine("ideal", overrides={"photocells.rise_s": 0.05, "motors.delay_s": 0.04}, classes="EX")
+    machine = Machine("ideal", overrides={"photocells.rise_s": 0.05, "motors.delay_s": 0.04}, classes=list("EX"))
     probe = Probe(machine, ["cells", "values", "lamps"], "tick")
     machine.teach(DECK.light[0], "X")
     cell, dial = (probe[part].reshape(50, -1).max(axis=1) for part in ("cells", "values"))

@@ -96,11 +96,11 @@ def test_load_and_program_take_a_file(tmp_path):
     for kind in "load", "program":
         done = run({kind: str(tmp_path / "m.npz")}, {"test": "lesson"}, machine="ideal")
         assert done.learner.fingerprint == trained.fingerprint
-        assert done.learner.notes["framing"] == trained.notes["framing"]
+        assert done.learner.reading == trained.reading is not None
 
 
 def test_settings_that_a_load_would_undo_are_refused(mark1):
-    Machine(classes="EX").save("m.npz")
+    Machine(classes=list("EX")).save("m.npz")
     Path("s.yaml").write_text(HEAD + "- load: m.npz\n- set: {motors.jitter: 0}\n- train: lesson\n- test: lesson")
     sweep = "sweep", "s.yaml", "--seeds", 1, "--jobs", 1, "--json", "--out"
     for words in (

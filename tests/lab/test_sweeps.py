@@ -6,15 +6,17 @@ import signal
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 from concurrent.futures import BrokenExecutor
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
 import pytest
 from scipy import stats
 
-from mark1 import Machine
+from mark1 import InputError, Machine
 from mark1.experiments import decks
 from mark1.experiments.runner import Run
 from mark1.experiments.scenario import load_plan
@@ -156,7 +158,7 @@ def from_files(folder, seed=1):
     deck = make_deck(StimulusSet(letters="EX", count=40, shift=2), (20, 20), seed, "a")
     np.savez(folder / "a.npz", deck.light, deck.labels)
     (folder / "w.csv").write_text("".join(f"{n // 4},{n * 37 % 400},{1 - n % 2 * 2}\n" for n in range(2048)))
-    Machine(classes="EX").save(folder / "m.npz")
+    Machine(classes=list("EX")).save(folder / "m.npz")
     (folder / "s.yaml").write_text(
         "machine: {plugboard: {wiring: list, file: w.csv}}\nstimuli: {a: {npz: a.npz, shift: 1}}\n"
         "steps: [train: a, test: a, program: m.npz, train: a, test: a]"
@@ -191,35 +193,80 @@ def test_two_jobs_give_the_same_table_after_ctrl_c_and_a_kill(slow, tmp_path):
     assert (tmp_path / "results.csv").read_text() == write_csv(rows)
 
 
-@pytest.fixture(scope="module")
-def cluster(tmp_path_factory):
-    """The address of a real scheduler on loopback, and its two workers' processes."""
-    distributed = pytest.importorskip("distributed")
-    folder, processes = tmp_path_factory.mktemp("dask"), []
+class Cluster:
+    """A real scheduler on loopback, and its workers, each in a process of its own."""
 
-    def start(*words):
+    def __init__(self, folder, scheduler_has=None):
+        self.folder, self.processes = folder, []
+        self._start(scheduler_has, "scheduler", "--port", "0", "--scheduler-file", "at.json")
+
+    def _start(self, version, *words):
+        """`version` stands in for the mark1 that is installed there; "" is none."""
         quiet = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
+        environment = dict(os.environ)
+        if version is not None:
+            environment["PYTHONPATH"] = tempfile.mkdtemp(dir=self.folder)
+            stand_in = f"__version__ = {version!r}" if version else "raise ModuleNotFoundError('mark1')"
+            Path(environment["PYTHONPATH"], "mark1.py").write_text(stand_in)
         command = [sys.executable, "-m", "dask", *words, *quiet]
-        processes.append(subprocess.Popen(command, cwd=folder, stderr=subprocess.DEVNULL))
+        self.processes.append(subprocess.Popen(command, cwd=self.folder, env=environment, stderr=subprocess.DEVNULL))
+        return self.processes[-1]
 
-    try:
-        start("scheduler", "--port", "0", "--scheduler-file", "at.json")
-        until(lambda: (folder / "at.json").exists() and (folder / "at.json").read_text().endswith("}"))
-        address = json.loads((folder / "at.json").read_text())["address"]
-        for _ in range(2):
-            start("worker", address, "--nthreads", "1", "--no-nanny", "--local-directory", folder)
-        with distributed.Client(address) as client:
-            client.wait_for_workers(2, timeout=120)
-        yield address, processes[1:]
-    finally:
-        for process in processes:
+    @property
+    def address(self):
+        file = self.folder / "at.json"
+        until(lambda: file.exists() and file.read_text().endswith("}"))
+        return json.loads(file.read_text())["address"]
+
+    def add_worker(self, version=None):
+        return self._start(
+            version, "worker", self.address, "--nthreads", "1", "--no-nanny", "--local-directory", self.folder
+        )
+
+    def close(self):
+        for process in self.processes:
             process.kill()
             process.wait()
 
 
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    """The address of a scheduler, and its two workers' processes."""
+    distributed = pytest.importorskip("distributed")
+    with closing(Cluster(tmp_path_factory.mktemp("dask"))) as started:
+        workers = [started.add_worker() for _ in range(2)]
+        with distributed.Client(started.address) as client:
+            client.wait_for_workers(2, timeout=120)
+        yield started.address, workers
+
+
+def test_a_scheduler_without_mark1_is_named(tmp_path):
+    with closing(Cluster(tmp_path, "")) as started, pytest.raises(InputError, match="the scheduler has no mark1"):
+        run_sweep(Sweep(load_plan("letters"), {}, 2), scheduler=started.address)
+
+
+@pytest.mark.parametrize(("version", "cause"), [("", "has no mark1"), ("0.0.1", "has mark1 0.0.1")])
+def test_a_worker_without_this_mark1_is_named_and_left_running(tmp_path, version, cause):
+    with closing(Cluster(tmp_path)) as started:
+        worker = started.add_worker(version)
+        with pytest.raises(InputError, match=f"the worker at .* {cause}"):
+            run_sweep(Sweep(load_plan("letters"), {}, 2), scheduler=started.address)
+        assert worker.poll() is None
+
+
+def test_losing_the_last_worker_is_announced_and_a_new_one_carries_on(tmp_path, slow, monkeypatch):
+    (sweep, rows), workers = slow, []
+    with closing(Cluster(tmp_path)) as started:
+        monkeypatch.setattr(
+            "mark1.experiments.sweeps.cluster.log.warning", lambda _: workers.append(started.add_worker())
+        )
+        assert run_sweep(sweep, scheduler=started.address, progress=lambda done: workers[0].kill()) == rows
+    assert len(workers) == 2
+
+
 def test_a_scheduler_that_does_not_answer_is_named(mark1, monkeypatch):
     pytest.importorskip("distributed")
-    monkeypatch.setattr(dealing, "_CONNECT_S", 0.2)
+    monkeypatch.setattr("mark1.experiments.sweeps.cluster._CONNECT_S", 0.2)
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         words = "sweep", "letters", "--scheduler", f"tcp://127.0.0.1:{deaf.getsockname()[1]}", "--out", "out"

@@ -23,7 +23,7 @@ from mark1.experiments.learners import load_learner
 from mark1.experiments.runner import Run
 from mark1.experiments.scenario import load_plan
 from mark1.experiments.trials import Trials
-from mark1.hardware.archive import FORMAT
+from mark1.hardware.migrations import FORMAT
 from mark1.settings.bundled import bundled
 from mark1.stimuli import StimulusSet, draw_text, make_deck
 

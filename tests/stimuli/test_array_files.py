@@ -45,6 +45,9 @@ FORMS = {
     "flat floats": {"npy": npy(PICTURES.reshape(6, -1) / 255), "labels": npy(LABELS[:, None].astype(float))},
     "by column": {"npy": npy(np.asfortranarray(PICTURES.astype(">u2") * 257)), "labels": npy(LABELS.astype("S1"))},
     "colour": {"npz": npz(y=np.eye(10)[LABELS], x=np.stack([PICTURES] * 3, -1))},
+    "signed": {"npz": npz(x=PICTURES / 127.5 - 1, y=LABELS)},
+    "transposed": {"idx": idx(PICTURES.transpose(0, 2, 1)), "labels": idx(LABELS), "transpose": True},
+    "turned": {"npz": npz(x=np.rot90(PICTURES, axes=(1, 2)), y=LABELS), "transpose": True, "mirror": True},
     "named": {"npz": npz(a=PICTURES, b=LABELS, c=LABELS), "arrays": ["a", "b"]},
 }
 
@@ -59,7 +62,7 @@ def test_a_file_is_read_once_until_it_changes(tmp_path):
     path = tmp_path / "set.npz"
     path.write_bytes(npz(x=PICTURES, y=LABELS))
     spec = StimulusSet(npz=path)
-    assert spec.cards((20, 20), 1) is spec.cards((20, 20), 2)
+    assert spec.load((20, 20), 1) is spec.load((20, 20), 2)
     path.write_bytes(npz(x=PICTURES[:2], y=LABELS[:2]))
     assert len(make_deck(spec, (20, 20), 1, "")) == 2
 
@@ -85,8 +88,7 @@ def bomb():
         ({"idx": b"\0\0\x08\x03" + b"\xff" * 12, "labels": idx(LABELS)}, "passes the limit"),
         ({"npz": bomb()}, "passes the limit"),
         ({"npz": npz(x=PICTURES, y=LABELS.astype(object))}, "unsafe to load"),
-        ({"npz": npz(x=PICTURES - 0.5, y=LABELS)}, "the values run from -0.5"),
-        ({"npz": npz(x=PICTURES * np.nan, y=LABELS)}, "the values run from nan"),
+        ({"npz": npz(x=PICTURES * np.nan, y=LABELS)}, "row 0, counting from 0, has a value that is NaN"),
         ({"npz": FORMS["named"]["npz"]}, "choose from a, b, c"),
     ],
 )

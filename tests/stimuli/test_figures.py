@@ -10,10 +10,11 @@ from hypothesis.extra.numpy import array_shapes, arrays
 from scipy import ndimage
 from sklearn.datasets import load_digits
 
+from mark1.hardware.reading import PictureReading
 from mark1.settings.errors import InputError
 from mark1.settings.model import validate
 from mark1.settings.yaml_text import dump_yaml, parse_yaml
-from mark1.stimuli import TYPEFACES, Framing, StimulusSet, make_deck, picture_to_text, refuse_overlap, text_to_picture
+from mark1.stimuli import TYPEFACES, StimulusSet, make_deck, picture_to_text, refuse_overlap, text_to_picture
 
 
 def spec(text):
@@ -191,11 +192,12 @@ def test_splits_that_would_overlap_are_refused():
         "{folder: pictures, crop: off, ink: dark}",
     ],
 )
-def test_a_set_and_its_framing_survive_being_written_out(text):
+def test_a_set_and_its_reading_survive_being_written_out(text):
     given = spec(text)
     assert spec(dump_yaml(given.model_dump(mode="json", exclude_defaults=True))) == given
     assert StimulusSet.model_validate(json.loads(given.model_dump_json())) == given
-    assert Framing.model_validate_json(given.framing.model_dump_json()) == given.framing
+    reading = PictureReading() if given.folder else make_deck(given, (30, 30)).reading
+    assert type(reading).model_validate_json(reading.model_dump_json()) == reading
 
 
 @pytest.mark.parametrize(
@@ -239,7 +241,7 @@ def test_any_set_gives_a_deck_or_a_clear_error(source, value, options, shape):
     text = dump_yaml({source: value, **options})
     try:
         stimuli = deck(text, shape)
-        assert isinstance(spec(text).framing, Framing)
+        assert str(make_deck(spec(text)).reading)
     except InputError as error:
         assert error.key or error.line
     else:

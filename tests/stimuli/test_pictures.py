@@ -7,11 +7,13 @@ import pillow_heif
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageOps
 from scipy import ndimage
 
+from mark1.experiments.classifying import light_of_file
+from mark1.hardware.reading import Framing, PictureReading
 from mark1.settings.errors import InputError
-from mark1.stimuli import Framing, StimulusSet, draw_text, make_deck
+from mark1.stimuli import StimulusSet, draw_text, make_deck
 from mark1.stimuli.blots import proven
 
 RETINA = (20, 20)
@@ -22,7 +24,14 @@ BLACK = np.zeros_like(FIGURE)
 def seen(folder, picture, name="picture.png", framing=None, **options):
     image = picture if isinstance(picture, Image.Image) else Image.fromarray(picture)
     image.save(folder / name, **options)
-    return (framing or Framing()).read(folder / name, RETINA)
+    return read(folder / name, framing)
+
+
+def read(path, framing=None, shape=RETINA):
+    """`framing` is that of pages, or a set whose reading is to be used."""
+    if isinstance(framing, StimulusSet):
+        return light_of_file(path, make_deck(framing).reading, shape)[0]
+    return light_of_file(path, PictureReading(page=framing or Framing()), shape)[0]
 
 
 def unlike(first, second):
@@ -58,7 +67,7 @@ def test_one_figure_however_it_is_saved(tmp_path, name):
 
 def test_heic(tmp_path):
     pillow_heif.from_pillow(Image.fromarray(~FIGURE).convert("RGB")).save(tmp_path / "IMG_1.HEIC")
-    assert unlike(Framing().read(tmp_path / "IMG_1.HEIC", RETINA), seen(tmp_path, FIGURE)) == 0
+    assert unlike(read(tmp_path / "IMG_1.HEIC"), seen(tmp_path, FIGURE)) == 0
 
 
 @pytest.mark.parametrize("name", ["turned.jpg", "turned.tif", "turned.png"])
@@ -164,19 +173,17 @@ def test_grey_levels_can_be_taken_as_they_are(tmp_path):
 
 def test_a_new_picture_is_framed_as_the_lesson_was(tmp_path):
     lesson = StimulusSet(letters="RE")
-    assert unlike(seen(tmp_path, FORMS["in a corner.png"], framing=lesson.framing), draw_text("R", RETINA)) <= 3
+    assert unlike(seen(tmp_path, FORMS["in a corner.png"], framing=lesson), draw_text("R", RETINA)) <= 3
 
     pictures = make_deck(StimulusSet(letters="RE", count=4, shift=1), (28, 28), 1, "").light
     np.savez(tmp_path / "set.npz", pictures, [0, 1, 0, 1])
-    framing = StimulusSet(npz=tmp_path / "set.npz", crop=20).framing
-    assert np.array_equal(seen(tmp_path, ~pictures[0], framing=framing), pictures[0, 4:24, 4:24])
+    framing = StimulusSet(npz=tmp_path / "set.npz", crop=20)
+    assert np.array_equal(seen(tmp_path, pictures[0], framing=framing), pictures[0, 4:24, 4:24])
 
     marks = make_deck(StimulusSet(sides="left, right", count=20), RETINA, 1, "")
     np.savez(tmp_path / "marks.npz", marks.light, marks.labels)
     for lesson in StimulusSet(sides="left, right"), StimulusSet(npz=tmp_path / "marks.npz"):
-        assert np.array_equal(
-            seen(tmp_path, ~marks.light[0].repeat(9, 0).repeat(9, 1), framing=lesson.framing), marks.light[0]
-        )
+        assert np.array_equal(seen(tmp_path, ~marks.light[0].repeat(9, 0).repeat(9, 1), framing=lesson), marks.light[0])
 
 
 @pytest.fixture
@@ -197,7 +204,7 @@ def test_a_folder_with_strays(folder):
     spec = StimulusSet(folder=folder)
     deck = make_deck(spec, RETINA, 1, "")
     assert (deck.labels.tolist(), deck.passed_over) == (["left", "ríght"] * 2, 5)
-    assert np.array_equal(deck.light[2], spec.framing.read(folder / "left/more/b.jpg", RETINA))
+    assert np.array_equal(deck.light[2], read(folder / "left/more/b.jpg", spec))
     assert unlike(deck.light[0], deck.light[1]) == 0
 
 
@@ -251,7 +258,7 @@ def test_a_damaged_picture_gives_light_or_a_clear_error(tmp_path_factory, kind, 
     path, content = tmp_path_factory.getbasetemp() / "damaged.png", encoded(kind)
     path.write_bytes(content[:place] + patch + content[place + 2 :])
     try:
-        assert Framing().read(path, RETINA).shape == RETINA
+        assert read(path).shape == RETINA
     except InputError as error:
         assert error.file == path
 
@@ -268,7 +275,7 @@ def test_any_picture_gives_light(tmp_path_factory, size, seed, crop, ink, shape)
     path, chance = tmp_path_factory.getbasetemp() / "any.pgm", np.random.default_rng(seed)
     patches = chance.choice(chance.integers(0, 256, chance.integers(1, 6), np.uint8), chance.integers(1, 30, 2))
     Image.fromarray(patches).resize(size, int(chance.choice([0, 2]))).save(path)
-    assert Framing(crop=crop, ink=ink, centre="mass").read(path, shape).shape == shape
+    assert read(path, Framing(crop=crop, ink=ink, centre="mass"), shape).shape == shape
 
 
 @settings(derandomize=True, deadline=None, max_examples=100)
@@ -284,3 +291,47 @@ def test_blots_are_those_that_scipy_finds(seed):
 def test_a_long_flat_row_is_refused():
     with pytest.raises(InputError, match="a row of 48 values is not a square picture"):
         make_deck(StimulusSet(numbers={"a": [[1] * 48]}), RETINA, 1, "")
+
+
+def test_a_mistyped_exif_tag_does_not_spoil_a_turned_photograph(tmp_path):
+    orientation = struct.pack("<HHIHH", 0x0112, 3, 1, 6, 0)
+    resolution_as_text = struct.pack("<HHI4s", 0x011A, 2, 3, b"72\0\0")
+    exif = b"Exif\0\0II*\0\x08\0\0\0\x02\0" + orientation + resolution_as_text + bytes(4)
+    assert unlike(seen(tmp_path, np.rot90(FIGURE), "turned.jpg", exif=exif), seen(tmp_path, FIGURE)) == 0
+
+
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_every_orientation_is_righted_as_pillow_rights_it(tmp_path, orientation):
+    exif, picture = Image.Exif(), np.random.default_rng(1).integers(0, 256, RETINA, dtype=np.uint8)
+    exif[0x0112] = orientation
+    light = seen(tmp_path, picture, framing=Framing(ink="as_is"), exif=exif)
+    assert np.array_equal(light, ImageOps.exif_transpose(Image.open(tmp_path / "picture.png")))
+
+
+@pytest.mark.parametrize(
+    "levels, expected",
+    [
+        (np.uint16([250, 4000, 4096, 60000]), [1, 16, 16, 233]),
+        (np.uint16([250, 2000, 4095]), [16, 125, 255]),
+        (np.float32([0.11, 0.55, 1.1]), [25, 128, 255]),
+    ],
+)
+def test_deep_pictures_share_one_scale(tmp_path, levels, expected):
+    for place, level in enumerate(levels):
+        (tmp_path / str(place)).mkdir()
+        Image.fromarray(np.full((32, 32), level)).save(tmp_path / f"{place}/flat.tif")
+    deck = make_deck(StimulusSet(folder=tmp_path, ink="as_is"))
+    assert deck.light[:, 10, 10].tolist() == pytest.approx(expected, abs=1)
+    assert np.array_equal(light_of_file(tmp_path / "0/flat.tif", deck.reading, RETINA)[0], deck.light[0])
+
+
+def test_a_float_picture_that_peaks_above_1_is_not_blank(tmp_path):
+    assert unlike(seen(tmp_path, FIGURE * np.float32(1.1 / 255), "float.tif"), seen(tmp_path, FIGURE)) == 0
+
+
+def test_16_bits_with_white_at_zero_is_no_negative(tmp_path):
+    path, picture = tmp_path / "deep.tif", np.tile(np.arange(20, dtype=np.uint16) * 10, (20, 1))
+    Image.fromarray(65535 - picture * 257).save(path)
+    black_is_zero, white_is_zero = (struct.pack("<HHIH", 262, 3, 1, value) for value in (1, 0))
+    path.write_bytes(path.read_bytes().replace(black_is_zero, white_is_zero))
+    assert np.array_equal(read(path, Framing(ink="as_is")), picture)

@@ -1,10 +1,12 @@
 import csv
+import gzip
 import io
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from sklearn.datasets import load_digits
 
 from mark1.hardware.wiring_list import read_wiring
 from mark1.settings.errors import InputError
@@ -44,6 +46,11 @@ def read(folder, text, **options):
         "No.,label,p1,p2,p3\n1,no,0,0.2,1\n2,010,1,0.4,0\n",
         ",y,p1,p2,p3\n0,no,0,0.2,1\n1,010,1,0.4,0\n",
         "p1,p2,p3,kind\n0,0.2,1,no\n1,0.4,0,010\n",
+        "# made today, by hand\n# " + CLEAN,
+        CLEAN.replace(",", "  "),
+        "My own pictures, all two\n# " + CLEAN.replace(",", " "),
+        gzip.compress(CLEAN.encode(), mtime=0),
+        "letter,1,2,3\nno,0,0.2,1\n010,1,0.4,0\n",
         "a,b,c,output\n0,0.2,1,no\n1,0.4,0,010\n",
     ],
 )
@@ -64,6 +71,55 @@ def test_classes_that_look_like_something_else(tmp_path):
     assert read(tmp_path, "label,a,b,c\n1,1,0,0\n1.0,0,0,1\n2,0,1,0\n").labels.tolist() == ["1", "1", "2"]
 
 
+@pytest.mark.parametrize(
+    "text, labels, rows, stated",
+    [
+        ("a,b,out\n0,0,0\n0,1,1\n1,0,1\n", "011", [[0, 0], [0, 1], [1, 0]], "labels from 'out'"),
+        ("x,y,colour\n1,2,0\n3,4,1\n5,6,0\n", "010", [[1, 2], [3, 4], [5, 6]], "labels from 'colour'"),
+        ("label,co,no,no2\na,1,2,3\nb,3,4,5\n", "ab", [[1, 2, 3], [3, 4, 5]], "inputs from 'co', 'no', 'no2'"),
+        ("label,row,col\na,1,2\nb,3,4\n", "ab", [[1, 2], [3, 4]], "inputs from 'row', 'col'"),
+        ("kind,g,°C\na,915,3.2\nb,913,−1.8\n", "ab", [[915, 3.2], [913, -1.8]], "labels from 'kind'"),
+        ('label,g,d\na,"1,000",0.5\nb,"2,000.5",1\n', "ab", [[1000, 0.5], [2000.5, 1]], "'g', 'd'"),
+        ("label;g;d\na;1.000;0,5\nb;2 000;1,250\n", "ab", [[1000, 0.5], [2000, 1.25]], "'g', 'd'"),
+        (
+            "SampleID,wet,on,label\n7,TRUE,2020-01-02,a\n9,no,2021-01-02,b\n",
+            "ab",
+            [[1], [0]],
+            "not used: 'SampleID', 'on'",
+        ),
+        ("v,class_0,class_1\n0.5,0,1\n0.7,1,0\n", "10", [[0.5], [0.7]], "labels from 'class_0', 'class_1'"),
+    ],
+)
+def test_the_columns_are_told_apart_and_stated(tmp_path, text, labels, rows, stated):
+    spec = StimulusSet(csv=saved(tmp_path, text))
+    records = spec.load((20, 20))
+    assert ("".join(records.labels), records.values.tolist()) == (labels, rows)
+    assert stated in str(make_deck(spec).reading)
+
+
+PIXELS, DIGITS = (part[:120] for part in load_digits(return_X_y=True))
+PUBLISHED = {
+    "spaces, from -1 to 1": (np.c_[DIGITS, PIXELS / 8 - 1], {"fmt": "%.3f"}),
+    "label last": (np.c_[PIXELS, DIGITS], {"fmt": "%d", "delimiter": ","}),
+    "label first": (np.c_[DIGITS, PIXELS], {"fmt": "%d", "delimiter": ","}),
+    "one-hot": (np.c_[PIXELS, np.eye(10)[DIGITS]], {"fmt": "%.4f", "newline": " \n"}),
+    "NumPy's header": (np.c_[DIGITS, PIXELS], {"header": " ".join(["label", *(f"v{n}" for n in range(64))])}),
+}
+
+
+@pytest.mark.parametrize("form", PUBLISHED)
+@pytest.mark.parametrize("name", ["zip.train", "zip.train.gz"])
+def test_digit_sets_load_as_they_are_published(tmp_path, form, name):
+    np.savetxt(tmp_path / name, PUBLISHED[form][0], **PUBLISHED[form][1])
+    deck = make_deck(StimulusSet(csv=tmp_path / name), (8, 8))
+    assert deck.labels.tolist() == list(map(str, DIGITS))
+    assert np.array_equal(deck.light.reshape(-1, 64), np.rint(PIXELS / 16 * 255))
+
+
+def test_an_accent_is_one_class_however_it_is_encoded(tmp_path):
+    assert set(read(tmp_path, "label,a,b,c\n\u00e9,1,0,0\ne\u0301,0,0,1\n").labels) == {"\u00e9"}
+
+
 def test_a_table_from_numpy(tmp_path):
     text = io.StringIO()
     np.savetxt(text, [[3, 0, 51, 255], [8, 255, 0, 0]], delimiter=",")
@@ -77,21 +133,28 @@ def test_a_table_from_numpy(tmp_path):
         (CLEAN.encode("utf-16"), "not UTF-8"),
         (CLEAN.encode("utf-16-le"), "not UTF-8"),
         ("label,a,b\n", ":1: there are no rows"),
-        (CLEAN + "no,1,1\n", ":4: value 3 of 3 is missing"),
+        (CLEAN + "no,1,1\n", ":4: the value of 'p3' is missing"),
         (CLEAN + "no,1,1,1,1\n", ":4: this row fills 5 cells"),
-        (CLEAN + CLEAN, ":4: value 1 of 3 is 'p1'"),
+        (CLEAN + CLEAN, ":4: the header is repeated"),
         ("label,0,1,2\na,0,0,1\nlabel,0,1,2\nb,1,0,0\n", ":3: the header is repeated"),
         ("p1,p2,p3,label\n1,0,0,1,a\n2,1,0,0,b\n", ":1: the rows have more cells than the header"),
         ("label,p1,p2,p3,age\na,0,0,1,30\n", ":1: the column 'age' is neither"),
         ("label,p1,p2,p3,notes\na,0,0,1,\nb,0,1,1,\n", "remove 'notes', or fill"),
-        ("0,1,2,3\n0,0,0,1\n1,1,0,0\n", ":1: this row could be a header or a picture"),
-        ("1,0,0,1\n1,0,1,1\n#VALUE!,1,0,0\n", "picture 3 is missing or mistyped"),
-        ("1,0,0,1\nNaN,1,0,0\n", "the label of picture 2 is missing"),
-        (CLEAN + "\nno,1,NaN,1\n", ":5: value 2 of 3 is 'NaN'"),
-        (CLEAN + "no,-1,0,1\n", ":4: value 1 of 3 is '-1'"),
+        ("0,1,2,3\n0,0,0,1\n1,1,0,0\n", ":1: this row could be a header or data"),
+        ("label,a\n1,0\n1,1\n#VALUE!,1\n", ":4: the label '#VALUE!' is missing or mistyped"),
+        ("label,a\n1,0\nNaN,1\n", ":3: the label 'NaN' is missing"),
+        ("a,1\nb,0,1,0,1\na,1,1,0,1\nb,0,0,0,1\n", ":1: the value of column 3 is missing"),
+        ('label,p0,p1\na,"1,000",500\nb,"2,000",250\n', ":2: '1,000' could have decimals or thousands"),
+        ("label;mass\na;1.250\nb;980\n", ":2: '1.250' could have decimals or thousands"),
+        ("label,mass\na,12 kg\nb,15 kg\n", ":2: the value of 'mass' is '12 kg', which is not a number"),
+        ("0,0,0\n0,1,1\n1,0,1\n1,1,0\n", "the labels could be in column 1 or column 3"),
+        ("sex,mass,rings\nM,1.5,7\nF,2.5,9\nM,2.1,7\nF,1.1,9\n", "the labels could be in 'sex' or 'rings'"),
+        ("label,class,a\nx,y,1\n", "the labels could be in 'label' or 'class'"),
+        ("a,target\n" + "".join(f"1,{n}.5\n" for n in range(30)), "are measurements, and a perceptron learns classes"),
+        (CLEAN + "\nno,1,NaN,1\n", ":5: the value of 'p2' is 'NaN'"),
         (CLEAN + ",1,0,1\n", ":4: this row has no label"),
-        (CLEAN + "Total,1,0.6,1\n", "'Total', is not a picture"),
-        ("0,5,0,1\n0,7,2,2\n0,1,1,1\n", "`label_column`"),
+        (CLEAN + "Total,1,0.6,1\n", "'Total', is not an example"),
+        ("0,5,0,1.5\n0,7,2,2\n0,1,1,1\n", "`label_column`"),
         pytest.param("0," * 1_100_000, "passes the limit", id="long line"),
         pytest.param("\n" * 2_100_000, "passes the limit", id="many lines"),
     ],

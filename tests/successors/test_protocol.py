@@ -98,7 +98,7 @@ def test_every_saved_array_is_checked(name, tmp_path):
 @pytest.mark.parametrize("name", ["mlp", "elman", "mlp-1960", "hierarchy"])
 def test_showing_teaches_nothing_and_a_reset_forgets(name):
     learner = built(name, SMALL.get(name))
-    learner.name_classes("EXO")
+    learner.name_classes(list("EXO"))
     start = learner.fingerprint
     learner.teach(DECK.light[0], "X")
     taught = learner.fingerprint
@@ -174,7 +174,7 @@ def test_perfect_potentiometers_are_plain_numbers_and_real_ones_are_not():
         built("mlp-1960", {"motors.backlash_v": 100}),
     )
     for learner in learners:
-        learner.name_classes("EXO")
+        learner.name_classes(list("EXO"))
     starts = [learner.values for learner in learners]
     for learner in learners:
         learner.train(DECK.light, DECK.labels)

@@ -65,7 +65,7 @@ def scenario_files(session: Session, stem: str) -> dict[str, str | bytes]:
         **({"classes": session.first_classes} if session.first_classes else {}),
         "stimuli": {
             name: spec.model_dump(mode="json", exclude_unset=True)
-            for name, spec in session.sets.items()
+            for name, spec in session.run.sets.items()
             if name in named or name in session.plan.scenario.stimuli
         },
         "steps": steps,

@@ -99,9 +99,9 @@ def read_exhibit(path: Path) -> tuple[Exhibit, list[Plan]]:
     """An exhibit file and its playlist, checked, so that a mistake shows when it is set up and not weeks later."""
     document = read_yaml(path)
     exhibit, plans = validate(Exhibit, document), []
-    for number, name in enumerate(exhibit.playlist):
+    for number, name in enumerate(document.get("playlist") if exhibit.playlist else ()):
         with document.blame("playlist", number):
-            plans.append(load_plan(find("scenarios", name, path.parent)))
+            plans.append(load_plan(find("scenarios", name)))
             checked(plans[-1])
     return exhibit, plans
 

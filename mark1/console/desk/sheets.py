@@ -113,7 +113,7 @@ def deck(console: Console) -> Sheet:
     session = console.session
     rows = [Row("Your deck", [*map(taught, session.pile)]), Row("", [TRAIN, PRUNE] if session.pile else [])]
     for name in session.plan.scenario.stimuli:
-        cards = session.run.deck(name)
+        cards = session.run.deck_as_used(name)
         rows.append(
             Row(
                 name,

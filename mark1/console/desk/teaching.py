@@ -9,12 +9,10 @@ import numpy as np
 from mark1.console.desk.console import Console
 from mark1.console.model.card import MOST_CARDS, Card, Point, Taught, as_set
 from mark1.console.model.narration import counted
+from mark1.experiments.classifying import light_of_file
 from mark1.experiments.steps import Step, Teach, Train
 from mark1.hardware.classes import sorted_classes
-from mark1.settings.document import Document
 from mark1.settings.errors import InputError
-from mark1.settings.model import validate
-from mark1.stimuli import Framing
 
 Drag = Callable[[Point], object]
 
@@ -52,8 +50,7 @@ def pick(console: Console, light: np.ndarray) -> None:
 
 
 def drop_picture(console: Console, path: Path) -> None:
-    framing = validate(Framing, Document(console.session.learner.notes.get("framing", {})))
-    pick(console, framing.read(path, blank(console).shape))
+    pick(console, light_of_file(path, console.session.run.reading(), blank(console).shape)[0])
 
 
 def nudge(console: Console, x: float = 0, y: float = 0, degrees: float = 0) -> None:

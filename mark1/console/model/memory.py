@@ -23,7 +23,7 @@ class Map(NamedTuple):
 def meanings(machine: Machine, r_unit: int) -> tuple[str, str]:
     """The classes for which an R-unit should show 1, and those for which it should show 0."""
     names = list(map(name_of, machine.classes))
-    if machine.config.response.code != "binary":
+    if machine.code != "binary":
         return "".join(names[r_unit : r_unit + 1]), ""
     on, off = (" ".join(name for k, name in enumerate(names) if k >> r_unit & 1 == bit) for bit in (1, 0))
     return on, off
@@ -53,18 +53,19 @@ def maps(learner: Learner[Any]) -> list[Map]:
     shape = learner.config.photocells.shape
     if isinstance(learner, Machine):
         shown = range(min(learner.r_units, MOST_MAPS))
-        single = learner.config.response.code != "binary"
+        single = learner.code != "binary"
         found = [projection(learner, r) for r in shown]
         if learner.config.plugboard.wiring == "random" and min(shape) >= 12:
             found = list(map(_softened, found))
         if single and len(found) == 2:  # only their difference decides
             return [Map("", found[1] - found[0], (meanings(learner, 1)[0], meanings(learner, 0)[0]))]
-        common = np.mean(found, axis=0) if learner.config.response.code == "strongest" else 0  # it decides nothing
+        common = np.mean(found, axis=0) if learner.code == "strongest" else 0  # it decides nothing
         return [
             Map(meanings(learner, r)[0] if single else f"R{r + 1}", found[r] - common, meanings(learner, r))
             for r in shown
         ]
-    rows = learner.layers(np.zeros(shape, np.uint8))[0].values[:MOST_MAPS]  # type: ignore[attr-defined]
+    layers = learner.layers(np.zeros(shape, np.uint8))  # type: ignore[attr-defined]
+    rows = layers[0].values[:MOST_MAPS] if layers else []
     cells = shape[0] * shape[1]
     return [Map("", row[:cells].reshape(shape)) for row in rows if len(row) >= cells]
 

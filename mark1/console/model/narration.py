@@ -86,6 +86,8 @@ def of_result(result: Result) -> str:
     step, told = result.step, result.summary
     action: Any = step.action
     match step.kind:
+        case "train" if told.get("diverged"):
+            return "The training diverged: its steps were so large that the weights ran away. Lower the learning rate."
         case "train":
             return (
                 f"The lesson is over: {counted(told['errors'], 'mistake')} in {counted(told['presentations'], 'card')}."

@@ -20,7 +20,6 @@ from mark1.hardware.classes import name_of
 from mark1.hardware.learner import Learner
 from mark1.hardware.training import Training
 from mark1.settings.errors import InputError
-from mark1.stimuli import StimulusSet, make_deck
 
 MOST_CHECKPOINTS = 96
 MOST_KEPT_DIALS = 8_000_000  # in all the checkpoints together
@@ -49,8 +48,7 @@ class Session:
         self.tape = tuple(step for step in plan.scenario.steps if not step.probe)  # only --out has a use for probes
         self.place, self.curve = Place(), Curve()
         self.training: Training | None = None
-        self.first_classes, self._seed = self.classes, self.learner.seeds.stimuli
-        self.sets: dict[str, StimulusSet] = dict(plan.scenario.stimuli)
+        self.first_classes = self.classes
         self.pile: Pile = ()
         """The cards that were taught by hand."""
         self.loaded: dict[Path, Learner[Any]] = {}
@@ -106,7 +104,7 @@ class Session:
     def _nearest(self, kind: str) -> Any:
         for step in (*self.tape[self.place.step :], *reversed(self.tape[: self.place.step])):
             if step.kind == kind:
-                labels = self.run.deck(step.action.stimuli).labels
+                labels = self.run.deck_as_used(step.action.stimuli).labels
                 return step.action if np.isin(labels[:_EXAM_CARDS], self.classes).all() else None
         return None
 
@@ -213,8 +211,7 @@ class Session:
             raise InputError("there is nothing to train on yet: draw a card, and teach it")
         spec = as_set(self.pile, jiggled=True)
         name = f"deck_{chance.key(spec.bitmaps) >> 31:08x}"
-        self.run.decks[name] = make_deck(spec, self.learner.config.photocells.shape, self._seed, name)
-        self.sets = {**self.sets, name: spec}
+        self.run.sets[name] = spec
         return name
 
     # Going back

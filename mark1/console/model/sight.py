@@ -53,7 +53,7 @@ class Sight:
     @property
     def in_code(self) -> bool:
         """Whether the lamps spell a class in binary, or else each stand for one."""
-        return bool(self.machine and self.machine.config.response.code == "binary")
+        return bool(self.machine and self.machine.code == "binary")
 
     @property
     def light(self) -> np.ndarray:

@@ -29,7 +29,7 @@ def draw(pen: Pen, showing: Showing) -> None:
     pen.box(card := inside(card), BLACK, 8, edge=RULE)
     pen.picture(read.signals[..., None] * GLOW, inside(pen.inset(card, 10), read.cells.shape[1] / read.cells.shape[0]))
 
-    if config.response.code == "strongest":
+    if machine.code == "strongest":
         rival = float(np.delete(read.nets, r).max()) + config.response.threshold_v
         judged = f"The strongest other R-unit has {volts(rival)}, and the greatest sum wins."
     else:

@@ -7,12 +7,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mark1.experiments.decks import Decks
+from mark1.experiments.remarks import failing_classes
 from mark1.experiments.runner import Run
 from mark1.experiments.scenario import Plan
 from mark1.experiments.steps import Step, Test
 from mark1.hardware.classes import numbers_of
 from mark1.settings.errors import InputError
-from mark1.stimuli import Deck, StimulusSet
+from mark1.stimuli import Deck
 
 LEARNED = 0.95  # of the lesson
 GAP = 0.1  # between lesson and exam
@@ -28,13 +29,10 @@ class Suspicion(NamedTuple):
     sure: bool = False  # the evidence is enough, whether or not a remedy helps
 
 
-def _within(exam: Deck, exam_set: StimulusSet, lesson: Deck, lesson_set: StimulusSet) -> bool:
+def _within(exam: Deck, lesson: Deck) -> bool:
     """Whether an exam's pictures are all in a lesson. A recorded picture is the same one however it is posed."""
-    if (
-        exam_set.source.recorded
-        and len({(each.kind, getattr(each, each.kind), each.arrays) for each in (exam_set, lesson_set)}) == 1
-    ):
-        return bool(np.isin(exam.places, lesson.places).all())
+    if exam.recorded_reading:
+        return bool(np.isin(exam.groups, lesson.groups).all())
     return np.array_equal(exam.light, lesson.light)
 
 
@@ -50,13 +48,13 @@ class Case:
         self.number = max((number for number in trainings if number < tested), default=trainings[-1])
         self.train = steps[self.number].action
         self.lesson, self.spec = self.train.stimuli, plan.scenario.stimuli[self.train.stimuli]
-        run = Run(plan, decks.of(plan), bare=True)
-        self.deck, self.curve, self.exam, self.passed = run.deck(self.lesson), [], None, False
+        run = Run(plan, decks, bare=True)
+        run.finish(progress, self.number)
+        self.deck, self.curve, self.passed = run.deck(self.lesson), [], False
+        self.exam: dict[str, Any] | None = None
+        self.diverged = False
         self.accuracy = self.kept = 0.0  # on the lesson: just after the training, and at the last test
         self.retold = False  # whether the test holds nothing but the lesson's pictures
-        if tested > self.number:
-            exam = steps[tested].action.stimuli
-            self.retold = _within(run.deck(exam), plan.scenario.stimuli[exam], self.deck, self.spec)
         try:
             self.curve = run.finish(progress, self.number + 1).results[-1].curve
         except InputError:
@@ -65,9 +63,11 @@ class Case:
                 raise
             return  # the machine refuses a lesson that lights no cell, and that is one of the things to diagnose
         self.learner = run.learner.copy()
+        self.diverged = bool(run.results[-1].summary.get("diverged"))
         self.accuracy = self.kept = self._on_lesson(run)
         if tested > self.number:
             self.exam = run.finish(progress, tested + 1).results[-1].summary
+            self.retold = _within(run.deck(self.exam["stimuli"]), self.deck)
             if any(not step.test for step in steps[self.number + 1 : tested]):
                 self.kept = self._on_lesson(run)
         self.passed = run.passed
@@ -81,7 +81,9 @@ class Case:
 
     @property
     def score(self) -> float:
-        return (self.accuracy + self.exam_accuracy) / 2
+        """The mean of the lesson and the exam. Each class of the exam counts alike, however few its pictures."""
+        by_class = [each["right"] / each["count"] for each in self.exam["by_class"].values()] if self.exam else []
+        return (self.accuracy + float(np.mean(by_class or self.accuracy))) / 2
 
     @property
     def learned(self) -> bool:
@@ -90,6 +92,8 @@ class Case:
             each.get("min", 0) for each in (self.exam or {}).get("expectations", ()) if each["measure"] == "accuracy"
         )
         own_standard = max(floors, default=0) >= round(1 / max(2, len(self.learner.classes)) + GAP, 6)
+        if self.exam and failing_classes(self.exam) and not own_standard:
+            return False
         return self.passed and (
             own_standard or (self.accuracy >= LEARNED and self.exam_accuracy >= self.accuracy - GAP)
         )

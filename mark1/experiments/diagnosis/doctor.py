@@ -57,8 +57,8 @@ def diagnose(plan: Plan, progress: Callable[[str, float, float], None] = lambda 
 
     first = case = examine(plan, "Running the scenario")
     own = _MARK1_CHECKS if isinstance(case.learner, Machine) else ()
-    last = learning.passes, learning.forgotten, sensing.capacity, learning.narrow_lesson
-    for check in sensing.retina, *sensing.FAULTS, *own, *last:
+    last = learning.passes, learning.forgotten, sensing.capacity, learning.failing_class, learning.narrow_lesson
+    for check in sensing.retina, *sensing.FAULTS, *own, learning.learning_rate, *last:
         suspicion = check(case) if not case.learned or check in _CRIPPLING else None
         if suspicion and (suspicion.sure or not case.learned):
             remedy: Remedy = {}

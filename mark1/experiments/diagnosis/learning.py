@@ -5,6 +5,8 @@ import numpy as np
 from mark1.experiments import wording
 from mark1.experiments.diagnosis.case import GAP, LEARNED, Case, Suspicion
 from mark1.experiments.diagnosis.sensing import fault
+from mark1.experiments.remarks import failing_classes
+from mark1.settings.errors import quoted
 
 FAULTS = (
     fault("stuck dials", "potentiometers.stuck", 0.1, "{:.0%} of the dials cannot move."),
@@ -40,7 +42,7 @@ def end_stops(case: Case) -> Suspicion | None:
     config, dials = case.learner.config, case.learner.values.size
     settings, stopped = config.potentiometers, case.learner.dials_at_stops or 0
     pulses = settings.range_v / (config.pulse_v or 1)
-    floor_harms = settings.stop_at_zero and config.response.code != "strongest"
+    floor_harms = settings.stop_at_zero and config.code(len(case.learner.classes)) != "strongest"
     if not floor_harms and (not settings.range_v or (stopped < 0.05 * dials and pulses > 2)):
         return None
     evidence = f"{stopped:,} of {dials:,} dials stand at an end stop. "
@@ -79,6 +81,34 @@ def procedure(case: Case) -> Suspicion | None:
     return Suspicion(
         "training that does not correct errors", evidence, [case.machine({"trainer.procedure": "corrective"})]
     )
+
+
+def learning_rate(case: Case) -> Suspicion | None:
+    rate = case.setting("descent.rate")
+    if not rate or case.accuracy >= LEARNED or not case.curve:
+        return None
+    losses = [row["loss"] for row in case.curve]
+    evidence = f"At a rate of {rate:g}, the loss began at {losses[0]:.3g}, peaked at {max(losses):.3g}"
+    evidence += f" and ended at {losses[-1]:.3g}. The largest weight is {abs(case.learner.values).max():.3g}."
+    lower = sorted({float(f"{each:.2g}") for each in (rate / 5, rate / 50, min(rate / 500, 0.02))}, reverse=True)
+    remedies = [case.machine({"descent.rate": each}) for each in lower]
+    return Suspicion("a learning rate that is too high", evidence, remedies, sure=case.diverged)
+
+
+def failing_class(case: Case) -> Suspicion | None:
+    if not (case.exam and (failing := failing_classes(case.exam))):
+        return None
+    name, score = next(iter(failing.items()))
+    groups, labels = case.deck.groups, case.deck.labels
+    own = len(np.unique(groups[labels == name]))
+    others = len(np.unique(groups)) - own
+    if own > others / (len(case.learner.classes) - 1) / 3:
+        return None
+    evidence = (
+        f"Only {score['right']:,} of the exam's {score['count']:,} pictures of {quoted(name)} are right. The lesson "
+        f"has {own:,} different pictures of it, against {others:,} of the rest. Add more pictures of it."
+    )
+    return Suspicion("a class with too few examples", evidence, [], sure=True)
 
 
 def passes(case: Case) -> Suspicion | None:

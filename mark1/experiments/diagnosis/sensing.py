@@ -104,6 +104,7 @@ def _rewired(case: Case, units: int | None = None) -> Remedy:
     return case.machine(
         {
             "photocells.grey": False,
+            "association.signed": False,
             "plugboard.wiring": "random",
             "association.excitatory": wires,
             "association.inhibitory": wires,
@@ -161,7 +162,7 @@ def collisions(case: Case) -> Suspicion | None:
 
 def inseparable(case: Case) -> Suspicion | None:
     machine: Any = case.learner
-    rivals = 2 * len(machine.classes) if machine.config.response.code == "strongest" else 1
+    rivals = 2 * len(machine.classes) if machine.code == "strongest" else 1
     if case.accuracy >= LEARNED or np.count_nonzero(case.active) * rivals > _MOST_TERMS:
         return None
     try:

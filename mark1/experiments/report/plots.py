@@ -1,9 +1,11 @@
 """Plots as SVG, in which text stays text: it is never read as mathematics, and the browser sets it."""
 
 import io
+import os
+import sys
 import warnings
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -50,13 +52,29 @@ class Bar(NamedTuple):
     published: float | None = None
 
 
+def _import_matplotlib() -> None:
+    """Import it even if MPLBACKEND names a backend that is not installed. Reports use none."""
+    if "matplotlib" in sys.modules:
+        return
+    backend = os.environ.pop("MPLBACKEND", None)
+    try:
+        import matplotlib
+    finally:
+        if backend is not None:
+            os.environ["MPLBACKEND"] = backend
+    if backend:
+        with suppress(ValueError):
+            matplotlib.rcParams["backend"] = backend  # for the user's own plots
+
+
 @contextmanager
 def canvas(width: float = 8.6, height: float = 3.8) -> Iterator[Any]:
     """matplotlib axes in the reports' style, so many inches in size. Call `svg` before leaving."""
-    import matplotlib
+    _import_matplotlib()
+    from matplotlib import style
     from matplotlib.figure import Figure
 
-    with matplotlib.rc_context(_STYLE), warnings.catch_warnings(), np.errstate(invalid="ignore"):
+    with style.context(["default", _STYLE]), warnings.catch_warnings(), np.errstate(invalid="ignore"):
         warnings.simplefilter("ignore", UserWarning)  # of glyphs that only the browser's fonts have, and the like
         yield Figure((width, height), layout="constrained").add_subplot()
 

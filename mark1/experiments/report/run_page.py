@@ -1,29 +1,33 @@
 """The report of a run, and of its story if that was told."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from mark1.experiments.claims import Told
 from mark1.experiments.measures import confusion
+from mark1.experiments.outputs import results_of
+from mark1.experiments.remarks import Remark
 from mark1.experiments.report.page import render
 from mark1.experiments.report.plots import Curve, line_plot
 from mark1.experiments.report.story_plots import plots_of
 from mark1.experiments.runner import Result, Run
 from mark1.experiments.wording import in_words
 from mark1.hardware.machine import Machine
+from mark1.settings.yaml_text import dump_yaml
 from mark1.stimuli.cards import in_turn
 
 # A page shows no more than these. The files beside it hold everything.
 _STEPS, _SETS, _CARDS, _TESTS, _CURVES, _CLASSES, _FRAMES = 60, 8, 12, 4, 8, 40, 40
 
 
-def run_page(
-    run: Run, results: dict[str, Any], resolved: str, told: Told | None, picture: bytes | None, command: str
-) -> str:
+def run_page(run: Run, told: Told | None, remarks: Sequence[Remark], picture: bytes | None, command: str) -> str:
+    """`picture` is a PNG of the console, and `command` repeats the run."""
     scenario = run.plan.scenario
     tests = [(number, result) for number, result in enumerate(run.results) if result.answers is not None]
-    decks = [(name, run.deck(name)) for name in scenario.stimuli if name in run.decks][:_SETS]
+    used = {result.summary.get("stimuli") for result in run.results}
+    decks = [(name, run.deck_as_used(name)) for name in scenario.stimuli if name in used][:_SETS]
     return render(
         "report.html",
         title=run.plan.title,
@@ -39,8 +43,9 @@ def run_page(
         samples=[(name, deck, _cards(run, name, _sample(deck.labels), deck.labels)) for name, deck in decks],
         curves=_curves(run),
         tests=[_test(run, number, result) for number, result in tests[-_TESTS:]],
-        results=results,
-        resolved=resolved,
+        results=results_of(run, told),
+        remarks=remarks,
+        resolved=dump_yaml(run.plan.resolved()),
         command=command,
     )
 
@@ -59,13 +64,14 @@ def _sample(labels: np.ndarray) -> np.ndarray:
 
 def _cards(run: Run, name: str, which: np.ndarray, labels: Any) -> list[tuple[np.ndarray, str, str]]:
     """Some of a set's pictures as the S-units see them, each with its label and its file."""
-    seen = run.learner.retina(run.deck(name).light[which]) if len(which) else np.empty(0, bool)
+    seen = run.learner.retina(run.deck_as_used(name).light[which] / 255) if len(which) else np.empty(0, bool)
     light = seen * np.uint8(255) if seen.dtype == bool else seen
     if light.ndim == 4:  # sequences: their frames go side by side, with a grey line between
         ruled = np.pad(light[:, :_FRAMES], [(0, 0), (0, 0), (0, 0), (0, 1)], constant_values=128)
         light = np.concatenate(ruled.swapaxes(0, 1), axis=2)[:, :, :-1]
     return [
-        (picture, str(labels[place]), run.deck(name).file(place)) for picture, place in zip(light, which, strict=True)
+        (picture, str(labels[place]), run.deck_as_used(name).file(place))
+        for picture, place in zip(light, which, strict=True)
     ]
 
 
@@ -87,7 +93,7 @@ def _curves(run: Run) -> list[str]:
 
 def _test(run: Run, number: int, result: Result) -> dict[str, Any]:
     name, classes = result.summary["stimuli"], result.classes
-    shown, said = run.deck(name).labels, np.array([*classes, "nothing"])[np.asarray(result.answers)]
+    shown, said = run.deck_as_used(name).labels, np.array([*classes, "nothing"])[np.asarray(result.answers)]
     wrong = np.flatnonzero((shown != said) | (np.asarray(result.answers) < 0))
     wrong = wrong[_sample(shown[wrong])] if len(wrong) else wrong
     counts = confusion(run, result).tolist() if 0 < len(classes) <= _CLASSES else []

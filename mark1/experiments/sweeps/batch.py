@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from threadpoolctl import threadpool_limits
 
-from mark1 import __version__
 from mark1.experiments.decks import Decks
+from mark1.experiments.learners import learner_type
 from mark1.experiments.runner import Run
 from mark1.experiments.scenario import Plan
 from mark1.experiments.sweeps.grid import Row, test_columns
@@ -32,8 +32,9 @@ class Done(NamedTuple):
 
 
 def run_batch(families: list[Family], supplies: Supplies) -> Done:
-    if supplies.version != __version__:
-        raise InputError(f"a worker has mark1 {__version__}, and this is {supplies.version}; install the same on all")
+    for family in families:  # a learner's libraries must be loaded before their threads can be limited
+        for plan in family.plans.values():
+            learner_type(plan.config.learner)
     started, outcomes = time.perf_counter(), {}
     # One thread, because sums of floats can differ with the number of threads that share them.
     with TemporaryDirectory(prefix="mark1-") as folder, threadpool_limits(1):
@@ -44,10 +45,9 @@ def run_batch(families: list[Family], supplies: Supplies) -> Done:
             for number, plan in plans.items():
                 plan = unpacked[id(plan)].reseeded(seed)
                 try:
-                    decks = _decks(supplies.digest).of(plan, supplies.cards)
-                    start = start or Run(plan, decks, bare=True).finish(steps=shared_steps)
+                    start = start or Run(plan, _decks(supplies), bare=True).finish(steps=shared_steps)
                     run = start.copy() if len(plans) > 1 else start
-                    run.plan, run.decks = plan, decks
+                    run.plan = plan
                     outcomes[number] = _outcome(run.finish())
                 except InputError as error:
                     outcomes[number] = {"error": re.sub(rf"{re.escape(folder)}.\d+.", "", str(error))}
@@ -71,6 +71,6 @@ def _outcome(run: Run) -> Row:
 
 
 @lru_cache(1)
-def _decks(digest: str) -> Decks:
+def _decks(supplies: Supplies) -> Decks:
     """Kept from batch to batch, for as long as the files behind them are the same."""
-    return Decks()
+    return Decks(supplies.load)

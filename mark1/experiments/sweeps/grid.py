@@ -10,7 +10,7 @@ from math import isfinite, prod
 from typing import Any, NamedTuple
 
 from mark1 import __version__
-from mark1.experiments.runner import refuse_lost_settings
+from mark1.experiments.lost_options import refuse_lost_seeds, refuse_lost_settings
 from mark1.experiments.scenario import Change, Plan, machine_first, setting_key
 from mark1.experiments.sweeps.supplies import Supplies
 from mark1.settings.document import Origin, plain_key
@@ -49,7 +49,10 @@ class Sweep:
         if not plans:
             raise InputError(self.points[0].clash)
         self.plan = plans[0]
-        refuse_lost_settings(self.plan)
+        for each in plans:
+            refuse_lost_settings(each)
+        if seeds > 1:
+            refuse_lost_seeds(self.plan, "--seeds")
         self.tests = list(dict.fromkeys(name for each in plans for name in test_columns(each)))
         if not self.tests:
             raise plan.document.error("a sweep compares the results of tests, so add a `test` step", "steps")

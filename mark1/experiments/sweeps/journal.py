@@ -7,7 +7,7 @@ from pathlib import Path
 
 from mark1.experiments.sweeps.grid import Row, Sweep
 from mark1.settings.errors import InputError
-from mark1.settings.files import MB, read_bytes
+from mark1.settings.files import MB, read_bytes, write_files
 from mark1.settings.out_folder import OutFolder
 
 JOURNAL = "sweep.jsonl"
@@ -27,7 +27,7 @@ class Journal:
         if not self.path.exists():
             if (folder / "results.csv").exists():
                 raise InputError("this holds a results.csv that is not this sweep's; choose another --out", folder)
-            self.out.write({JOURNAL: head})
+            write_files(folder, {JOURNAL: head})
         first, *batches = read_bytes(self.path, MOST_BYTES).splitlines() or [b""]
         if first != head.encode():
             cause = "this holds a different sweep: its scenario, files, settings, values or seeds are not these"

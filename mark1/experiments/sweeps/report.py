@@ -10,7 +10,7 @@ from markupsafe import Markup
 from mark1.experiments.report import plots
 from mark1.experiments.report.page import render
 from mark1.experiments.sweeps.grid import Row, Sweep
-from mark1.experiments.sweeps.summary import MEASURES, Mean, accuracy_table, failures, means_of
+from mark1.experiments.sweeps.summary import MEASURES, Mean, accuracy_table, failures, meanings_of_zero, means_of
 from mark1.experiments.wording import percent
 from mark1.settings.table import write_csv
 
@@ -41,6 +41,7 @@ def report_files(sweep: Sweep, rows: Sequence[Row]) -> dict[str, str]:
         figures=named,
         heading=heading,
         lines=list(zip(lines, *(means[column] for column in MEASURES), strict=True))[:_MOST_LINES],
+        zeros=meanings_of_zero(sweep),
         failures=failures(sweep, rows),
     )
     return {name: figure.svg for name, figure in named.items()} | {

@@ -1,5 +1,6 @@
 """A sweep's means, each with its count and its 95% interval."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from mark1.experiments.sweeps.grid import Row, Sweep
 from mark1.experiments.wording import percent
+from mark1.settings.model import meaning_of
 
 MEASURES = "undecided", "pulses", "dials_at_stops", "machine_time_s"
 
@@ -67,4 +69,14 @@ def failures(sweep: Sweep, rows: Sequence[Row]) -> list[str]:
     for cause, (first, *others) in causes.items():
         place = ", ".join(f"{key}={first[key]}" for key in (*sweep.axes, "seed"))
         sentences.append(f"The run with {place}{f' and {len(others):,} more' * bool(others)} failed: {cause}")
+    return sentences
+
+
+def meanings_of_zero(sweep: Sweep) -> list[str]:
+    """A sentence for each varied setting at which 0 is not the smallest amount, but switches it off."""
+    sentences = []
+    for key, values in sweep.axes.items():
+        meaning = re.search(r"; 0 (?:for )?([^;]+)$|, 0 (the whole [^;]+)$", meaning_of(sweep.plan.config, key))
+        if meaning and 0 in values:
+            sentences.append(f"{key}=0 means {meaning[1] or meaning[2]}.")
     return sentences

@@ -1,6 +1,5 @@
 """Dealing a sweep's runs out in batches: in this process, to joblib's workers, or to a Dask cluster."""
 
-import logging
 import os
 import signal
 import threading
@@ -8,20 +7,17 @@ import time
 import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
-from concurrent.futures import BrokenExecutor, CancelledError
-from contextlib import closing, suppress
-from itertools import islice
+from concurrent.futures import BrokenExecutor
+from contextlib import closing
 
 from mark1.experiments.sweeps.batch import Done, Family, run_batch
+from mark1.experiments.sweeps.cluster import on_dask
 from mark1.experiments.sweeps.grid import Row, Sweep
 from mark1.experiments.sweeps.journal import Journal
-from mark1.experiments.sweeps.supplies import Supplies
 from mark1.settings.document import plain_key
-from mark1.settings.errors import InputError
 
 _BATCH_S = 0.25  # long enough to hide the cost of sending it, and short enough that a kill loses little
 _LARGEST_FAMILY = 64
-_CONNECT_S = 5
 
 Batches = Iterator[list[Family]]
 
@@ -40,7 +36,9 @@ def run_sweep(
     while waiting := [run for run in by_seed if run not in outcomes]:
         # A run that kills its worker takes others with it, so the next one goes alone to find out whose fault it was.
         dealer = _Dealer(sweep, waiting[:1] if wary else waiting)
-        source = _on_dask(dealer, scheduler) if scheduler else _on_joblib(dealer, jobs, apart=wary)
+        source = (
+            on_dask(dealer.batches, sweep.supplies, scheduler) if scheduler else _on_joblib(dealer, jobs, apart=wary)
+        )
         try:
             with closing(source):
                 for done in source:
@@ -119,45 +117,3 @@ def _serve(parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if os.name == "posix":
         threading.Thread(target=watch, daemon=True).start()
-
-
-def _on_dask(dealer: _Dealer, address: str) -> Generator[Done, None, None]:
-    try:
-        import distributed
-    except ImportError:
-        raise InputError("this needs Dask; install mark1 with its `cluster` extra", "--scheduler") from None
-    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # it would add tracebacks to our messages
-    try:
-        client = distributed.Client(address, timeout=_CONNECT_S, set_as_default=False)
-    except (OSError, ValueError, TypeError) as error:
-        raise InputError(f"cannot reach a Dask scheduler at {address}: {error}", "--scheduler") from None
-
-    def threads() -> int:
-        return sum(client.nthreads().values())
-
-    try:
-        with warnings.catch_warnings(action="ignore", category=UserWarning):  # about the size of the supplies
-            # As a task, since scattered data would be lost with the worker that held it.
-            supplies = client.submit(_delivered, dealer.sweep.supplies, pure=False)
-        if not threads():
-            logging.getLogger("mark1.sweep").warning("Waiting for a worker to join the scheduler.")
-        batches, running = dealer.batches(max(1, threads())), distributed.as_completed(loop=client.loop)
-        while True:
-            for batch in islice(batches, max(0, 2 * max(1, threads()) - running.count())):
-                running.add(client.submit(run_batch, batch, supplies, pure=False))
-            if running.is_empty():
-                return
-            yield next(running).result()
-    except distributed.KilledWorker as error:
-        raise BrokenExecutor from error
-    except (CancelledError, OSError):
-        raise InputError("the Dask scheduler has gone; finished runs are kept", "--scheduler") from None
-    except ImportError as error:
-        raise InputError(f"a worker cannot run the sweep ({error}); install mark1 on each", "--scheduler") from None
-    finally:
-        with suppress(OSError):
-            client.close(timeout=0.5)
-
-
-def _delivered(supplies: Supplies) -> Supplies:
-    return supplies

@@ -1,0 +1,52 @@
+"""Refusing command-line options that a scenario's own steps would cancel without a word."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from mark1.experiments.scenario import Plan
+from mark1.settings.document import plain_key
+from mark1.settings.errors import Key
+
+
+def refuse_lost_settings(plan: Plan) -> None:
+    """A setting is lost if a `load` replaces the machine, or if a `set` changes it before the machine has run."""
+    if not plan.options:
+        return
+    has_run = False
+    for number, step in enumerate(plan.scenario.steps):
+        if step.load and step.load.file:
+            cause = f"a loaded machine has its own settings, which would undo those of {plan.options[-1].option}"
+            advice = "put a `set` step after this one, and change steps.N.set.KEY"
+            raise plan.document.error(f"{cause}; {advice}", "steps", number, "load")
+        if step.set and not has_run:
+            for key in _dotted_keys(step.set):
+                for option, changed in plan.options:
+                    if changed and key[: len(changed)] == changed[: len(key)]:
+                        name = ".".join(key)
+                        cause = f"this step would undo {option} {name}; change steps.{number}.set.{name} instead"
+                        raise plan.document.error(cause, "steps", number, "set")
+        has_run = has_run or step.kind not in ("set", "caption", "probe", "reset")
+
+
+def _dotted_keys(settings: Mapping[str, Any], prefix: Key = ()) -> Iterator[Key]:
+    for name, value in settings.items():
+        if isinstance(value, Mapping):
+            yield from _dotted_keys(value, prefix + plain_key(name))
+        else:
+            yield prefix + plain_key(name)
+
+
+def refuse_lost_seeds(plan: Plan, option: str) -> None:
+    """A loaded machine has its own seeds, so another seed changes nothing unless it draws other pictures."""
+    scenario = plan.scenario
+    sets = [scenario.stimuli[name] for step in scenario.steps if (name := getattr(step.action, "stimuli", None))]
+    sets += [card for step in scenario.steps if (card := getattr(step.action, "card", None))]
+    if not all(spec.steady for spec in sets):
+        return
+    for number, step in enumerate(scenario.steps):
+        if step.test or step.save:
+            return
+        if step.load and step.load.file:
+            cause = f"a loaded machine has its own seeds and these pictures are fixed, so {option} would change nothing"
+            advice = "use one seed, and vary steps.N.set.seeds.noise in a `set` step after this one"
+            raise plan.document.error(f"{cause}; {advice}", "steps", number, "load")

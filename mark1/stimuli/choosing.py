@@ -1,0 +1,61 @@
+"""Which of a source's pictures a set takes: its classes, its part of a split, and its count."""
+
+import numpy as np
+
+from mark1.hardware import chance
+from mark1.hardware.light import fingerprints_of
+from mark1.settings.errors import InputError, nearest, quoted
+from mark1.stimuli.cards import Cards, by_class, in_turn
+from mark1.stimuli.records import Records, log
+from mark1.stimuli.sets import Split, StimulusSet
+
+
+def chosen(spec: StimulusSet, source: Cards | Records, key: int) -> np.ndarray:
+    """The places in the source of the pictures to show, in order."""
+    labels = source.labels
+    which = np.arange(len(labels))
+    makes_its_own_choice = "count" in spec.source.asks
+    if spec.classes and not makes_its_own_choice:
+        for name in spec.classes:
+            if name not in labels:
+                hint = nearest(name, np.unique(labels).tolist())
+                raise InputError(f"no picture has the class {quoted(name)}{hint}", key="classes")
+        which = which[np.isin(labels, spec.classes)]
+    if spec.split:
+        contents = source.values if isinstance(source, Records) else source.pictures
+        which = which[_part(spec.split, labels[which], fingerprints_of(contents)[which])]
+    if not spec.count or makes_its_own_choice:
+        return which
+    if spec.source.recorded:
+        return which[np.sort(in_turn(labels[which])[: spec.count])]
+    classes = by_class(labels[which])
+    dealt = np.empty(spec.count, np.int64)
+    for turn, members in enumerate(classes):
+        hand = dealt[turn :: len(classes)]
+        hand[:] = _shuffled(members, chance.key(key, turn))[np.arange(len(hand)) % len(members)]
+    return which[dealt]
+
+
+def _part(split: Split, labels: np.ndarray, fingerprints: np.ndarray) -> np.ndarray:
+    """Each class is cut on its own, so that the cut does not depend on which other classes are taken.
+
+    Equal pictures go to the same side, or the exam would hold pictures of the lesson.
+    """
+    in_exam = np.zeros(len(labels), bool)
+    for members in by_class(labels):
+        name = str(labels[members[0]])
+        if len(members) < 2:
+            raise InputError(f"the class {quoted(name)} has one picture, which cannot be split", key="split")
+        firsts = np.sort(np.unique(fingerprints[members], return_index=True)[1])
+        different = _shuffled(fingerprints[members[firsts]], chance.key(split.seed, "split", name))
+        cut = min(max(round(split.exam_share * len(different)), 1), len(different) - 1)
+        in_exam[members] = np.isin(fingerprints[members], different[:cut])
+        if not cut and split.part == "exam":
+            log.warning("The pictures of the class %r are all the same, so the exam has none of them.", name)
+    if not in_exam.any():
+        raise InputError("every class has only copies of one picture, which cannot be split", key="split")
+    return np.flatnonzero(in_exam if split.part == "exam" else ~in_exam)
+
+
+def _shuffled(members: np.ndarray, key: int) -> np.ndarray:
+    return members[np.argsort(chance.draws(key, len(members)), kind="stable")] if len(members) > 1 else members

@@ -1,0 +1,48 @@
+"""Numbers as a file or an array holds them, before a reading turns them into light."""
+
+import logging
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from mark1.hardware.reading import Columns
+
+log = logging.getLogger("mark1.pictures")
+"""Gets a warning for input that is not shown as it stands. Unless told otherwise, Python prints those."""
+
+
+@dataclass(frozen=True, eq=False)
+class Records:
+    """They may be cached, so nothing writes to them."""
+
+    values: np.ndarray  # (n, columns), (n, height, width) or (n, height, width, colours)
+    labels: np.ndarray  # of str
+    origin: str = "the array"  # what a message calls them
+    columns: Columns | None = None
+    lines: np.ndarray | None = None  # each row's line in its table, or else its place from 0 in its array
+    white: float | None = None  # if the source says so; its ink is then light
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def take(self, which: np.ndarray) -> Self:
+        """The rows at these rising places."""
+        if len(which) == len(self):
+            return self
+        lines = which if self.lines is None else self.lines[which]
+        return replace(self, values=self.values[which], labels=self.labels[which], lines=lines)
+
+    def place(self, row: int) -> str:
+        """Such as `exam.csv:12` or `images.npy[11]`."""
+        line = row if self.lines is None else int(self.lines[row])
+        return f"{self.origin}:{line}" if self.columns and self.lines is not None else f"{self.origin}[{line}]"
+
+    def warn_of_clipping(self, outside: np.ndarray, range_text: str) -> None:
+        """Name the first of the values that a mask of (rows, values in a row) marks."""
+        row, column = divmod(int(outside.argmax()), outside.shape[1])
+        name = self.columns.name(self.columns.inputs[column]) if self.columns else f"value {column + 1}"
+        value = self.values[row].ravel()[column]
+        others = int(np.count_nonzero(outside)) - 1
+        more = f" So were {others:,} more values." if others else ""
+        log.warning("%r: %s is %g, which is %s, and was clipped.%s", self.place(row), name, value, range_text, more)
