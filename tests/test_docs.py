@@ -14,7 +14,7 @@ from mark1.settings.layers import layered
 from mark1.settings.yaml_text import parse_yaml
 
 ROOT = Path(__file__).parents[1]
-PAGES = {path.name: path for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
+PAGES = {path.name: path for path in [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]}
 
 
 def examples(page):

@@ -65,7 +65,18 @@ def read_table(path: Path, most_bytes: int) -> Table:
         # Spaces occur within cells, and commas within numbers, so those two lose a tie.
         layouts.append(((width > 1, widths[width], separator != " ", separator != ",", width), separator, width))
     _, separator, width = max(layouts)
-    return Table(path, lines, separator, width)
+    return Table(path, lines, separator, _with_empty_columns(path, sample, separator, width))
+
+
+def _with_empty_columns(path: Path, sample: list[str], separator: str, width: int) -> int:
+    """The width, with any last columns that have a heading and are mostly empty, as one of remarks is."""
+    if separator == " ":
+        return width
+    usual = Counter(line.count(separator) + 1 for line in sample if separator in line).most_common(1)
+    for _, cells in islice(_split(path, sample, separator), 5):
+        if usual and len(cells) == usual[0][0] > width and not any(map(_NUMBER.fullmatch, cells)):
+            return len(cells)
+    return width
 
 
 def _content(path: Path, most_bytes: int) -> bytes:

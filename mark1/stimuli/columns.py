@@ -15,10 +15,11 @@ from mark1.stimuli.pixels import has_pixel_headings, is_pixel_heading
 
 TRUTH_VALUES = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}
 
-_OUTPUT_HEADINGS = ("y", "out", "output", "answer", "outcome", "result")
-_NAME_HEADINGS = ("", "id", "unnamed:_0", "file", "filename", "path")
+_OUTPUT_HEADINGS = ("y", "out", "output", "answer", "outcome", "result", "kind")
+_NAME_HEADINGS = ("", "id", "unnamed:_0", "file", "filename", "path", "date", "datetime", "timestamp")
 _COUNTER_HEADINGS = ("index", "no", "no.", "nr", "#", "row")  # these can be measurements too
 _NUMBER_WITH_UNIT = re.compile(r"[$€£¥<>~]? ?[-+]?\d[\d.,]* ?([^\W\d]{1,4}|[%$€£¥°]\w?)?")
+_DATE = re.compile(r"\d{1,4}([-./])\d{1,2}\1\d{1,4}")
 _MAX_GUESSED_CLASSES = 100
 _MAX_NAMED = 5
 
@@ -87,6 +88,8 @@ class _Survey:
     def _identifies_rows(self, place: int) -> bool:
         name = self.names[place]
         if self.grid.header and name in _NAME_HEADINGS:
+            return True
+        if self.is_text[place] and _DATE.match(self.grid.text(place)[0]):
             return True
         if name.endswith("_id") or self.headings[place].endswith(("Id", "ID")):
             return len(set(self.grid.text(place))) == self.rows
@@ -171,7 +174,7 @@ class _Survey:
         if self.is_text[place]:
             count = len(set(self.grid.text(place)))
             is_only_text = self.is_text.sum() == 1 and self.rows <= _MAX_GUESSED_CLASSES
-            return 1 < count <= self.rows / 2 or is_only_text
+            return 1 < count <= max(self.rows / 2, min(self.rows - 1, 10)) or is_only_text
         column = self.grid.values[:, place]
         column = column[~np.isnan(column)]
         count = len(np.unique(column))

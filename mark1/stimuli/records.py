@@ -43,6 +43,6 @@ class Records:
         row, column = divmod(int(outside.argmax()), outside.shape[1])
         name = self.columns.name(self.columns.inputs[column]) if self.columns else f"value {column + 1}"
         value = self.values[row].ravel()[column]
-        others = int(np.count_nonzero(outside)) - 1
-        more = f" So were {others:,} more values." if others else ""
+        count = int(np.count_nonzero(outside))
+        more = f" In all, {count:,} values were." if count > 1 else ""
         log.warning("%r: %s is %g, which is %s, and was clipped.%s", self.place(row), name, value, range_text, more)

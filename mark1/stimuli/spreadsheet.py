@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from mark1.hardware.classes import name_of
 from mark1.hardware.reading import Columns
 from mark1.settings.errors import InputError, quoted
 from mark1.settings.files import MB
@@ -97,6 +98,12 @@ def _labels(grid: Grid, columns: Columns) -> np.ndarray:
         all(word.lower() in _MISSING for word in words) or singles == words[:1] == words
     ):
         raise refuse(words[0], f"the label {quoted(words[0])} is missing or mistyped, as the others are numbers")
+    spellings: dict[str, str] = {}
+    for name, _ in counts.most_common():
+        plain = unicodedata.normalize("NFKC", " ".join(name.split())).casefold().rstrip(".")
+        usual = spellings.setdefault(plain, name)
+        if len(plain) > 2 and name_of(usual) != name_of(name):  # short names, such as Aa and aa, may differ on purpose
+            raise refuse(name, f"the label {quoted(name)} looks like {quoted(usual)}; spell each class one way")
     if words:
         return as_labels(labels)
     wholes = {name: whole_number(name) for name in counts}
