@@ -106,7 +106,7 @@ def test_showing_teaches_nothing_and_a_reset_forgets(name):
     assert start != taught == learner.fingerprint
     learner.reset()
     assert learner.fingerprint == start
-    learner.reset("ABCD")
+    learner.reset(list("ABCD"))
     assert learner.read(DECK.light[:2]).strengths.shape == (2, 4)
     assert all(len(layer.values) == len(layer.activity) for layer in learner.layers(DECK.light[0]))
 
