@@ -7,9 +7,9 @@ from itertools import combinations
 from pathlib import Path
 from statistics import mean
 
-from mark1.experiments.outside_data import find_file
 from mark1.experiments.runner import Run
 from mark1.experiments.scenario import load_plan
+from mark1.replays.outside_data import find_file
 
 
 def on_mnist(data: Path, config: str, classes: tuple[int, ...]) -> float:

@@ -26,7 +26,7 @@ sys.path.append(str(Path(__file__).resolve().parents[1] / "tests/console"))
 from rig import Rig, circle, pester, pygame, unsuitable_files
 
 from mark1.console import picture
-from mark1.console.desk.programme import Desk, Exhibit, Kiosk
+from mark1.console.control.kiosk import Desktop, Exhibit, Kiosk
 from mark1.console.model.player import FLAT_OUT
 from mark1.console.model.session import checked
 from mark1.console.window import Window, has_display
@@ -40,9 +40,9 @@ class Timed(Window):
     """The real window and its loop, timing each frame from its events to its flip."""
 
     def play(self, speed: float | None, seconds: float, config: str = "mark1", **overrides: object) -> "Timed":
-        def host() -> Desk:
+        def host() -> Desktop:
             plan = load_plan("letters", config, overrides={"steps.0.train.passes": 10**7, **overrides})
-            desk = Desk(checked(plan))
+            desk = Desktop(checked(plan))
             desk.console.player.speed = speed or 0
             if speed is None:
                 desk.console.player.pause()
@@ -52,12 +52,12 @@ class Timed(Window):
         self.run(host)
         return self
 
-    def frame(self, station, dt):
+    def frame(self, handler, dt):
         started, worked = time.perf_counter(), time.process_time()
-        super().frame(station, dt)
+        super().frame(handler, dt)
         self.frames.append((time.perf_counter() - started, time.process_time() - worked))
-        self.marks.append((started, time.process_time(), station.console.session.curve.cards))
-        station.closed = started > self.marks[0][0] + self.seconds
+        self.marks.append((started, time.process_time(), handler.console.session.curve.cards))
+        handler.closed = started > self.marks[0][0] + self.seconds
 
     @property
     def rates(self) -> np.ndarray:
@@ -117,7 +117,7 @@ def resident_mb() -> float:
 
 def long_runs() -> Iterator[Row]:
     rig, sizes = Rig(size=(1024, 600), exhibit={}, fingers=True), []
-    rig.station.host = rig.host = Kiosk(Exhibit(idle_s=20))
+    rig.handler.host = rig.host = Kiosk(Exhibit(idle_s=20))
     for minute in range(60):
         if minute % 6 == 5:  # a visitor
             rig.draw(circle())

@@ -13,8 +13,8 @@ import numpy as np
 import peer
 
 from mark1 import Machine
-from mark1.hardware import chance
-from mark1.hardware.lanes import aligned_zeros, filled, load, total
+from mark1.compute import rng
+from mark1.compute.lanes import aligned_zeros, filled, load, total
 
 COUNT = 60_000
 
@@ -40,14 +40,14 @@ def measure(data: Path | None) -> Iterator[Row]:
         )
 
     whole, digits = peer.digits(data)
-    binary, order = peer.central(whole) > 127, chance.shuffles(1, COUNT)[0]
+    binary, order = peer.central(whole) > 127, rng.shuffles(1, COUNT)[0]
     machine = Machine("mark1")
     frames = machine.frames(binary)
     yield row("Sense, `mark1`", best(lambda: machine.photocells.expose(frames, order, 0)), 25 * 9)
     lit = machine.photocells.look(frames, order).lit
     # For 512 pictures: 20 wires to each unit, and five rounds of loads and stores in each transposition.
     yield row(
-        "Associate, 512 A-units", best(lambda: machine.feed.association.fire(lit)), (512 * 20 + 928 * 10) / 512 + 58
+        "Associate, 512 A-units", best(lambda: machine.pipeline.association.fire(lit)), (512 * 20 + 928 * 10) / 512 + 58
     )
     yield from _learning(binary, digits, order, row)
 
@@ -56,7 +56,9 @@ def _learning(binary: np.ndarray, digits: np.ndarray, order: np.ndarray, row: Ca
     for name, units, labels in ("ideal", 512, digits % 2), ("mark1", 512, digits % 2), ("large", 16_000, digits):
         machine = Machine(name, overrides={"association.units": units})
         machine.train(binary, labels)
-        activity = machine.feed.looked_at(machine.photocells, machine.frames(binary), np.arange(COUNT, dtype=np.int32))
+        activity = machine.pipeline.looked_at(
+            machine.photocells, machine.frames(binary), np.arange(COUNT, dtype=np.int32)
+        )
         arguments = activity, order, labels[order].astype(np.int32), machine.new_record(COUNT)
         seconds = best(lambda twin: twin.respond_to(*arguments), fresh=machine.copy)  # noqa: B023
         corrected = np.mean(arguments[-1].pulses > 0)

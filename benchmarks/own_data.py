@@ -24,10 +24,10 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 from mark1 import Mark1Classifier
-from mark1.experiments.outside_data import find_file
 from mark1.experiments.runner import Run
+from mark1.experiments.scaffold import scenario_for
 from mark1.experiments.scenario import load_plan
-from mark1.experiments.starting import scenario_for
+from mark1.replays.outside_data import find_file
 from mark1.stimuli import StimulusSet, make_deck
 
 CHOSEN_ON = "Greek"  # the alphabet on which the recipe was chosen

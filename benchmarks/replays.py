@@ -15,7 +15,7 @@ def mark1(*words: str) -> None:
 
 def measure(data: Path | None) -> Iterator[Row]:
     from mark1.experiments.scenario import load_plan
-    from mark1.experiments.trials import Trials
+    from mark1.replays.trials import Trials
 
     yield Row("`mark1 replay --all`, with no outside data", best(lambda: mark1("replay", "--all"), 1))
     with tempfile.TemporaryDirectory() as out:

@@ -10,7 +10,7 @@ from harness import Row, best, main  # isort: split
 import numpy as np
 from sklearn.neural_network import MLPClassifier
 
-from mark1.experiments.outside_data import find_file
+from mark1.replays.outside_data import find_file
 from mark1.stimuli import Deck, StimulusSet, make_deck
 from mark1.successors.network import Network
 

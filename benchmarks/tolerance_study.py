@@ -3,10 +3,10 @@
 import argparse
 from pathlib import Path
 
-from mark1.experiments.report import plots
 from mark1.experiments.scenario import load_plan
-from mark1.experiments.sweeps import Sweep, run_sweep
-from mark1.experiments.sweeps.summary import Mean, mean_of, means_of
+from mark1.reports import plots
+from mark1.sweeps import Sweep, run_sweep
+from mark1.sweeps.summary import Mean, mean_of, means_of
 
 SEEDS = 50
 HARM = 0.02  # a fault hurts once it costs more accuracy than this, against the sound twin

@@ -10,7 +10,7 @@ from itertools import groupby
 from pathlib import Path
 
 from mark1.experiments.catalogue import catalogue
-from mark1.settings.files import write_files
+from mark1.files.atomic import write_files
 
 PAGE = Path(__file__).with_name("history.md")
 START = "<!-- From here on, this page is written by claims_table.py. -->\n"

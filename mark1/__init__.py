@@ -4,20 +4,20 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from mark1.errors import InputError
     from mark1.estimator import Mark1Classifier
-    from mark1.experiments.probes import Probe
+    from mark1.hardware.engine.probes import Probe
     from mark1.hardware.machine import Machine
-    from mark1.settings.errors import InputError
 
 __version__ = "0.2.0"
 __all__ = ["InputError", "Machine", "Mark1Classifier", "Probe"]
 
 # Exported lazily, because importing numba takes longer than all of `mark1 --help`.
 _HOMES = {
-    "InputError": "mark1.settings.errors",
+    "InputError": "mark1.errors",
     "Machine": "mark1.hardware.machine",
     "Mark1Classifier": "mark1.estimator",
-    "Probe": "mark1.experiments.probes",
+    "Probe": "mark1.hardware.engine.probes",
 }
 
 

@@ -12,17 +12,17 @@ from sklearn.utils import check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from mark1.core.frames import Frames
+from mark1.core.learner import Readout
+from mark1.core.reading import Lens, Reading, TableReading
+from mark1.errors import InputError
 from mark1.experiments import recipe
-from mark1.hardware.learner import Readout
-from mark1.hardware.light import Frames
 from mark1.hardware.machine import Machine
-from mark1.hardware.reading import Lens, Reading, TableReading
 from mark1.settings.document import plain_key
-from mark1.settings.errors import InputError
-from mark1.stimuli import measurements
 from mark1.stimuli.deck import cards_of_records, photograph_cards
-from mark1.stimuli.fitting import Hints, ReadAs, are_pictures
 from mark1.stimuli.records import Records
+from mark1.stimuli.scaling import measurements
+from mark1.stimuli.scaling.fitting import Hints, ReadAs, are_pictures
 
 _RETINA = 20, 20
 

@@ -5,13 +5,13 @@ It takes a new machine's wiring, tolerances and tables, and the hash. It shares 
 
 import numpy as np
 
-from mark1.hardware import chance
+from mark1.compute import rng
 
 FULL, ONE, WHOLE = 255 * 128, 2**16, 2**30
 
 
 def drawn(key, index):
-    return int(chance.draw(key, np.array([index]).astype(np.uint64))[0])
+    return int(rng.draw(key, np.array([index]).astype(np.uint64))[0])
 
 
 def below(number, count):
@@ -19,7 +19,7 @@ def below(number, count):
 
 
 def bell(stamp, numbers):
-    return chance.bell(stamp, np.asarray(numbers, np.uint32)).astype(np.int64) - 510
+    return rng.bell(stamp, np.asarray(numbers, np.uint32)).astype(np.int64) - 510
 
 
 def micro(value):
@@ -77,8 +77,8 @@ class Oracle:
     def latch(self, cells, moment):
         """What each dial's unit counts for, out of 255."""
         settings = self.config.photocells
-        noise = round(settings.read_noise * FULL * 256 / chance.BELL_SD)
-        stamp = drawn(chance.key(self.seeds.noise, "read"), moment)
+        noise = round(settings.read_noise * FULL * 256 / rng.BELL_SD)
+        stamp = drawn(rng.key(self.seeds.noise, "read"), moment)
         signal = cells * self.eye.sensitivity // 4096 + bell(stamp, range(len(cells))) * noise // 256
         signal = np.where(self.eye.dead, 0, np.where(self.eye.stuck_on, FULL, np.clip(signal, 0, FULL)))
         if settings.grey:
@@ -156,7 +156,7 @@ class Oracle:
 
     def turn(self, shafts, slack, drives, stamp):
         motors = self.config.motors
-        wobble = bell(stamp, self.numbers) * round(motors.jitter * ONE * 256 / chance.BELL_SD) // 256
+        wobble = bell(stamp, self.numbers) * round(motors.jitter * ONE * 256 / rng.BELL_SD) // 256
         travel = (drives * self.gains + ONE // 2) // ONE
         travel = (travel * np.maximum(0, ONE + wobble) + ONE // 2) // ONE
         gap = micro(motors.backlash_v)
@@ -177,7 +177,7 @@ class Oracle:
         for _ in range(read):
             self.cells = next(darkness)
             yield self.tick("read")
-        stamp = drawn(chance.key(self.seeds.noise, "trainer"), self.presentations)
+        stamp = drawn(rng.key(self.seeds.noise, "trainer"), self.presentations)
         wanted = label is not None and self.wanted(label, lamps, stamp)
         for pulse in range(config.trainer.hold if config.trainer.procedure == "corrective" else 1):
             orders = self.orders(self.read(levels)[0] if pulse else nets, wanted) if wanted else []
@@ -206,6 +206,6 @@ class Oracle:
     def test(self, picture):
         target = self.eye.curve[picture.ravel()].astype(np.int64)
         whole = np.pad(target, (0, -len(target) % 16)).astype(np.uint32)
-        content = int(chance.scramble(whole ^ (np.arange(len(whole), dtype=np.uint32) << 15)).sum(dtype=np.uint32))
+        content = int(rng.scramble(whole ^ (np.arange(len(whole), dtype=np.uint32) << 15)).sum(dtype=np.uint32))
         cells = self.exposed(np.zeros_like(target), target, self.config.clock.ticks[0])
         return self.read(self.latch(cells, -1 - content))[2]

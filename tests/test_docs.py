@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from mark1.experiments.learners import read_config
+from mark1.core.loading import read_config
 from mark1.experiments.scenario import load_plan
 from mark1.settings.layers import layered
 from mark1.settings.yaml_text import parse_yaml

@@ -15,7 +15,7 @@ import typer
 
 from mark1 import __version__
 from mark1.cli import terminal
-from mark1.settings.errors import InputError
+from mark1.errors import InputError
 
 COMMANDS = "console", "run", "replay", "sweep", "classify", "diagnose", "new", "list", "check", "schema"
 

@@ -5,13 +5,13 @@ from typing import Annotated
 import typer
 
 from mark1.cli import terminal
-from mark1.settings.errors import InputError
+from mark1.errors import InputError
 
 
 def command(files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Paths or bundled names.")]) -> None:
     """Find faults in scenarios, configs, exhibits or saved machines."""
-    from mark1.console.desk.programme import Exhibit, read_exhibit
-    from mark1.experiments.checking import check
+    from mark1.cli.checking import check
+    from mark1.console.control.kiosk import Exhibit, read_exhibit
 
     faults = 0
     for file in files:

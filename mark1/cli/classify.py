@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from mark1.cli import options, terminal
-from mark1.settings.errors import InputError
+from mark1.errors import InputError
 
 if TYPE_CHECKING:
     from mark1.experiments.classifying import Verdict

@@ -9,16 +9,16 @@ import typer
 
 from mark1 import console
 from mark1.cli import options, terminal
-from mark1.settings.errors import InputError, quoted
-from mark1.settings.files import require_folder, write_files
+from mark1.errors import InputError, quoted
+from mark1.files.atomic import require_folder, write_files
 
 if TYPE_CHECKING:
-    from mark1.console.desk.programme import Desk, Kiosk
+    from mark1.console.control.kiosk import Desktop, Kiosk
     from mark1.console.model.session import Session
 
 FIRST_SCENARIO = "letters"
-LEAST_SIDE, MOST_SIDE = 320, 8192
-MOST_RECORDED_PIXELS = 1920 * 1080
+MIN_SIDE, MAX_SIDE = 320, 8192
+MAX_RECORDED_PIXELS = 1920 * 1080
 
 Source = Annotated[
     str | None,
@@ -56,20 +56,20 @@ def command(
         raise InputError("a saved machine keeps its own settings, and cannot take --config, --seed, --set or --kiosk")
 
     def session() -> "Session":
-        from mark1.console.desk.keeping import opened_machine
+        from mark1.console.control.files import opened_machine
         from mark1.console.model.session import checked
 
         return (
             opened_machine(saved) if saved else checked(options.plan_from(source or FIRST_SCENARIO, config, seed, sets))
         )
 
-    def host() -> "Desk | Kiosk":
-        from mark1.console.desk import programme
+    def host() -> "Desktop | Kiosk":
+        from mark1.console.control import kiosk
 
         if not kiosk:
-            return programme.Desk(session())
-        settings, plans = programme.read_exhibit(exhibit) if exhibit else (programme.Exhibit(), [])
-        return programme.Kiosk(settings, [session().plan, *plans] if source or config or sets or seed else plans)
+            return kiosk.Desktop(session())
+        settings, plans = kiosk.read_exhibit(exhibit) if exhibit else (kiosk.Exhibit(), [])
+        return kiosk.Kiosk(settings, [session().plan, *plans] if source or config or sets or seed else plans)
 
     if rehearse:
         _rehearse(host())
@@ -87,32 +87,33 @@ def command(
 
 def _pixels(size: str) -> tuple[int, int]:
     match = re.fullmatch(r"\s*([0-9]{1,6})\s*[xX×]\s*([0-9]{1,6})\s*", size)
-    if not (match and all(LEAST_SIDE <= int(side) <= MOST_SIDE for side in match.groups())):
-        raise InputError(
-            f"should be like 1280x720, each from {LEAST_SIDE} to {MOST_SIDE}, not {quoted(size)}", "--size"
-        )
+    if not (match and all(MIN_SIDE <= int(side) <= MAX_SIDE for side in match.groups())):
+        raise InputError(f"should be like 1280x720, each from {MIN_SIDE} to {MAX_SIDE}, not {quoted(size)}", "--size")
     return int(match[1]), int(match[2])
 
 
 def _rehearse(kiosk: Any) -> None:
-    from mark1.console.desk import rehearsal
+    from mark1.console.control import precompile
 
-    plans = rehearsal.reachable(kiosk)
+    plans = precompile.reachable(kiosk)
     with terminal.progress_bar() as show:
         for number, plan in enumerate(plans):
             show(plan.title, number, len(plans))
-            rehearsal.rehearse(plan)
+            precompile.rehearse(plan)
     terminal.say("The exhibit is ready.")
 
 
 def _take_pictures(
-    host: "Callable[[], Desk | Kiosk]", size: tuple[int, int] | None, screenshot: Path | None, record: Path | None
+    host: "Callable[[], Desktop | Kiosk]", size: tuple[int, int] | None, screenshot: Path | None, record: Path | None
 ) -> None:
-    from mark1.console import pictures
+    from mark1.console import screenshots
 
-    if record and size and size[0] * size[1] > MOST_RECORDED_PIXELS:
+    if record and size and size[0] * size[1] > MAX_RECORDED_PIXELS:
         raise InputError("a recording can be at most 1920x1080", "--size")
-    jobs = [(screenshot, ".png", pictures.screenshot, (1920, 1080)), (record, ".gif", pictures.recording, (1024, 576))]
+    jobs = [
+        (screenshot, ".png", screenshots.screenshot, (1920, 1080)),
+        (record, ".gif", screenshots.recording, (1024, 576)),
+    ]
     for path, suffix, *_ in jobs:
         if path and path.suffix.lower() != suffix:
             raise InputError(f"the name should end in {suffix}", path)

@@ -3,10 +3,10 @@
 from typing import TYPE_CHECKING
 
 from mark1.cli import options, terminal
-from mark1.experiments.wording import percent
+from mark1.wording import percent
 
 if TYPE_CHECKING:
-    from mark1.experiments.diagnosis.doctor import Scores
+    from mark1.diagnosis.search import Scores
 
 
 def command(
@@ -17,7 +17,7 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Say why a scenario does not learn, and what to change."""
-    from mark1.experiments.diagnosis import diagnose
+    from mark1.diagnosis import diagnose
 
     plan = options.plan_from(scenario, config, seed, sets)
     with terminal.progress_bar() as show:

@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 from mark1.cli import terminal
-from mark1.settings.errors import InputError
-from mark1.settings.files import write_files
+from mark1.errors import InputError
+from mark1.files.atomic import write_files
 
 
 def command(
@@ -35,7 +35,7 @@ def command(
 
 
 def _draft(source: Path, file: Path, label_column: str | None) -> str:
-    from mark1.experiments.starting import MIN_TO_SPLIT, scenario_for
+    from mark1.experiments.scaffold import MIN_TO_SPLIT, scenario_for
 
     try:
         draft = scenario_for(source.expanduser(), file, label_column)

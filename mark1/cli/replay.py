@@ -6,9 +6,9 @@ from typing import Annotated
 
 import typer
 
-from mark1.cli import options, telling, terminal
-from mark1.settings.errors import InputError, quoted
-from mark1.settings.out_folder import OutFolder
+from mark1.cli import options, terminal, verdicts
+from mark1.errors import InputError, quoted
+from mark1.files.out_folder import OutFolder
 
 
 def command(
@@ -36,7 +36,7 @@ def command(
         raise InputError("--data needs a folder, and there is none here", data)
 
     from mark1.experiments.runner import Run
-    from mark1.experiments.trials import Trials
+    from mark1.replays.trials import Trials
 
     names = list(dict.fromkeys([entry.name for entry in catalogue("replay") if every] + (names or [])))
     queue = {name: Trials(options.plan_from(name, None, seed, sets), data, long, seeds).check() for name in names}
@@ -47,7 +47,7 @@ def command(
     if out:
         _refuse_namesakes([trials.plan.name for trials in queue.values()])
         index = OutFolder(out, "replay", ["index.html"] * several)
-        folders = {name: telling.out_folder(out / (run.plan.name * several), run.plan) for name, run in runs.items()}
+        folders = {name: verdicts.out_folder(out / (run.plan.name * several), run.plan) for name, run in runs.items()}
     if watch:
         from mark1 import console
 
@@ -57,7 +57,7 @@ def command(
     given = {"--data": data, "--long": long, "--seed": seed, "--seeds": seeds, "--set": sets, "--out": out}
     for name, trials in queue.items():
         try:
-            stories.append(told := telling.tell(trials))
+            stories.append(told := verdicts.tell(trials))
         except KeyboardInterrupt:
             if as_json:
                 terminal.say_json([each.as_json() for each in stories])
@@ -65,18 +65,18 @@ def command(
         if not as_json:
             about = told.story.when, told.story.place, told.story.ran_on and f"ran on {told.story.ran_on}"
             terminal.say(told.plan.title + f" ({'; '.join(filter(None, about))})" * any(about))
-            telling.say_story(told)
+            verdicts.say_story(told)
             terminal.say()
         if out:
-            repeat = telling.command_line(["replay", name], given | {"--out": folders[name].path})
+            repeat = verdicts.command_line(["replay", name], given | {"--out": folders[name].path})
             run = runs.pop(name).finish()
-            telling.write_results(folders[name], run, told)
-            telling.write_report(folders[name], run, told, [], repeat)
+            verdicts.write_results(folders[name], run, told)
+            verdicts.write_report(folders[name], run, told, [], repeat)
     if out and several:
-        from mark1.experiments.report.page import render
+        from mark1.reports.page import render
 
         entries = [(told.plan.name, told) for told in sorted(stories, key=lambda told: told.story.date)]
-        repeat = telling.command_line(["replay", *(["--all"] if every else names)], given)
+        repeat = verdicts.command_line(["replay", *(["--all"] if every else names)], given)
         index.write({"index.html": render("index.html", title="Replays", entries=entries, command=repeat)})
     if as_json:
         terminal.say_json([told.as_json() for told in stories])

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Any
 
 import typer
 
-from mark1.cli import options, telling, terminal
+from mark1.cli import options, terminal, verdicts
 from mark1.cli.summary import say_results
 
 if TYPE_CHECKING:
-    from mark1.experiments.claims import Told
+    from mark1.core.training import Training
     from mark1.experiments.runner import Run
-    from mark1.experiments.trials import Trials
-    from mark1.hardware.training import Training
+    from mark1.replays.claims import StoryResult
+    from mark1.replays.trials import Trials
 
 _KEEP_EVERY_S = 0.5
 
@@ -29,21 +29,21 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Run a scenario, and check its expectations. A lesson goes on to check its claims over several seeds."""
-    from mark1.experiments.outputs import results_of
-    from mark1.experiments.remarks import remarks_on
+    from mark1.diagnosis.remarks import remarks_on
     from mark1.experiments.runner import Run
-    from mark1.experiments.trials import Trials
+    from mark1.replays.trials import Trials
+    from mark1.reports.result_files import results_of
 
     started = time.perf_counter()
     run = Run(options.plan_from(scenario, config, seed, sets))
     run.check()
     story = run.plan.scenario.story
     trials = Trials(run.plan).check() if story and not story.date else None
-    folder = telling.out_folder(out, run.plan) if out else None
+    folder = verdicts.out_folder(out, run.plan) if out else None
     told = _finish(run, trials, out)
     results, wall_s = results_of(run, told), time.perf_counter() - started
     if folder:
-        telling.write_results(folder, run, told)
+        verdicts.write_results(folder, run, told)
     remarks = remarks_on(run)
     if as_json:
         terminal.say_json(results | {"remarks": [remark._asdict() for remark in remarks], "wall_time_s": wall_s})
@@ -52,13 +52,13 @@ def command(
         for remark in remarks:
             terminal.say(f"{remark.text} Try {terminal.set_options(remark.sets)}" if remark.sets else remark.text)
         if told:
-            telling.say_story(told)
+            verdicts.say_story(told)
         elif story:
             replay = terminal.shell_line("mark1", "replay", scenario)
             terminal.say(f"This was one run. To check it against the record: {replay}")
     if folder:
         given = {"--config": config, "--seed": seed, "--set": sets, "--out": out}
-        telling.write_report(folder, run, told, remarks, telling.command_line(["run", scenario], given))
+        verdicts.write_report(folder, run, told, remarks, verdicts.command_line(["run", scenario], given))
     if not as_json:
         terminal.say(f"{_outcome(results)} Wrote {out}" if out else _outcome(results))
     if run.has_files and not out:
@@ -72,9 +72,9 @@ def _outcome(results: dict[str, Any]) -> str:
     return "Passed." if results["checked"] else "Done. The scenario has no expectations to check."
 
 
-def _finish(run: "Run", trials: "Trials | None", out: Path | None) -> "Told | None":
+def _finish(run: "Run", trials: "Trials | None", out: Path | None) -> "StoryResult | None":
     """Run with a progress bar. Ctrl-C or a fault can land in mid-presentation, so a recent whole state is kept."""
-    from mark1.experiments.outputs import results_of
+    from mark1.reports.result_files import results_of
 
     kept, steps = None, run.plan.scenario.steps
     started = kept_at = time.perf_counter()
@@ -94,12 +94,12 @@ def _finish(run: "Run", trials: "Trials | None", out: Path | None) -> "Told | No
                 run.finish(watch, done)
                 if step.train or step.test or step.save or done == len(steps):
                     kept, kept_at = run.copy(), time.perf_counter()
-        return telling.tell(trials) if trials else None
+        return verdicts.tell(trials) if trials else None
     except BaseException as cause:
         if isinstance(cause, KeyboardInterrupt):
             terminal.note("Interrupted.")
         if kept and out:
-            telling.keep_aside(out, kept)
+            verdicts.keep_aside(out, kept)
         elif kept:
             with redirect_stdout(sys.stderr):
                 say_results(results_of(kept), kept_at - started)

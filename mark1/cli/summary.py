@@ -3,9 +3,9 @@
 from typing import Any
 
 from mark1.cli import terminal
-from mark1.experiments.wording import in_words
+from mark1.wording import in_words
 
-_MOST_NAMED = 6
+_MAX_NAMED = 6
 
 
 def duration(seconds: float) -> str:
@@ -17,7 +17,7 @@ def duration(seconds: float) -> str:
 
 def say_results(results: dict[str, Any], wall_s: float) -> None:
     classes = results["classes"]
-    named = ", ".join(classes[:_MOST_NAMED]) + ", ..." * (len(classes) > _MOST_NAMED)
+    named = ", ".join(classes[:_MAX_NAMED]) + ", ..." * (len(classes) > _MAX_NAMED)
     terminal.say(f"{results['title']} (seed {results['seed']}; {len(classes):,} classes: {named})")
     if results["reading"]:
         terminal.say(f"Input: {results['reading']}.")

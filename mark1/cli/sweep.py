@@ -6,10 +6,10 @@ from typing import Annotated
 import typer
 
 from mark1.cli import options, terminal
-from mark1.settings.errors import InputError
+from mark1.errors import InputError
 
-MOST_JOBS = 1024
-_MOST_LINES = 40
+MAX_JOBS = 1024
+_MAX_LINES = 40
 
 
 def command(
@@ -38,16 +38,16 @@ def command(
 
     Hold one of the four seeds fixed with --set seeds.wiring=1, or likewise tolerances, stimuli or noise.
     """
-    from mark1.experiments.sweeps import Journal, Sweep, parse_axes, run_sweep
-    from mark1.experiments.sweeps.report import report_files
-    from mark1.experiments.sweeps.summary import accuracy_table, failures, meanings_of_zero
+    from mark1.files.tables import write_csv
     from mark1.settings.layers import parse_assignment
-    from mark1.settings.table import write_csv
+    from mark1.sweeps import Journal, Sweep, parse_axes, run_sweep
+    from mark1.sweeps.report import report_files
+    from mark1.sweeps.summary import accuracy_table, failures, meanings_of_zero
 
     if jobs is not None and scheduler:
         raise InputError("give either --jobs or --scheduler")
-    if jobs is not None and not 1 <= jobs <= MOST_JOBS:
-        raise InputError(f"should be from 1 to {MOST_JOBS:,}, not {jobs}", "--jobs")
+    if jobs is not None and not 1 <= jobs <= MAX_JOBS:
+        raise InputError(f"should be from 1 to {MAX_JOBS:,}, not {jobs}", "--jobs")
     overrides = dict(map(parse_assignment, sets or []))
     sweep = Sweep(options.plan_from(scenario, config), parse_axes(vary or []), seeds, overrides)
     journal = Journal(out, sweep)
@@ -69,11 +69,11 @@ def command(
     else:
         heading, *lines = accuracy_table(sweep, rows)
         terminal.say(f"{sweep.plan.title}: mean accuracy, with its 95% interval")
-        terminal.say_table(lines[:_MOST_LINES], list(map(str, heading)))
+        terminal.say_table(lines[:_MAX_LINES], list(map(str, heading)))
         for sentence in meanings_of_zero(sweep):
             terminal.say(sentence)
-        more = f"... and {len(lines) - _MOST_LINES:,} more settings. " * (len(lines) > _MOST_LINES)
+        more = f"... and {len(lines) - _MAX_LINES:,} more settings. " * (len(lines) > _MAX_LINES)
         terminal.say(f"{more}Wrote {len(rows):,} runs to {out / 'results.csv'}, and {out / 'report.html'}")
-    for sentence in failed[:_MOST_LINES]:
+    for sentence in failed[:_MAX_LINES]:
         terminal.note(sentence)
     raise typer.Exit(1 if failed else 0)

@@ -3,18 +3,18 @@
 model/       a machine on a tape of steps, and what there is to see of it
 desk/        what the operator can do: controls, menus, files, the kiosk
 view/        drawing
-station.py   events in, frames out
-window.py    the loop, and door.py the staff's way out of it
+handler.py   events in, frames out
+window.py    the loop, and kiosk_exit.py the staff's way out of it
 """
 
 import os
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
-from mark1.settings.errors import InputError
+from mark1.errors import InputError
 
 if TYPE_CHECKING:
-    from mark1.console.desk.programme import Desk, Kiosk
+    from mark1.console.control.kiosk import Desktop, Kiosk
     from mark1.experiments.runner import Run
     from mark1.experiments.scenario import Plan
 
@@ -24,9 +24,9 @@ os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
 
 def picture(run: "Run", size: tuple[int, int] = (1600, 900)) -> bytes:
     """A PNG of the console for a finished run. It needs no display, and changes nothing."""
-    from mark1.console import pictures
+    from mark1.console import screenshots
 
-    return pictures.picture(run, size)
+    return screenshots.picture(run, size)
 
 
 def has_display() -> bool:
@@ -35,7 +35,7 @@ def has_display() -> bool:
     return window.has_display()
 
 
-def show(make_host: Callable[[], "Desk | Kiosk"], size: tuple[int, int] | None = None, kiosk: bool = False) -> str:
+def show(make_host: Callable[[], "Desktop | Kiosk"], size: tuple[int, int] | None = None, kiosk: bool = False) -> str:
     """Open the window at once, and make what it shows while it is up. Gives a last word for the terminal."""
     from mark1.console.window import Window
 
@@ -47,10 +47,10 @@ def show(make_host: Callable[[], "Desk | Kiosk"], size: tuple[int, int] | None =
 def watch(plans: Sequence["Plan"], size: tuple[int, int] | None = None) -> str:
     """Play these one after another, with their captions."""
 
-    def make_host() -> "Desk":
-        from mark1.console.desk.programme import Desk
+    def make_host() -> "Desktop":
+        from mark1.console.control.kiosk import Desktop
         from mark1.console.model.session import Session
 
-        return Desk(Session(plans[0]), plans[1:])
+        return Desktop(Session(plans[0]), plans[1:])
 
     return show(make_host, size)

@@ -12,19 +12,19 @@ from typing import TYPE_CHECKING, Any
 import pygame
 from pygame import Event
 
-from mark1.console.door import Door
+from mark1.console.kiosk_exit import KioskExit
 from mark1.console.view.theme import AMBER, INK, TEXT, WALL, font
 
 if TYPE_CHECKING:
-    from mark1.console.desk.programme import Desk, Kiosk
-    from mark1.console.station import Station
+    from mark1.console.control.kiosk import Desktop, Kiosk
+    from mark1.console.events import EventHandler
 
 FRAME_S = 1 / 60
 _NAME = "Mark I Perceptron"
 _PATIENCE_S = 0.25  # before the window says that it is at work
 _DOZE_S = 0.2  # between looks at the clock while nothing moves
 _NAP_S = 0.025
-_LEAST_SIZE = 640, 400
+_MIN_SIZE = 640, 400
 
 
 def has_display() -> bool:
@@ -48,12 +48,12 @@ class Window(logging.Handler):
     def __init__(self, size: tuple[int, int] | None, kiosk: bool) -> None:
         super().__init__()
         desktop = pygame.display.get_desktop_sizes()[0]
-        self.full_screen, self.door = kiosk and not size, Door() if kiosk else None
+        self.full_screen, self.kiosk_exit = kiosk and not size, KioskExit() if kiosk else None
         size = size or (desktop if kiosk else (round(desktop[0] * 0.9), round(desktop[1] * 0.85)))
         self.window = pygame.Window(
             _NAME, size, resizable=True, allow_high_dpi=True, fullscreen_desktop=self.full_screen
         )
-        self.window.minimum_size = min(_LEAST_SIZE[0], size[0]), min(_LEAST_SIZE[1], size[1])
+        self.window.minimum_size = min(_MIN_SIZE[0], size[0]), min(_MIN_SIZE[1], size[1])
         self.window.get_surface().fill(WALL)
         self.window.flip()
         self.events: list[Event] = []
@@ -64,7 +64,7 @@ class Window(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         self.compiling = True
 
-    def run(self, make_host: Callable[[], "Desk | Kiosk"]) -> str:
+    def run(self, make_host: Callable[[], "Desktop | Kiosk"]) -> str:
         """Until the window is closed. Gives a last word for the terminal."""
         compiling, host = logging.getLogger("mark1.compiling"), None
         compiling.addHandler(self)
@@ -80,44 +80,44 @@ class Window(logging.Handler):
             last_word = host.close() if host else ""
         return last_word
 
-    def _loop(self, host: "Desk | Kiosk") -> None:
-        from mark1.console.station import Station
+    def _loop(self, host: "Desktop | Kiosk") -> None:
+        from mark1.console.events import EventHandler
 
         host.welcome()
         gc.freeze()  # or the collector would walk through all of numba now and then, and drop several frames
-        station, then = Station(host, self.window.get_surface().size), time.perf_counter()
-        while not station.closed:
+        handler, then = EventHandler(host, self.window.get_surface().size), time.perf_counter()
+        while not handler.closed:
             self._listen()
-            while not (station.busy or self.events or time.perf_counter() > then + _DOZE_S):
+            while not (handler.busy or self.events or time.perf_counter() > then + _DOZE_S):
                 time.sleep(_NAP_S)  # pygame's own `wait` wakes a thousand times a second
                 self._listen()
             now = time.perf_counter()
-            self.frame(station, min(now - then, 0.1 if station.busy else 1))
+            self.frame(handler, min(now - then, 0.1 if handler.busy else 1))
             then = now
             time.sleep(max(0, now + FRAME_S - time.perf_counter()))
 
-    def frame(self, station: "Station", dt: float) -> None:
+    def frame(self, handler: "EventHandler", dt: float) -> None:
         events, self.events = self.events, []
         for event in events:
             if event.type in (pygame.FINGERDOWN, pygame.MOUSEMOTION):  # a touch display wants no arrow on it
                 pygame.mouse.set_visible(not getattr(event, "touch", True))
-        self._await(station.update, events, dt)
-        if "full screen" in station.console.wants:
-            station.console.wants.remove("full screen")
+        self._await(handler.update, events, dt)
+        if "full screen" in handler.console.wants:
+            handler.console.wants.remove("full screen")
             self.full_screen = not self.full_screen
             if self.full_screen:
                 self.window.set_fullscreen(desktop=True)
             else:
                 self.window.set_windowed()
-        if station.stale:
+        if handler.stale:
             surface = self.window.get_surface()
-            station.points_a_pixel = self.window.size[0] / surface.width
-            station.draw(surface)
+            handler.points_a_pixel = self.window.size[0] / surface.width
+            handler.draw(surface)
             self.window.flip()
 
     def _listen(self) -> None:
         self.events += (events := pygame.event.get())
-        if self.door and self.door.opens(events, self.window.size, time.perf_counter()):
+        if self.kiosk_exit and self.kiosk_exit.opens(events, self.window.size, time.perf_counter()):
             raise SystemExit
 
     def _await(self, job: Callable[..., Any], *arguments: Any) -> Any:

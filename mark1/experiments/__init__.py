@@ -1,1 +1,1 @@
-"""Scenarios and what runs them: the runner, sweeps, replays and reports."""
+"""The scenario language, its runner and its reference page; and applying a machine to people's own data."""

@@ -7,20 +7,21 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mark1.experiments.learners import load_learner
+from mark1.core.labels import name_of
+from mark1.core.learner import Learner
+from mark1.core.loading import load_learner
+from mark1.core.reading import PictureReading, Reading, SoundReading, TableReading
+from mark1.errors import InputError
 from mark1.hardware.camera import Shape
-from mark1.hardware.classes import name_of
-from mark1.hardware.learner import Learner
-from mark1.hardware.reading import PictureReading, Reading, SoundReading, TableReading
-from mark1.settings.errors import InputError
-from mark1.stimuli import array_files, sound, spreadsheet
+from mark1.stimuli.audio import spectrograms
 from mark1.stimuli.cards import Cards, blanks
 from mark1.stimuli.deck import cards_of_records, photograph_cards
-from mark1.stimuli.fitting import Hints
-from mark1.stimuli.folders import PICTURE_SUFFIXES, list_pictures
-from mark1.stimuli.framing import card_crop, read_card, read_cards, thresholded
-from mark1.stimuli.pixels import MIN_PAGE_SIDE
-from mark1.stimuli.sequences import strip_shape
+from mark1.stimuli.generated.sequences import strip_shape
+from mark1.stimuli.photos.framing import card_crop, read_card, read_cards, thresholded
+from mark1.stimuli.readers import array_files, table_file
+from mark1.stimuli.readers.folders import PICTURE_SUFFIXES, list_pictures
+from mark1.stimuli.scaling.fitting import Hints
+from mark1.stimuli.scaling.pixels import MIN_PAGE_SIDE
 
 _FILES_AT_ONCE = 64
 _TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".data", ".dat", ".tab")
@@ -103,7 +104,7 @@ def _files_at(place: str | Path, reading: Reading, on_error: Callable[[InputErro
         return [str(place)]
     wanted = {
         "pictures": (PICTURE_SUFFIXES, "picture"),
-        "sounds": (sound.SOUND_SUFFIXES, "recording"),
+        "sounds": (spectrograms.SOUND_SUFFIXES, "recording"),
         "table": ((".csv", ".tsv"), "table"),
     }
     try:
@@ -133,14 +134,14 @@ def _read_file(file: str, reading: Reading, shape: Shape) -> _Batch:
     path = Path(file)
     name = path.name.lower().removesuffix(".gz")
     if isinstance(reading, SoundReading):
-        spectrogram = thresholded(sound.spectrogram(*sound.read_wav(path), shape), reading.threshold)
+        spectrogram = thresholded(spectrograms.spectrogram(*spectrograms.read_wav(path), shape), reading.threshold)
         return _Batch([file], Cards(spectrogram[None], np.empty(0)))
     if name.endswith(_ARRAY_SUFFIXES):
         records = array_files.unlabelled_array(path)
     elif isinstance(reading, TableReading) and name.endswith(PICTURE_SUFFIXES):
         raise InputError("the machine learned from a table of measurements, and this is a picture")
     elif isinstance(reading, TableReading) or name.endswith(_TABLE_SUFFIXES):
-        records = spreadsheet.unlabelled_csv(path, reading.columns)
+        records = table_file.unlabelled_csv(path, reading.columns)
     else:
         return _Batch([file], Cards(read_card(path, reading, shape)[None], np.empty(0), card_crop(shape)))
     cards = cards_of_records(records, Hints(), shape, reading)

@@ -7,8 +7,8 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from mark1.core.reading import Reading
 from mark1.hardware.camera import Shape
-from mark1.hardware.reading import Reading
 from mark1.stimuli import Deck, StimulusSet, make_deck
 from mark1.stimuli.deck import Loader
 

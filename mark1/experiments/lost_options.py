@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from mark1.errors import Key
 from mark1.experiments.scenario import Plan
 from mark1.settings.document import plain_key
-from mark1.settings.errors import Key
 
 
 def refuse_lost_settings(plan: Plan) -> None:

@@ -7,8 +7,8 @@ The figures were chosen on Omniglot's Greek alphabet, on digits, and on scikit-l
 from math import ceil
 from typing import Any, NamedTuple
 
-from mark1.hardware.reading import PictureReading, Reading, TableReading
-from mark1.stimuli.measurements import DEVIATIONS
+from mark1.core.reading import PictureReading, Reading, TableReading
+from mark1.stimuli.scaling.measurements import DEVIATIONS
 
 MAX_CLASSES = 256  # an R-unit for each
 DISTORTIONS = {"shift": 1.2, "rotation": 12, "scale": 0.12, "skew": 12}

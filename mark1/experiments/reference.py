@@ -9,7 +9,7 @@ from typing import Any, get_args
 from pydantic import BaseModel
 from pydantic.json_schema import GenerateJsonSchema, models_json_schema
 
-from mark1.experiments.learners import KINDS, learner_type
+from mark1.core.loading import KINDS, learner_type
 from mark1.experiments.scenario import Scenario
 from mark1.experiments.steps import Step
 from mark1.hardware.config import MachineConfig

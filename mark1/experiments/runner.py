@@ -7,21 +7,21 @@ from typing import Any, Self
 
 import numpy as np
 
+from mark1.core.faults import checked_index
+from mark1.core.labels import Label, name_of, numbers_of, sorted_classes
+from mark1.core.learner import Learner
+from mark1.core.loading import learner_type, load_learner
+from mark1.core.reading import Reading
+from mark1.core.training import Training
+from mark1.errors import InputError, nearest, quoted
 from mark1.experiments import steps
 from mark1.experiments.decks import Decks
-from mark1.experiments.learners import learner_type, load_learner
 from mark1.experiments.lost_options import refuse_lost_settings
-from mark1.experiments.probes import Probe
 from mark1.experiments.scenario import Plan
 from mark1.experiments.steps import Step
-from mark1.hardware.classes import Label, name_of, numbers_of, sorted_classes
-from mark1.hardware.faults import checked_index
-from mark1.hardware.learner import Learner
+from mark1.hardware.engine.probes import Probe
 from mark1.hardware.machine import Machine
-from mark1.hardware.reading import Reading
-from mark1.hardware.training import Training
 from mark1.settings.document import plain_name
-from mark1.settings.errors import InputError, nearest, quoted
 from mark1.stimuli import Deck
 
 Progress = Callable[[Training], None]
@@ -56,7 +56,7 @@ class Run:
         self.results: list[Result] = []
         self.saved: dict[str, Learner[Any]] = {}
         self.probes: dict[str, Probe] = {}  # by the name of their file
-        with plan.settings.blame():
+        with plan.settings.errors_at():
             self.learner: Learner[Any] = learner_type(plan.config.learner)(plan.config, plan.scenario.seed)
         self._stimuli_seed = self.learner.seeds.stimuli
         self._made: dict[str, Deck] = {}
@@ -87,7 +87,7 @@ class Run:
         shape = self.learner.config.photocells.shape
         deck = self._made.get(name)
         if not (deck and deck.is_read_by(lesson, shape)):
-            with self.plan.document.blame("stimuli", name):
+            with self.plan.document.errors_at("stimuli", name):
                 deck = self._made[name] = self.decks.get(self.sets[name], shape, self._stimuli_seed, name, lesson)
         return deck
 
@@ -114,7 +114,7 @@ class Run:
         for number, step in enumerate(() if taught else scenario.steps):
             if step.load or step.program or (step.reset and step.reset.classes):
                 break
-            with document.blame("steps", number, step.kind):
+            with document.errors_at("steps", number, step.kind):
                 if step.train:
                     taught += sorted_classes(self.deck(step.train.stimuli).labels)
                     place = "stimuli", step.train.stimuli
@@ -153,7 +153,7 @@ class Run:
         """Do the scenario's remaining steps, or those among its first `steps`."""
         first = len(self.results)
         for number, step in enumerate(self.plan.scenario.steps[first:steps], first):
-            with self.plan.document.blame("steps", number, step.kind):
+            with self.plan.document.errors_at("steps", number, step.kind):
                 self.do(step, progress)
         return self
 
@@ -161,7 +161,7 @@ class Run:
         """Raise whatever bad input the steps would meet, by walking a copy through them with no training."""
         rehearsal, last = self.copy(), len(self.plan.scenario.steps) - 1
         for number, step in enumerate(self.plan.scenario.steps):
-            with self.plan.document.blame("steps", number, step.kind):
+            with self.plan.document.errors_at("steps", number, step.kind):
                 if step.save and step.save.name.lower() == FINAL_MACHINE and number < last:
                     raise InputError(f"{FINAL_MACHINE} is kept for the machine at the end; choose another name")
                 if step.train:

@@ -7,13 +7,13 @@ from typing import Any, NamedTuple, Self
 
 from pydantic import BaseModel, Field, field_validator, model_validator
 
-from mark1.experiments.learners import read_config
+from mark1.core.loading import read_config
+from mark1.errors import InputError, Key, nearest, quoted
 from mark1.experiments.steps import Step, option
 from mark1.experiments.story import Story
-from mark1.hardware.config import MOST_SEED, LearnerConfig
+from mark1.hardware.config import MAX_SEED, LearnerConfig
 from mark1.settings.bundled import find
 from mark1.settings.document import Document, Origin, plain_key, plain_name
-from mark1.settings.errors import InputError, Key, nearest, quoted
 from mark1.settings.layers import layered
 from mark1.settings.model import Model, validate
 from mark1.stimuli import StimulusSet, refuse_overlap
@@ -23,7 +23,7 @@ class Scenario(Model):
     title: str = option("", "One line for lists and reports", max_length=200)
     description: str = option("", "A few sentences on what it shows", max_length=10_000)
     machine: Any = option("mark1", "A config's name, a path, or settings with a `base`")
-    seed: int = option(1, "Derives the four seeds of the machine", ge=0, le=MOST_SEED)
+    seed: int = option(1, "Derives the four seeds of the machine", ge=0, le=MAX_SEED)
     classes: list[str] | None = option(None, "The classes, if not those of the first training")
     stimuli: dict[str, StimulusSet] = Field(default_factory=dict, description="Named sets, each with its own draw")
     steps: list[Step] = option(..., "What to do, in order", min_length=1)

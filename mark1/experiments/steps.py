@@ -6,14 +6,14 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import AfterValidator, Field, field_validator, model_validator
 
-from mark1.experiments.probes import PARTS
+from mark1.errors import InputError, quoted
+from mark1.hardware.engine.probes import PARTS
 from mark1.settings.document import path_of, plain_key, plain_name
-from mark1.settings.errors import InputError, quoted
 from mark1.settings.model import NOTHING, FilePath, Model, setting
 from mark1.stimuli import StimulusSet
 
-MOST_PASSES = 10_000_000
-MOST_PRESENTATIONS = 10**12
+MAX_PASSES = 10_000_000
+MAX_PRESENTATIONS = 10**12
 
 
 def option(default: Any, meaning: str, unit: str = "", **limits: Any) -> Any:
@@ -35,8 +35,8 @@ class Train(Action):
 
     short = "stimuli"
     stimuli: str = option(..., "The name of a set")
-    passes: int = option(1, "Times through the set; the limit, with `until_no_errors`", ge=0, le=MOST_PASSES)
-    presentations: int | None = option(None, "Single presentations, in place of `passes`", ge=0, le=MOST_PRESENTATIONS)
+    passes: int = option(1, "Times through the set; the limit, with `until_no_errors`", ge=0, le=MAX_PASSES)
+    presentations: int | None = option(None, "Single presentations, in place of `passes`", ge=0, le=MAX_PRESENTATIONS)
     until_no_errors: bool = option(False, "Stop after a pass in which every answer was right")
     shuffle: bool = option(True, "A new order for each pass")
 
@@ -193,7 +193,7 @@ class Probe(Action):
     parts: list[str] = option(..., f"Any of {', '.join(PARTS)}", min_length=1)
     every: Literal["presentation", "tick"] = option("presentation", "When to record a row")
     indices: list[int] | None = option(None, "Only these members of each part, counting from 0", min_length=1)
-    presentations: int | None = option(None, "Stop after this many", ge=1, le=MOST_PRESENTATIONS)
+    presentations: int | None = option(None, "Stop after this many", ge=1, le=MAX_PRESENTATIONS)
     name: BareName | None = option(None, "It is written as probe-NAME; the default is its first part")
     format: Literal["csv", "npz"] = option("csv", "A table, or NumPy arrays")
 

@@ -6,21 +6,21 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
+from mark1.errors import InputError, nearest, quoted
 from mark1.experiments.steps import Bounds, option
 from mark1.settings.document import plain_name
-from mark1.settings.errors import InputError, nearest, quoted
 from mark1.settings.model import Model
 
-MOST_SEEDS = 10_000
-MOST_POINTS = 1_000  # in a series
-MOST_VARIANTS = 200
+MAX_SEEDS = 10_000
+MAX_POINTS = 1_000  # in a series
+MAX_VARIANTS = 200
 MAIN = "main"  # the scenario as it stands
 SHARES = "a share is from 0 to 1; for 90% write 0.9"
 COMPARISONS = "above", "below", "at_least", "at_most", "near"
 
 _listed = BeforeValidator(lambda value: value if isinstance(value, list | tuple) else [value])
 Place = float | Literal["first", "last"]
-Series = Annotated[list[Any], Field(min_length=1, max_length=MOST_POINTS)]
+Series = Annotated[list[Any], Field(min_length=1, max_length=MAX_POINTS)]
 
 
 class Source(Model):
@@ -44,7 +44,7 @@ class Variant(Model):
     data: dict[str, str] = Field(default_factory=dict, description="Dotted keys that take files found under --data")
     over: dict[str, Series] = Field(default_factory=dict, description="A series: dotted keys that change together")
     x: list[float] | None = option(None, "The series' places on a plot, if not the values of its first key")
-    seeds: int | None = option(None, "How many seeds, if not the story's", ge=1, le=MOST_SEEDS)
+    seeds: int | None = option(None, "How many seeds, if not the story's", ge=1, le=MAX_SEEDS)
     long: bool = option(False, "Run this only when --long is given")
 
     @model_validator(mode="after")
@@ -196,8 +196,8 @@ class Story(Model):
     hindsight: Annotated[list[str], _listed] = option([], "Assumptions chosen after seeing the published figure")
     question: str = option("", "Something for students to think about", max_length=2000)
     get_data: str = option("", "How to get the files that variants take from --data", max_length=2000)
-    seeds: int = option(10, "How many seeds, counting on from the scenario's", ge=1, le=MOST_SEEDS)
-    variants: dict[str, Variant] = Field(default_factory=dict, max_length=MOST_VARIANTS, description="By a short name")
+    seeds: int = option(10, "How many seeds, counting on from the scenario's", ge=1, le=MAX_SEEDS)
+    variants: dict[str, Variant] = Field(default_factory=dict, max_length=MAX_VARIANTS, description="By a short name")
     claims: list[Claim] = option(..., "What should be found", min_length=1)
     plots: list[Plot] = option([], "What to draw in the report")
 

@@ -1,1 +1,1 @@
-"""The machine: a module for each part, and the `Machine` that joins them."""
+"""The Mark I: a module for each part of its block diagram, and the `Machine` that joins them."""

@@ -15,9 +15,9 @@ from typing import Any
 
 import numpy as np
 
+from mark1.compute.jit import inline, kernel
+from mark1.compute.lanes import WIDTH, aligned_zeros, filled, load, padded, store
 from mark1.hardware.config import MachineConfig
-from mark1.hardware.jit import inline, kernel
-from mark1.hardware.lanes import WIDTH, aligned_zeros, filled, load, padded, store
 from mark1.hardware.plugboard import Plugboard
 
 BLOCK = 32 * WIDTH

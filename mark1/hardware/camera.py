@@ -10,15 +10,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mark1.hardware.jit import inline, kernel
-from mark1.hardware.lanes import WIDTH, aligned_zeros, cast, filled, load, padded, store
+from mark1.compute.jit import inline, kernel
+from mark1.compute.lanes import WIDTH, aligned_zeros, cast, filled, load, padded, store
 
 Shape = tuple[int, int]
 
 _BITS = 16
 _ONE = 1 << _BITS  # in fixed point
 _PIXEL = 1680  # a window's steps to a pixel, with many factors so that the usual zooms are exact
-_MOST_TAPS = 16  # samples along the side of one cell
+_MAX_TAPS = 16  # samples along the side of one cell
 _PIECE = 1 << 20  # pixels for one call of a kernel, which Ctrl-C cannot stop
 _MANY = 64  # pictures, for which it pays to set up the averaging in lanes
 
@@ -255,7 +255,7 @@ def _slide(light: np.ndarray, card: np.ndarray, x: int, y: int) -> None:
 def _warp(light: np.ndarray, card: np.ndarray, x: int, y: int, xx: int, xy: int, yx: int, yy: int) -> None:
     """Each cell is the mean of taps x taps points of the card, about one for each pixel that the cell covers."""
     (rows, columns), (height, width) = light.shape, card.shape
-    taps = min(max((max(abs(xx), abs(xy), abs(yx), abs(yy)) + _ONE // 2) >> _BITS, 1), _MOST_TAPS)
+    taps = min(max((max(abs(xx), abs(xy), abs(yx), abs(yy)) + _ONE // 2) >> _BITS, 1), _MAX_TAPS)
     share = (1 << 24) // (taps * taps)
     first_x, first_y = (_ONE // taps - columns * _ONE) // 2 - x, (_ONE // taps - rows * _ONE) // 2 - y
     u0 = ((xx * first_x + xy * first_y) >> _BITS) + (width - 1) * _ONE // 2

@@ -4,15 +4,15 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
 
+from mark1.errors import InputError, clash, quoted
 from mark1.settings.document import Document, plain_name
-from mark1.settings.errors import InputError, clash, quoted
 from mark1.settings.model import FilePath, Model, setting
 
-MOST_UNITS = 1_000_000
-MOST_WIRES = 20_000_000
-MOST_DIALS = 32_000_000
-MOST_TICKS = 10_000
-MOST_SEED = 2**63 - 1
+MAX_UNITS = 1_000_000
+MAX_WIRES = 20_000_000
+MAX_DIALS = 32_000_000
+MAX_TICKS = 10_000
+MAX_SEED = 2**63 - 1
 MICRO = 1_000_000  # the machine counts in microvolts and microseconds
 
 _BISHOP = "second-hand: Bishop, Pattern Recognition and Machine Learning, Figure 4.8"
@@ -55,7 +55,7 @@ class PlugboardSettings(Model):
         basis=_MANUAL,
     )  # fmt: skip
     sockets: int = setting(
-        40, "Most wires from one S-unit; 0 for no limit", "wires", "second-hand: Wikipedia", ge=0, le=MOST_UNITS
+        40, "Most wires from one S-unit; 0 for no limit", "wires", "second-hand: Wikipedia", ge=0, le=MAX_UNITS
     )
     window: float = setting(0.4, "Side of a local window", "share of the retina's side", _KUSSUL, gt=0, le=1)
     file: FilePath | None = setting(None, "A CSV wiring list, with columns unit, cell and sign")
@@ -65,7 +65,7 @@ class PlugboardSettings(Model):
 class AssociationSettings(Model):
     """The A-units, which fire when excitation minus inhibition reaches the threshold."""
 
-    units: int = setting(512, "A-units", "units", "second-hand: Pace University", ge=1, le=MOST_UNITS)
+    units: int = setting(512, "A-units", "units", "second-hand: Pace University", ge=1, le=MAX_UNITS)
     excitatory: int = setting(10, "Excitatory wires to each A-unit", "wires", ge=0, le=16384)
     inhibitory: int = setting(10, "Inhibitory wires to each A-unit", "wires", ge=0, le=16384)
     threshold: int = setting(2, "Least excitation minus inhibition that fires", "wires", ge=-16384, le=16384)
@@ -153,8 +153,8 @@ class ClockSettings(Model):
     def _whole_ticks(self) -> Self:
         for phase in "expose_s", "read_s", "reinforce_s", "rest_s":
             ticks = getattr(self, phase) / self.tick_s
-            if abs(ticks - round(ticks)) > 1e-6 * ticks or ticks > MOST_TICKS:
-                raise InputError(f"should be a whole number of {self.tick_s} s ticks, up to {MOST_TICKS:,}", key=phase)
+            if abs(ticks - round(ticks)) > 1e-6 * ticks or ticks > MAX_TICKS:
+                raise InputError(f"should be a whole number of {self.tick_s} s ticks, up to {MAX_TICKS:,}", key=phase)
         return self
 
     @property
@@ -170,10 +170,10 @@ class ClockSettings(Model):
 class SeedSettings(Model):
     """Each is derived from `seed` unless it is set."""
 
-    wiring: int | None = setting(None, "The plugboard", basis="", ge=0, le=MOST_SEED)
-    tolerances: int | None = setting(None, "Spreads, faults and starting values", basis="", ge=0, le=MOST_SEED)
-    stimuli: int | None = setting(None, "Generated pictures, and their order", basis="", ge=0, le=MOST_SEED)
-    noise: int | None = setting(None, "Read noise, jitter, coins and wrong instructions", basis="", ge=0, le=MOST_SEED)
+    wiring: int | None = setting(None, "The plugboard", basis="", ge=0, le=MAX_SEED)
+    tolerances: int | None = setting(None, "Spreads, faults and starting values", basis="", ge=0, le=MAX_SEED)
+    stimuli: int | None = setting(None, "Generated pictures, and their order", basis="", ge=0, le=MAX_SEED)
+    noise: int | None = setting(None, "Read noise, jitter, coins and wrong instructions", basis="", ge=0, le=MAX_SEED)
 
 
 class LearnerConfig(Model):
@@ -267,8 +267,8 @@ class MachineConfig(LearnerConfig):
                 f"{board.sockets} have {board.sockets * cells:,}; set plugboard.sockets to 0 for no limit",
                 *keys,
             )
-        if wires > MOST_WIRES:
-            raise clash(f"{wires:,} wires are more than the limit of {MOST_WIRES:,}", *keys)
+        if wires > MAX_WIRES:
+            raise clash(f"{wires:,} wires are more than the limit of {MAX_WIRES:,}", *keys)
         return self
 
     @model_validator(mode="after")
@@ -276,8 +276,8 @@ class MachineConfig(LearnerConfig):
         response, trainer = self.response, self.trainer
         for broken, cause, keys in (
             (
-                self.shared and self.units * response.units > MOST_DIALS,
-                f"A-units times R-units is more than the limit of {MOST_DIALS:,} dials",
+                self.shared and self.units * response.units > MAX_DIALS,
+                f"A-units times R-units is more than the limit of {MAX_DIALS:,} dials",
                 "association.units response.units",
             ),
             (

@@ -4,9 +4,9 @@ from math import ceil
 
 import numpy as np
 
+from mark1.compute.jit import kernel
+from mark1.compute.rng import draw
 from mark1.hardware.camera import pieces
-from mark1.hardware.chance import draw
-from mark1.hardware.jit import kernel
 
 _BITS = 12  # of a blurring weight: two passes over 8-bit light then fill 32 bits
 

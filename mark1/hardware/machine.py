@@ -5,26 +5,26 @@ from typing import Self
 
 import numpy as np
 
-from mark1.hardware import chance
-from mark1.hardware.archive import Archive
+from mark1.compute import rng
+from mark1.compute.lanes import aligned_zeros, padded
+from mark1.core.archive import Archive
+from mark1.core.faults import checked_index, checked_number, redrawn
+from mark1.core.frames import Frames, read_only
+from mark1.core.learner import NO_LABEL, Learner, Readout
+from mark1.core.seeds import Seeds
+from mark1.errors import InputError, quoted
 from mark1.hardware.association import Association
 from mark1.hardware.config import MICRO, MachineConfig
-from mark1.hardware.faults import checked_index, checked_number, redrawn
-from mark1.hardware.feed import Activity, Feed
-from mark1.hardware.lanes import aligned_zeros, padded
-from mark1.hardware.learner import NO_LABEL, Learner, Readout
-from mark1.hardware.learning import ALL_TICKS, Record, learn
-from mark1.hardware.light import Frames, read_only
-from mark1.hardware.motors import decay_over
+from mark1.hardware.devices.potentiometer import Rack
+from mark1.hardware.devices.potentiometer_law import decay_over
+from mark1.hardware.engine.activity import Activity, ActivityPipeline
+from mark1.hardware.engine.learn_kernel import ALL_TICKS, Record, learn
 from mark1.hardware.photocells import unpack
 from mark1.hardware.plugboard import plug, restore_plugboard, wiring_plan
-from mark1.hardware.potentiometers import Rack
 from mark1.hardware.response import Panel, class_strengths, response_of
-from mark1.hardware.seeds import Seeds
 from mark1.hardware.trainer import trainer_of
-from mark1.settings.errors import InputError, quoted
 
-MOST_VOLTS = 1e6
+MAX_VOLTS = 1e6
 _DIALS_AT_ONCE = 100_000_000  # a kernel cannot hear Ctrl-C, so it is given no more than this to turn
 
 
@@ -45,7 +45,7 @@ class Machine(Learner[MachineConfig]):
         "response.bias",
         "response.code",
     )
-    least_block = 512
+    min_block = 512
 
     def _build(self, saved: Archive | None) -> None:
         config, seeds = self.config, self.seeds
@@ -54,20 +54,20 @@ class Machine(Learner[MachineConfig]):
             self.removed = saved.take("association.removed", bool, (config.units,))
         else:
             self.plugboard = plug(config, seeds)
-            self.removed = chance.share_of(seeds.of("units"), config.units, config.association.removed)
+            self.removed = rng.share_of(seeds.of("units"), config.units, config.association.removed)
         self.rack = Rack(config, seeds, self.r_units, saved)
         self._trainer = trainer_of(config, seeds)
         self._wire(config)
 
     def _wire(self, config: MachineConfig) -> None:
-        self.feed = Feed(config, Association(config, self.plugboard, self.removed), self.r_units)
+        self.pipeline = ActivityPipeline(config, Association(config, self.plugboard, self.removed), self.r_units)
 
     def _arrays(self) -> dict[str, np.ndarray]:
         return {**self.plugboard.arrays(), "association.removed": self.removed, **self.rack.arrays()}
 
     def _serve(self, reset: bool) -> None:
         self.rack.use(self.r_units, reset)
-        self.feed = Feed(self.config, self.feed.association, self.r_units)
+        self.pipeline = ActivityPipeline(self.config, self.pipeline.association, self.r_units)
 
     def _retune(self, config: MachineConfig, seeds: Seeds) -> None:
         old, before, board = self.config, self.seeds, self.plugboard
@@ -121,8 +121,8 @@ class Machine(Learner[MachineConfig]):
         """(n, A-units) of bool: the units that each picture fires on a rested retina."""
         frames = self.frames(images)
         active = np.empty((len(frames), self.config.units), bool)
-        for block in self.feed.blocks(frames.in_order()):
-            fired = self.feed.association.fire(self.photocells.look(frames, block).lit)
+        for block in self.pipeline.blocks(frames.in_order()):
+            fired = self.pipeline.association.fire(self.photocells.look(frames, block).lit)
             active[block[0] : block[-1] + 1] = unpack(fired, self.config.units)
         return active
 
@@ -131,12 +131,12 @@ class Machine(Learner[MachineConfig]):
         frames = self.frames(images)
         if not self.config.photocells.grey:
             return self.associate(frames)
-        levels = self.feed.looked_at(self.photocells, frames, frames.in_order()).units[0]
+        levels = self.pipeline.looked_at(self.photocells, frames, frames.in_order()).units[0]
         return levels[:, : self.config.units] / 255
 
     def _present(self, frames: Frames, order: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         record, done = self.new_record(len(order)), 0
-        for activity, rows in self.feed.exposed_to(self.photocells, frames, order, self.presentations):
+        for activity, rows in self.pipeline.exposed_to(self.photocells, frames, order, self.presentations):
             part = slice(done, done := done + len(rows))
             self.respond_to(activity, rows, labels[part], record.part(part))
         return record.answers, record.pulses
@@ -161,7 +161,7 @@ class Machine(Learner[MachineConfig]):
         """Run the learn kernel: for whole cycles, or for only `ticks` of reinforcement and so with no decay."""
         rack, r_units = self.rack, self.r_units
         work = aligned_zeros((len(Panel._fields), padded(r_units)), np.int64)
-        work[Panel._fields.index("sizes"), :r_units] = self.feed.sizes
+        work[Panel._fields.index("sizes"), :r_units] = self.pipeline.sizes
         response = response_of(self.config, r_units, len(self.classes), rack.scale)
         law, ticks = (rack.law, ALL_TICKS) if ticks is None else (rack.law._replace(decay=0), ticks)
         learn(
@@ -171,8 +171,8 @@ class Machine(Learner[MachineConfig]):
 
     def _tested(self, frames: Frames) -> Record:
         record = self.new_record(len(frames), detail=True)
-        for block in self.feed.blocks(frames.in_order()):
-            activity, part = self.feed.looked_at(self.photocells, frames, block), slice(block[0], block[-1] + 1)
+        for block in self.pipeline.blocks(frames.in_order()):
+            activity, part = self.pipeline.looked_at(self.photocells, frames, block), slice(block[0], block[-1] + 1)
             self.rack.room(0, activity.terms)
             self.reinforce(activity, block - block[0], np.full_like(block, NO_LABEL), record.part(part), ticks=0)
         return record
@@ -191,8 +191,8 @@ class Machine(Learner[MachineConfig]):
 
     def turn(self, unit: int, volts: float, r_unit: int = 0) -> None:
         """Set a dial by hand, unless it is stuck. `r_unit` picks among a unit's dials with shared source sets."""
-        if not abs(checked_number(volts, "volts")) <= MOST_VOLTS:
-            raise InputError(f"should be within {MOST_VOLTS:g} V of zero, not {quoted(volts)}", key="volts")
+        if not abs(checked_number(volts, "volts")) <= MAX_VOLTS:
+            raise InputError(f"should be within {MAX_VOLTS:g} V of zero, not {quoted(volts)}", key="volts")
         bank = checked_index(r_unit, self.rack.banks, "r_unit")
         self.rack.turn(bank, checked_index(unit, self.rack.size, "unit"), round(volts * MICRO))
 
@@ -218,7 +218,7 @@ class Machine(Learner[MachineConfig]):
         super().wait(seconds)
         cycles = (self.time_us - before) / (sum(self.config.clock.ticks) * self.config.clock.tick_us)
         if decay := decay_over(self.config.potentiometers.decay, cycles):
-            self.rack.run(0, chance.key(self.seeds.noise, "wait", before), decay)
+            self.rack.run(0, rng.key(self.seeds.noise, "wait", before), decay)
 
     def program(self, source: "Machine | str | Path") -> None:
         """Take another machine's wiring, classes and reading, and write its values through this one's imperfections.
@@ -240,7 +240,7 @@ class Machine(Learner[MachineConfig]):
         gaps = source.rack.values - self.rack.shafts
         drives = np.rint(gaps * (1 + np.sign(gaps) * ours.motors.asymmetry))
         if ours.motors.speed_v_s:
-            self.rack.run(drives, chance.key(self.seeds.noise, "program", self.time_us))
+            self.rack.run(drives, rng.key(self.seeds.noise, "program", self.time_us))
             self.time_us += round(float(np.abs(gaps).max()) / ours.motors.speed_v_s + ours.motors.delay_s * MICRO)
 
 

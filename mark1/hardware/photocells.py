@@ -14,21 +14,17 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from mark1.hardware import chance
-from mark1.hardware.archive import Archive
-from mark1.hardware.chance import bell, draw, scramble
-from mark1.hardware.config import LearnerConfig
-from mark1.hardware.faults import redrawn
-from mark1.hardware.jit import inline, kernel
-from mark1.hardware.lanes import (
+from mark1.compute import rng
+from mark1.compute.jit import inline, kernel
+from mark1.compute.lanes import (
     WIDTH,
     aligned_copy,
     aligned_zeros,
     cast,
     filled,
-    least,
     load,
-    most,
+    maximum,
+    minimum,
     numbered,
     padded,
     prefetch,
@@ -36,8 +32,12 @@ from mark1.hardware.lanes import (
     total,
     where,
 )
-from mark1.hardware.light import Frames
-from mark1.hardware.seeds import Seeds
+from mark1.compute.rng import bell, draw, scramble
+from mark1.core.archive import Archive
+from mark1.core.faults import redrawn
+from mark1.core.frames import Frames
+from mark1.core.seeds import Seeds
+from mark1.hardware.config import LearnerConfig
 
 FULL = 255 << 7  # a cell in full light
 ALL = 1 << 15  # of a gap still to close
@@ -92,7 +92,7 @@ def _sense(
         for at in range(0, size, WIDTH):
             grey = cast(load(light, row * size + at), np.int32)
             if binary or (grey >= 1) == (grey >= 255):  # black and white need no table
-                store(targets, at, least(grey, 1) * FULL)
+                store(targets, at, minimum(grey, 1) * FULL)
             else:
                 for cell in range(WIDTH):
                     targets[np.uint64(at + cell)] = cells.curve[light[row, np.uint64(at + cell)]]
@@ -107,7 +107,7 @@ def _sense(
             signal = (level * load(cells.sensitivity, at)) >> 12
             if noisy and (len(levels) or (signal + reach >= cells.threshold) != (signal - reach >= cells.threshold)):
                 signal = signal + (((cast(bell(stamp, numbered(at)), np.int32) - 510) * cells.noise) >> 8)
-            signal = least(most(signal, load(cells.floor, at)), load(cells.ceiling, at))
+            signal = minimum(maximum(signal, load(cells.floor, at)), load(cells.ceiling, at))
             lit[n, np.uint64(at >> 4)] = signal >= cells.threshold
             if len(levels):
                 store(levels, n * size + at, cast((signal + 64) >> 7, np.uint8))
@@ -141,8 +141,8 @@ class Photocells:
             self.stuck_on = saved.take("photocells.stuck_on", bool, (count,))
         else:
             self._draw()
-            self.dead = chance.share_of(seeds.of("dead_cells"), count, config.photocells.dead)
-            self.stuck_on = chance.share_of(seeds.of("stuck_cells"), count, config.photocells.stuck_on)
+            self.dead = rng.share_of(seeds.of("dead_cells"), count, config.photocells.dead)
+            self.stuck_on = rng.share_of(seeds.of("stuck_cells"), count, config.photocells.stuck_on)
         self._assemble()
 
     def arrays(self) -> dict[str, np.ndarray]:
@@ -159,7 +159,7 @@ class Photocells:
         self.curve = _response(settings.gamma)
         self.rise = _remaining(settings.rise_s, clock.tick_s, sum(clock.ticks))
         self.fall = _remaining(settings.fall_s, clock.tick_s, sum(clock.ticks))
-        deviations = settings.spread * chance.normal(self.seeds.of("sensitivity"), settings.cells)
+        deviations = settings.spread * rng.normal(self.seeds.of("sensitivity"), settings.cells)
         self.sensitivity = np.rint(NOMINAL * np.maximum(0, 1 + deviations)).astype(np.int32)
 
     def _assemble(self) -> None:
@@ -169,8 +169,8 @@ class Photocells:
         floor[: settings.cells] = FULL * self.stuck_on
         ceiling[: settings.cells] = FULL * ~self.dead
         threshold = 64 if settings.grey else max(1, round(settings.threshold * FULL))  # 64 is half a grey level
-        noise = round(settings.read_noise * FULL * 256 / chance.BELL_SD)
-        key = chance.key(self.seeds.noise, "read")
+        noise = round(settings.read_noise * FULL * 256 / rng.BELL_SD)
+        key = rng.key(self.seeds.noise, "read")
         self.cells = Cells(self.curve, sensitivity, floor, ceiling, threshold, noise, key)
         self.cycle = self._lag(len(self.fall) - 1)
 

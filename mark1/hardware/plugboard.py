@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mark1.hardware import chance
-from mark1.hardware.archive import Archive
-from mark1.hardware.chance import below, draw
+from mark1.compute import rng
+from mark1.compute.jit import inline, kernel
+from mark1.compute.rng import below, draw
+from mark1.core.archive import Archive
+from mark1.core.seeds import Seeds
+from mark1.errors import InputError
 from mark1.hardware.config import MachineConfig
-from mark1.hardware.jit import inline, kernel
-from mark1.hardware.seeds import Seeds
-from mark1.settings.errors import InputError
 
 _MAX_MISSES = 256  # draws that find no usable socket, after which the usable ones are counted out
 _WORK_AT_ONCE = 20_000_000  # sockets looked at in one call of the kernel, which Ctrl-C cannot stop
@@ -62,12 +62,12 @@ def plug(config: MachineConfig, seeds: Seeds) -> Plugboard:
         signs[:, units.excitatory :] = -1
         sockets = board.sockets if board.sockets < units.units else 0
         free, owner = np.full(retina.cells, sockets, np.int32), np.full(retina.cells, -1, np.int32)
-        key = chance.key(seeds.wiring, "wires")
+        key = rng.key(seeds.wiring, "wires")
         step = max(1, _WORK_AT_ONCE // (cells.shape[1] * (retina.cells if sockets else _MAX_MISSES)))
         for first in range(0, units.units, step):
             last = min(first + step, units.units)
             _plug_at_random(cells, first, last, retina.shape, config.window, sockets, free, owner, key)
-    broken = chance.share_of(seeds.of("wires"), cells.size, board.broken).reshape(cells.shape)
+    broken = rng.share_of(seeds.of("wires"), cells.size, board.broken).reshape(cells.shape)
     return Plugboard(cells, signs, broken)
 
 

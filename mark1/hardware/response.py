@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mark1.compute.jit import inline
 from mark1.hardware.config import MICRO, MachineConfig
-from mark1.hardware.jit import inline
 
 NO_ANSWER = UNDECIDED = -1
 BINARY, ONE_EACH, STRONGEST = range(3)

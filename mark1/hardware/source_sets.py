@@ -15,9 +15,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mark1.hardware.jit import by_type, inline, kernel
-from mark1.hardware.lanes import WIDTH, cast, count_bits, filled, load, lowest_bit, prefetch, store, total, where
-from mark1.hardware.motors import Law, turn
+from mark1.compute.jit import by_type, inline, kernel
+from mark1.compute.lanes import WIDTH, cast, count_bits, filled, load, lowest_bit, prefetch, store, total, where
+from mark1.hardware.devices.potentiometer_law import Law, turn
 from mark1.hardware.response import Panel
 
 

@@ -11,13 +11,13 @@ rival. Spontaneous training forces the machine's own answer. With a of the n uni
 
 from typing import NamedTuple
 
-from mark1.hardware import chance
-from mark1.hardware.chance import below, draw
+from mark1.compute import rng
+from mark1.compute.jit import inline
+from mark1.compute.rng import below, draw
+from mark1.core.seeds import Seeds
 from mark1.hardware.config import MICRO, MachineConfig
-from mark1.hardware.jit import inline
-from mark1.hardware.motors import WHOLE, part_of
+from mark1.hardware.devices.potentiometer_law import WHOLE, part_of
 from mark1.hardware.response import BINARY, STRONGEST, UNDECIDED, Panel, Response, strongest
-from mark1.hardware.seeds import Seeds
 
 CORRECTIVE, FORCED, SPONTANEOUS = range(3)
 ALPHA, BETA, GAMMA = range(3)
@@ -44,7 +44,7 @@ def trainer_of(config: MachineConfig, seeds: Seeds) -> Trainer:
         margin=round(settings.margin_v * MICRO),
         relative_margin=round(settings.relative_margin * WHOLE),
         wrong=round(settings.wrong * WHOLE),
-        key=chance.key(seeds.noise, "trainer"),
+        key=rng.key(seeds.noise, "trainer"),
     )
 
 

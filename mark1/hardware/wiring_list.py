@@ -5,13 +5,13 @@ from pathlib import Path
 
 import numpy as np
 
+from mark1.errors import InputError, quoted
+from mark1.files.limited import MB
+from mark1.files.tables import Row, read_table, whole_number
 from mark1.settings.document import plain_name
-from mark1.settings.errors import InputError, quoted
-from mark1.settings.files import MB
-from mark1.settings.table import Row, read_table, whole_number
 
-MOST_BYTES = 100 * MB
-MOST_PLACES = 50_000_000  # A-units x the wires of the fullest one
+MAX_WIRING_BYTES = 100 * MB
+MAX_PLACES = 50_000_000  # A-units x the wires of the fullest one
 
 _LAYOUTS = {3: ["unit", "cell", "sign"], 4: ["unit", "row", "column", "sign"]}
 _SIGNS = {"+": 1, "-": -1, "excitatory": 1, "inhibitory": -1}
@@ -22,7 +22,7 @@ def read_wiring(path: Path, units: int, rows: int, columns: int) -> tuple[np.nda
 
     Everything counts from 0, and cells run along each row in turn.
     """
-    table = read_table(path, MOST_BYTES)
+    table = read_table(path, MAX_WIRING_BYTES)
     places, headed = _columns(next(table.rows()), path)
     limits = {"unit": units, "cell": rows * columns, "row": rows, "column": columns}
     wires: dict[int, dict[int, tuple[int, int]]] = {}  # by unit and cell: the sign and the line
@@ -42,8 +42,8 @@ def read_wiring(path: Path, units: int, rows: int, columns: int) -> tuple[np.nda
     if not wires:
         raise InputError("the list has no wires", path)
     most = max(map(len, wires.values()))
-    if units * most > MOST_PLACES:
-        raise InputError(f"{units:,} units of up to {most:,} wires pass the limit of {MOST_PLACES:,}", path)
+    if units * most > MAX_PLACES:
+        raise InputError(f"{units:,} units of up to {most:,} wires pass the limit of {MAX_PLACES:,}", path)
     cells, signs = np.full((units, most), -1, np.int32), np.zeros((units, most), np.int8)
     for unit, own in wires.items():
         cells[unit, : len(own)], signs[unit, : len(own)] = list(own), [sign for sign, _ in own.values()]

@@ -1,1 +1,1 @@
-"""Files in and out: YAML with its line numbers, declared settings, bundled files and safe writing."""
+"""YAML with its line numbers, declared settings, their layering, and the bundled files."""

@@ -4,8 +4,8 @@ from functools import cache
 from pathlib import Path
 from typing import Literal
 
+from mark1.errors import InputError, nearest, quoted
 from mark1.settings.document import Document, path_of
-from mark1.settings.errors import InputError, nearest, quoted
 from mark1.settings.yaml_text import read_yaml
 
 Shelf = Literal["configs", "scenarios"]

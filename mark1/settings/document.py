@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from mark1.settings.errors import Clash, InputError, Key, quoted
+from mark1.errors import Clash, InputError, Key, quoted
 
 SHORTHAND = "<short form>"
 """Holds the `lesson` of `train: lesson` once a key has been set beneath it, for the model to spell out."""
@@ -104,7 +104,7 @@ class Document:
         return Clash(found.cause, found.file, found.line, found.key)
 
     @contextmanager
-    def blame(self, *parts: object) -> Iterator[None]:
+    def errors_at(self, *parts: object) -> Iterator[None]:
         """Give errors raised inside the file and line of this key, or of the key beneath it that they name."""
         try:
             yield

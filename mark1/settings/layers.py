@@ -5,20 +5,20 @@ from functools import reduce
 from pathlib import Path
 from typing import Any
 
+from mark1.errors import InputError, quoted
 from mark1.settings.bundled import find
 from mark1.settings.document import Document, Origin, plain_name
-from mark1.settings.errors import InputError, quoted
 from mark1.settings.yaml_text import parse_yaml
 
-MOST_BASES = 16
+MAX_BASES = 16
 
 
 def layered(given: Document, depth: int = 0) -> Document:
     """All the settings that a name, a path or a mapping with a `base` stands for."""
-    if depth > 2 * MOST_BASES:
-        raise given.error(f"more than {MOST_BASES} configs are each the base of the next; do they form a loop?")
+    if depth > 2 * MAX_BASES:
+        raise given.error(f"more than {MAX_BASES} configs are each the base of the next; do they form a loop?")
     if isinstance(given.data, str | Path):
-        with given.blame():
+        with given.errors_at():
             return layered(find("configs", given.data), depth + 1)
     if not isinstance(given.data, Mapping):
         raise given.error(f"a machine is a config's name, a path or `name: value` pairs, not {quoted(given.data)}")

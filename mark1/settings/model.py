@@ -9,8 +9,8 @@ from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
+from mark1.errors import InputError, nearest, quoted
 from mark1.settings.document import SHORTHAND, Document, path_of, plain_key, plain_name
-from mark1.settings.errors import InputError, nearest, quoted
 
 ASSUMED = "assumed"
 NOTHING = ("", "~", "null")

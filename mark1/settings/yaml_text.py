@@ -7,19 +7,19 @@ from typing import Any
 
 import yaml
 
+from mark1.errors import InputError, Key, quoted
+from mark1.files.limited import MB, read_bytes
 from mark1.settings.document import BACKSLASH_ADVICE, Document, FileText, Origin, plain_key
-from mark1.settings.errors import InputError, Key, quoted
-from mark1.settings.files import MB, read_bytes
 
-MOST_BYTES = 20 * MB
-MOST_DEPTH = 32
-MOST_VALUES = 200_000  # with every alias counted at its full size
+MAX_YAML_BYTES = 20 * MB
+MAX_DEPTH = 32
+MAX_VALUES = 200_000  # with every alias counted at its full size
 
 _LOADER = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader
 
 
 def read_yaml(path: Path) -> Document:
-    document = parse_yaml(read_bytes(path, MOST_BYTES), path)
+    document = parse_yaml(read_bytes(path, MAX_YAML_BYTES), path)
     if not isinstance(document.data, dict):
         cause = "expected `name: value` lines" if document.data else "the file is empty"
         raise InputError(cause, path, document.origin().line)
@@ -89,10 +89,10 @@ class _Builder:
     def count(self, event: Any, size: int, depth: int) -> None:
         self.size += size
         self.deepest = max(self.deepest, depth)
-        if depth > MOST_DEPTH:
-            raise self.error(f"nested deeper than the limit of {MOST_DEPTH} levels", event)
-        if self.size > MOST_VALUES:
-            raise self.error(f"more than the limit of {MOST_VALUES:,} values, counting aliases in full", event)
+        if depth > MAX_DEPTH:
+            raise self.error(f"nested deeper than the limit of {MAX_DEPTH} levels", event)
+        if self.size > MAX_VALUES:
+            raise self.error(f"more than the limit of {MAX_VALUES:,} values, counting aliases in full", event)
 
     def value(self, event: Any, key: Key, depth: int) -> Any:
         if isinstance(event, yaml.AliasEvent):

@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mark1.core.labels import name_of
+from mark1.core.reading import Reading
+from mark1.errors import InputError, quoted
+from mark1.files.limited import MB
 from mark1.hardware.camera import Shape
-from mark1.hardware.classes import name_of
-from mark1.hardware.reading import Reading
-from mark1.settings.errors import InputError, quoted
-from mark1.settings.files import MB
 
-MOST_STIMULI = 2_000_000
-MOST_BYTES = 1_000 * MB  # of a set's pictures, at a byte for each pixel
-MOST_LABEL = 100  # characters
+MAX_STIMULI = 2_000_000
+MAX_SET_BYTES = 1_000 * MB  # of a set's pictures, at a byte for each pixel
+MAX_LABEL = 100  # characters
 
 DETAIL = 2  # pixels to a cell's side on the cards that are made for a retina
 
@@ -37,17 +37,17 @@ def labelled(pairs: Iterable[tuple[str, np.ndarray]]) -> Cards:
 
 def as_labels(names: Iterable[str]) -> np.ndarray:
     names = [name if name.isascii() else name_of(name) for name in names]
-    if len(longest := max(names, key=len)) > MOST_LABEL:
-        raise InputError(f"the class name {quoted(longest)} is longer than the limit of {MOST_LABEL} characters")
+    if len(longest := max(names, key=len)) > MAX_LABEL:
+        raise InputError(f"the class name {quoted(longest)} is longer than the limit of {MAX_LABEL} characters")
     return np.array(names, str)
 
 
 def require_room(count: int, shape: tuple[int, ...], key: str = "") -> None:
-    if count > MOST_STIMULI:
-        raise InputError(f"{count:,} pictures pass the limit of {MOST_STIMULI:,} in a set", key=key)
-    if count * prod(shape) > MOST_BYTES:
+    if count > MAX_STIMULI:
+        raise InputError(f"{count:,} pictures pass the limit of {MAX_STIMULI:,} in a set", key=key)
+    if count * prod(shape) > MAX_SET_BYTES:
         size = " x ".join(map(str, shape))
-        raise InputError(f"{count:,} pictures of {size} pass the limit of {MOST_BYTES // MB:,} MB in a set", key=key)
+        raise InputError(f"{count:,} pictures of {size} pass the limit of {MAX_SET_BYTES // MB:,} MB in a set", key=key)
 
 
 def detailed(shape: Shape) -> Shape:

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from mark1.hardware import chance
-from mark1.hardware.light import fingerprints_of
-from mark1.settings.errors import InputError, nearest, quoted
+from mark1.compute import rng
+from mark1.core.frames import fingerprints_of
+from mark1.errors import InputError, nearest, quoted
 from mark1.stimuli.cards import Cards, by_class, in_turn
 from mark1.stimuli.records import Records, log
 from mark1.stimuli.sets import Split, StimulusSet
@@ -32,7 +32,7 @@ def chosen(spec: StimulusSet, source: Cards | Records, key: int) -> np.ndarray:
     dealt = np.empty(spec.count, np.int64)
     for turn, members in enumerate(classes):
         hand = dealt[turn :: len(classes)]
-        hand[:] = _shuffled(members, chance.key(key, turn))[np.arange(len(hand)) % len(members)]
+        hand[:] = _shuffled(members, rng.key(key, turn))[np.arange(len(hand)) % len(members)]
     return which[dealt]
 
 
@@ -47,7 +47,7 @@ def _part(split: Split, labels: np.ndarray, fingerprints: np.ndarray) -> np.ndar
         if len(members) < 2:
             raise InputError(f"the class {quoted(name)} has one picture, which cannot be split", key="split")
         firsts = np.sort(np.unique(fingerprints[members], return_index=True)[1])
-        different = _shuffled(fingerprints[members[firsts]], chance.key(split.seed, "split", name))
+        different = _shuffled(fingerprints[members[firsts]], rng.key(split.seed, "split", name))
         cut = min(max(round(split.exam_share * len(different)), 1), len(different) - 1)
         in_exam[members] = np.isin(fingerprints[members], different[:cut])
         if not cut and split.part == "exam":
@@ -58,4 +58,4 @@ def _part(split: Split, labels: np.ndarray, fingerprints: np.ndarray) -> np.ndar
 
 
 def _shuffled(members: np.ndarray, key: int) -> np.ndarray:
-    return members[np.argsort(chance.draws(key, len(members)), kind="stable")] if len(members) > 1 else members
+    return members[np.argsort(rng.draws(key, len(members)), kind="stable")] if len(members) > 1 else members

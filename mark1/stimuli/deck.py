@@ -7,18 +7,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mark1.hardware import chance, lens
+from mark1.compute import rng
+from mark1.core.frames import fingerprints_of
+from mark1.core.reading import Lens, PictureReading, Reading, SoundReading, TableReading
+from mark1.errors import InputError, quoted
+from mark1.hardware import lens
 from mark1.hardware.camera import UPRIGHT, Shape, shoot
-from mark1.hardware.light import fingerprints_of
-from mark1.hardware.reading import Lens, PictureReading, Reading, SoundReading, TableReading
-from mark1.settings.errors import InputError, quoted
 from mark1.stimuli.cards import Cards, blanks, require_room
 from mark1.stimuli.choosing import chosen
-from mark1.stimuli.fitting import Hints, read_records
-from mark1.stimuli.framing import thresholded
-from mark1.stimuli.placement import with_placement
+from mark1.stimuli.generated.sequences import filmed, strip_shape
+from mark1.stimuli.photos.framing import thresholded
 from mark1.stimuli.records import Records
-from mark1.stimuli.sequences import filmed, strip_shape
+from mark1.stimuli.scaling.fitting import Hints, read_records
+from mark1.stimuli.scaling.placement import with_placement
 from mark1.stimuli.sets import StimulusSet, View
 
 Loader = Callable[[StimulusSet, Shape, int, Reading | None], Cards | Records]
@@ -99,9 +100,9 @@ def make_deck(
     Files are read as the `lesson` was, if that is given. Otherwise their reading is decided from this set.
     """
     request = Request(spec, (shape[0], shape[1]), seed, name, lesson, load)
-    key = chance.key(seed, "stimuli", name)
-    source = load(spec, shape, chance.key(key, "source"), lesson)
-    which = chosen(spec, source, chance.key(key, "choice"))
+    key = rng.key(seed, "stimuli", name)
+    source = load(spec, shape, rng.key(key, "source"), lesson)
+    which = chosen(spec, source, rng.key(key, "choice"))
     strip = strip_shape(shape, spec.frames)
     views = spec.views or (View(),)
     require_room(len(which) * len(views), strip, "views" if spec.views else "count")
@@ -110,13 +111,13 @@ def make_deck(
     labels = source.labels[which]
     if spec.random_labels:
         classes = np.unique(source.labels if "classes" in spec.source.asks else labels)
-        labels = classes[chance.below(chance.draws(chance.key(key, "labels"), len(labels)), len(classes))]
+        labels = classes[rng.below(rng.draws(rng.key(key, "labels"), len(labels)), len(classes))]
 
     cards, order = _read(spec, source, which, strip, lesson)
-    poses = [_poses(spec, view, len(order), chance.key(key, "pose", number)) for number, view in enumerate(views)]
+    poses = [_poses(spec, view, len(order), rng.key(key, "pose", number)) for number, view in enumerate(views)]
     camera = Lens.model_construct(blur=spec.blur, invert=spec.invert, frames=spec.frames, delay=spec.delay)
     light = photograph_cards(cards, shape, camera, order, poses)
-    lens.speckle(light.reshape(-1, *shape), spec.speckle, chance.key(key, "speckle"))
+    lens.speckle(light.reshape(-1, *shape), spec.speckle, rng.key(key, "speckle"))
     originals = cards.pictures if spec.source.recorded else light[: len(order)]
     blank = tuple(cards.files[place] for place in which[blanks(cards.pictures)]) if cards.files else ()
     labels, places = np.tile(labels, len(views)), np.tile(which, len(views))
@@ -195,7 +196,7 @@ def _poses(spec: StimulusSet, view: View, count: int, key: int) -> np.ndarray:
     spans = spec.shift, spec.shift, spec.rotation, spec.scale * view.scale, spec.skew
     if not any(spans):
         return poses
-    chances = chance.uniform(key, count * len(spans)).reshape(count, -1)
+    chances = rng.uniform(key, count * len(spans)).reshape(count, -1)
     moves = (2 * chances - 1) * spans
     if spec.shift % 1 == 0:
         moves[:, :2] = np.floor(chances[:, :2] * (2 * spec.shift + 1)) - spec.shift

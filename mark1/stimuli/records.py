@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from mark1.hardware.reading import Columns
+from mark1.core.reading import Columns
 
 log = logging.getLogger("mark1.pictures")
 """Gets a warning for input that is not shown as it stands. Unless told otherwise, Python prints those."""

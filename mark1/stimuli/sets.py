@@ -12,21 +12,23 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
+from mark1.core.labels import name_of
+from mark1.core.reading import MAX_FRAMES, Crop, Ink, Reading
+from mark1.errors import InputError, nearest, quoted
 from mark1.hardware.camera import Shape
-from mark1.hardware.classes import name_of
-from mark1.hardware.reading import MAX_FRAMES, Crop, Ink, Reading
 from mark1.settings.document import plain_name
-from mark1.settings.errors import InputError, nearest, quoted
 from mark1.settings.model import FilePath, Model, setting
-from mark1.stimuli import array_files, figures, folders, puzzles, sequences, sound, speech, spreadsheet, typed
-from mark1.stimuli.bitmap import text_to_picture
-from mark1.stimuli.cards import MOST_STIMULI, Cards
-from mark1.stimuli.fitting import Hints, ReadAs
+from mark1.stimuli.audio import spectrograms, speech
+from mark1.stimuli.cards import MAX_STIMULI, Cards
+from mark1.stimuli.generated import figures, puzzles, sequences, typed
+from mark1.stimuli.generated.bitmap import text_to_picture
+from mark1.stimuli.generated.typefaces import TYPEFACES
+from mark1.stimuli.readers import array_files, folders, table_file
 from mark1.stimuli.records import Records
-from mark1.stimuli.typefaces import TYPEFACES
+from mark1.stimuli.scaling.fitting import Hints, ReadAs
 
-MOST_VIEWS = 1_000
-MOST_GRID = 32  # squares on a side
+MAX_VIEWS = 1_000
+MAX_GRID = 32  # squares on a side
 
 
 @dataclass(frozen=True)
@@ -94,13 +96,13 @@ def _one_or_more(value: Any) -> Any:
 def _plain_views(value: Any) -> Any:
     if not (isinstance(value, str | int) and re.fullmatch(r"[0-9]{1,9}", str(value))):
         return value
-    return [{}] * min(int(value), MOST_VIEWS + 1)
+    return [{}] * min(int(value), MAX_VIEWS + 1)
 
 
 Filled = Field(min_length=1)
 Names = Annotated[tuple[Annotated[str, AfterValidator(name_of)], ...], BeforeValidator(_listed), Filled]
 Characters = Annotated[str, BeforeValidator(lambda value: "".join(map(str, value)) if type(value) is list else value)]
-Side = Annotated[int, Field(ge=1, le=MOST_GRID)]
+Side = Annotated[int, Field(ge=1, le=MAX_GRID)]
 Grid = Annotated[tuple[Side, Side], BeforeValidator(_grid)]
 Bitmaps = Annotated[tuple[Annotated[str, AfterValidator(_drawable)], ...], BeforeValidator(_one_or_more), Filled]
 Rows = Annotated[tuple[Annotated[tuple[float, ...], BeforeValidator(_listed), Filled], ...], Filled]
@@ -159,7 +161,7 @@ class StimulusSet(Model):
     )
     xor_stream: Annotated[int | None, Source(sequences.xor_stream, whole=True)] = setting(
         None, "This many bits, of which every third is the XOR of the two before, each labelled with the next", ge=3,
-        le=MOST_STIMULI,
+        le=MAX_STIMULI,
     )  # fmt: skip
     synthetic_speech: Annotated[Spoken | None, Source(speech.synthetic_speech, whole=True)] = setting(
         None, f"Spectrograms of letters spoken by a synthesiser: any of {', '.join(speech.NAMES)}"
@@ -185,13 +187,13 @@ class StimulusSet(Model):
     npz: Annotated[FilePath | None, Source(array_files.npz, recorded=True, numbers=True)] = setting(
         None, "A NumPy archive of pictures and labels"
     )
-    csv: Annotated[FilePath | None, Source(spreadsheet.csv, recorded=True, numbers=True)] = setting(
+    csv: Annotated[FilePath | None, Source(table_file.csv, recorded=True, numbers=True)] = setting(
         None, "A table, such as CSV, with a row for each picture or set of measurements"
     )
     folder: Annotated[FilePath | None, Source(folders.folder, recorded=True)] = setting(
         None, "A folder with a subfolder of pictures for each class"
     )
-    sounds: Annotated[FilePath | None, Source(sound.sounds, recorded=True, whole=True)] = setting(
+    sounds: Annotated[FilePath | None, Source(spectrograms.sounds, recorded=True, whole=True)] = setting(
         None, "A folder with a subfolder of WAV files for each class, shown as spectrograms"
     )
 
@@ -217,7 +219,7 @@ class StimulusSet(Model):
 
     classes: Names | None = setting(None, "Take only these classes; for dots, their names or how many")
     split: Split | None = setting(None, "Take the lesson or the exam part of each class")
-    count: int | None = setting(None, "How many pictures, from each class in turn", ge=1, le=MOST_STIMULI)
+    count: int | None = setting(None, "How many pictures, from each class in turn", ge=1, le=MAX_STIMULI)
     random_labels: bool = setting(False, "Give each picture a class by chance")
 
     crop: Crop | None = setting(
@@ -225,7 +227,7 @@ class StimulusSet(Model):
     )
     threshold: int | None = setting(None, "Make pixels above this level full ink, and the rest none", ge=0, le=254)
     views: Annotated[tuple[View, ...], BeforeValidator(_plain_views)] = setting(
-        (), "Fixed poses, in each of which every picture is shown; or a number of upright ones", max_length=MOST_VIEWS
+        (), "Fixed poses, in each of which every picture is shown; or a number of upright ones", max_length=MAX_VIEWS
     )
     shift: float = setting(0, "The most that a picture is moved each way, at random", "cells", ge=0, le=1000)
     rotation: float = setting(0, "The most that it is turned each way", "degrees", ge=0, le=180)

@@ -5,14 +5,14 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
+from mark1.errors import InputError, clash
 from mark1.hardware.config import LearnerConfig, PhotocellSettings
-from mark1.settings.errors import InputError, clash
 from mark1.settings.model import Model, setting
 
-MOST_LAYERS = 64
-MOST_LAYER_UNITS = 16_384
-MOST_WEIGHTS = 20_000_000
-MOST_CLASSES = 4096
+MAX_LAYERS = 64
+MAX_LAYER_UNITS = 16_384
+MAX_WEIGHTS = 20_000_000
+MAX_CLASSES = 4096
 
 
 def later(default: Any, meaning: str, unit: str = "", **limits: Any) -> Any:
@@ -26,7 +26,7 @@ def _listed(value: Any) -> Any:
     return [value] * bool(value) if isinstance(value, int | float) else value
 
 
-Sizes = Annotated[tuple[Annotated[int, Field(ge=1, le=MOST_LAYER_UNITS)], ...], BeforeValidator(_listed)]
+Sizes = Annotated[tuple[Annotated[int, Field(ge=1, le=MAX_LAYER_UNITS)], ...], BeforeValidator(_listed)]
 Rates = Annotated[tuple[Annotated[float, Field(ge=0, le=1e6)], ...], BeforeValidator(_listed)]
 
 
@@ -48,7 +48,7 @@ class SuccessorConfig(LearnerConfig):
 class NetworkSettings(Model):
     """Layers of units, each of which sums all the layer before."""
 
-    hidden: Sizes = later((64,), "Units in each hidden layer, or none", "units", max_length=MOST_LAYERS)
+    hidden: Sizes = later((64,), "Units in each hidden layer, or none", "units", max_length=MAX_LAYERS)
     activation: Literal["sigmoid", "tanh", "relu", "step"] = later("relu", "What a hidden unit makes of its sum")
     output: Literal["probabilities", "sigmoid", "linear"] = later(
         "probabilities", "Class probabilities, with cross-entropy; or units with half the squared error"
@@ -93,15 +93,15 @@ class NetworkConfig(SuccessorConfig):
         return sum((inputs + 1) * units for inputs, units in pairwise(sizes))
 
     @property
-    def most_weights(self) -> int:
-        return MOST_WEIGHTS
+    def max_weights(self) -> int:
+        return MAX_WEIGHTS
 
     def check_classes(self, count: int) -> None:
         super().check_classes(count)
-        if count > MOST_CLASSES:
-            raise InputError(f"{count:,} classes are more than the limit of {MOST_CLASSES:,}", key="classes")
-        if (weights := self.weights(outputs_for(count))) > self.most_weights:
-            cause = f"{weights:,} weights are more than the limit of {self.most_weights:,}"
+        if count > MAX_CLASSES:
+            raise InputError(f"{count:,} classes are more than the limit of {MAX_CLASSES:,}", key="classes")
+        if (weights := self.weights(outputs_for(count))) > self.max_weights:
+            cause = f"{weights:,} weights are more than the limit of {self.max_weights:,}"
             raise InputError(cause, key="network.hidden")
 
     @model_validator(mode="after")

@@ -1,7 +1,7 @@
 """The dense layer and its gradient, from which every network here is built.
 
     y = f(x W)                  x is a row of inputs that ends in a 1, so the last row of W is the bias
-    d = dE/dy f'(x W)           the blame on each unit's sum
+    d = dE/dy f'(x W)           the gradient on each unit's sum
     dE/dx = d W'      dE/dW = x' d
 
 A network works on a sheet with a row for each picture of a batch, or for each frame of a sequence, and a column for
@@ -9,7 +9,7 @@ each unit. A layer reads one run of columns and writes another:
 
     | photocells 1 | hidden 1 | hidden 1 | outputs |
 
-`activity` and `blame` are two such sheets, laid flat. All the weights lie in one flat array, layer after layer.
+`activity` and `gradient` are two such sheets, laid flat. All the weights lie in one flat array, layer after layer.
 """
 
 import math
@@ -17,8 +17,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mark1.hardware.jit import inline, kernel
-from mark1.successors.products import Block, Scratch, add_product, transposed
+from mark1.compute.jit import inline, kernel
+from mark1.compute.products import Block, Scratch, add_product, transposed
 
 ACTIVATIONS = ("linear", "sigmoid", "tanh", "relu", "step", "softmax")
 LINEAR, SIGMOID, TANH, RELU, STEP, SOFTMAX = range(len(ACTIVATIONS))
@@ -27,7 +27,7 @@ LAYER = np.dtype(
     [
         ("source", np.int64),  # the first column that it reads
         ("inputs", np.int64),  # with the 1
-        ("given", np.int64),  # how many of those, from the first, need no blame
+        ("given", np.int64),  # how many of those, from the first, need no gradient
         ("target", np.int64),  # the first column that it writes
         ("units", np.int64),
         ("activation", np.int64),
@@ -38,8 +38,8 @@ LAYER = np.dtype(
 )
 
 ITSELF = -2  # as a label: the outputs should repeat the inputs
-MOST_LOSS = 1e12
-_LEAST_CHANCE = 1e-30
+MAX_LOSS = 1e12
+_MIN_CHANCE = 1e-30
 _PIECE = 64  # inputs to a product: few enough for BLAS to use them where they lie, and often all dark
 
 
@@ -48,7 +48,7 @@ class Net(NamedTuple):
     weights: np.ndarray
     steps: np.ndarray  # each weight's next change, as far as it has been gathered
     activity: np.ndarray
-    blame: np.ndarray
+    gradient: np.ndarray
     lit: np.ndarray  # of uint8, for each column: 0 if it is dark on every row, so that it can be skipped
     width: int
     scratch: Scratch
@@ -100,7 +100,7 @@ def _activate(activation: int, y: np.ndarray) -> None:
 
 @inline
 def _slope(activation: int, y: np.ndarray, d: np.ndarray) -> None:
-    """Turn the blame on some units' outputs into the blame on their sums."""
+    """Turn the gradient on some units' outputs into the gradient on their sums."""
     if activation == RELU:
         for j in range(len(y)):
             d[j] *= y[j] > 0
@@ -150,16 +150,16 @@ def forward(net: Net, layer: Any, first: int, rows: int) -> None:
 
 @kernel
 def backward(net: Net, layer: Any, first: int, rows: int, on_sums: bool, rate: float) -> None:
-    """Add d W' to the blame on the layer's inputs, and take `rate` x' d from its steps.
+    """Add d W' to the gradient on the layer's inputs, and take `rate` x' d from its steps.
 
-    The blame is on its outputs, or already `on_sums`.
+    The gradient is on its outputs, or already `on_sums`.
     """
     for row in range(first, first if on_sums else first + rows):
         outputs = net.activity[part(net, row, layer.target, layer.units)]
-        _slope(layer.activation, outputs, net.blame[part(net, row, layer.target, layer.units)])
-    d, blamed = _columns(net.blame, net, first, layer.target), layer.inputs - 1 - layer.given
+        _slope(layer.activation, outputs, net.gradient[part(net, row, layer.target, layer.units)])
+    d, blamed = _columns(net.gradient, net, first, layer.target), layer.inputs - 1 - layer.given
     if blamed:
-        back = _columns(net.blame, net, first, layer.source + layer.given)
+        back = _columns(net.gradient, net, first, layer.source + layer.given)
         weights = transposed(_weights(net.weights, layer, layer.given))
         add_product(back, 1.0, d, weights, rows, layer.units, blamed, False, net.scratch)
     start, dark = 0, net.dark and layer.given > 0
@@ -176,13 +176,13 @@ def backward(net: Net, layer: Any, first: int, rows: int, on_sums: bool, rate: f
 
 @inline
 def expose(net: Net, row: int, levels: np.ndarray) -> None:
-    """Put a picture's grey levels on a row, from 0 to 1, and clear the row's blame."""
+    """Put a picture's grey levels on a row, from 0 to 1, and clear the row's gradient."""
     cells = net.activity[part(net, row, 0, net.layers[0].given)]
     for at in range(len(cells)):
         cells[at] = levels[at] / cells.dtype.type(255)
     for at in range(len(cells)):
         net.lit[at] = levels[at] | (net.lit[at] if row else np.uint8(0))
-    clear(net.blame[part(net, row, len(cells), net.width - len(cells))])
+    clear(net.gradient[part(net, row, len(cells), net.width - len(cells))])
 
 
 @inline
@@ -197,13 +197,13 @@ def answer(outputs: np.ndarray) -> int:
 
 @inline
 def judge(net: Net, row: int, label: int, outputs: np.ndarray) -> float:
-    """Copy out a row's outputs, blame them by y - t, and return the loss. A lone output stands for the second class.
+    """Copy out a row's outputs, gradient them by y - t, and return the loss. A lone output stands for the second class.
 
     Half the squared error is sum (y - t)^2 / 2. Cross-entropy is -log of the chance that the outputs give to t; with
-    it, y - t is the blame on the sums.
+    it, y - t is the gradient on the sums.
     """
     last, loss = net.layers[len(net.layers) - 1], 0.0
-    y, d = net.activity[part(net, row, last.target, last.units)], net.blame[part(net, row, last.target, last.units)]
+    y, d = net.activity[part(net, row, last.target, last.units)], net.gradient[part(net, row, last.target, last.units)]
     for j in range(len(y)):
         outputs[j] = y[j]
         if label == -1:
@@ -214,7 +214,7 @@ def judge(net: Net, row: int, label: int, outputs: np.ndarray) -> float:
             loss += d[j] * d[j] / 2
             continue
         if t:
-            loss -= t * math.log(y[j] + _LEAST_CHANCE)
+            loss -= t * math.log(y[j] + _MIN_CHANCE)
         if t < 1 and last.activation == SIGMOID:
-            loss -= (1 - t) * math.log(1 - y[j] + _LEAST_CHANCE)
-    return loss if loss < MOST_LOSS else MOST_LOSS
+            loss -= (1 - t) * math.log(1 - y[j] + _MIN_CHANCE)
+    return loss if loss < MAX_LOSS else MAX_LOSS

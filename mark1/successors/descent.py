@@ -10,14 +10,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mark1.hardware.chance import draw
-from mark1.hardware.jit import by_type, inline, kernel
-from mark1.hardware.motors import Geared, Law, run_motors
+from mark1.compute.jit import by_type, inline, kernel
+from mark1.compute.rng import draw
+from mark1.hardware.devices.potentiometer_law import Geared, Law, run_motors
 from mark1.successors.dense import Net, answer, judge
-from mark1.successors.passes import Loop, Stack, go_back, go_forward
+from mark1.successors.propagation import Loop, Stack, go_back, go_forward
 
-MOST_STEP = 1e6
-_LEAST_STEP = np.float32(1e-30)  # a step left to fade into the subnormal numbers would slow some processors tenfold
+MAX_STEP = 1e6
+_MIN_STEP = np.float32(1e-30)  # a step left to fade into the subnormal numbers would slow some processors tenfold
 
 
 class Rule(NamedTuple):
@@ -25,7 +25,7 @@ class Rule(NamedTuple):
     rate: float = 1.0
     momentum: float = 0.0
     penalty: float = 0.0
-    clip: float = MOST_STEP
+    clip: float = MAX_STEP
     drop_every: int = 0
 
 
@@ -72,7 +72,7 @@ def _take_steps(store: Numbers | Dials, net: Net, rule: Rule, rate: float, first
     shrink, momentum, clip = real(rate * rule.penalty), real(rule.momentum), real(rule.clip)
     for at in range(np.uint64(first), np.uint64(stop)):
         step = net.steps[at] - shrink * net.weights[at]
-        step = step if abs(step) > _LEAST_STEP else real(0)  # nor is a step taken that is not a number
+        step = step if abs(step) > _MIN_STEP else real(0)  # nor is a step taken that is not a number
         step = min(max(step, -clip), clip)
         _send(store, net.weights, at, step)
         net.steps[at] = momentum * step
@@ -90,7 +90,7 @@ def descend(
     """
     done = 0
     while done < len(labels):
-        rows = min(path.most_rows, rule.batch - filled if rule.batch else len(labels) - done)
+        rows = min(path.max_rows, rule.batch - filled if rule.batch else len(labels) - done)
         shown = min(rows, len(labels) - done)
         first = go_forward(path, net, levels, done, shown, rows)
         for row in range(shown):

@@ -13,22 +13,22 @@ from typing import Annotated, Any, Self
 import numpy as np
 from pydantic import BeforeValidator, Field, model_validator
 
-from mark1.hardware import chance
-from mark1.hardware.archive import Archive
-from mark1.hardware.config import MOST_UNITS, MachineConfig
-from mark1.hardware.learner import Readout
-from mark1.hardware.light import Frames
+from mark1.compute import rng
+from mark1.core.archive import Archive
+from mark1.core.frames import Frames
+from mark1.core.learner import Readout
+from mark1.core.seeds import Seeds
+from mark1.errors import InputError, clash
+from mark1.hardware.config import MAX_UNITS, MachineConfig
 from mark1.hardware.machine import Machine
-from mark1.hardware.seeds import Seeds
 from mark1.settings.document import Document
-from mark1.settings.errors import InputError, clash
 from mark1.settings.layers import layered, overridden
 from mark1.settings.model import Model, validate
 from mark1.successors.config import SuccessorConfig, later
 from mark1.successors.successor import Layer, Successor
 
-MOST_LOWER = 128  # the upper retina has a row for each, and a column for each class
-MOST_CLASSES = 128
+MAX_LOWER = 128  # the upper retina has a row for each, and a column for each class
+MAX_CLASSES = 128
 _AT_ONCE = 8192
 
 MarkI = Annotated[
@@ -42,7 +42,7 @@ class HierarchyConfig(SuccessorConfig):
     learner: str = later("hierarchy", "The kind of machine")
     lower: MarkI = Field(default_factory=MachineConfig, description="A lower machine; its retina is the window")
     stride: int = later(3, "From one window to the next", "cells", ge=1, le=128)
-    copies: int = later(1, "Lower machines on each window, each wired differently", "machines", ge=1, le=MOST_LOWER)
+    copies: int = later(1, "Lower machines on each window, each wired differently", "machines", ge=1, le=MAX_LOWER)
     upper: MarkI = later("textbook", "The upper machine; its retina is sized to the lamps", validate_default=True)
 
     @property
@@ -56,8 +56,8 @@ class HierarchyConfig(SuccessorConfig):
         return validate(MachineConfig, overridden(Document(self.upper.model_dump()), size))
 
     def check_classes(self, count: int) -> None:
-        if count > MOST_CLASSES:
-            raise InputError(f"{count:,} classes are more than a hierarchy's limit of {MOST_CLASSES}", key="classes")
+        if count > MAX_CLASSES:
+            raise InputError(f"{count:,} classes are more than a hierarchy's limit of {MAX_CLASSES}", key="classes")
         for level in "lower", "upper":
             try:
                 (self.lower if level == "lower" else self.upper_for(count)).check_classes(count)
@@ -68,8 +68,8 @@ class HierarchyConfig(SuccessorConfig):
     def _windows_fit(self) -> Self:
         if not (count := len(self.windows)):
             raise clash("a lower machine's retina is larger than the whole", "lower.photocells", "photocells")
-        if count > MOST_LOWER or count * self.lower.units > MOST_UNITS:
-            cause = f"{count:,} lower machines pass the limit of {MOST_LOWER}, with {MOST_UNITS:,} A-units between them"
+        if count > MAX_LOWER or count * self.lower.units > MAX_UNITS:
+            cause = f"{count:,} lower machines pass the limit of {MAX_LOWER}, with {MAX_UNITS:,} A-units between them"
             raise clash(cause, "copies", "stride", "lower.association.units")
         self.check_classes(2)
         return self
@@ -79,7 +79,7 @@ class Hierarchy(Successor[HierarchyConfig]):
     config_type = HierarchyConfig
     bundled = "hierarchy"
     built_in = (*Successor.built_in, "lower", "upper", "stride", "copies")
-    least_block = Machine.least_block
+    min_block = Machine.min_block
 
     def _build(self, saved: Archive | None) -> None:
         """`machines` has the lower ones and then the upper."""
@@ -87,7 +87,7 @@ class Hierarchy(Successor[HierarchyConfig]):
         self.machines = [self._machine(number, config, saved) for number, config in enumerate(configs)]
 
     def _machine(self, number: int, config: MachineConfig, saved: Archive | None) -> Machine:
-        seed, prefix = chance.key(self.seeds.wiring, "machine", number), f"machine{number}."
+        seed, prefix = rng.key(self.seeds.wiring, "machine", number), f"machine{number}."
         if not saved:
             machine = Machine(config, seed, classes=self.classes or None)
             machine.presentations = self.presentations

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mark1.hardware.lanes import aligned_copy, aligned_zeros, padded
+from mark1.compute.lanes import aligned_copy, aligned_zeros, padded
+from mark1.compute.products import Scratch
 from mark1.successors.dense import ACTIVATIONS, LAYER, Net
-from mark1.successors.products import Scratch
 
 
 def stacked(cells: int, sizes: Sequence[int], activations: Sequence[str]) -> np.ndarray:
@@ -20,11 +20,11 @@ def stacked(cells: int, sizes: Sequence[int], activations: Sequence[str]) -> np.
 
 def net_of(layers: np.ndarray, weights: np.ndarray, rows: int, bias: bool, entropy: bool) -> Net:
     width = padded(int(layers[-1]["target"] + layers[-1]["units"]))
-    activity, blame = aligned_zeros((2, rows, width), weights.dtype)
+    activity, gradient = aligned_zeros((2, rows, width), weights.dtype)
     activity[:, layers["source"] + layers["inputs"] - 1] = bias
     steps, lit = aligned_zeros(weights.shape, weights.dtype), np.ones(width, np.uint8)
     scratch = Scratch(np.ones(2, weights.dtype), np.empty(max(rows, width), np.int32))
-    return Net(layers, aligned_copy(weights), steps, activity.ravel(), blame.ravel(), lit, width, scratch, entropy)
+    return Net(layers, aligned_copy(weights), steps, activity.ravel(), gradient.ravel(), lit, width, scratch, entropy)
 
 
 def matrices(layers: np.ndarray, flat: np.ndarray) -> list[np.ndarray]:

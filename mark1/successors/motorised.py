@@ -12,14 +12,14 @@ from typing import Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from mark1.hardware import chance
-from mark1.hardware.archive import Archive
-from mark1.hardware.config import MICRO, MOST_UNITS, MachineConfig, MotorSettings, PotentiometerSettings
-from mark1.hardware.motors import Geared
-from mark1.hardware.potentiometers import Rack
-from mark1.hardware.seeds import Seeds
+from mark1.compute import rng
+from mark1.core.archive import Archive
+from mark1.core.seeds import Seeds
+from mark1.errors import InputError, clash
+from mark1.hardware.config import MAX_UNITS, MICRO, MachineConfig, MotorSettings, PotentiometerSettings
+from mark1.hardware.devices.potentiometer import Rack
+from mark1.hardware.devices.potentiometer_law import Geared
 from mark1.settings.document import Document
-from mark1.settings.errors import InputError, clash
 from mark1.settings.model import validate
 from mark1.successors.config import NetworkConfig, later
 from mark1.successors.descent import Dials
@@ -36,8 +36,8 @@ class MotorisedConfig(NetworkConfig):
     potentiometers: PotentiometerSettings = Field(default_factory=PotentiometerSettings)
 
     @property
-    def most_weights(self) -> int:
-        return MOST_UNITS
+    def max_weights(self) -> int:
+        return MAX_UNITS
 
     def rack(self, dials: int) -> MachineConfig:
         """A Mark I with these motors and potentiometers, and an A-unit for each weight."""
@@ -109,7 +109,7 @@ class Motorised(Network[MotorisedConfig]):
         return Dials(
             dials, self.rack.law, np.zeros_like(dials.values), scale * (1 + asymmetry), scale * (1 - asymmetry),
             max(config.timing_s * config.motors.speed_v_s * MICRO, 1) / scale,
-            self.rack.config.pulse_v / config.weight_v, 1 / scale, chance.key(self.seeds.noise, "jitter"),
+            self.rack.config.pulse_v / config.weight_v, 1 / scale, rng.key(self.seeds.noise, "jitter"),
         )  # fmt: skip
 
     def parts(self) -> dict[str, int]:

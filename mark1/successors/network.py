@@ -10,28 +10,28 @@ from typing import Any, Self, TypeVar
 
 import numpy as np
 
-from mark1.hardware import chance
-from mark1.hardware.archive import Archive
-from mark1.hardware.lanes import padded
-from mark1.hardware.learner import NO_LABEL, LabelledSet, Readout, paired
-from mark1.hardware.light import Frames
-from mark1.hardware.seeds import Seeds
-from mark1.hardware.training import Training
-from mark1.settings.errors import InputError
+from mark1.compute import rng
+from mark1.compute.lanes import padded
+from mark1.compute.products import blas_copies_small_blocks
+from mark1.core.archive import Archive
+from mark1.core.frames import Frames
+from mark1.core.learner import NO_LABEL, LabelledSet, Readout, paired
+from mark1.core.seeds import Seeds
+from mark1.core.training import Training
+from mark1.errors import InputError
 from mark1.successors.config import NetworkConfig, outputs_for
 from mark1.successors.dense import Net
-from mark1.successors.descent import MOST_STEP, Dials, Numbers, Outcome, Rule, work
+from mark1.successors.descent import MAX_STEP, Dials, Numbers, Outcome, Rule, work
 from mark1.successors.layout import matrices, net_of, stacked
-from mark1.successors.passes import Loop, Stack
-from mark1.successors.products import blas_copies_small_blocks
-from mark1.successors.schooling import Lesson, Schooling
+from mark1.successors.network_training import Lesson, NetworkTraining
+from mark1.successors.propagation import Loop, Stack
 from mark1.successors.successor import Layer, Successor
 
 N = TypeVar("N", bound=NetworkConfig)
 
 ROWS = 32  # of a sheet; a larger batch is gathered in parts
-_MOST_LEVELS = 1 << 20  # sensed at once
-_MOST_WORK = 1 << 27  # weights times frames, between chances for Ctrl-C
+_MAX_LEVELS = 1 << 20  # sensed at once
+_MAX_WORK = 1 << 27  # weights times frames, between chances for Ctrl-C
 _FARTHEST = 1e30
 
 
@@ -62,7 +62,7 @@ class Network(Successor[N]):
             labels = saved.take("network.waiting_labels", np.int32, (None,), NO_LABEL, len(self.classes) - 1)
             width = padded(self.config.photocells.cells) if len(labels) else None
             levels = saved.take("network.waiting", np.uint8, (len(labels), width))
-            if filled + len(labels) >= max(size, 1) or len(labels) >= self._path(None).most_rows:
+            if filled + len(labels) >= max(size, 1) or len(labels) >= self._path(None).max_rows:
                 raise InputError("damaged: its place in the batch is impossible")
             self.batch = Batch(size, filled, levels, labels)
 
@@ -90,7 +90,7 @@ class Network(Successor[N]):
     def drawn_weights(self, layers: np.ndarray, *purpose: object) -> np.ndarray:
         """Starting weights. They are a tolerance, like the starting values of the Mark I's dials."""
         settings, count = self.config.network, int(layers["inputs"] @ layers["units"])
-        weights = 2 * chance.uniform(chance.key(self.seeds.of("start"), *purpose), count) - 1
+        weights = 2 * rng.uniform(rng.key(self.seeds.of("start"), *purpose), count) - 1
         for matrix in matrices(layers, weights):
             within = settings.start_within
             matrix *= math.sqrt(6 / (sum(matrix.shape) - 1)) if within is None else within
@@ -145,7 +145,7 @@ class Network(Successor[N]):
     # Training
 
     def _new_training(self, training: Training, deck: LabelledSet | None) -> Training:
-        return Schooling(training, deck)
+        return NetworkTraining(training, deck)
 
     def after_pass(self, lesson: Lesson, labels: np.ndarray) -> None:
         """Called by the training, if `works_by_passes`."""
@@ -165,12 +165,12 @@ class Network(Successor[N]):
     def _rule(self, lesson: int) -> Rule:
         given = self.config.descent
         batch = min(given.batch or lesson, lesson)
-        return Rule(batch, given.rate, given.momentum, given.penalty, given.clip or MOST_STEP, given.drop_every)
+        return Rule(batch, given.rate, given.momentum, given.penalty, given.clip or MAX_STEP, given.drop_every)
 
     def _blocks(self, frames: Frames, order: np.ndarray, batch: int = 0) -> Iterator[slice]:
         """Blocks that are short enough for Ctrl-C, and no shorter than the rows that a batch works at once."""
         rows = max(
-            min(ROWS, batch or ROWS), min(_MOST_LEVELS // frames.light.shape[1], _MOST_WORK // len(self.net.weights))
+            min(ROWS, batch or ROWS), min(_MAX_LEVELS // frames.light.shape[1], _MAX_WORK // len(self.net.weights))
         )
         size = max(1, rows * len(frames) // len(frames.light))
         return (slice(start, start + size) for start in range(0, len(order), size))

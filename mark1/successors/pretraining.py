@@ -11,17 +11,17 @@ from typing import Literal, Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from mark1.hardware import chance
-from mark1.hardware.archive import Archive
-from mark1.hardware.light import Frames
-from mark1.settings.errors import clash
+from mark1.compute import rng
+from mark1.core.archive import Archive
+from mark1.core.frames import Frames
+from mark1.errors import clash
 from mark1.settings.model import Model
 from mark1.successors.config import NetworkConfig, later
 from mark1.successors.dense import ITSELF
 from mark1.successors.descent import Rule, work
 from mark1.successors.layout import matrices, net_of, stacked
 from mark1.successors.network import ROWS, Network
-from mark1.successors.passes import Stack
+from mark1.successors.propagation import Stack
 
 _AT_ONCE = 64  # batches, between chances for Ctrl-C
 
@@ -72,7 +72,7 @@ class Pretrained(Network[PretrainedConfig]):
         learn = self._boltzmann if self.config.pretraining.method == "rbm" else self._autoencoder
         for number, matrix in enumerate(matrices(self.net.layers, self.net.weights)[:-1]):
             inputs, units = len(matrix) - 1, matrix.shape[1]
-            matrix[:] = learn(levels, inputs, units, chance.key(self.seeds.noise, "pretraining", number))
+            matrix[:] = learn(levels, inputs, units, rng.key(self.seeds.noise, "pretraining", number))
             net = net_of(stacked(inputs, [units], ["sigmoid"]), matrix.ravel(), ROWS, bias=True, entropy=True)
             described = work(net, Stack(ROWS), levels, np.full(len(levels), -1, np.int32), Rule(0))[0].outputs
             levels = np.rint(255 * described).astype(np.uint8)
@@ -83,7 +83,7 @@ class Pretrained(Network[PretrainedConfig]):
         batch = min(given.batch, len(levels))
         net = net_of(layers, self.drawn_weights(layers, key), batch, bias=True, entropy=True)
         for turn in range(given.passes):
-            order = chance.shuffles(key, len(levels), turn)[0]
+            order = rng.shuffles(key, len(levels), turn)[0]
             for part in np.split(order, range(batch * _AT_ONCE, len(order), batch * _AT_ONCE)):
                 work(net, Stack(batch), levels[part], np.full(len(part), ITSELF, np.int32), Rule(batch, given.rate))
         return matrices(layers, net.weights)[0]
@@ -95,5 +95,5 @@ class Pretrained(Network[PretrainedConfig]):
         machine = BernoulliRBM(
             units, learning_rate=given.rate, batch_size=given.batch, n_iter=given.passes, random_state=key % 2**32
         )
-        machine.fit(levels[chance.shuffles(key, len(levels))[0], :inputs] / np.float32(255))
+        machine.fit(levels[rng.shuffles(key, len(levels))[0], :inputs] / np.float32(255))
         return np.vstack([machine.components_.T, machine.intercept_hidden_])

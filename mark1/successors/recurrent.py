@@ -10,32 +10,34 @@ from typing import Any, Literal, Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from mark1.hardware.archive import Archive
-from mark1.hardware.lanes import padded
-from mark1.hardware.learner import NO_LABEL, LabelledSet
-from mark1.hardware.light import Frames
-from mark1.hardware.training import Training
-from mark1.settings.errors import InputError
+from mark1.compute.lanes import padded
+from mark1.core.archive import Archive
+from mark1.core.frames import Frames
+from mark1.core.learner import NO_LABEL, LabelledSet
+from mark1.core.training import Training
+from mark1.errors import InputError
 from mark1.settings.model import Model
 from mark1.successors.config import NetworkConfig, later
 from mark1.successors.dense import ACTIVATIONS, LAYER, SIGMOID, TANH
 from mark1.successors.layout import matrices, net_of
 from mark1.successors.network import Network
-from mark1.successors.passes import CELLS, Loop
-from mark1.successors.schooling import Lesson, as_lesson
+from mark1.successors.network_training import Lesson, as_lesson
+from mark1.successors.propagation import CELLS, Loop
 from mark1.successors.successor import Layer
 
-MOST_FRAMES = 2000
-MOST_SHEET = 50_000_000  # frames times columns
+MAX_FRAMES = 2000
+MAX_SHEET = 50_000_000  # frames times columns
 
 
 class RecurrenceSettings(Model):
     """What a network carries from one frame to the next."""
 
-    cell: Literal["jordan", "elman", "lstm"] = later("elman", "Feed back the outputs, the hidden units, or gated cells")
+    cell: Literal["jordan", "elman", "lstm"] = later(
+        "elman", "ActivityPipeline back the outputs, the hidden units, or gated cells"
+    )
     reach: int = later(
         0, "Frames that the gradient goes back through; 0 for a whole sequence, or one of a stream", "frames",
-        ge=0, le=MOST_FRAMES,
+        ge=0, le=MAX_FRAMES,
     )  # fmt: skip
     stream: bool = later(False, "Take a set's pictures in order as one sequence, labelled frame by frame")
     decay: float = later(0.5, "How much of itself a Jordan state unit keeps", "share", ge=0, lt=1)
@@ -121,8 +123,8 @@ class Recurrent(Network[RecurrentConfig]):
         count, length, *size = np.shape(images)
         if self.config.recurrence.stream:
             raise InputError("these are sequences with one label each, and not a stream", key="recurrence.stream")
-        if not 1 <= length <= MOST_FRAMES:
-            raise InputError(f"a sequence should have from 1 to {MOST_FRAMES:,} frames, not {length:,}")
+        if not 1 <= length <= MAX_FRAMES:
+            raise InputError(f"a sequence should have from 1 to {MAX_FRAMES:,} frames, not {length:,}")
         flat = super()._frames(np.reshape(images, (count * length, *size)), is_light)
         return replace(as_lesson(flat), length=length)
 
@@ -146,8 +148,8 @@ class Recurrent(Network[RecurrentConfig]):
 
     def _loop(self, frames: int, state: np.ndarray) -> Loop:
         if len(self.net.activity) <= frames * self.net.width:
-            if frames * self.net.width > MOST_SHEET:
-                raise InputError(f"{frames:,} frames of {self.net.width:,} units pass the limit of {MOST_SHEET:,}")
+            if frames * self.net.width > MAX_SHEET:
+                raise InputError(f"{frames:,} frames of {self.net.width:,} units pass the limit of {MAX_SHEET:,}")
             roomy = net_of(self.net.layers, self.net.weights, frames + 1, self.config.network.bias, self.net.entropy)
             self.net = roomy._replace(steps=self.net.steps)
         given = self.config.recurrence

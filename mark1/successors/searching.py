@@ -12,17 +12,17 @@ from typing import Any, Literal
 import numpy as np
 from pydantic import Field
 
-from mark1.hardware import chance
-from mark1.hardware.classes import Label
-from mark1.settings.errors import InputError
+from mark1.compute import rng
+from mark1.core.labels import Label
+from mark1.errors import InputError
 from mark1.settings.model import Model
 from mark1.successors.config import NetworkConfig, later
 from mark1.successors.descent import Rule
 from mark1.successors.network import Network
-from mark1.successors.schooling import Lesson
+from mark1.successors.network_training import Lesson
 
-MOST_SEARCHED = 2_000_000  # L-BFGS keeps 25 numbers for each weight
-MOST_ANNEALED = 10_000
+MAX_SEARCHED = 2_000_000  # L-BFGS keeps 25 numbers for each weight
+MAX_ANNEALED = 10_000
 
 
 class SearchSettings(Model):
@@ -40,8 +40,8 @@ class SearchConfig(NetworkConfig):
     search: SearchSettings = Field(default_factory=SearchSettings)
 
     @property
-    def most_weights(self) -> int:
-        return MOST_ANNEALED if self.search.method == "annealing" else MOST_SEARCHED
+    def max_weights(self) -> int:
+        return MAX_ANNEALED if self.search.method == "annealing" else MAX_SEARCHED
 
 
 class Searcher(Network[SearchConfig]):
@@ -69,7 +69,7 @@ class Searcher(Network[SearchConfig]):
                 maxiter=given.evaluations,
                 maxfun=given.evaluations,
                 no_local_search=True,
-                seed=chance.key(self.seeds.noise, "annealing", self.presentations) % 2**32,
+                seed=rng.key(self.seeds.noise, "annealing", self.presentations) % 2**32,
             )
         else:
             fresh = given.method == "restarts" and self.taught > len(lesson)

@@ -7,9 +7,9 @@ from typing import Any, ClassVar, NamedTuple, TypeVar
 
 import numpy as np
 
+from mark1.core.frames import Frames
+from mark1.core.learner import Learner
 from mark1.hardware.config import LearnerConfig
-from mark1.hardware.learner import Learner
-from mark1.hardware.light import Frames
 from mark1.hardware.photocells import unpack
 from mark1.successors.config import SuccessorConfig
 

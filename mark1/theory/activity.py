@@ -9,7 +9,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from mark1.settings.errors import InputError, quoted
+from mark1.errors import InputError, quoted
 
 
 def pa(excitatory: int, inhibitory: int, threshold: int, lit: float) -> float:

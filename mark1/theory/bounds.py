@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from mark1.settings.errors import InputError
+from mark1.errors import InputError
 from mark1.theory.separability import signed
 
 

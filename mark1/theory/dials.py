@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mark1.hardware.classes import numbers_of, sorted_classes
+from mark1.core.labels import numbers_of, sorted_classes
 from mark1.hardware.machine import Machine
 from mark1.theory.separability import Separation, separable, signed
 

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mark1.settings.errors import InputError
+from mark1.errors import InputError
 
 
 class Separation(NamedTuple):

@@ -5,4 +5,4 @@ import pytest
 def apart(tmp_path, monkeypatch):
     """Each test has its own working folder and state folder."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("mark1.console.desk.keeping.user_state_path", lambda *_, **__: tmp_path / "state")
+    monkeypatch.setattr("mark1.console.control.files.user_state_path", lambda *_, **__: tmp_path / "state")

@@ -12,10 +12,10 @@ import mark1.console  # noqa: F401 (it quietens pygame)
 # isort: split
 import pygame
 
-from mark1.console.desk.controls import KEYED
-from mark1.console.desk.programme import Desk, Exhibit, Kiosk
+from mark1.console.control.controls import KEYED
+from mark1.console.control.kiosk import Desktop, Exhibit, Kiosk
+from mark1.console.events import EventHandler
 from mark1.console.model.session import checked
-from mark1.console.station import Station
 from mark1.experiments.scenario import load_plan
 
 MODIFIERS = {"ctrl": pygame.KMOD_LCTRL, "alt": pygame.KMOD_LALT, "shift": pygame.KMOD_LSHIFT}
@@ -38,8 +38,8 @@ class Rig:
             os.environ.update(before)
         pygame.event.clear()
         plan = load_plan(scenario, config, seed)
-        self.host = Desk(checked(plan)) if exhibit is None else Kiosk(Exhibit(**exhibit), [plan])
-        self.station, self.surface, self.fingers = Station(self.host, size), pygame.Surface(size, 0, 32), fingers
+        self.host = Desktop(checked(plan)) if exhibit is None else Kiosk(Exhibit(**exhibit), [plan])
+        self.handler, self.surface, self.fingers = EventHandler(self.host, size), pygame.Surface(size, 0, 32), fingers
         self.frame()
 
     @property
@@ -52,13 +52,13 @@ class Rig:
 
     @property
     def words(self):
-        return " | ".join(words.text for words in self.station.scene.words)
+        return " | ".join(words.text for words in self.handler.scene.words)
 
     def frame(self, dt=0.02, draw=True):
-        self.station.update(pygame.event.get(), dt)
-        if draw and self.station.stale:
-            self.station.draw(self.surface)
-            if self.station._waiting:
+        self.handler.update(pygame.event.get(), dt)
+        if draw and self.handler.stale:
+            self.handler.draw(self.surface)
+            if self.handler._waiting:
                 self.frame(0)
 
     def wait(self, seconds, dt=0.1):
@@ -68,7 +68,7 @@ class Rig:
 
     def settle(self):
         for _ in range(5000):
-            if not self.station.busy:
+            if not self.handler.busy:
                 return self.frame(0)
             self.frame(0.1, draw=False)
         raise AssertionError("it never came to rest")
@@ -99,7 +99,7 @@ class Rig:
 
     def place(self, label):
         """The middle of the button with this label."""
-        spots = [spot for spot in self.station.scene.spots if spot.control and spot.control.label == label]
+        spots = [spot for spot in self.handler.scene.spots if spot.control and spot.control.label == label]
         assert spots, f"there is no button {label!r}"
         return spots[-1].rect.center
 
@@ -108,7 +108,7 @@ class Rig:
             self.drag(self.place(label))
 
     def on_card(self, stroke):
-        card = next(spot.rect for spot in self.station.scene.spots if spot.wheel)
+        card = next(spot.rect for spot in self.handler.scene.spots if spot.wheel)
         return [(card.x + x * card.width, card.y + y * card.height) for x, y in stroke]
 
     def draw(self, figure):
@@ -116,7 +116,7 @@ class Rig:
             self.drag(*self.on_card(stroke))
 
     def within(self, panel, x=0.5, y=0.5):
-        rect = self.station.scene.places[panel]
+        rect = self.handler.scene.places[panel]
         return rect.x + x * rect.width, rect.y + y * rect.height
 
     def post_key(self, name):
@@ -164,7 +164,7 @@ def pester(rig, events, seed, files):
     keys += [*"aZ5é ", "tab", "shift+tab", "return", "alt+1", "alt+2", "alt+9", "escape", "escape"]
 
     def somewhere():
-        spots = rig.station.scene.spots
+        spots = rig.handler.scene.spots
         rect = chance.choice(spots).rect if spots and chance.random() < 0.9 else rig.surface.get_rect().inflate(99, 99)
         return chance.uniform(rect.left, rect.right), chance.uniform(rect.top, rect.bottom)
 

@@ -13,7 +13,7 @@ from typer.testing import CliRunner
 
 from mark1 import Machine
 from mark1.cli import app
-from mark1.settings.errors import InputError
+from mark1.errors import InputError
 
 MARK1 = sys.executable, "-m", "mark1"
 
@@ -82,7 +82,7 @@ def test_a_newcomer_in_a_real_window(display, tmp_path):
         twin.drag(*np.rint(points).tolist())
 
     def wait_to_see(panel):
-        rect, deadline = twin.station.scene.places[panel], time.monotonic() + 120
+        rect, deadline = twin.handler.scene.places[panel], time.monotonic() + 120
         wanted = np.array(Image.frombytes("RGB", rect.size, pygame.image.tobytes(twin.surface.subsurface(rect), "RGB")))
         while (
             np.abs(np.array(ImageGrab.grab((*rect.topleft, *rect.bottomright), xdisplay=display), int) - wanted).max()

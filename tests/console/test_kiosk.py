@@ -2,12 +2,12 @@ import pygame
 import pytest
 from console.rig import Rig, circle
 
-from mark1.console.desk import rehearsal
-from mark1.console.desk.programme import Exhibit, Kiosk, read_exhibit
-from mark1.console.door import HOLD_S, Door
+from mark1.console.control import precompile
+from mark1.console.control.kiosk import Exhibit, Kiosk, read_exhibit
+from mark1.console.kiosk_exit import HOLD_S, KioskExit
 from mark1.console.view.pen import FINGER
+from mark1.errors import InputError
 from mark1.experiments.scenario import load_plan
-from mark1.settings.errors import InputError
 
 
 def test_left_alone_it_warns_clears_the_visitor_and_plays(tmp_path):
@@ -62,12 +62,12 @@ def test_a_mistake_in_an_exhibit_is_named(tmp_path, text, message):
 def test_only_permitted_controls_answer_and_files_never(tmp_path):
     (tmp_path / "other.yaml").write_text("stimuli: {s: {letters: AB}}\nsteps: [train: s]")
     rig = Rig(exhibit={"controls": ["draw", "inspect"]}, fingers=True)
-    assert {spot.control.group for spot in rig.station.scene.spots if spot.control} == {"", "draw"}
+    assert {spot.control.group for spot in rig.handler.scene.spots if spot.control} == {"", "draw"}
     rig.keys("ctrl+s", "ctrl+q", "ctrl+r", "escape")
     rig.drop(tmp_path / "other.yaml")
     rig.drag(rig.within("rack"), rig.within("rack", 0.8))
     assert "A-unit" in rig.words and "Stick dial" not in rig.words
-    assert not (rig.session.by_hand or rig.station.closed) and rig.session.plan.name == "letters"
+    assert not (rig.session.by_hand or rig.handler.closed) and rig.session.plan.name == "letters"
     assert len(list(tmp_path.iterdir())) == 1
 
 
@@ -76,19 +76,23 @@ def test_buttons_are_finger_sized(size):
     rig = Rig(exhibit={}, size=size, fingers=True)
     for label in "Clear", "Settings", "Close", "Scenarios", "Close", "Cards":
         rig.press(label)
-        assert min(min(spot.rect.size) for spot in rig.station.scene.spots if spot.control) >= FINGER - 1
+        assert min(min(spot.rect.size) for spot in rig.handler.scene.spots if spot.control) >= FINGER - 1
 
 
 def test_staff_leave_by_a_held_corner_or_the_chord():
     def opens(now_s, *events):
-        return door.opens([pygame.Event(kind, more) for kind, more in events], (1920, 1080), now_s)
+        return kiosk_exit.opens([pygame.Event(kind, more) for kind, more in events], (1920, 1080), now_s)
 
-    door, corner, middle = Door(), {"finger_id": 1, "x": 0.01, "y": 0.01}, {"finger_id": 1, "x": 0.5, "y": 0.5}
+    kiosk_exit, corner, middle = (
+        KioskExit(),
+        {"finger_id": 1, "x": 0.01, "y": 0.01},
+        {"finger_id": 1, "x": 0.5, "y": 0.5},
+    )
     assert not opens(0, (pygame.FINGERDOWN, corner), (pygame.FINGERUP, corner)) and not opens(10)
     assert not opens(10, (pygame.FINGERDOWN, corner), (pygame.FINGERMOTION, middle)) and not opens(20)
     assert not opens(20, (pygame.FINGERDOWN, middle), (pygame.FINGERMOTION, corner)) and not opens(30)
     assert not opens(30, (pygame.FINGERDOWN, corner)) and not opens(29 + HOLD_S) and opens(30 + HOLD_S)
-    door = Door()
+    kiosk_exit = KioskExit()
     assert not opens(0, (pygame.KEYDOWN, {"key": pygame.K_q, "mod": pygame.KMOD_LCTRL}))
     assert opens(0, (pygame.KEYDOWN, {"key": pygame.K_q, "mod": pygame.KMOD_LCTRL | pygame.KMOD_LALT}))
 
@@ -104,11 +108,11 @@ def test_a_visitor_is_offered_only_mark_i_configs_and_they_drop_the_old_captions
 
 def test_a_rehearsal_covers_what_visitors_can_reach():
     plans = [load_plan("1958-press")]
-    assert rehearsal.reachable(Kiosk(Exhibit(controls=["draw"]), plans)) == plans
-    everything = rehearsal.reachable(Kiosk(Exhibit(), plans))
+    assert precompile.reachable(Kiosk(Exhibit(controls=["draw"]), plans)) == plans
+    everything = precompile.reachable(Kiosk(Exhibit(), plans))
     assert {"recurrent", "mark1"} <= {plan.config.learner for plan in everything}
     assert any(getattr(plan.config, "units", 0) > 16_000 for plan in everything)
-    rehearsal.rehearse(*plans)
+    precompile.rehearse(*plans)
 
 
 def test_a_finger_that_is_never_lifted_does_not_lock_the_exhibit():
@@ -127,4 +131,4 @@ def test_an_error_is_logged_and_resets_the_exhibit(caplog):
     assert "ZeroDivisionError" in caplog.text and rig.console.player.running and not rig.console.player.card
     rig.post(pygame.QUIT)
     rig.frame()
-    assert rig.station.closed
+    assert rig.handler.closed

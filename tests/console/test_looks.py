@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from mark1.console import picture
-from mark1.console.desk.controls import PANELS
+from mark1.console.control.controls import PANELS
 from mark1.console.view.lettering import fitted, lettering
 from mark1.experiments.runner import Run
 from mark1.experiments.scenario import load_plan
@@ -18,8 +18,8 @@ SIZES = (1024, 600), (1366, 768), (1920, 1080), (1080, 1920)
 
 
 def assert_legible(rig):
-    rig.station.draw(rig.surface)
-    words = rig.station.scene.words
+    rig.handler.draw(rig.surface)
+    words = rig.handler.scene.words
     assert [each.text for each in words if each.cut or not rig.surface.get_rect().contains(each.rect)] == []
     assert [(a.text, b.text) for a, b in combinations(words, 2) if a.rect.colliderect(b.rect)] == []
 
@@ -54,7 +54,7 @@ def test_nor_in_any_menu_or_enlarged_panel(size):
     for number, panel in enumerate(PANELS, 1):
         rig.keys(f"f{number}")
         assert_legible(rig)
-        assert rig.station.scene.places[panel].width > size[0] / 2
+        assert rig.handler.scene.places[panel].width > size[0] / 2
 
 
 @given(st.text(max_size=300), st.integers(30, 400), st.integers(12, 90), st.sampled_from(["sans", "engraved"]))
@@ -78,4 +78,4 @@ def test_paused_and_untouched_it_draws_nothing():
     rig.keys("space")
     rig.wait(1)
     rig.frame(draw=False)
-    assert not rig.station.stale
+    assert not rig.handler.stale

@@ -4,11 +4,11 @@ import pytest
 from console.rig import Rig, circle, cross, pester, unsuitable_files
 from PIL import Image
 
-from mark1.console.desk import controls, tour
-from mark1.console.desk.console import Focus
+from mark1.console.control import controls, tour
+from mark1.console.control.console import Focus
 from mark1.console.model.card import Card
 from mark1.console.model.player import FLAT_OUT
-from mark1.console.model.session import MOST_CHECKPOINTS
+from mark1.console.model.session import MAX_CHECKPOINTS
 from mark1.experiments.runner import Run
 from mark1.experiments.scenario import load_plan
 
@@ -40,22 +40,22 @@ def test_a_second_finger_spoils_no_stroke():
         pestered.post(pygame.MOUSEBUTTONDOWN, pos=pestered.place("Clear"), button=1, touch=True)
         pestered.point("MOTION", at)
     pestered.frame()
-    assert alone.console.sight.light.any()
-    assert np.array_equal(alone.console.sight.light, pestered.console.sight.light)
+    assert alone.console.snapshot.light.any()
+    assert np.array_equal(alone.console.snapshot.light, pestered.console.snapshot.light)
 
 
 def test_erasing_dragging_and_turning_the_card():
     rig = Rig()
     rig.draw([[(0.5, 0.2), (0.5, 0.8)]])
-    upright = rig.console.sight.light
+    upright = rig.console.snapshot.light
     rig.press("Turn")
     rig.draw([[(0.9, 0.5), (0.5, 0.9)]])
-    assert np.abs(rig.console.sight.light.astype(int) - upright.T).mean() < 2
+    assert np.abs(rig.console.snapshot.light.astype(int) - upright.T).mean() < 2
     rig.keys("ctrl+z", "shift+right", "shift+right")
-    assert np.array_equal(rig.console.sight.light, np.roll(upright, 2, axis=1))
+    assert np.array_equal(rig.console.snapshot.light, np.roll(upright, 2, axis=1))
     rig.press("Erase")
     rig.draw([[(0.6, 0.1), (0.6, 0.9)]])
-    assert not rig.console.sight.light.any()
+    assert not rig.console.snapshot.light.any()
 
 
 def test_the_live_answer_is_the_machines_own_and_changes_nothing():
@@ -64,7 +64,7 @@ def test_the_live_answer_is_the_machines_own_and_changes_nothing():
     before = rig.session.learner.fingerprint, rig.session.learner.time_s
     for letter in "EX":
         rig.keys(letter.lower())
-        assert rig.console.sight.answer == letter
+        assert rig.console.snapshot.answer == letter
     assert before == (rig.session.learner.fingerprint, rig.session.learner.time_s)
 
 
@@ -96,8 +96,8 @@ def test_stepping_goes_through_the_phases_and_the_dials_turn_by_degrees():
     phases, travel = [], []
     for _ in range(48):
         rig.keys(".")
-        phases.append(rig.console.sight.phase)
-        travel.append(np.abs(rig.console.sight.values).sum())
+        phases.append(rig.console.snapshot.phase)
+        travel.append(np.abs(rig.console.snapshot.values).sum())
     assert phases == sorted(phases) and set(phases) == {0, 1, 2, 3}
     assert travel == sorted(travel) and len(set(travel)) > 5
 
@@ -106,9 +106,9 @@ def test_no_verdict_is_told_of_a_card_that_has_gone():
     rig, seen = Rig("alphabet"), set()
     for _ in range(150):
         rig.frame(0.04, draw=False)
-        sight = rig.console.sight
-        assert f"{'Showing' if sight.phase == 0 else 'was'} {sight.label}" in rig.console.player.sentence
-        seen.add(sight.label)
+        snapshot = rig.console.snapshot
+        assert f"{'CardPlayback' if snapshot.phase == 0 else 'was'} {snapshot.label}" in rig.console.player.sentence
+        seen.add(snapshot.label)
     assert len(seen) > 3
 
 
@@ -146,9 +146,11 @@ def test_pointing_at_a_unit_shows_its_wires_and_its_sum():
     rig.point("MOTION", rig.within("rack"))
     rig.frame()
     machine, unit = rig.session.learner, rig.console.focus.number
-    total = machine.retina(rig.console.sight.light[None]).ravel() @ machine.plugboard.matrix(400)[:, unit].astype(int)
+    total = machine.retina(rig.console.snapshot.light[None]).ravel() @ machine.plugboard.matrix(400)[:, unit].astype(
+        int
+    )
     assert f"is {total}, against a threshold of 2".replace("-", "−") in rig.words
-    rig.console.hovered, rig.station.stale = Focus("cell", 210), True
+    rig.console.hovered, rig.handler.stale = Focus("cell", 210), True
     rig.frame()
     wires = machine.plugboard.matrix(400)[210]
     assert f"excites (+) {(wires > 0).sum()} A-units and inhibits (−) {(wires < 0).sum()}." in rig.words
@@ -162,7 +164,7 @@ def test_undo_takes_back_each_destructive_action():
     def state():
         machine = rig.session.learner
         faults = machine.rack.stuck, machine.plugboard.cells, machine.plugboard.broken, machine.photocells.dead
-        arrays = [array.tobytes() for array in (*faults, rig.console.sight.light)]
+        arrays = [array.tobytes() for array in (*faults, rig.console.snapshot.light)]
         return machine.fingerprint, machine.config, rig.session.classes, len(rig.session.pile), arrays
 
     def on(panel, label):
@@ -181,7 +183,7 @@ def test_undo_takes_back_each_destructive_action():
         lambda: rig.press("New class", "Star"),
         lambda: (
             rig.press("Cards", "Prune"),
-            rig.drag(next(s for s in rig.station.scene.spots if s.tip.startswith("Take this")).rect.center),
+            rig.drag(next(s for s in rig.handler.scene.spots if s.tip.startswith("Take this")).rect.center),
             rig.press("Close"),
         ),
         lambda: rig.drag(rig.within("curve", 0.2)),
@@ -199,7 +201,7 @@ def test_checkpoints_and_the_curve_stay_bounded():
     rig = Rig()
     rig.keys("space")
     rig.session.do(train={"stimuli": "lesson", "presentations": 200_000})
-    assert len(rig.session.checkpoints) == MOST_CHECKPOINTS and len(rig.session.curve.marks) <= 256
+    assert len(rig.session.checkpoints) == MAX_CHECKPOINTS and len(rig.session.curve.marks) <= 256
     assert np.diff([kept.curve.cards for kept in rig.session.checkpoints]).max() < 10_000
 
 
@@ -219,7 +221,7 @@ def test_every_control_has_a_tooltip_and_every_key_one_meaning():
     rig = Rig()
     for key in "escape", "ctrl+k", "ctrl+l", "ctrl+d", "ctrl+o":
         rig.keys(key)
-        assert all(spot.control.tip for spot in rig.station.scene.spots if spot.control)
+        assert all(spot.control.tip for spot in rig.handler.scene.spots if spot.control)
     keys = [key for control in controls.KEYED for key in control.keys]
     assert len(keys) == len(set(keys))
     rig.keys("?")
@@ -251,13 +253,13 @@ def test_a_bad_dropped_file_is_named_and_changes_nothing(tmp_path):
 
 
 def test_random_events_cause_no_crash(tmp_path, monkeypatch):
-    from mark1.console.desk import sheets
+    from mark1.console.control import menus
 
-    quick = [entry for entry in sheets.shelf() if entry.name in ("letters", "shapes", "ideal", "textbook", "worn")]
-    monkeypatch.setattr(sheets, "shelf", lambda kind: [entry for entry in quick if entry.kind == kind])
+    quick = [entry for entry in menus.shelf() if entry.name in ("letters", "shapes", "ideal", "textbook", "worn")]
+    monkeypatch.setattr(menus, "shelf", lambda kind: [entry for entry in quick if entry.kind == kind])
     rig = Rig(size=(700, 420))
     pester(rig, 1200, 1, unsuitable_files(tmp_path / "bad"))
-    assert rig.console.edits > 20 and not rig.station.closed
+    assert rig.console.edits > 20 and not rig.handler.closed
 
 
 @pytest.mark.parametrize("lesson", ["lesson-01-half-plane", "lesson-03-xor"])
@@ -266,22 +268,22 @@ def test_the_plane_is_coloured_by_what_the_machine_says_there(lesson):
     rig.settle()
     said = set()
     for x, y in (0.2, 0.2), (0.8, 0.2), (0.8, 0.85):
-        plane = next(spot.rect for spot in rig.station.scene.spots if spot.tip.startswith("Press a point"))
+        plane = next(spot.rect for spot in rig.handler.scene.spots if spot.tip.startswith("Press a point"))
         at = round(plane.x + x * plane.width), round(plane.y + y * plane.height)
         red, _, blue, _ = rig.surface.get_at(at)
         rig.drag(at)
-        assert rig.console.sight.answer == ("1" if red > blue else "0")
-        said.add(rig.console.sight.answer)
+        assert rig.console.snapshot.answer == ("1" if red > blue else "0")
+        said.add(rig.console.snapshot.answer)
     assert said == {"0", "1"}
 
 
 def test_a_sequence_is_shown_frame_by_frame_before_it_is_answered():
     rig = Rig("lesson-09-memory")
     frames = []
-    while not rig.console.sight.answered or not frames:
-        frames.append(rig.console.sight.frame)
+    while not rig.console.snapshot.answered or not frames:
+        frames.append(rig.console.snapshot.frame)
         rig.frame(0.02, draw=False)
-    assert list(dict.fromkeys(frames)) == list(range(len(rig.console.sight.picture)))
+    assert list(dict.fromkeys(frames)) == list(range(len(rig.console.snapshot.picture)))
 
 
 def test_watching_a_stream_tells_the_answers_that_the_machine_gave():

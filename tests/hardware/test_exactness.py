@@ -8,8 +8,8 @@ from oracle import FULL, Oracle
 from sklearn.linear_model import Perceptron
 
 from mark1 import Machine
-from mark1.hardware import feed
-from mark1.hardware.presentation import Presentation
+from mark1.hardware.engine import activity
+from mark1.hardware.engine.playback import Presentation
 
 CONFIGS = "mark1", "ideal", "worn", "textbook", "large"
 
@@ -123,7 +123,7 @@ def test_a_lesson_too_large_to_keep_gives_the_same_dials(config, monkeypatch):
     pictures, labels = lesson(1100, 4)
     kept, streamed = Machine(config, 1, small(config)), Machine(config, 1, small(config))
     kept.train(pictures, labels, passes=2)
-    monkeypatch.setattr(feed, "MOST_KEPT_BYTES", 1)
+    monkeypatch.setattr(activity, "MAX_KEPT_BYTES", 1)
     assert streamed.train(pictures, labels, passes=2).frames.memo[-1] is None
     assert streamed.fingerprint == kept.fingerprint
 

@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 
 from mark1 import Machine
-from mark1.hardware.presentation import Presentation
+from mark1.hardware.engine.playback import Presentation
 
 WHITE, BLACK = np.ones((20, 20), bool), np.zeros((20, 20), bool)
 PULSE = 0.05

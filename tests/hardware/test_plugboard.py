@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from mark1 import Machine
-from mark1.hardware import chance
+from mark1.compute import rng
 
 
 @given(st.data(), st.integers(1, 6), st.integers(2, 6), st.integers(1, 12), st.sampled_from(["random", "local"]))
@@ -65,6 +65,6 @@ def test_a_wiring_list_is_found_beside_its_config_and_saved_with_the_machine(tmp
 
 
 def test_shuffles_are_uniform_over_permutations():
-    _, counts = np.unique(chance.shuffles(7, 4, rounds=24_000), axis=0, return_counts=True)
+    _, counts = np.unique(rng.shuffles(7, 4, rounds=24_000), axis=0, return_counts=True)
     assert len(counts) == 24
     assert stats.chisquare(counts).pvalue > 0.001

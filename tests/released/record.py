@@ -14,16 +14,16 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from mark1.console.desk import keeping, teaching
-from mark1.console.desk.console import Console
+from mark1.console.control import files, teaching
+from mark1.console.control.console import Console
 from mark1.console.model.session import checked
-from mark1.experiments.claims import Told
+from mark1.core.loading import load_learner
+from mark1.core.migrations import FORMAT
 from mark1.experiments.classifying import classify
-from mark1.experiments.learners import load_learner
 from mark1.experiments.runner import Run
 from mark1.experiments.scenario import load_plan
-from mark1.experiments.trials import Trials
-from mark1.hardware.migrations import FORMAT
+from mark1.replays.claims import StoryResult
+from mark1.replays.trials import Trials
 from mark1.settings.bundled import bundled
 from mark1.stimuli import StimulusSet, draw_text, make_deck
 
@@ -85,7 +85,7 @@ def console_machine():
     for letter, name in ("A", "tent"), ("O", "ring"), ("T", "é"):
         teaching.letter(console, letter)
         teaching.add_class(console, name)
-    return keeping.machine_files(console.session, "console")["console.npz"]
+    return files.machine_files(console.session, "console")["console.npz"]
 
 
 def record_samples():
@@ -113,7 +113,7 @@ def claims(name):
     plan = load_plan(name)
     if not plan.scenario.story:
         return []
-    findings = Told(Trials(plan, seeds=SEEDS).run()).every
+    findings = StoryResult(Trials(plan, seeds=SEEDS).run()).every
     return [[finding.verdict, finding.as_json()["measured"]] for finding in findings]
 
 

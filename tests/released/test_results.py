@@ -6,7 +6,7 @@ import pytest
 from released.record import HERE, claims, main_run
 
 from mark1.experiments.scenario import load_plan
-from mark1.experiments.trials import Trials
+from mark1.replays.trials import Trials
 from mark1.settings.bundled import bundled
 
 RECORDED = json.loads((HERE / "results.json").read_text())

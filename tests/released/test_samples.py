@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from released.record import HERE, MACHINES, behaviour, write_pages
 
-from mark1.console.desk.keeping import opened_machine
-from mark1.experiments.learners import KINDS, load_learner
-from mark1.hardware.migrations import FORMAT
+from mark1.console.control.files import opened_machine
+from mark1.core.loading import KINDS, load_learner
+from mark1.core.migrations import FORMAT
 
 SAMPLES = sorted(HERE.glob("format-*/*.npz"))
 INTEGER_KINDS = "mark1", "hierarchy"

@@ -5,10 +5,10 @@ from functools import cache
 import pytest
 
 from mark1.experiments.catalogue import catalogue
-from mark1.experiments.claims import Told
 from mark1.experiments.runner import Run
 from mark1.experiments.scenario import load_plan
-from mark1.experiments.trials import Trials
+from mark1.replays.claims import StoryResult
+from mark1.replays.trials import Trials
 from mark1.settings.bundled import bundled
 
 MARK_ONE = [entry.name for entry in catalogue("replay") if load_plan(entry.name).config.learner == "mark1"]
@@ -16,7 +16,7 @@ MARK_ONE = [entry.name for entry in catalogue("replay") if load_plan(entry.name)
 
 @cache
 def told(name, seeds=2, stuck=0):
-    return Told(Trials(load_plan(name, overrides={"potentiometers.stuck": stuck}), seeds=seeds).check().run())
+    return StoryResult(Trials(load_plan(name, overrides={"potentiometers.stuck": stuck}), seeds=seeds).check().run())
 
 
 def test_replays_are_listed_by_date_and_lessons_in_teaching_order():
@@ -51,7 +51,7 @@ def test_the_formulas_and_the_plugboard_are_within_3_points_of_figures_4_to_6():
 def test_recall_is_within_3_points_of_figure_8_over_20_seeds():
     plan = load_plan("1958-memory")
     figure = plan.varied({"story.claims": plan.document.data["story"]["claims"][:1], "story.plots": []})
-    findings = Told(Trials(figure).run()).every
+    findings = StoryResult(Trials(figure).run()).every
     assert {each.seeds for each in findings} == {20}
     assert [each.measured for each in findings] == pytest.approx([0.98, 0.755, 0.585, 0.527], abs=0.03)
 

@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 from mark1 import InputError
-from mark1.experiments.claims import Told
 from mark1.experiments.runner import Run
 from mark1.experiments.scenario import load_plan
-from mark1.experiments.trials import Trials
+from mark1.replays.claims import StoryResult
+from mark1.replays.trials import Trials
 from mark1.settings.yaml_text import parse_yaml
 
 SCENARIO = """\
@@ -43,7 +43,7 @@ def plan_with(*claims, story=STORY):
 
 
 def findings(*claims, **options):
-    return Told(Trials(plan_with(*claims), **options).check().run()).every
+    return StoryResult(Trials(plan_with(*claims), **options).check().run()).every
 
 
 def plain_runs(**overrides):
@@ -113,7 +113,7 @@ def test_places_are_named_by_a_plot_of_the_same_series_or_else_by_their_key():
 
 
 def test_a_claim_about_a_series_is_counted_once_by_its_worst_point():
-    told = Told(Trials(plan_with("variant: sizes, above: 0.7", "variant: sizes, at_least: 0")).run())
+    told = StoryResult(Trials(plan_with("variant: sizes, above: 0.7", "variant: sizes, at_least: 0")).run())
     assert {finding.verdict for finding in told.findings[0]} == {"qualitative", "differs"}
     assert told.tally == {"qualitative": 1, "differs": 1}
 
@@ -203,7 +203,7 @@ def test_mnist_is_found_under_its_common_names_and_skipped_until_it_is_whole(nam
     write_idx(tmp_path / name.format("train-images", "idx3"), pictures)
     write_idx(tmp_path / name.format("train-labels", "idx1"), labels)
     write_idx(tmp_path / name.format("t10k-images", "idx3"), pictures)
-    (lacking,) = Told(Trials(plan, tmp_path).run()).every
+    (lacking,) = StoryResult(Trials(plan, tmp_path).run()).every
     assert lacking.verdict == "skipped" and "holds no t10k-labels-idx1-ubyte. Download" in lacking.reason
     write_idx(tmp_path / name.format("t10k-labels", "idx1"), labels)
-    assert Told(Trials(plan, tmp_path, seeds=1).run()).every[0].verdict == "qualitative"
+    assert StoryResult(Trials(plan, tmp_path, seeds=1).run()).every[0].verdict == "qualitative"

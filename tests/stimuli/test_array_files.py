@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mark1.settings.errors import InputError
+from mark1.errors import InputError
 from mark1.stimuli import StimulusSet, make_deck
 
 LETTERS = make_deck(StimulusSet(letters="383", typeface="all", count=6), (20, 20), 1, "")

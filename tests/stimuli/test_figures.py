@@ -10,8 +10,8 @@ from hypothesis.extra.numpy import array_shapes, arrays
 from scipy import ndimage
 from sklearn.datasets import load_digits
 
-from mark1.hardware.reading import PictureReading
-from mark1.settings.errors import InputError
+from mark1.core.reading import PictureReading
+from mark1.errors import InputError
 from mark1.settings.model import validate
 from mark1.settings.yaml_text import dump_yaml, parse_yaml
 from mark1.stimuli import TYPEFACES, StimulusSet, make_deck, picture_to_text, refuse_overlap, text_to_picture

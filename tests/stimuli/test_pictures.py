@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 from PIL import Image, ImageDraw, ImageOps
 from scipy import ndimage
 
+from mark1.core.reading import Framing, PictureReading
+from mark1.errors import InputError
 from mark1.experiments.classifying import light_of_file
-from mark1.hardware.reading import Framing, PictureReading
-from mark1.settings.errors import InputError
 from mark1.stimuli import StimulusSet, draw_text, make_deck
-from mark1.stimuli.blots import proven
+from mark1.stimuli.photos.blobs import proven
 
 RETINA = (20, 20)
 FIGURE = draw_text("R", (120, 120))

@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.datasets import load_digits
 
+from mark1.errors import InputError
+from mark1.files.tables import write_csv
 from mark1.hardware.wiring_list import read_wiring
-from mark1.settings.errors import InputError
-from mark1.settings.table import write_csv
 from mark1.stimuli import StimulusSet, make_deck
 
 CLEAN = "label,p1,p2,p3\nno,0,0.2,1\n010,1,0.4,0\n"

@@ -13,7 +13,7 @@ from mark1.successors.dense import ITSELF
 from mark1.successors.descent import Rule, work
 from mark1.successors.layout import net_of, stacked
 from mark1.successors.network import Network
-from mark1.successors.passes import Stack
+from mark1.successors.propagation import Stack
 from mark1.successors.recurrent import Recurrent
 
 OUTPUTS = "probabilities", "sigmoid", "linear"

@@ -8,11 +8,11 @@ import pytest
 from PIL import Image
 from typer.testing import CliRunner
 
-from mark1.experiments.learners import learner_type, load_learner, read_config
-from mark1.hardware.archive import Archive
+from mark1.core.archive import Archive
+from mark1.core.loading import learner_type, load_learner, read_config
+from mark1.errors import InputError
 from mark1.settings.bundled import bundled
 from mark1.settings.document import Document
-from mark1.settings.errors import InputError
 from mark1.settings.layers import layered, overridden
 from mark1.stimuli import StimulusSet, make_deck
 

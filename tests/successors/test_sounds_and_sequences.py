@@ -9,12 +9,12 @@ from hypothesis import strategies as st
 from scipy.io import wavfile
 from scipy.signal import resample_poly
 
+from mark1.errors import InputError
 from mark1.settings.document import Document
-from mark1.settings.errors import InputError
 from mark1.settings.model import validate
 from mark1.stimuli import StimulusSet, make_deck
-from mark1.stimuli.sound import read_wav, spectrogram
-from mark1.stimuli.speech import RATE_HZ, say
+from mark1.stimuli.audio.spectrograms import read_wav, spectrogram
+from mark1.stimuli.audio.speech import RATE_HZ, say
 
 SPOKEN = say("Y", 0) / abs(say("Y", 0)).max()
 PCM = (SPOKEN * 30000).astype(np.int16)

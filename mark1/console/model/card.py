@@ -6,15 +6,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from mark1.core.learner import Learner
+from mark1.errors import InputError
 from mark1.hardware.camera import UPRIGHT, Pose, Shape, photograph
-from mark1.hardware.learner import Learner
-from mark1.settings.errors import InputError
 from mark1.stimuli import StimulusSet, draw_text, picture_to_text
-from mark1.stimuli.cards import MOST_LABEL
+from mark1.stimuli.cards import MAX_LABEL
 
 Point = tuple[float, float]  # across and down, each from 0 to 1
 
-MOST_CARDS = 500
+MAX_CARDS = 500
 _SIDE = 400  # pixels, near enough, along a card that is drawn on
 _PEN, _ERASER = 0.062, 0.09  # radii, as shares of that side
 _VIEWS = 40  # of each card, when training on the deck
@@ -117,9 +117,9 @@ def attached(learner: Learner[Any]) -> Pile:
     if not (
         lights is not None
         and isinstance(labels, list)
-        and len(labels) <= MOST_CARDS
+        and len(labels) <= MAX_CARDS
         and (lights.dtype, lights.shape) == (np.uint8, (len(labels), *learner.config.photocells.shape))
-        and all(isinstance(label, str) and 0 < len(label) <= MOST_LABEL for label in labels)
+        and all(isinstance(label, str) and 0 < len(label) <= MAX_LABEL for label in labels)
     ):
         raise InputError("damaged: its deck does not fit its retina")
     return tuple(map(Taught, lights, labels))

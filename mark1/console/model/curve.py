@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-MOST_MARKS = 256
+MAX_MARKS = 256
 _LATELY = 20  # the fewest cards that a share is taken over, once there are that many
 
 
@@ -31,7 +31,7 @@ class Curve(NamedTuple):
 
     def marked(self, exam: float) -> "Curve":
         marks, span = (*self.marks, Mark(self.cards, self.errors, exam)), self.span
-        if len(marks) >= MOST_MARKS:
+        if len(marks) >= MAX_MARKS:
             span *= 2
             marks = tuple(mark for mark in marks if mark.cards % span == 0)
         return self._replace(marks=marks, span=span)
@@ -40,7 +40,7 @@ class Curve(NamedTuple):
     def of(cls, stretches: Sequence[tuple[int, int]]) -> "Curve":
         """From the cards and the errors of each stretch of a finished run."""
         totals = np.cumsum([(0, 0), *stretches], axis=0).tolist()
-        kept = totals[: 0 : -(len(totals) // MOST_MARKS + 1)]
+        kept = totals[: 0 : -(len(totals) // MAX_MARKS + 1)]
         return cls(totals[-1][0], totals[-1][1], tuple(Mark(cards, errors, np.nan) for cards, errors in reversed(kept)))
 
     def lines(self) -> np.ndarray:

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from mark1.console.model.sight import EXPOSE, READ, Showing, Sight
+from mark1.console.model.snapshot import EXPOSE, READ, CardPlayback, ConsoleSnapshot
 from mark1.experiments.runner import Result
 
 _PARTS = {"dead_cells": "photocell", "stuck_cells": "photocell", "wires": "wire", "units": "A-unit", "dials": "dial"}
@@ -35,15 +35,15 @@ def duration(seconds: float) -> str:
     return f"{days} d {hours}" if days else f"{hours}:{seconds % 60 // 0.1 / 10:04.1f}"
 
 
-def of_still(sight: Sight) -> str:
-    if not sight.answered:
+def of_still(snapshot: ConsoleSnapshot) -> str:
+    if not snapshot.answered:
         return "The card is blank."
-    if sight.answer is not None:
-        return f"The machine says {sight.answer}."
-    return "The machine cannot tell." if (sight.lamps < 0).any() else "The lamps show no class."
+    if snapshot.answer is not None:
+        return f"The machine says {snapshot.answer}."
+    return "The machine cannot tell." if (snapshot.lamps < 0).any() else "The lamps show no class."
 
 
-def of_phase(showing: Showing, phase: int | None) -> str:
+def of_phase(showing: CardPlayback, phase: int | None) -> str:
     """For someone who is stepping through the cycle."""
     read = showing.read
     if phase == EXPOSE:
@@ -55,11 +55,11 @@ def of_phase(showing: Showing, phase: int | None) -> str:
     return verdict(showing)
 
 
-def of_card(showing: Showing) -> str:
+def of_card(showing: CardPlayback) -> str:
     return "Showing a card…" if showing.label is None else f"Showing {showing.label}…"
 
 
-def verdict(showing: Showing) -> str:
+def verdict(showing: CardPlayback) -> str:
     read = showing.read
     said = "No answer" if read.answer is None else f"Said {read.answer}"
     if showing.label is None:
@@ -71,7 +71,7 @@ def verdict(showing: Showing) -> str:
     return f"{said}, was {showing.label}: {motors(read)}."
 
 
-def motors(read: Sight) -> str:
+def motors(read: ConsoleSnapshot) -> str:
     up, down = (sum(int(np.count_nonzero(bank.motion == way)) for bank in read.banks) for way in (1, -1))
     if up and down:
         return f"{counted(up, 'motor', 'turn')} up, {down:,} down"

@@ -1,6 +1,6 @@
 """Time: running, pausing and stepping a session at a pace that a person can follow.
 
-Whatever is going on is a generator, the errand, which is resumed once for each frame. A presentation is made first
+Whatever is going on is a generator, the task, which is resumed once for each frame. A presentation is made first
 and played back afterwards, so the machine itself is always between presentations, and can be edited at any moment.
 """
 
@@ -13,11 +13,11 @@ import numpy as np
 from mark1.console.model import narration
 from mark1.console.model.card import Card
 from mark1.console.model.session import Place, Session
-from mark1.console.model.sight import EXPOSE, REINFORCE, Showing, still
+from mark1.console.model.snapshot import EXPOSE, REINFORCE, CardPlayback, still
 from mark1.experiments.runner import Result
 from mark1.experiments.steps import Step
 
-Errand = Iterator[None]
+Task = Iterator[None]
 
 AUTO, FLAT_OUT = 0.0, math.inf
 SPEEDS = (0.1, 0.3, 1, 2, AUTO, 5, 20, 100, 1_000, 10_000, FLAT_OUT)  # cards a second
@@ -35,9 +35,9 @@ class Player:
 
     def __init__(self, session: Session, speed: float = AUTO) -> None:
         self.session, self.speed = session, speed
-        self.errand: Errand | None = None
+        self.task: Task | None = None
         self.running = False
-        self.showing: Showing | None = None
+        self.showing: CardPlayback | None = None
         self.tick = self.dt = 0.0
         self._read_by_s = self._clock_s = 0.0
         self._pace = 2_000.0  # presentations a second of work, as last measured
@@ -48,14 +48,14 @@ class Player:
 
     def update(self, dt: float) -> None:
         self.dt, self._clock_s = dt, self._clock_s + dt
-        if self.errand and next(self.errand, True):
+        if self.task and next(self.task, True):
             self.pause()
 
-    def start(self, errand: Errand, running: bool = False) -> None:
-        self.errand, self.running = errand, running
+    def start(self, task: Task, running: bool = False) -> None:
+        self.task, self.running = task, running
 
     def pause(self) -> None:
-        self.errand, self.running = None, False
+        self.task, self.running = None, False
 
     def hold(self, card: Card) -> None:
         """Stop, and put a card under the camera."""
@@ -67,12 +67,12 @@ class Player:
         """Show the machine as it now stands."""
         if self.picture.shape[-2:] != (shape := self.session.learner.config.photocells.shape):
             self.card, self.picture = None, np.zeros(shape, np.uint8)
-        self.showing, self.sight = None, still(self.session.learner, self.picture)
-        self.sentence = sentence or narration.of_still(self.sight)
+        self.showing, self.snapshot = None, still(self.session.learner, self.picture)
+        self.sentence = sentence or narration.of_still(self.snapshot)
 
-    # Errands
+    # Tasks
 
-    def run(self, until: int | None = None) -> Errand:
+    def run(self, until: int | None = None) -> Task:
         """Go on to the start of a step, or for ever."""
         session = self.session
         while until is None or session.place.step < until:
@@ -90,12 +90,12 @@ class Player:
             yield
         yield from self.play(REINFORCE, self._rate())
 
-    def run_out(self) -> Errand:
+    def run_out(self) -> Task:
         """Go on to the end of the tape, and leave time to take it in."""
         yield from self.run(until=len(self.session.tape))
         yield from self._wait(max(2, self._read_by_s - self._clock_s))
 
-    def step(self, unit: str) -> Errand:
+    def step(self, unit: str) -> Task:
         """Go on by a `tick`, a `phase` or a `card`."""
         if not self.showing or self.tick >= self.showing.ends[REINFORCE if unit == "card" else -1]:
             yield from self._finish_card(4)
@@ -108,7 +108,7 @@ class Player:
             phase = next(phase for phase, end in enumerate(self.showing.ends) if end > self.tick)
             yield from self.play(REINFORCE if unit == "card" else phase, slowly=unit == "phase")
 
-    def to_mistake(self, then: Callable[[Showing], None]) -> Errand:
+    def to_mistake(self, then: Callable[[CardPlayback], None]) -> Task:
         session = self.session
         while session.step:
             if session.step.train and (clear := self._cards_before_a_mistake()):
@@ -123,7 +123,7 @@ class Player:
             yield
         self.look("The scenario has ended with no further mistake.")
 
-    def to_step(self, number: int) -> Errand:
+    def to_step(self, number: int) -> Task:
         """Hurry to the start of a captioned step, and run on from there to the next."""
         session = self.session
         if session.place > Place(number):
@@ -138,19 +138,19 @@ class Player:
     def captioned(self) -> list[int]:
         return [number for number, step in enumerate(self.session.tape) if step.caption]
 
-    def present(self, step: Step) -> Errand:
-        """Show or teach the card that is under the camera, at once, and give the errand that plays it back."""
+    def present(self, step: Step) -> Task:
+        """Show or teach the card that is under the camera, at once, and give the task that plays it back."""
         card = self.card
         self.session.insert(step)
         self._next()
         self.card = card
         return self.play(REINFORCE, 1)
 
-    def replay(self, showing: Showing) -> None:
+    def replay(self, showing: CardPlayback) -> None:
         self.showing, self.picture, self.card = showing, showing.picture, None
         self._show(0)
 
-    def play(self, phase: int, rate: float = _BY_HAND, slowly: bool = False) -> Errand:
+    def play(self, phase: int, rate: float = _BY_HAND, slowly: bool = False) -> Task:
         """Play the present card to the end of a phase."""
         while self.showing and self.tick < (end := self.showing.ends[phase]):
             cycle = sum(self.showing.before.config.clock.ticks)
@@ -160,10 +160,10 @@ class Player:
 
     # Their parts
 
-    def _finish_card(self, rate: float) -> Errand:
+    def _finish_card(self, rate: float) -> Task:
         yield from self.play(-1, rate)
 
-    def _wait(self, seconds: float) -> Errand:
+    def _wait(self, seconds: float) -> Task:
         until = self._clock_s + seconds
         while self._clock_s < until and self.speed <= _WATCHABLE:
             yield
@@ -180,10 +180,10 @@ class Player:
 
     def _show(self, tick: float, slowly: bool = False) -> None:
         assert self.showing
-        self.tick, self.sight = tick, self.showing.at(tick)
+        self.tick, self.snapshot = tick, self.showing.at(tick)
         if slowly:
-            self.sentence = narration.of_phase(self.showing, self.sight.phase)
-        elif self.sight.phase == EXPOSE:
+            self.sentence = narration.of_phase(self.showing, self.snapshot.phase)
+        elif self.snapshot.phase == EXPOSE:
             self.sentence = narration.of_card(self.showing)
         else:
             self.sentence = narration.verdict(self.showing)
@@ -203,10 +203,10 @@ class Player:
             return result
         before = session.learner.copy()
         session.advance()
-        self.replay(Showing(before, session.learner.copy(), picture, None if step.show else label))
+        self.replay(CardPlayback(before, session.learner.copy(), picture, None if step.show else label))
         return None
 
-    def _race(self) -> Errand:
+    def _race(self) -> Task:
         """Train faster than the eye can follow, with a glimpse of one card now and then."""
         session, number = self.session, self.session.place.step
         since_s, cards, owed = self._clock_s, session.curve.cards, 0.0
@@ -214,7 +214,7 @@ class Player:
         self._next()
         self.sentence = narration.verdict(self.showing) if self.showing and self._rate() < _TOLD else told
         while self.showing and session.place.step == number and self._clock_s < since_s + _GLIMPSE_S:
-            self.sight, self.tick = self.showing.overtaken(session.learner, self.sight), self.showing.ends[-1]
+            self.snapshot, self.tick = self.showing.overtaken(session.learner, self.snapshot), self.showing.ends[-1]
             yield
             owed = min(owed + self._rate() * self.dt, 1e9)
             self._work(owed // 1)

@@ -10,19 +10,19 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from mark1.compute import rng
 from mark1.console.model.card import Pile, as_set, attached
 from mark1.console.model.curve import Curve
+from mark1.core.labels import name_of
+from mark1.core.learner import Learner
+from mark1.core.training import Training
+from mark1.errors import InputError
 from mark1.experiments.runner import Result, Run
 from mark1.experiments.scenario import Plan
-from mark1.experiments.steps import MOST_PRESENTATIONS, Step, Train, Turn
-from mark1.hardware import chance
-from mark1.hardware.classes import name_of
-from mark1.hardware.learner import Learner
-from mark1.hardware.training import Training
-from mark1.settings.errors import InputError
+from mark1.experiments.steps import MAX_PRESENTATIONS, Step, Train, Turn
 
-MOST_CHECKPOINTS = 96
-MOST_KEPT_DIALS = 8_000_000  # in all the checkpoints together
+MAX_CHECKPOINTS = 96
+MAX_KEPT_DIALS = 8_000_000  # in all the checkpoints together
 _EXAM_CARDS = 100
 
 
@@ -163,13 +163,13 @@ class Session:
 
     def hurry(self) -> None:
         """Finish the present step."""
-        while not self.advance(MOST_PRESENTATIONS):
+        while not self.advance(MAX_PRESENTATIONS):
             pass
 
     def carry_on(self) -> None:
         """At the end of the tape, go on with the last lesson, or else with the deck, for as long as anyone likes."""
         lesson = self.lesson()
-        train = Train(stimuli=lesson.stimuli if lesson else self.name_pile(), presentations=MOST_PRESENTATIONS)
+        train = Train(stimuli=lesson.stimuli if lesson else self.name_pile(), presentations=MAX_PRESENTATIONS)
         self.tape, self.by_hand = (*self.tape, Step(train=train)), True
 
     # By hand
@@ -210,7 +210,7 @@ class Session:
         if not self.pile:
             raise InputError("there is nothing to train on yet: draw a card, and teach it")
         spec = as_set(self.pile, jiggled=True)
-        name = f"deck_{chance.key(spec.bitmaps) >> 31:08x}"
+        name = f"deck_{rng.key(spec.bitmaps) >> 31:08x}"
         self.run.sets[name] = spec
         return name
 
@@ -230,7 +230,7 @@ class Session:
         if self.place <= self.checkpoints[-1].place:
             return
         kept = [*self.checkpoints, self._here().copy()]
-        if len(kept) > min(MOST_CHECKPOINTS, max(4, MOST_KEPT_DIALS // max(1, self.learner.values.size))):
+        if len(kept) > min(MAX_CHECKPOINTS, max(4, MAX_KEPT_DIALS // max(1, self.learner.values.size))):
             del kept[min(range(1, len(kept) - 1), key=lambda at: kept[at + 1].curve.cards - kept[at - 1].curve.cards)]
         self.checkpoints = tuple(kept)
 

@@ -34,7 +34,7 @@ def lay_out(pen: Pen) -> Layout:
     whole = pen.inset(pen.surface.get_rect(), 22, 12)
     header, body = pen.rows(whole, 60 if whole.width >= whole.height else 126, Fill(), gap=10)
     body.height -= pen.px(8)
-    planar, machine = pen.sight.cells.size == 2 and pen.sight.picture.ndim == 2, pen.sight.machine
+    planar, machine = pen.snapshot.cells.size == 2 and pen.snapshot.picture.ndim == 2, pen.snapshot.machine
     wired = bool(machine) and not (planar and machine and machine.config.plugboard.wiring == "identity")
     bays = {name: width for name, width in BAYS.items() if {"plugboard": wired, "memory": planar}.get(name, True)}
     if planar:

@@ -9,7 +9,7 @@ from mark1.console.view.theme import Colour, font
 _LEADING = 1.3
 _SMALLEST = 0.6  # of the size that was asked for
 _TRACKING = 0.14  # of the size, between engraved capitals
-_MOST_CHARACTERS = 2000
+_MAX_CHARACTERS = 2000
 
 
 def _tracking(face: str, size: int) -> int:
@@ -32,7 +32,7 @@ def width_of(text: str, face: str, size: int) -> int:
 
 
 def printable(text: str) -> str:
-    return " ".join("".join(each if each.isprintable() else " " for each in text[:_MOST_CHARACTERS]).split())
+    return " ".join("".join(each if each.isprintable() else " " for each in text[:_MAX_CHARACTERS]).split())
 
 
 def _wrapped(text: str, face: str, size: int, width: int) -> list[str]:

@@ -9,8 +9,8 @@ import numpy as np
 import pygame
 from pygame import Rect, Surface
 
-from mark1.console.desk.console import Console, Control, Focus
-from mark1.console.desk.inspection import findings
+from mark1.console.control.console import Console, Control, Focus
+from mark1.console.control.inspection import findings
 from mark1.console.view import sprites
 from mark1.console.view.lettering import fitted, lettering, printable, width_of
 from mark1.console.view.theme import AMBER, BUTTON, FAINT, INK, PANEL, TEXT, Colour, mix
@@ -70,7 +70,7 @@ def _spans(start: int, length: int, sizes: tuple[float | Fill, ...], gap: float,
 class Pen:
     def __init__(self, surface: Surface, unit: float, console: Console, marked: Rect | None = None) -> None:
         self.surface, self.unit, self.console, self.marked = surface, unit, console, marked
-        self.sight, self.findings = console.sight, findings(console)
+        self.snapshot, self.findings = console.snapshot, findings(console)
         self.spots: list[Spot] = []
         self.words: list[Words] = []
 

@@ -4,9 +4,9 @@ import copy
 
 from pygame import Rect, Surface
 
-from mark1.console.desk import controls, tour
-from mark1.console.desk.console import Console
-from mark1.console.view import room, rule, sheet
+from mark1.console.control import controls, tour
+from mark1.console.control.console import Console
+from mark1.console.view import backdrop, menu, worked_mistake
 from mark1.console.view.layout import NAME_STRIP, Layout, lay_out, unit_of
 from mark1.console.view.lettering import fitted, lettering
 from mark1.console.view.panels import camera, curve, memory, meters, monitor, plugboard, rack, response, story, teach
@@ -44,9 +44,9 @@ class Scene:
         elif console.offer_tour and layout.cabinet:
             _offer(pen, layout.cabinet)
         if console.mistake:
-            rule.draw(pen, console.mistake)
-        elif console.sheet:
-            sheet.draw(pen, console.sheet(console))
+            worked_mistake.draw(pen, console.mistake)
+        elif console.menu:
+            menu.draw(pen, console.menu(console))
         if words := notice or console.message:
             banner(pen, words)
         spot = next((spot for spot in reversed(pen.spots) if spot.rect == marked), None)
@@ -55,12 +55,12 @@ class Scene:
         self.spots, self.words = pen.spots, pen.words
 
     def _room(self, pen: Pen, layout: Layout) -> None:
-        name = "Mark I Perceptron" if pen.sight.machine else "Later than the Mark I"
+        name = "Mark I Perceptron" if pen.snapshot.machine else "Later than the Mark I"
         key = pen.surface.size, layout, name
         if not self._backdrop or self._backdrop[0] != key:
             painter = copy.copy(pen)
             painter.surface, painter.words = Surface(pen.surface.size, 0, 32), []
-            room.draw(painter, layout, name)
+            backdrop.draw(painter, layout, name)
             self._backdrop = key, painter.surface
         pen.surface.blit(self._backdrop[1])
 

@@ -6,21 +6,21 @@ import numpy as np
 import pygame
 from pygame import Rect, Surface
 
-from mark1.console.desk import teaching
-from mark1.console.desk.controls import ENLARGE, TOOLS
-from mark1.console.model.sight import EXPOSE
+from mark1.console.control import teaching
+from mark1.console.control.controls import ENLARGE, TOOLS
+from mark1.console.model.snapshot import EXPOSE
 from mark1.console.view import sprites
 from mark1.console.view.panels.parts import Field
 from mark1.console.view.pen import CENTRE, Drag, Fill, Pen, Pixel, Spot, inside, share_of
 from mark1.console.view.theme import AMBER, BLACK, BRASS, DIM, GLOW, INK, PAPER, RULE, STEEL, Colour, mix
 
 _WOOD = (112, 66, 38)
-_MOST_FRAMES = 64
+_MAX_FRAMES = 64
 _FINE = 3  # the camera is drawn this much too large, and reduced
 
 
 def draw(pen: Pen, rect: Rect) -> None:
-    console, (rows, columns) = pen.console, pen.sight.cells.shape
+    console, (rows, columns) = pen.console, pen.snapshot.cells.shape
     if rect.width > 1.2 * rect.height:
         stand, tools = pen.columns(rect, Fill(), 90, gap=12)
         buttons, side = pen.rows(tools, *[Fill()] * len(TOOLS), gap=6), stand.height
@@ -32,13 +32,13 @@ def draw(pen: Pen, rect: Rect) -> None:
     if above.height > pen.px(60):
         pen.offer(above, ENLARGE["camera"])
         wide = above.inflate(2 * pen.px(16), 0)  # so that the cable reaches the cabinet
-        pen.surface.blit(_camera(wide.size, board.width, pen.sight.phase in (EXPOSE, None)), wide)
+        pen.surface.blit(_camera(wide.size, board.width, pen.snapshot.phase in (EXPOSE, None)), wide)
     else:
         pen.offer(Rect(rect.topleft, (board.x - rect.x, rect.height)), ENLARGE["camera"])
     pen.box(board, _WOOD, 8, edge=mix(_WOOD, BRASS, 0.35))
     pen.box(pen.inset(board, 8), BLACK, 2)
     room = pen.inset(board, 10)
-    if pen.sight.picture.ndim == 3:
+    if pen.snapshot.picture.ndim == 3:
         room, film = pen.rows(pen.inset(room, 6), Fill(3), Fill(2), gap=8)
         _film(pen, film)
     card = Field.filling(room, rows * columns, columns, pen.px(80)).rect
@@ -65,15 +65,15 @@ def draw(pen: Pen, rect: Rect) -> None:
 
 def _card(pen: Pen, rect: Rect) -> None:
     card = pen.console.player.card
-    ink = card.face if card else pen.sight.light
+    ink = card.face if card else pen.snapshot.light
     pen.surface.blit(_printed(ink.tobytes(), ink.shape, rect.size), rect)
 
 
 def _film(pen: Pen, rect: Rect) -> None:
     """All the frames of a sequence, with the present one marked."""
-    frames, (rows, columns) = pen.sight.picture, pen.sight.cells.shape
+    frames, (rows, columns) = pen.snapshot.picture, pen.snapshot.cells.shape
     strip, label = pen.rows(rect, Fill(), 20, gap=2)
-    now, places = pen.sight.frame % len(frames), pen.grid(strip, min(len(frames), _MOST_FRAMES), columns / rows, 3)
+    now, places = pen.snapshot.frame % len(frames), pen.grid(strip, min(len(frames), _MAX_FRAMES), columns / rows, 3)
     for number, (frame, place) in enumerate(zip(frames, places, strict=False)):
         pen.box(place := inside(place, columns / rows), AMBER if number == now else RULE)
         pen.picture(np.dstack([frame] * 3), pen.inset(place, 1.5))

@@ -4,14 +4,14 @@ import numpy as np
 import pygame
 from pygame import Rect
 
-from mark1.console.desk import tinkering
+from mark1.console.control import actions
 from mark1.console.model.narration import percent
 from mark1.console.view import sprites
 from mark1.console.view.panels.parts import titled
 from mark1.console.view.pen import LEFT, RIGHT, Drag, Fill, Pen, Pixel, Spot, share_of
 from mark1.console.view.theme import AMBER, DIM, FAINT, PANEL, RULE, TEXT, mix
 
-_LEAST_CARDS = 20  # along the axis
+_MIN_CARDS = 20  # along the axis
 
 
 def draw(pen: Pen, rect: Rect) -> None:
@@ -22,7 +22,7 @@ def draw(pen: Pen, rect: Rect) -> None:
         y = round(plot.bottom - share * plot.height)
         pen.box(Rect(plot.x, y, plot.width, pen.px(1)), RULE)
         pen.text(f"{share:.0%}", Rect(scale.x, y - pen.px(9), scale.width, pen.px(18)), 15, DIM, align=RIGHT)
-    width = max(_LEAST_CARDS, session.furthest.cards)
+    width = max(_MIN_CARDS, session.furthest.cards)
 
     def points(cards: np.ndarray, shares: np.ndarray) -> np.ndarray:
         placed = np.stack([plot.x + cards / width * plot.width, plot.bottom - shares * plot.height], axis=1)
@@ -57,7 +57,7 @@ def draw(pen: Pen, rect: Rect) -> None:
         pen.text("drag to rewind", left, 15, FAINT, align=LEFT)
 
         def grab(pixel: Pixel) -> Drag:
-            go = tinkering.rewind(console)
+            go = actions.rewind(console)
             go(share_of(plot, pixel)[0] * width)
             return lambda pixel: go(share_of(plot, pixel)[0] * width)
 

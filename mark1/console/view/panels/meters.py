@@ -10,20 +10,20 @@ from mark1.console.view.theme import BLACK, GLOW, PENCIL
 
 
 def draw(pen: Pen, rect: Rect) -> None:
-    sight, curve, body = pen.sight, pen.console.session.curve, titled(pen, rect, "meters", "Clock")
+    snapshot, curve, body = pen.snapshot, pen.console.session.curve, titled(pen, rect, "meters", "Clock")
     counters, gauges = pen.rows(body, 128, Fill(), gap=6)
-    figures = {"machine time": duration(sight.time_s), "cards shown": f"{sight.learner.presentations:,}"}
+    figures = {"machine time": duration(snapshot.time_s), "cards shown": f"{snapshot.learner.presentations:,}"}
     for (name, figure), place in zip(figures.items(), pen.rows(counters, Fill(), Fill(), gap=4), strict=True):
         window, label = pen.rows(place, Fill(), 24)
         recess(pen, window, BLACK)
         pen.text(figure, pen.inset(window, 6, 4), 18 if body.width < pen.px(300) else 26, GLOW, "mono", CENTRE)
         pen.text(name, label, 15, PENCIL, align=CENTRE)
-    lit = int(np.count_nonzero(sight.signals))
-    readings = [("cells lit", lit / sight.cells.size, f"{lit:,}", "How many photocells are passing a signal on.")]
-    if sight.machine:
-        firing = int(sight.active.sum())
+    lit = int(np.count_nonzero(snapshot.signals))
+    readings = [("cells lit", lit / snapshot.cells.size, f"{lit:,}", "How many photocells are passing a signal on.")]
+    if snapshot.machine:
+        firing = int(snapshot.active.sum())
         readings.append(
-            ("units firing", firing / len(sight.active), f"{firing:,}", "How many A-units this card fires.")
+            ("units firing", firing / len(snapshot.active), f"{firing:,}", "How many A-units this card fires.")
         )
     readings.append(("right lately", curve.lately, percent(curve.lately), "How many of the last cards it got right."))
     for (name, reading, figure, tip), place in zip(readings, pen.grid(gauges, len(readings), 0.85, 4), strict=True):

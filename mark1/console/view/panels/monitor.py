@@ -3,10 +3,10 @@
 import numpy as np
 from pygame import Rect
 
-from mark1.console.desk.console import Focus
-from mark1.console.desk.controls import switches
-from mark1.console.model.memory import projection
+from mark1.console.control.console import Focus
+from mark1.console.control.controls import switches
 from mark1.console.model.narration import counted
+from mark1.console.model.weight_maps import projection
 from mark1.console.view import sprites
 from mark1.console.view.panels.parts import Field, heat_map, recess, titled
 from mark1.console.view.pen import CENTRE, Fill, Pen, Spot
@@ -14,7 +14,7 @@ from mark1.console.view.theme import BLACK, ENAMEL, GLOW, INK, PAPER, TEXT, mix
 
 
 def draw(pen: Pen, rect: Rect) -> None:
-    cells, controls = pen.sight.cells, switches(pen.console)
+    cells, controls = pen.snapshot.cells, switches(pen.console)
     body = titled(pen, rect, "monitor", counted(cells.size, "photocell"))
     if body.width > body.height:
         screen, board = pen.columns(body, min(body.height / pen.unit, body.width / pen.unit - 170), Fill(), gap=10)
@@ -35,12 +35,12 @@ def draw(pen: Pen, rect: Rect) -> None:
 
 def _lamps(pen: Pen, field: Field) -> None:
     """A lamp follows its cell, and burns fully for as long as the relay holds."""
-    sight, cells, side = pen.sight, pen.sight.learner.photocells, round(field.pitch)
-    levels = np.maximum(0.85 * sight.cells**0.7, sight.signals).clip(0, 1)
+    snapshot, cells, side = pen.snapshot, pen.snapshot.learner.photocells, round(field.pitch)
+    levels = np.maximum(0.85 * snapshot.cells**0.7, snapshot.signals).clip(0, 1)
     focus = pen.console.focus
-    if pen.findings and focus and focus.kind == "response" and sight.machine:
-        heat_map(pen, field.rect, projection(sight.machine, focus.number))
-        for centre in field.centres(np.flatnonzero(sight.signals > 0.5)):
+    if pen.findings and focus and focus.kind == "response" and snapshot.machine:
+        heat_map(pen, field.rect, projection(snapshot.machine, focus.number))
+        for centre in field.centres(np.flatnonzero(snapshot.signals > 0.5)):
             pen.put(sprites.ring(side, TEXT, 0.25), centre)
     elif side < 5:
         pen.picture(levels[..., None] * GLOW, field.rect)
@@ -53,8 +53,8 @@ def _lamps(pen: Pen, field: Field) -> None:
 
     if pen.findings and focus and focus.kind == "cell":
         pen.put(sprites.ring(max(side * 2, 10), TEXT), field.centres(np.array(focus.number)))
-    elif pen.findings and sight.machine:
-        board, wires = sight.machine.plugboard, pen.findings.wires
+    elif pen.findings and snapshot.machine:
+        board, wires = snapshot.machine.plugboard, pen.findings.wires
         for centre, sign in zip(field.centres(board.cells.ravel()[wires]), board.signs.ravel()[wires], strict=True):
             pen.put(sprites.badge(min(max(side + 2, 9), pen.px(36)), int(sign)), centre)
 

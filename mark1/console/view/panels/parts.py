@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from pygame import Rect
 
-from mark1.console.desk.controls import ENLARGE
+from mark1.console.control.controls import ENLARGE
 from mark1.console.view import sprites
 from mark1.console.view.pen import CENTRE, FINGER, Fill, Pen, Pixel, inside
 from mark1.console.view.theme import AMBER, BLACK, DIM, ENAMEL, FAINT, INK, PAPER, PENCIL, WELL, Colour, mix

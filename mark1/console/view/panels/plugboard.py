@@ -6,19 +6,19 @@ import numpy as np
 import pygame
 from pygame import Rect, Surface
 
-from mark1.console.desk.console import Focus
-from mark1.console.model.sight import READ
+from mark1.compute import rng
+from mark1.console.control.console import Focus
+from mark1.console.model.snapshot import READ
 from mark1.console.view import sprites
 from mark1.console.view.panels.parts import Field, recess, titled
 from mark1.console.view.pen import Fill, Pen, Pixel, Spot
 from mark1.console.view.theme import AMBER, BLACK, BLUE, GLOW, INK, PENCIL, TEXT, WELL, mix
-from mark1.hardware import chance
 from mark1.hardware.plugboard import Plugboard
 
-MOST_DRAWN = 10_240
-_MOST_SOCKETS = 1024  # in one field; beyond that, units share them
-_MOST_LIVE = 36  # wires that are seen to carry the signal
-_MOST_PICKED = 80
+MAX_DRAWN = 10_240
+_MAX_SOCKETS = 1024  # in one field; beyond that, units share them
+_MAX_LIVE = 36  # wires that are seen to carry the signal
+_MAX_PICKED = 80
 _IN_FRONT = 130  # wires that hang clear of the rest
 _SEEN = 2000  # the wires behind these are too dim to be worth smoothing
 _POINTS = 32
@@ -32,8 +32,8 @@ class Tangle:
         self._key = id(board.cells), id(board.broken), retina, size
         width, height = size
         strips = [Rect(x * width, 0.015 * height, 0.2 * width, 0.82 * height) for x in (0.02, 0.78)]
-        cells, units = min(retina[0] * retina[1], _MOST_SOCKETS), min(len(board.cells), _MOST_SOCKETS)
-        roomy = cells < _MOST_SOCKETS and strips[0].width > 9 * unit * retina[1]  # so laid out as the retina is
+        cells, units = min(retina[0] * retina[1], _MAX_SOCKETS), min(len(board.cells), _MAX_SOCKETS)
+        roomy = cells < _MAX_SOCKETS and strips[0].width > 9 * unit * retina[1]  # so laid out as the retina is
         self.sources = Field.filling(strips[0], cells, retina[1] * roomy, 40 * unit)
         self.targets = Field.filling(strips[1], units, most=40 * unit)
 
@@ -46,9 +46,9 @@ class Tangle:
     def curves(self, wires: np.ndarray, points: int = _POINTS) -> np.ndarray:
         """(wires, points, 2). Each has its own slack, and none is long enough to reach the floor."""
         cells, units = self.board.cells.ravel()[wires], wires // self.board.cells.shape[1]
-        start = self.sources.centres(cells % _MOST_SOCKETS)[:, None]
-        end = self.targets.centres(units % _MOST_SOCKETS)[:, None]
-        slack = chance.scramble(wires.astype(np.uint32) + 1)[:, None] / 2**32
+        start = self.sources.centres(cells % _MAX_SOCKETS)[:, None]
+        end = self.targets.centres(units % _MAX_SOCKETS)[:, None]
+        slack = rng.scramble(wires.astype(np.uint32) + 1)[:, None] / 2**32
         floor = self.size[1] * 0.985 - np.maximum(start, end)[..., 1]
         droop = np.minimum((0.14 + 0.3 * slack) * self.size[1], floor * 1.3 + 0.25 * abs(start - end)[..., 1])
         t = np.linspace(0, 1, points)
@@ -64,7 +64,7 @@ def _drawn(tangle: Tangle) -> tuple[Surface, np.ndarray]:
     board, surface = tangle.board, Surface(tangle.size, 0, 32)
     surface.fill(WELL)
     wires = np.flatnonzero(board.signs)
-    wires = wires[np.argsort(chance.scramble(wires.astype(np.uint32) + 7))[-MOST_DRAWN:]]
+    wires = wires[np.argsort(rng.scramble(wires.astype(np.uint32) + 7))[-MAX_DRAWN:]]
     wires = wires[~board.broken.ravel()[wires]]
     depth = np.arange(len(wires))[::-1]
     light = 0.07 + 0.2 * np.exp(-depth / 700) + 0.36 * np.exp(-depth / (_IN_FRONT / 2))
@@ -87,29 +87,29 @@ def _drawn(tangle: Tangle) -> tuple[Surface, np.ndarray]:
 
 
 def draw(pen: Pen, rect: Rect) -> None:
-    sight, machine = pen.sight, pen.sight.machine
+    snapshot, machine = pen.snapshot, pen.snapshot.machine
     assert machine
     opening, legend = pen.rows(titled(pen, rect, "plugboard", "Plugboard"), Fill(), 20, gap=6)
     recess(pen, opening)
     opening, board = pen.inset(opening, 4), machine.plugboard
-    tangle = Tangle(board, sight.cells.shape, opening.size, pen.unit)
+    tangle = Tangle(board, snapshot.cells.shape, opening.size, pen.unit)
     surface, hanging = _drawn(tangle)
     pen.surface.blit(surface, opening)
 
-    signals = sight.signals.ravel() > 0
+    signals = snapshot.signals.ravel() > 0
     if pen.findings and len(pen.findings.wires):
         pen.dim(opening, 0.45)
-        live, reach, width = pen.findings.wires[:_MOST_PICKED], 1.0, 2.2
+        live, reach, width = pen.findings.wires[:_MAX_PICKED], 1.0, 2.2
     else:
-        carrying = signals[board.cells.ravel()[hanging]] & sight.active[hanging // board.cells.shape[1]]
-        live, reach, width = hanging[carrying][-_MOST_LIVE:], sight.through if sight.phase == READ else 1, 1.3
+        carrying = signals[board.cells.ravel()[hanging]] & snapshot.active[hanging // board.cells.shape[1]]
+        live, reach, width = hanging[carrying][-_MAX_LIVE:], snapshot.through if snapshot.phase == READ else 1, 1.3
     for wire, curve in zip(live, tangle.curves(live) + opening.topleft, strict=True):
         excites = board.signs.ravel()[wire] > 0
         colour = mix(AMBER, GLOW, 0.45) if excites else mix(BLUE, TEXT, 0.3)
         pen.line(curve[: int(reach * _POINTS)], colour, width, dashed=not excites)
-    for field, lit in (tangle.sources, signals), (tangle.targets, sight.active & (reach == 1)):
+    for field, lit in (tangle.sources, signals), (tangle.targets, snapshot.active & (reach == 1)):
         bulb = sprites.lamp(max(3, min(round(field.pitch), pen.px(20))), sprites.LAMP_STEPS)
-        corners = field.centres(np.flatnonzero(lit[:_MOST_SOCKETS])) + opening.topleft - bulb.width / 2
+        corners = field.centres(np.flatnonzero(lit[:_MAX_SOCKETS])) + opening.topleft - bulb.width / 2
         pen.surface.fblits([(bulb, corner) for corner in np.rint(corners).tolist()])
     _legend(pen, legend)
 

@@ -3,40 +3,40 @@
 import numpy as np
 from pygame import Rect
 
-from mark1.console.desk import tinkering
-from mark1.console.desk.console import Focus
-from mark1.console.model.memory import meanings
+from mark1.console.control import actions
+from mark1.console.control.console import Focus
 from mark1.console.model.narration import volts
-from mark1.console.model.sight import Bank, Sight
+from mark1.console.model.snapshot import Bank, ConsoleSnapshot
+from mark1.console.model.weight_maps import meanings
 from mark1.console.view import sprites
 from mark1.console.view.panels.parts import Field, recess, titled
 from mark1.console.view.pen import CENTRE, RIGHT, Drag, Fill, Pen, Pixel, Spot
 from mark1.console.view.theme import DIM, GLOW, INK, PENCIL, TEXT, mix
 
-_MOST_DIALS = 70_000  # shown at once; beyond that, only the chosen R-unit's
-_MOST_SPECKS = 250_000  # of one bank
-_MOST_BANKS = 32
-_LEAST_DIAL = 7  # pixels; a smaller one is a speck of colour
+_MAX_DIALS = 70_000  # shown at once; beyond that, only the chosen R-unit's
+_MAX_SPECKS = 250_000  # of one bank
+_MAX_BANKS = 32
+_MIN_DIAL = 7  # pixels; a smaller one is a speck of colour
 _SHELF = (38, 41, 46)
 _RANGES = np.outer(10.0 ** np.arange(-3, 13), (1, 1.5, 2, 3, 5, 7)).ravel()
 
 
-def full_turn(sight: Sight, banks: list[Bank]) -> float:
+def full_turn(snapshot: ConsoleSnapshot, banks: list[Bank]) -> float:
     """The round value that a full turn stands for. Learning uses so little of a dial's range that it would not show."""
-    least = 3 * sight.machine.config.pulse_v if sight.machine else 0.5
+    least = 3 * snapshot.machine.config.pulse_v if snapshot.machine else 0.5
     most = max([least, *(float(np.abs(np.nan_to_num(bank.values)).max(initial=0)) for bank in banks)])
     return float(_RANGES[np.searchsorted(_RANGES[:-1], 0.75 * most)])
 
 
 def draw(pen: Pen, rect: Rect) -> None:
-    sight, console = pen.sight, pen.console
-    banks = dict(enumerate(sight.banks[:_MOST_BANKS]))
-    if sight.machine and len(banks) > 1 and sum(len(bank.values) for bank in banks.values()) > _MOST_DIALS:
-        banks = {console.r_unit: sight.banks[console.r_unit]}
-    opening, legend = pen.rows(titled(pen, rect, "rack", _title(sight)), Fill(), 20, gap=6)
+    snapshot, console = pen.snapshot, pen.console
+    banks = dict(enumerate(snapshot.banks[:_MAX_BANKS]))
+    if snapshot.machine and len(banks) > 1 and sum(len(bank.values) for bank in banks.values()) > _MAX_DIALS:
+        banks = {console.r_unit: snapshot.banks[console.r_unit]}
+    opening, legend = pen.rows(titled(pen, rect, "rack", _title(snapshot)), Fill(), 20, gap=6)
     recess(pen, opening)
     shown = list(banks.values())
-    scale, rooms = full_turn(sight, shown), _rooms(pen, pen.inset(opening, 7), shown)
+    scale, rooms = full_turn(snapshot, shown), _rooms(pen, pen.inset(opening, 7), shown)
     fields = {n: _bank(pen, room, banks[n], n, scale) for n, room in zip(banks, rooms, strict=True)}
     _legend(pen, legend, scale)
 
@@ -46,9 +46,9 @@ def draw(pen: Pen, rect: Rect) -> None:
 
     def grab(start: Pixel) -> Drag | None:
         """Dragging up or to the right turns a dial clockwise."""
-        if not (sight.machine and console.permits("turn") and (focus := part(start))):
+        if not (snapshot.machine and console.permits("turn") and (focus := part(start))):
             return None
-        turn, moved = tinkering.turn_dial(console, focus), False
+        turn, moved = actions.turn_dial(console, focus), False
 
         def drag(pixel: Pixel) -> None:
             nonlocal moved
@@ -61,10 +61,10 @@ def draw(pen: Pen, rect: Rect) -> None:
     pen.spots.append(Spot(opening, part=part, grab=grab))
 
 
-def _title(sight: Sight) -> str:
-    if not sight.machine:
+def _title(snapshot: ConsoleSnapshot) -> str:
+    if not snapshot.machine:
         return "Weights, layer by layer"
-    config = sight.machine.config
+    config = snapshot.machine.config
     return (
         "A dial for each cell" if config.plugboard.wiring == "identity" else f"{config.units:,} A-units and their dials"
     )
@@ -72,27 +72,27 @@ def _title(sight: Sight) -> str:
 
 def _rooms(pen: Pen, rect: Rect, banks: list[Bank]) -> list[Rect]:
     """A few banks lie one under another, as shelves. Many, or those shaped like the retina, go side by side."""
-    if pen.sight.machine and not banks[0].columns and len(banks) <= 8:
+    if pen.snapshot.machine and not banks[0].columns and len(banks) <= 8:
         shelves = pen.rows(rect, *[Fill()] * len(banks), gap=6)
         return [Rect(shelf.topleft, shelves[0].size) for shelf in shelves]  # a pixel's difference can change the rows
-    if pen.sight.machine or not 0 < len(banks) <= 3:
+    if pen.snapshot.machine or not 0 < len(banks) <= 3:
         return pen.grid(rect, len(banks), 0.9, 8)
     return pen.rows(rect, *(Fill(min(len(bank.values) / bank.columns, 12) + 0.5) for bank in banks), gap=8)
 
 
 def _bank(pen: Pen, room: Rect, bank: Bank, number: int, scale: float) -> Field:
-    machine, count = pen.sight.machine, min(len(bank.values), _MOST_SPECKS)
-    title = meanings(machine, number)[0] if machine and not pen.sight.in_code else bank.title
-    if machine and len(pen.sight.banks) > 1 and len(title) < 3 and room.width > 2 * room.height:
+    machine, count = pen.snapshot.machine, min(len(bank.values), _MAX_SPECKS)
+    title = meanings(machine, number)[0] if machine and not pen.snapshot.in_code else bank.title
+    if machine and len(pen.snapshot.banks) > 1 and len(title) < 3 and room.width > 2 * room.height:
         label, room = pen.columns(room, 30, Fill())
         pen.text(title, label, 15, DIM, "bold")
-    elif len(pen.sight.banks) > 1 or not machine:
+    elif len(pen.snapshot.banks) > 1 or not machine:
         label, room = pen.rows(room, 21, Fill())
         pen.text(title, label, 16, DIM, "bold", CENTRE)
     if not machine:
         room, _ = pen.columns(room, Fill(), 26)
     field = Field.filling(room, count, bank.columns, pen.px(110))
-    if field.pitch >= _LEAST_DIAL:
+    if field.pitch >= _MIN_DIAL:
         _dials(pen, field, bank, scale)
     else:
         field = field if machine else field._replace(rect=room)
@@ -119,7 +119,7 @@ def _dials(pen: Pen, field: Field, bank: Bank, scale: float) -> None:
     if figured:
         side = int(side * 0.8)
         for unit, value, centre in zip(bank.units, bank.values, field.centres(np.arange(field.count_)), strict=False):
-            bias = "bias " * bool(pen.sight.machine and unit >= pen.sight.machine.config.units)
+            bias = "bias " * bool(pen.snapshot.machine and unit >= pen.snapshot.machine.config.units)
             place = Rect(0, 0, field.pitch, field.pitch * 0.24).move_to(center=np.add(centre, (0, 0.41 * field.pitch)))
             pen.text(bias + volts(value, ""), place, field.pitch / pen.unit / 5, TEXT, align=CENTRE)
     for row in range(field.rows + 1) if side > 11 and not figured else ():
@@ -138,7 +138,7 @@ def _dials(pen: Pen, field: Field, bank: Bank, scale: float) -> None:
 
 def _specks(pen: Pen, field: Field, bank: Bank, scale: float) -> None:
     values = np.nan_to_num(bank.values[: field.count_] / scale).clip(-1, 1)
-    firing = (bank.activity[: field.count_] > 0.5) & bool(pen.sight.machine)
+    firing = (bank.activity[: field.count_] > 0.5) & bool(pen.snapshot.machine)
     shades = np.full(field.rows * field.columns, 127)
     shades[: field.count_] = 127.5 + 127 * values + 255 * firing
     levels = np.linspace(-1, 1, 255)
@@ -149,9 +149,9 @@ def _specks(pen: Pen, field: Field, bank: Bank, scale: float) -> None:
 
 def _marks(pen: Pen, field: Field, bank: Bank, number: int) -> None:
     """Crosses on what is broken, and rings on what is being pointed at."""
-    machine, focus, side = pen.sight.machine, pen.console.focus, max(int(field.pitch), 6)
+    machine, focus, side = pen.snapshot.machine, pen.console.focus, max(int(field.pitch), 6)
     units = bank.units[: field.count_]
-    if machine and field.pitch >= _LEAST_DIAL:
+    if machine and field.pitch >= _MIN_DIAL:
         removed = np.append(machine.removed, np.zeros(machine.rack.size - len(machine.removed), bool))
         stuck = machine.rack.stuck[number * machine.config.shared]
         for centre in field.centres(np.flatnonzero(removed[units])):
@@ -167,7 +167,7 @@ def _marks(pen: Pen, field: Field, bank: Bank, number: int) -> None:
 
 
 def _legend(pen: Pen, rect: Rect, scale: float) -> None:
-    unit = " V" if pen.sight.machine else ""
+    unit = " V" if pen.snapshot.machine else ""
     keys = ((-1, 0, volts(-scale, unit)), (1, 0, volts(scale, unit)), (0, 3, "firing" if unit else "active"))
     sizes = [size for *_, words in keys for size in (26, pen.width(words, 16) + 12)]
     *places, rest = pen.columns(rect, *sizes, Fill(), gap=3)
@@ -175,5 +175,5 @@ def _legend(pen: Pen, rect: Rect, scale: float) -> None:
         pen.put(sprites.disc(pen.px(23), INK), sample.center)
         pen.put(sprites.dial(pen.px(21), way * sprites.DIAL_STEPS, lit), sample.center)
         pen.text(words, label, 16, PENCIL)
-    if pen.sight.machine and pen.console.permits("turn") and rest.width > pen.px(180):
+    if pen.snapshot.machine and pen.console.permits("turn") and rest.width > pen.px(180):
         pen.text("drag one to turn it", rest, 16, PENCIL, align=RIGHT)

@@ -3,19 +3,19 @@
 import numpy as np
 from pygame import Rect
 
-from mark1.console.desk.console import Focus
+from mark1.console.control.console import Focus
 from mark1.console.model.narration import volts
 from mark1.console.view import sprites
 from mark1.console.view.panels.parts import meter, recess, titled
 from mark1.console.view.pen import CENTRE, Fill, Pen, Spot
 from mark1.console.view.theme import AMBER, BLACK, BLUE, DIM, ENAMEL, GLOW, INK, PAPER, PENCIL, RIGHT, WRONG, mix
 
-_MOST_ROWS = 32
+_MAX_ROWS = 32
 
 
 def draw(pen: Pen, rect: Rect) -> None:
-    sight = pen.sight
-    body = titled(pen, rect, "response", "R-units" if sight.machine else "Outputs")
+    snapshot = pen.snapshot
+    body = titled(pen, rect, "response", "R-units" if snapshot.machine else "Outputs")
     if body.width > 1.3 * body.height:
         gauge, lamps, window = pen.columns(body, Fill(), Fill(), Fill(), gap=24)
     elif body.width > 0.7 * body.height:
@@ -23,38 +23,38 @@ def draw(pen: Pen, rect: Rect) -> None:
         gauge, window = pen.columns(top, Fill(), Fill(), gap=8)
     else:
         gauge, lamps, window = pen.rows(body, Fill(160), Fill(236), Fill(112), gap=8)
-    nets = np.nan_to_num(sight.nets) * sight.answered
-    least = 30 * sight.machine.config.pulse_v if sight.machine else 1
+    nets = np.nan_to_num(snapshot.nets) * snapshot.answered
+    least = 30 * snapshot.machine.config.pulse_v if snapshot.machine else 1
     scale, chosen = max(least, float(abs(nets).max(initial=1e-9))), pen.console.r_unit
     net = float(nets[chosen]) if len(nets) else 0
-    meter(pen, gauge, net / scale, volts(net, " V" if sight.machine else ""), centred=True)
-    fitted = min(8, sight.machine.config.response.units) if sight.machine else 4
-    count = min(max(len(nets), fitted), _MOST_ROWS)
+    meter(pen, gauge, net / scale, volts(net, " V" if snapshot.machine else ""), centred=True)
+    fitted = min(8, snapshot.machine.config.response.units) if snapshot.machine else 4
+    count = min(max(len(nets), fitted), _MAX_ROWS)
     for r, row in enumerate(pen.grid(lamps, count, 12 if count <= 12 else 3.2, 2)):
-        if r < len(nets) or sight.machine:
+        if r < len(nets) or snapshot.machine:
             _row(
                 pen,
                 row,
                 r,
                 float(nets[r]) / scale if r < len(nets) else None,
-                r == chosen and len(nets) > 1 and sight.answered,
+                r == chosen and len(nets) > 1 and snapshot.answered,
             )
     _answer(pen, window)
 
 
 def _row(pen: Pen, rect: Rect, r: int, share: float | None, chosen: bool) -> None:
     """`share` is None for an R-unit that these classes do not need."""
-    sight, high = pen.sight, min(rect.height / pen.unit, 40)
+    snapshot, high = pen.snapshot, min(rect.height / pen.unit, 40)
     if chosen:
         pen.box(rect, mix(ENAMEL, PAPER, 0.75), 6)
-    classes = [] if sight.in_code else pen.console.session.classes
+    classes = [] if snapshot.in_code else pen.console.session.classes
     name = classes[r : r + 1]
     wide = rect.width > pen.px(150)
     names = min(max(42 if wide else 22, 11 * max(map(len, classes), default=0)), rect.width / pen.unit * 0.42)
     label, bulb, digit, bar = pen.columns(pen.inset(rect, 3, 0), names, high, 14, Fill(), gap=3)
     ink, size = INK if share is not None else mix(ENAMEL, INK, 0.45), min(17, high * 0.75)
     pen.text(name[0] if name else f"R{r + 1}", label, size, ink, "bold")
-    lamp = int(sight.lamps[r]) if share is not None and sight.answered else None
+    lamp = int(snapshot.lamps[r]) if share is not None and snapshot.answered else None
     level = {1: sprites.LAMP_STEPS, -1: sprites.LAMP_STEPS // 4}.get(lamp or 0, 0)
     pen.put(sprites.lamp(pen.px(high * 0.95), level, True), bulb.center)
     if share is not None:
@@ -72,12 +72,12 @@ def _row(pen: Pen, rect: Rect, r: int, share: float | None, chosen: bool) -> Non
 
 
 def _answer(pen: Pen, rect: Rect) -> None:
-    sight = pen.sight
+    snapshot = pen.snapshot
     recess(pen, rect, BLACK)
     said, verdict = pen.rows(pen.inset(rect, 10, 6), Fill(), 24)
-    if not sight.answered:
+    if not snapshot.answered:
         return
-    answer = "?" if sight.answer is None else sight.answer
+    answer = "?" if snapshot.answer is None else snapshot.answer
     pen.text(
         answer,
         said,
@@ -86,11 +86,11 @@ def _answer(pen: Pen, rect: Rect) -> None:
         "bold",
         CENTRE,
     )
-    if sight.label is None:
-        pen.text("is its answer" if sight.answer else "no answer", verdict, 17, DIM, align=CENTRE)
+    if snapshot.label is None:
+        pen.text("is its answer" if snapshot.answer else "no answer", verdict, 17, DIM, align=CENTRE)
         return
-    right = sight.answer == sight.label
-    words, colour = ("correct", RIGHT) if right else (f"it was {sight.label}", WRONG)
+    right = snapshot.answer == snapshot.label
+    words, colour = ("correct", RIGHT) if right else (f"it was {snapshot.label}", WRONG)
     _, mark, label, _ = pen.columns(
         verdict, Fill(), 24, min(pen.width(words, 18), verdict.width / pen.unit - 26), Fill()
     )

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from pygame import Rect
 
-from mark1.console.desk import controls, teaching, tour
-from mark1.console.desk.console import Control
+from mark1.console.control import controls, teaching, tour
+from mark1.console.control.console import Control
 from mark1.console.model.player import AUTO, FLAT_OUT
 from mark1.console.view.pen import CENTRE, FINGER, LEFT, Fill, Pen, Spot
 from mark1.console.view.theme import AMBER, BUTTON, DIM, FAINT, PAPER, RULE, TEXT, mix
-from mark1.hardware.presentation import PHASES
+from mark1.hardware.engine.playback import PHASES
 
 
 def draw(pen: Pen, rect: Rect) -> None:
@@ -47,14 +47,14 @@ def _words(pen: Pen, rect: Rect, headline: str, text: str) -> None:
 
 
 def _phases(pen: Pen, rect: Rect) -> None:
-    sight = pen.sight
+    snapshot = pen.snapshot
     for phase, (name, place) in enumerate(zip(PHASES, pen.columns(rect, *[Fill()] * 4, gap=6), strict=True)):
         _, label, bar, _ = pen.rows(place, Fill(), 22, 4, Fill(), gap=1)
-        now = sight.phase == phase
+        now = snapshot.phase == phase
         pen.text(f"{phase + 1} {name}", label, 14, AMBER if now else FAINT, "engraved")
-        pen.box(bar, mix(RULE, AMBER, 0.35) if sight.phase is not None and phase < sight.phase else RULE, 2)
+        pen.box(bar, mix(RULE, AMBER, 0.35) if snapshot.phase is not None and phase < snapshot.phase else RULE, 2)
         if now:
-            pen.box(Rect(bar.topleft, (bar.width * sight.through, bar.height)), AMBER, 2)
+            pen.box(Rect(bar.topleft, (bar.width * snapshot.through, bar.height)), AMBER, 2)
 
 
 def _row(pen: Pen, rect: Rect, actions: Sequence[Control]) -> None:

@@ -2,18 +2,18 @@
 
 from pygame import Rect
 
-from mark1.console.desk import controls, sheets
+from mark1.console.control import controls, menus
 from mark1.console.view.panels.parts import titled
 from mark1.console.view.pen import FINGER, Fill, Pen
 from mark1.console.view.theme import BUTTON, PAPER
 
-_MOST_ANSWERS = 40
+_MAX_ANSWERS = 40
 
 
 def draw(pen: Pen, rect: Rect) -> None:
     console = pen.console
     body = titled(pen, rect, "teach", "Press the right answer" if console.permits("teach") else "", pale=False)
-    answers = controls.answers(console)[:_MOST_ANSWERS]
+    answers = controls.answers(console)[:_MAX_ANSWERS]
     if len(answers) > 6 or body.width > 2 * body.height:
         keys, foot = pen.rows(body, Fill(), FINGER, gap=8)
         new, cards, train = pen.columns(foot, Fill(), Fill(), Fill(), gap=8)
@@ -28,4 +28,4 @@ def draw(pen: Pen, rect: Rect) -> None:
     narrow, pile = new.width < pen.px(150), len(console.session.pile)
     pen.button(new, controls.NEW_CLASS, 17 if narrow else 20, BUTTON, icon="" if narrow else None)
     pen.button(cards, controls.CARDS, 18, label=f"Cards ({pile})" if pile else None)
-    pen.button(train, sheets.TRAIN, 17 if narrow else 18)
+    pen.button(train, menus.TRAIN, 17 if narrow else 18)

@@ -1,0 +1,47 @@
+"""Checking a file of any kind without running it."""
+
+from collections.abc import Callable, Mapping
+from difflib import get_close_matches
+from pathlib import Path
+
+from mark1.core.loading import learner_type, load_learner, read_config
+from mark1.experiments.runner import Run
+from mark1.experiments.scenario import Scenario, load_plan
+from mark1.hardware.config import MachineConfig
+from mark1.replays.trials import Trials
+from mark1.settings.bundled import bundled, find
+from mark1.settings.document import Document, plain_name
+from mark1.settings.layers import layered
+from mark1.settings.model import Model
+
+
+def _likeness(document: Document, model: type[Model]) -> int:
+    """How many of a file's keys are the model's, or nearly."""
+    keys = [key for key in model.model_fields if key != "title"]  # any kind of file may have a title
+    if model is MachineConfig:
+        keys.append("base")
+    return sum(bool(get_close_matches(plain_name(key).split(".")[0][:40], keys, cutoff=0.75)) for key in document.data)
+
+
+def check(name: str, others: Mapping[str, tuple[type[Model], Callable[[Path], object]]] | None = None) -> str:
+    """Say what kind of file this is, or raise its first fault. `others` gives more kinds: their keys and readers."""
+    if name.lower().endswith(".npz"):
+        load_learner(name)
+        return "saved machine"
+    document = find("configs" if name.lower() in bundled("configs") else "scenarios", name)
+    kinds: dict[str, type[Model]] = {"config": MachineConfig, "scenario": Scenario}
+    kinds |= {kind: model for kind, (model, _) in (others or {}).items()}
+    kind = max(kinds, key=lambda kind: _likeness(document, kinds[kind]))
+    if others and kind in others:
+        others[kind][1](Path(name))
+        return kind
+    if kind == "scenario":
+        Run(plan := load_plan(document)).check()
+        if plan.scenario.story:
+            Trials(plan).check()
+        return "scenario"
+    settings = layered(document)
+    config = read_config(settings)
+    with settings.errors_at():
+        learner_type(config.learner)(config)
+    return "config"

@@ -1,0 +1,112 @@
+"""What `run` and `replay` share: telling a story in the terminal, and writing a report."""
+
+import shutil
+import textwrap
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from mark1.cli import terminal
+from mark1.errors import InputError
+from mark1.files.out_folder import OutFolder
+
+if TYPE_CHECKING:
+    from mark1.diagnosis.remarks import Remark
+    from mark1.experiments.runner import Run
+    from mark1.experiments.scenario import Plan
+    from mark1.replays.claims import StoryResult
+    from mark1.replays.trials import Trials
+
+_MARGIN = 14  # columns, for a verdict
+
+
+def tell(trials: "Trials") -> "StoryResult":
+    from mark1.replays.claims import StoryResult
+
+    with terminal.progress_bar() as show:
+        return StoryResult(trials.run(show))
+
+
+def say_story(told: "StoryResult") -> None:
+    for paragraph in told.plan.scenario.description.splitlines():
+        _say("", paragraph, margin=2)
+    for findings in told.findings:
+        first = findings[0]
+        terminal.say()
+        _say(told.verdict_of(findings), first.claim)
+        if first.found:
+            _say("", f"({first.measure}" + f", by {first.axis}" * (first.at is not None) + ")")
+        for each in findings:
+            if each.found or each.wanted:
+                place = "" if each.at is None else f"at {each.at:,g}: "
+                wanted = f"{'expected' if each.published is None else 'published'} {each.wanted}"
+                verdict = f": {told.word(each)}" * (len({one.verdict for one in findings}) > 1)
+                _say("", f"{place}{wanted}" + f"; measured {each.found}" * bool(each.found) + verdict)
+        for reason in dict.fromkeys(each.reason for each in findings if each.reason):
+            _say("", f"Why: {reason}")
+        if told.story.date:
+            _say("", f"[{first.source}; {first.status}]")
+    notes = {"assumed": told.story.assumed, "hindsight": told.story.hindsight, "question": [told.story.question]}
+    terminal.say()
+    for heading, items in notes.items():
+        for item in filter(None, items):
+            _say(heading, item)
+
+
+def _say(heading: str, text: str, margin: int = _MARGIN) -> None:
+    width = min(max(shutil.get_terminal_size((120, 0)).columns, 60), 120)
+    for line in textwrap.wrap(text, width - margin):
+        terminal.say(f"  {heading}".ljust(margin) + line)
+        heading = ""
+
+
+def command_line(words: Sequence[str], options: Mapping[str, object]) -> str:
+    """A command as a shell takes it. An option is a flag, a value or a list of values, and is left out if not given."""
+    line = ["mark1", *words]
+    for option, given in options.items():
+        for value in given if isinstance(given, list) else [given]:
+            line += [option] if value is True else [] if value is None or value is False else [option, str(value)]
+    return terminal.shell_line(*line)
+
+
+def out_folder(out: Path, plan: "Plan") -> OutFolder:
+    from mark1.reports.result_files import names_of_files
+
+    return OutFolder(out, "run", names_of_files(plan), plan.inputs())
+
+
+def write_results(out: OutFolder, run: "Run", told: "StoryResult | None") -> None:
+    """Write every file but the report. If the folder will not take them, they are kept beside it."""
+    from mark1.reports.result_files import files_of
+
+    try:
+        out.start_afresh(files_of(run, told))
+    except (InputError, KeyboardInterrupt):
+        keep_aside(out.path, run, told)
+        raise
+
+
+def keep_aside(out: Path, run: "Run", told: "StoryResult | None" = None) -> None:
+    """Keep the finished part of a run that cannot be completed, and leave earlier results alone."""
+    from mark1.reports.result_files import files_of
+
+    folder = out / "interrupted"
+    try:
+        out_folder(folder, run.plan).start_afresh(files_of(run, told))
+    except InputError as error:
+        terminal.note(f"What was finished could not be kept: {error}")
+    else:
+        terminal.note(f"What was finished is in {folder}")
+
+
+def write_report(
+    out: OutFolder, run: "Run", told: "StoryResult | None", remarks: "Sequence[Remark]", command: str
+) -> None:
+    from mark1.console import picture
+    from mark1.reports.run_page import run_page
+
+    try:
+        out.write({"report.html": run_page(run, told, remarks, picture(run), command)})
+    except BaseException:
+        terminal.note(f"There is no report, but the machine and the results are in {out.path}")
+        raise

@@ -1,0 +1,40 @@
+"""How functions become machine code: `kernel` for those that Python calls, `inline` for those that kernels call."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import numba
+from numba.extending import overload, register_jitable
+
+from mark1.compute.kernel_cache import KernelCache
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+# Kernels allocate nothing: their callers hand them every array. That lets them run without reference counts, which
+# would otherwise cost more than a whole presentation.
+_OPTIONS = {"_nrt": False, "error_model": "numpy"}
+
+
+def kernel(function: F) -> F:
+    """Compile at the first call, release the GIL, and keep the code on disk where a folder can be written."""
+    compiled = numba.njit(nogil=True, no_cfunc_wrapper=True, **_OPTIONS)(function)
+    compiled._cache = KernelCache(function)
+    return compiled
+
+
+def inline(function: F) -> F:
+    """Let kernels use a function at no cost. It stays an ordinary function for Python."""
+    return register_jitable(forceinline=True, **_OPTIONS)(function)
+
+
+def by_type(cases: dict[type, Any]) -> Callable[..., Any]:
+    """An inline function that is one of `cases`, chosen at compile time by its first argument's NamedTuple class."""
+
+    def chosen(*arguments: Any) -> Any:
+        return cases[type(arguments[0])](*arguments)
+
+    @overload(chosen, strict=False, jit_options={"forceinline": True, **_OPTIONS})
+    def choose(*arguments: Any) -> Any:
+        return cases[arguments[0].instance_class]
+
+    return chosen

@@ -1,0 +1,93 @@
+"""Every random number, as a hash of what it is for.
+
+There is no stream to keep in step, so block size, watching, saving and resuming change nothing. No library's generator
+is used, so a seed means the same on every computer and in every year.
+"""
+
+import hashlib
+from typing import Any
+
+import numpy as np
+
+from mark1.compute.jit import inline, kernel
+
+_GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+BELL_SD = 147.8005  # of `bell`: the square root of 4 (256^2 - 1) / 12
+
+
+def key(*words: object) -> int:
+    """A 63-bit key for a purpose, such as `key(seed, "photocells", "noise")`."""
+    return int.from_bytes(hashlib.blake2b("/".join(map(str, words)).encode(), digest_size=8).digest()) >> 1
+
+
+@inline
+def draw(key: Any, index: Any) -> Any:
+    """The 63-bit number at `index` under a key, with the constants of Steele, Lea and Flood's SplitMix64."""
+    x = np.uint64(key) + (np.uint64(index) + np.uint64(1)) * _GOLDEN
+    x = (x ^ (x >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    x = (x ^ (x >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return np.int64((x ^ (x >> np.uint64(31))) >> np.uint64(1))
+
+
+@inline
+def below(drawn: Any, count: Any) -> Any:
+    """A draw as a whole number under `count`, which is at most 2^31."""
+    return ((drawn >> 31) * count) >> 32
+
+
+@inline
+def scramble(x: Any) -> Any:
+    """A hash of unsigned 32-bit lanes or arrays, with the constants of Wellons's lowbias32."""
+    x = (x ^ (x >> 16)) * 0x7FEB352D
+    x = (x ^ (x >> 15)) * 0x846CA68B
+    return x ^ (x >> 16)
+
+
+@inline
+def bell(stamp: Any, units: Any) -> Any:
+    """Noise for unsigned 32-bit unit numbers: the sum of a hash's four bytes, around 510.
+
+    It is close to normal, ends at 3.45 standard deviations, and needs neither a table nor floating point.
+    """
+    x = scramble(units * 0x9E3779B1 + (stamp & 0xFFFFFFFF))
+    pairs = (x & 0x00FF00FF) + ((x >> 8) & 0x00FF00FF)
+    return (pairs & 0xFFFF) + (pairs >> 16)
+
+
+def draws(key: int, count: int) -> np.ndarray:
+    return draw(key, np.arange(count, dtype=np.uint64))
+
+
+def uniform(key: int, count: int) -> np.ndarray:
+    """Floats from 0 up to 1."""
+    return (draws(key, count) >> 10) / 2.0**53
+
+
+def normal(key: int, count: int) -> np.ndarray:
+    """Floats with mean 0 and standard deviation 1, shaped as `bell`."""
+    return (bell(key, np.arange(count, dtype=np.uint32)) - 510.0) / BELL_SD
+
+
+def share_of(key: int, count: int, share: float) -> np.ndarray:
+    """A mask of that share of `count` things, to the nearest one. A larger share holds every smaller one."""
+    mask = np.zeros(count, bool)
+    if taken := round(share * count):
+        mask[np.argpartition(draws(key, count), taken - 1)[:taken]] = True
+    return mask
+
+
+def shuffles(key: int, count: int, first: int = 0, rounds: int = 1) -> np.ndarray:
+    """(rounds, count): the orders numbered from `first` on, each a permutation of 0 .. count - 1."""
+    orders = np.empty((rounds, count), np.int32)
+    _shuffle(orders, key, first)
+    return orders
+
+
+@kernel
+def _shuffle(orders: np.ndarray, key: int, first: int) -> None:
+    for turn in range(len(orders)):
+        order, stamp = orders[turn], draw(key, first + turn)
+        for place in range(len(order)):
+            other = np.uint64(below(draw(stamp, place), place + 1))
+            order[place] = order[other]
+            order[other] = place

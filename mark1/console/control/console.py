@@ -1,0 +1,220 @@
+"""The state of the console: the player, what is open and pointed at, and what can be undone."""
+
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple, get_args
+
+import numpy as np
+
+from mark1.console.model import narration
+from mark1.console.model.card import Card
+from mark1.console.model.player import Player, Task
+from mark1.console.model.session import Session, checked
+from mark1.console.model.snapshot import CardPlayback, ConsoleSnapshot
+from mark1.errors import InputError
+from mark1.experiments.scenario import Plan
+
+Group = Literal["draw", "teach", "run", "inspect", "turn", "damage", "settings", "scenarios", "enlarge", "tour"]
+GROUPS: tuple[Group, ...] = get_args(Group)
+"""The kinds of control that an exhibit can permit. It can never permit `files` or `keyboard`."""
+
+CLASS_NAMES = ("Circle", "Cross", "Square", "Triangle", "Star", "Heart", "Line", "Face", "House", "Tree", "Yes", "No")
+MAX_UNDOS = 50
+
+
+@dataclass(frozen=True, eq=False)
+class Control:
+    """Something that can be pressed, or worked by a key."""
+
+    label: str
+    tip: str
+    action: Callable[["Console"], object]
+    group: Group | Literal["files", "keyboard", ""] = ""  # with none, it is always permitted
+    keys: tuple[str, ...] = ()
+    icon: str = ""
+    on: Callable[["Console"], object] = lambda console: False
+    able: Callable[["Console"], object] = lambda console: True
+    picture: np.ndarray | None = None
+
+
+class Row(NamedTuple):
+    heading: str
+    controls: Sequence[Control]
+
+
+class Menu(NamedTuple):
+    """A menu that lies over the machine."""
+
+    title: str
+    notes: Sequence[str]
+    rows: Sequence[Row]
+    style: Literal["choices", "list", "keys"] = "choices"
+
+
+class Focus(NamedTuple):
+    """A part that is being pointed at."""
+
+    kind: Literal["cell", "unit", "wire", "response"]
+    number: int
+    bank: int = 0
+
+
+class _Moment(NamedTuple):
+    session: Session
+    card: Card | None
+    picture: np.ndarray
+
+
+class Console:
+    def __init__(self, session: Session, permitted: Sequence[str] = (*GROUPS, "files", "keyboard")) -> None:
+        self.player, self.permitted = Player(session), {"", *permitted}
+        self.class_names: Sequence[str] = CLASS_NAMES
+        self.tool = "draw"
+        self.spent = False
+        """The card in hand has been taught, so the next stroke starts a fresh one."""
+        self.hovered: Focus | None = None
+        self.pinned: Focus | None = None
+        self.enlarged: str | None = None
+        self.menu: Callable[[Console], Menu] | None = None
+        self.page, self.pruning = 0, False
+        self.typed: str | None = None
+        """The name of a new class, while one is being asked for."""
+        self.mistake: CardPlayback | None = None
+        self.tour: int | None = None
+        self.offer_tour = False
+        self.message, self.message_s = "", 0.0
+        self.wants: set[str] = set()
+        """What only the window can do: `picture`, `full screen` or `quit`."""
+        self.edits, self._kept = 0, (0, 0)
+        self.undos: deque[_Moment] = deque(maxlen=MAX_UNDOS)
+        self.redos: deque[_Moment] = deque(maxlen=MAX_UNDOS)
+        self.left_behind: Callable[[Session], object] = lambda session: None
+        """StoryResult of unsaved work that another scenario or machine is about to replace."""
+
+    @property
+    def session(self) -> Session:
+        return self.player.session
+
+    @property
+    def snapshot(self) -> ConsoleSnapshot:
+        return self.player.snapshot
+
+    @property
+    def focus(self) -> Focus | None:
+        return self.pinned or self.hovered
+
+    @property
+    def r_unit(self) -> int:
+        """The R-unit that the meter reads: the one pointed at, or else the strongest if each has a class of its own."""
+        focus, nets, machine = self.focus, self.snapshot.nets, self.snapshot.machine
+        if machine and focus and focus.kind in ("response", "unit"):
+            return (focus.number if focus.kind == "response" else focus.bank) % len(nets)
+        return int(nets.argmax()) if len(nets) and not self.snapshot.in_code else 0
+
+    @property
+    def covered(self) -> bool:
+        return bool(self.menu or self.mistake)
+
+    @property
+    def unsaved(self) -> bool:
+        return self.session.by_hand and self._kept != (self.edits, self.session.curve.cards)
+
+    def note_saved(self) -> None:
+        self._kept = self.edits, self.session.curve.cards
+
+    def permits(self, group: str) -> bool:
+        return group in self.permitted
+
+    def update(self, dt: float) -> None:
+        self.message_s -= dt
+        self.message = self.message if self.message_s > 0 else ""
+        try:
+            self.player.update(dt)
+        except InputError as error:  # a step of the scenario that the machine, as it now is, cannot do
+            self.session.abandon()
+            self.player.pause()
+            self.say(f"The scenario cannot go on: {error}")
+
+    def say(self, message: object) -> None:
+        self.message = str(message)
+        self.message_s = min(3 + len(self.message) / 15, 15)
+
+    def attempt(self, action: Callable[..., Any], *arguments: Any) -> Any:
+        """Do something that may be refused, in which case the reason is shown."""
+        try:
+            return action(*arguments)
+        except InputError as error:
+            return self.say(error)
+
+    def press(self, control: Control) -> None:
+        if self.permits(control.group) and control.able(self):
+            self.attempt(control.action, self)
+
+    def open(self, menu: Callable[["Console"], Menu] | None) -> None:
+        self.menu, self.page, self.pruning, self.typed, self.mistake = menu, 0, False, None, None
+
+    def start(self, task: Task, running: bool = False) -> None:
+        self.open(None)
+        self.tour = None
+        if self.player.card and not self.spent:  # the next card will take the place of one that was never taught
+            self.undos.append(self._moment())
+        self.player.start(task, running)
+
+    def pin(self, focus: Focus | None) -> None:
+        self.pinned = None if focus == self.pinned else focus
+
+    # Changes, and taking them back
+
+    @contextmanager
+    def undoable(self) -> Iterator[None]:
+        """If what is inside is refused, it leaves no trace."""
+        moment = self._moment()
+        try:
+            yield
+        except InputError:
+            self._return_to(moment)
+            raise
+        self.undos.append(moment)
+        self.redos.clear()
+        self.edits, self.offer_tour = self.edits + 1, False
+
+    def do(self, **action: Any) -> None:
+        """Do one step, written as in a scenario."""
+        with self.undoable():
+            self.session.do(**action)
+        self.player.look(narration.of_result(self.session.run.results[-1]))
+
+    def take(self, session: Session) -> None:
+        """Turn to another scenario or machine."""
+        if self.unsaved:
+            self.left_behind(self.session)
+        with self.undoable():
+            self.player = Player(session, self.player.speed)
+        self.open(None)
+        self.hovered = self.pinned = self.tour = None
+
+    def play(self, plan: Plan) -> None:
+        self.take(checked(plan))
+        self.start(self.player.run_out(), running=True)
+
+    def undo(self) -> None:
+        self._swap(self.undos, self.redos)
+
+    def redo(self) -> None:
+        self._swap(self.redos, self.undos)
+
+    def _swap(self, source: deque[_Moment], sink: deque[_Moment]) -> None:
+        sink.append(self._moment())
+        self._return_to(source.pop())
+        self.hovered = self.pinned = self.tour = None
+        self.edits += 1
+
+    def _moment(self) -> _Moment:
+        return _Moment(self.session.copy(), self.player.card, self.player.picture)
+
+    def _return_to(self, moment: _Moment) -> None:
+        self.player.pause()
+        self.player.session, self.player.card, self.player.picture = moment
+        self.player.look()

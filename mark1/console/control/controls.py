@@ -1,0 +1,149 @@
+"""The console's fixed controls, each declared once with its label, tooltip, action, kiosk group and keys."""
+
+from functools import partial
+
+from mark1.console.control import actions, menus, teaching, tour
+from mark1.console.control.console import Console, Control, Menu, Row
+
+PANELS = "camera", "monitor", "plugboard", "rack", "response", "memory", "curve", "story", "meters", "teach"
+
+
+def _tool(name: str, icon: str, tip: str, key: str) -> Control:
+    return Control(
+        name.title(), tip, lambda c: setattr(c, "tool", name), "draw", (key,), icon, lambda c: c.tool == name
+    )
+
+
+def _step(unit: str, icon: str, tip: str, key: str) -> Control:
+    return Control(unit.title(), tip, lambda c: c.start(c.player.step(unit)), "run", (key,), icon)
+
+
+def _nudge(label: str, key: str, **by: float) -> Control:
+    return Control(label, f"{label}.", lambda c: teaching.nudge(c, **by), "draw", (key,))
+
+
+def _back(console: Console) -> None:
+    """Close whatever is uppermost."""
+    if console.covered:
+        console.open(None)
+    elif console.tour is not None or console.offer_tour:
+        tour.end(console)
+    elif console.pinned:
+        console.pinned = None
+    else:
+        console.enlarged = None
+
+
+def _keys(console: Console) -> Menu:
+    def told(label: str, keys: str) -> Control:
+        return Control(label, "", lambda console: None, keys=(keys,))
+
+    listed = [control for control in KEYED if control not in ENLARGE.values() and control not in _NUDGES]
+    more = [
+        told("Show that letter or digit", "A to Z, 0 to 9"),
+        told("Teach the first nine classes", "alt+1 to alt+9"),
+        told("Slide the card", "shift+arrows"),
+        told("Turn the card", "[ and ]"),
+        told("Enlarge a panel", "f1 to f10"),
+        told("Pick any button, and press it", "tab, return"),
+    ]
+    return Menu("Keys", [], [Row("", more + listed)], "keys")
+
+
+def answers(console: Console) -> list[Control]:
+    """A button for each class."""
+    return [
+        Control(name, f"Teach the machine that this card is {name}.", partial(teaching.teach, label=name), "teach",
+                (f"alt+{number}",) * (number < 10))
+        for number, name in enumerate(console.session.classes, 1)
+    ]  # fmt: skip
+
+
+def switches(console: Console) -> list[Control]:
+    return [
+        Control(each.label, each.meaning(console), each.flip, "settings", on=each.is_on)
+        for each in actions.SWITCHES
+        if each.value(console) is not None
+    ]
+
+
+# fmt: off
+TOOLS = (
+    _tool("draw", "pen", "Draw on the card.", "ctrl+1"),
+    _tool("erase", "eraser", "Rub out part of the card.", "ctrl+2"),
+    _tool("move", "move", "Drag the card about, and watch the answer.", "ctrl+3"),
+    _tool("turn", "turn", "Drag round the card to turn it. The wheel turns it too.", "ctrl+4"),
+    Control("Clear", "Start a blank card.", lambda c: teaching.hold(c, teaching.blank(c)), "draw",
+            ("backspace", "delete"), "cross"),
+)
+NEW_CLASS = Control("New class", "Give this card a name of your own, and teach it.", menus.ask_for_a_name, "teach",
+                    ("ctrl+n",), "plus")
+CARDS = Control("Cards", "Review your deck, or pick one of the scenario’s cards.", lambda c: c.open(menus.deck),
+                "draw", ("ctrl+d",))
+
+RUN = Control("Run", "Run or pause.", actions.run_or_pause, "run", ("space",), "play", lambda c: c.player.running)
+STEPS = (
+    _step("tick", "tick", "Go on by one tick of the clock.", "."),
+    _step("phase", "phase", "Go on to the end of the next phase of the cycle.", "down"),
+    _step("card", "card", "Present one card.", "right"),
+)
+MISTAKE = Control("Mistake", "Run to the next mistake, and show the rule with its numbers.", actions.to_mistake,
+                  "run", ("end", "ctrl+m"), "flag")
+SLOWER = Control("Slower", "Run more slowly.", partial(actions.change_speed, by=-1), "run", ("-",), "minus")
+FASTER = Control("Faster", "Run faster, up to flat out.", partial(actions.change_speed, by=1), "run", ("+", "="),
+                 "plus")
+
+UNDO = Control("Undo", "Take back the last change.", Console.undo, "", ("ctrl+z",), able=lambda c: c.undos)
+TOUR = Control("Tour", "Follow one card through the machine.", tour.begin, "tour", ("home",))
+MENUS = (
+    TOUR,
+    Control("About", "What this scenario shows, and its sources.", lambda c: c.open(menus.about), "", ("ctrl+i",)),
+    Control("Scenarios", "Choose a scenario, a replay of history or a lesson.", lambda c: c.open(menus.scenarios),
+            "scenarios", ("ctrl+l",)),
+    Control("Settings", "Change the machine, its thresholds and its training, or break it.",
+            lambda c: c.open(menus.settings), "settings", ("ctrl+k",)),
+    Control("Files", "Save, open, export, or take a picture.", lambda c: c.open(menus.files_menu), "files", ("ctrl+o",)),
+    UNDO,
+    Control("Keys", "List the keys.", lambda c: c.open(_keys), "keyboard", ("?",)),
+)
+BACK = Control("Close", "Close this.", _back, "", ("escape",), "cross")
+WHOLE = Control("Back", "Show the whole machine again.", lambda c: setattr(c, "enlarged", None), on=lambda c: True)
+NEXT = Control("Next", "Go on to the next stop.", tour.go_on, "tour",
+               ("right", "down", "space", "return", "page down"))
+ENLARGE = {
+    panel: Control("Enlarge", "Let this panel fill the window, or put it back.",
+                   lambda c, panel=panel: setattr(c, "enlarged", None if c.enlarged == panel else panel),  # type: ignore[misc]
+                   "enlarge", (f"f{number}",), "enlarge")
+    for number, panel in enumerate(PANELS, 1)
+}
+_NUDGES = (
+    _nudge("Slide left", "shift+left", x=-1), _nudge("Slide right", "shift+right", x=1),
+    _nudge("Slide up", "shift+up", y=-1), _nudge("Slide down", "shift+down", y=1),
+    _nudge("Turn left", "[", degrees=-5), _nudge("Turn right", "]", degrees=5),
+)
+KEYED = (
+    RUN, *STEPS, MISTAKE, SLOWER, FASTER,
+    Control("Next caption", "", partial(actions.turn_page, by=1), "run", ("page down",)),
+    Control("Caption before", "", partial(actions.turn_page, by=-1), "run", ("page up",)),
+    *TOOLS, NEW_CLASS, CARDS, menus.TRAIN, menus.RESET, *MENUS,
+    Control("Redo", "", Console.redo, "", ("ctrl+y", "ctrl+shift+z"), able=lambda c: c.redos),
+    menus.SAVE, menus.EXPORT, menus.PICTURE, BACK, *ENLARGE.values(), *_NUDGES,
+    Control("Full screen", "", lambda c: c.wants.add("full screen"), "keyboard", ("f11",)),
+    Control("Quit", "", lambda c: c.wants.add("quit"), "keyboard", ("ctrl+q",)),
+)
+# fmt: on
+
+
+def press_key(console: Console, key: str) -> None:
+    """`key` is a name such as `ctrl+z` or `space`, or the character that was typed."""
+    if console.typed is not None and (len(key) == 1 or key in ("space", "backspace", "return")):
+        if key == "backspace":  # the letters themselves come as text, so that accents and other scripts work
+            console.typed = console.typed[:-1]
+        elif key == "return" and console.typed.strip():
+            console.attempt(teaching.add_class, console, console.typed)
+    elif console.tour is not None and key in NEXT.keys:
+        console.press(NEXT)
+    elif control := next((each for each in (*KEYED, *answers(console)) if key in each.keys), None):
+        console.press(control)
+    elif len(key) == 1 and key.isascii() and key.isalnum() and not console.covered:
+        console.attempt(teaching.letter, console, key)

@@ -1,0 +1,135 @@
+"""Files: saving and opening machines, exporting a session as a scenario, and keeping what was not saved."""
+
+import io
+import time
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from platformdirs import user_state_path
+
+from mark1.console.control import teaching
+from mark1.console.control.console import Console
+from mark1.console.model.card import attach, attached
+from mark1.console.model.session import Session
+from mark1.core.learner import Learner
+from mark1.core.loading import load_learner
+from mark1.errors import InputError
+from mark1.experiments.scenario import load_plan
+from mark1.experiments.steps import Step
+from mark1.files.atomic import write_files
+from mark1.settings.yaml_text import dump_yaml
+
+MAX_AUTOSAVES = 20
+_SCENARIOS, _MACHINES = (".yaml", ".yml"), (".npz",)
+
+
+def state_folder() -> Path:
+    return user_state_path("mark1", appauthor=False)
+
+
+def fresh_stem(folder: Path, word: str) -> str:
+    """A name that no file in the folder has, whatever its suffix, so that nothing is ever overwritten."""
+    stem = f"{word}-{time.strftime('%Y%m%d-%H%M%S')}"
+    return next(name for n in count(1) if not any(folder.glob((name := stem + f"-{n}" * (n > 1)) + ".*")))
+
+
+def _written(learner: Learner[Any]) -> bytes:
+    file = io.BytesIO()
+    learner.write(file)
+    return file.getvalue()
+
+
+def machine_files(session: Session, stem: str) -> dict[str, str | bytes]:
+    learner = session.learner.copy()
+    attach(learner, session.pile)
+    return {f"{stem}.npz": _written(learner)}
+
+
+def scenario_files(session: Session, stem: str) -> dict[str, str | bytes]:
+    """The steps so far as a scenario, with a copy of any machine that they opened."""
+    files: dict[str, str | bytes] = {}
+    steps = []
+    for step in session.past or (Step(caption="Nothing has been done yet."),):
+        data = step.model_dump(mode="json", exclude_unset=True, exclude={"test": {"expect"}})
+        if step.load and step.load.file:
+            data["load"] = name = f"{stem}.start{len(files) or ''}.npz"
+            files[name] = _written(session.loaded[step.load.file])
+        steps.append(data)
+    resolved = session.plan.resolved()
+    named = {getattr(step.action, "stimuli", None) for step in session.past}
+    scenario = {
+        "title": session.title,
+        **{key: resolved[key] for key in ("machine", "seed")},
+        **({"classes": session.first_classes} if session.first_classes else {}),
+        "stimuli": {
+            name: spec.model_dump(mode="json", exclude_unset=True)
+            for name, spec in session.run.sets.items()
+            if name in named or name in session.plan.scenario.stimuli
+        },
+        "steps": steps,
+    }
+    return files | {f"{stem}.yaml": dump_yaml(scenario)}
+
+
+def save(console: Console) -> None:
+    _write(console, machine_files(console.session, fresh_stem(Path(), "machine")), "Saved the machine and its deck as")
+    console.note_saved()
+
+
+def export(console: Console) -> None:
+    _write(console, scenario_files(console.session, fresh_stem(Path(), "scenario")), "Exported every step as")
+
+
+def save_picture(console: Console, png: bytes) -> None:
+    _write(console, {f"{fresh_stem(Path(), 'console')}.png": png}, "Saved a picture as")
+
+
+def _write(console: Console, files: dict[str, str | bytes], words: str) -> None:
+    write_files(Path(), files)
+    console.open(None)
+    console.say(f"{words} {Path(list(files)[-1]).absolute()}")
+
+
+def autosave(session: Session, stem: str = "") -> Path:
+    """Keep the machine, its deck and its steps in the state folder, which holds only the latest few."""
+    folder = state_folder()
+    stem = stem or fresh_stem(folder, "unsaved")
+    write_files(folder, machine_files(session, stem) | scenario_files(session, stem))
+    for old in [path for path in openable(folder) if path.match("unsaved-*.yaml")][MAX_AUTOSAVES:]:
+        for path in folder.glob(f"{old.stem}.*"):
+            with suppress(OSError):
+                path.unlink()
+    return folder / f"{stem}.npz"
+
+
+def openable(folder: Path) -> list[Path]:
+    """The machines and scenarios in a folder, newest first."""
+    try:
+        paths = [path for path in folder.iterdir() if path.suffix.lower() in _SCENARIOS + _MACHINES]
+        return sorted(paths, key=lambda path: -path.lstat().st_mtime_ns)
+    except OSError:
+        return []
+
+
+def opened_machine(path: Path) -> Session:
+    learner = load_learner(path)
+    try:
+        attached(learner)
+    except InputError as error:
+        raise InputError(error.cause, path) from None
+    session = Session(load_plan({"title": path.name[:200], "steps": [{"load": str(path)}]}))
+    session.hurry()
+    session.checkpoints = session.checkpoints[-1:]  # there is no going back to before it was opened
+    return session
+
+
+def open_file(console: Console, path: Path) -> None:
+    """A scenario, a saved machine or a picture. If it is bad, nothing changes."""
+    if path.suffix.lower() in _MACHINES:
+        console.take(opened_machine(path))
+    elif path.suffix.lower() in _SCENARIOS:
+        console.play(load_plan(path))
+    else:
+        teaching.drop_picture(console, path)

@@ -1,0 +1,47 @@
+"""Doing beforehand what visitors may do, so that none of them has to wait while a kernel is compiled."""
+
+from collections.abc import Iterator
+
+from mark1.console.control import actions, menus, teaching
+from mark1.console.control.console import Console, Focus
+from mark1.console.control.kiosk import Kiosk
+from mark1.console.model.session import checked
+from mark1.experiments.scenario import Plan, load_plan
+
+
+def reachable(kiosk: Kiosk) -> list[Plan]:
+    plans, console = list(kiosk.plans), kiosk.console
+    if console.permits("scenarios"):
+        plans += [load_plan(entry.name) for entry in menus.shelf() if entry.kind != "config"]
+    if console.permits("settings"):
+        plans += [load_plan("letters", entry.name) for entry in menus.configs(console)]
+    return plans
+
+
+def rehearse(plan: Plan) -> None:
+    console = Console(checked(plan))
+    while console.session.step:
+        _a_card(console)
+        if console.session.place.into:
+            console.session.hurry()
+    for _ in _meddling(console):
+        console.attempt(_a_card, console)
+
+
+def _a_card(console: Console) -> None:
+    console.start(console.player.step("card"))
+    while console.player.task:
+        console.update(0.05)
+
+
+def _meddling(console: Console) -> Iterator[object]:
+    """One after another, the things that take a machine down a path of its own. Some will be refused."""
+    yield teaching.touch_card(console, (0.3, 0.3))((0.7, 0.7))
+    yield console.attempt(teaching.nudge, console, 1, 1, 5)
+    if machine := console.snapshot.machine:
+        yield console.attempt(actions.turn_dial(console, Focus("unit", 0)), machine.config.pulse_v / 3)
+    for setting in (*actions.SWITCHES, *actions.SETTINGS):
+        if setting.value(console) is not None:
+            yield console.attempt(setting.choose, console, setting.choices[-1])
+    teaching.touch_card(console, (0.3, 0.7))((0.7, 0.3))
+    yield console.attempt(teaching.add_class, console, "rehearsal")

@@ -1,0 +1,68 @@
+"""The tour, which walks one card through a copy of the machine."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from mark1.console.control.console import Console
+from mark1.console.model.snapshot import EXPOSE, READ, REINFORCE, CardPlayback
+from mark1.errors import InputError
+
+
+class Stop(NamedTuple):
+    panel: str
+    phase: int | None  # played to its end on arriving
+    title: str
+    text: str
+
+
+STOPS = (
+    Stop("camera", None, "A card is shown to the camera.",
+         "The machine knows nothing of shapes. All that it ever gets is a card, and the right answer."),
+    Stop("monitor", EXPOSE, "Its picture falls on the photocells.",
+         "Each lamp shows one cell. The cells are slow, so they brighten by degrees and leave an afterimage."),
+    Stop("plugboard", READ, "Wires carry it to the A-units.",
+         "Each A-unit listens to a few cells, picked at random. Some wires excite it (+) and some hold it back (−). "
+         "If excitement wins, it fires."),
+    Stop("rack", READ, "Each A-unit that fires votes with its dial.",
+         "The lit dials are the ones that count for this card. The dials are the whole of the machine’s memory."),
+    Stop("response", READ, "The votes are added up.",
+         "Above the threshold an R-unit’s lamp shows 1, and below it 0. The lamps spell out the answer."),
+    Stop("rack", REINFORCE, "After a wrong answer, motors turn.",
+         "Only the dials that voted move, each a little way toward the right answer. That is all the learning is."),
+    Stop("curve", REINFORCE, "Mistake by mistake, it improves.",
+         "Now try it yourself: draw on the card, and press the right answer."),
+)  # fmt: skip
+
+
+def begin(console: Console) -> None:
+    """Choose a card that the machine gets wrong, so that the motors have something to do."""
+    session, console.offer_tour = console.session, False
+    if not (console.snapshot.machine and (lesson := session.lesson())):
+        raise InputError("The tour needs a Mark I with a lesson. Choose a scenario such as E against X.")
+    deck, before = session.run.deck(lesson.stimuli), session.learner.copy()
+    wrong = np.flatnonzero(before.predict(deck.light[:500]).astype(str) != deck.labels[:500])
+    if not len(wrong):
+        before.reset()
+    index, after = next(iter(wrong), 0), before.copy()
+    after.teach(deck.light[index], label := str(deck.labels[index]))
+    console.open(None)
+    console.player.pause()
+    console.player.replay(CardPlayback(before, after, deck.light[index], label))
+    console.tour, console.enlarged, console.pinned = 0, None, None
+
+
+def go_on(console: Console) -> None:
+    assert console.tour is not None
+    console.tour += 1
+    if console.tour == len(STOPS):
+        end(console)
+    elif (phase := STOPS[console.tour].phase) is not None:
+        console.player.start(console.player.play(phase, 0.15))
+
+
+def end(console: Console) -> None:
+    if console.tour is not None:
+        console.player.pause()
+        console.player.look()
+    console.tour, console.offer_tour = None, False

@@ -1,0 +1,189 @@
+"""A console with its hands and its picture: events go in, time passes, and frames come out. It needs no window."""
+
+import io
+from collections import deque
+from collections.abc import Iterable
+from pathlib import Path
+
+import pygame
+from pygame import Event, Rect, Surface
+
+from mark1.console.control import controls, files, teaching
+from mark1.console.control.console import Console
+from mark1.console.control.kiosk import Desktop, Kiosk
+from mark1.console.view.pen import Drag, Pixel, Spot
+from mark1.console.view.scene import Scene
+
+_TIP_S = 0.6
+_MOUSE = -1  # in place of a finger's number
+_NAMES = {"enter": "return", "[+]": "+", "[-]": "-"}
+
+
+def png_of(surface: Surface) -> bytes:
+    from PIL import Image
+
+    file = io.BytesIO()
+    Image.frombytes("RGB", surface.size, pygame.image.tobytes(surface, "RGB")).save(file, "PNG", compress_level=3)
+    return file.getvalue()
+
+
+def key_name(event: Event) -> str:
+    """Such as `ctrl+z` or `page down`, or the character itself, on whatever layout it was typed."""
+    held = {"ctrl": pygame.KMOD_CTRL | pygame.KMOD_GUI, "alt": pygame.KMOD_LALT, "shift": pygame.KMOD_SHIFT}
+    names = [name for name, mask in held.items() if event.mod & mask]
+    typed = event.unicode.strip()
+    if typed and typed.isprintable() and names in ([], ["shift"]):
+        return str(typed)
+    name = pygame.key.name(event.key)
+    return "+".join([*names, _NAMES.get(name, name)])
+
+
+class EventHandler:
+    def __init__(self, host: Desktop | Kiosk, size: tuple[int, int]) -> None:
+        self.host, self.size, self.scene = host, size, Scene()
+        self.points_a_pixel = 1.0
+        """The mouse counts in points, which on a dense screen are larger than pixels."""
+        self.closed, self.stale = False, True
+        self._waiting: deque[Event] = deque()
+        self._outdated = True
+        """The controls may have moved since they were drawn, so further events wait for the next frame."""
+        self._shown: object = None
+        self._marked: Rect | None = None
+        self._rested_s = 0.0
+        self._let_go()
+
+    @property
+    def console(self) -> Console:
+        return self.host.console
+
+    @property
+    def busy(self) -> bool:
+        return bool(self.console.player.task or self._waiting)
+
+    def update(self, events: Iterable[Event], dt: float) -> None:
+        self.stale |= self.busy
+        self._waiting += events
+        try:
+            while self._waiting and not self._outdated:
+                self._handle(self._waiting.popleft())
+            console = self.console
+            self.host.update(dt)
+            if console is not self.console:
+                self._let_go()
+        except Exception as error:
+            self._recover(error)
+        self._rested_s += dt
+        self.closed |= "quit" in self.console.wants
+        self.stale |= self.busy or self._shown != self._extras()
+
+    def _extras(self) -> tuple[str, str, bool, Console]:
+        """What can change in the picture while nothing is touched or running."""
+        return self.host.notice, self.console.message, self._rested_s > _TIP_S and not self._pressed, self.console
+
+    def draw(self, surface: Surface) -> None:
+        self.size, self.stale, self._shown = surface.size, False, self._extras()
+        self._outdated = False
+        notice, _, tip, console = self._shown
+        try:
+            if "picture" in console.wants:
+                console.wants.remove("picture")
+                self.scene.draw(surface, console)
+                console.attempt(files.save_picture, console, png_of(surface))
+            self.scene.draw(surface, console, notice, self._marked, tip and not self.host.kiosk)
+        except Exception as error:
+            self._recover(error)
+
+    def _recover(self, error: Exception) -> None:
+        self.host.recover(error)
+        self._let_go()
+        self.scene.spots, self.stale = [], True
+
+    def _handle(self, event: Event) -> None:
+        kind, self.stale = event.type, True
+        if kind == pygame.QUIT:
+            self.closed = True
+        elif kind == pygame.KEYDOWN and not self.host.kiosk:
+            self._key(key_name(event))
+        elif kind == pygame.TEXTINPUT:
+            teaching.type_name(self.console, event.text)
+        elif kind == pygame.DROPFILE and self.console.permits("files"):
+            self.console.attempt(files.open_file, self.console, Path(event.file))
+        elif kind in (pygame.FINGERDOWN, pygame.FINGERMOTION, pygame.FINGERUP):
+            act = {pygame.FINGERDOWN: self._down, pygame.FINGERMOTION: self._move, pygame.FINGERUP: self._up}[kind]
+            act(event.finger_id, (event.x * self.size[0], event.y * self.size[1]))
+        elif getattr(event, "touch", False):
+            pass  # a tap arrives as a mouse event too
+        elif kind == pygame.MOUSEMOTION:
+            self._move(_MOUSE, self._pixel(event))
+        elif kind in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP) and event.button == pygame.BUTTON_LEFT:
+            (self._down if kind == pygame.MOUSEBUTTONDOWN else self._up)(_MOUSE, self._pixel(event))
+        elif kind == pygame.MOUSEWHEEL and self._pointer is None:
+            if wheel := next((spot.wheel for spot in self.scene.spots if spot.rect == self._marked), None):
+                self.host.touched()
+                self.console.attempt(wheel, event.y)
+        elif kind == pygame.WINDOWLEAVE:
+            self._marked = self.console.hovered = None
+        elif kind == pygame.WINDOWFOCUSLOST:
+            self._let_go()
+
+    def _key(self, key: str) -> None:
+        self._let_go()
+        buttons = [spot for spot in self.scene.spots if spot.control and spot.rect.size != self.size]
+        at = next((number for number, spot in enumerate(buttons) if spot.rect == self._marked), None)
+        if key in ("tab", "shift+tab") and buttons:
+            self._marked = buttons[0 if at is None else (at + (1 if key == "tab" else -1)) % len(buttons)].rect
+            self._rested_s = 0
+        elif key == "return" and at is not None and not self.console.typed:
+            self._press(buttons[at])
+        else:
+            controls.press_key(self.console, key)
+            self._outdated = True
+
+    # One pointer at a time, so that a second finger spoils nothing
+
+    def _let_go(self) -> None:
+        self._pointer: int | None = None
+        self._pressed: Spot | None = None
+        self._drag: Drag | None = None
+
+    def _pixel(self, event: Event) -> Pixel:
+        return event.pos[0] / self.points_a_pixel, event.pos[1] / self.points_a_pixel
+
+    def _under(self, pixel: Pixel) -> Spot | None:
+        return next((spot for spot in reversed(self.scene.spots) if spot.rect.collidepoint(pixel)), None)
+
+    def _down(self, pointer: int, pixel: Pixel) -> None:
+        self.host.touched()
+        if self._pointer not in (None, pointer):
+            return
+        console, spot = self.console, self._under(pixel)
+        self._pointer, self._pressed = pointer, spot
+        self._marked, self._drag, console.message = spot and spot.rect, None, ""
+        if not (spot and spot.control) and not console.covered:
+            console.pin(spot.part(pixel) if spot and spot.part and console.permits("inspect") else None)
+        if spot and spot.grab:
+            self._drag = console.attempt(spot.grab, pixel)
+
+    def _move(self, pointer: int, pixel: Pixel) -> None:
+        if pointer == self._pointer:
+            self.host.touched()
+            if self._drag:
+                self.console.attempt(self._drag, pixel)
+        elif pointer == _MOUSE and self._pointer is None:
+            spot = self._under(pixel)
+            self._rested_s *= (spot and spot.rect) == self._marked
+            self._marked, self.console.hovered = spot and spot.rect, spot.part(pixel) if spot and spot.part else None
+
+    def _up(self, pointer: int, pixel: Pixel) -> None:
+        if pointer != self._pointer:
+            return
+        spot = self._pressed
+        self._let_go()
+        self._marked, self._rested_s = self._marked if pointer == _MOUSE else None, -60
+        if spot and spot.rect.collidepoint(pixel):
+            self._press(spot)
+
+    def _press(self, spot: Spot) -> None:
+        if spot.control:
+            self.console.press(spot.control)
+            self._outdated = True

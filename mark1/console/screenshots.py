@@ -1,0 +1,76 @@
+"""Pictures of the console, made with no display."""
+
+import io
+import math
+import zlib
+
+import numpy as np
+import pygame
+from pygame import Surface
+
+from mark1.console.control.console import Console
+from mark1.console.events import png_of
+from mark1.console.model import narration
+from mark1.console.model.curve import Curve
+from mark1.console.model.session import Place, Session
+from mark1.console.view.scene import Scene
+from mark1.experiments.runner import Run
+
+Size = tuple[int, int]
+
+MAX_FRAMES = 300
+_FRAME_S = 0.12
+_HASTE = 1.75  # a recording plays this much faster than the window
+_COLOURS = 95
+
+
+def _drawn(console: Console, size: Size, scene: Scene | None = None) -> Surface:
+    surface = Surface(size, 0, 32)
+    (scene or Scene()).draw(surface, console)
+    return surface
+
+
+def screenshot(console: Console, size: Size) -> bytes:
+    """A PNG of the console at the end of its scenario."""
+    session = console.session
+    while session.step:
+        session.hurry()
+    console.player.look(narration.of_result(session.run.results[-1]))
+    return png_of(_drawn(console, size))
+
+
+def picture(run: Run, size: Size) -> bytes:
+    """As `screenshot`, for a run that is already over. Its curve comes from its results."""
+    session = Session(run.plan, run.copy())
+    session.tape, session.place = tuple(result.step for result in run.results), Place(len(run.results))
+    stretches: list[tuple[int, int]] = []
+    for result in run.results:
+        cards = np.diff([0, *(row["presentations"] for row in result.curve)]).tolist()
+        stretches += zip(cards, (row["errors"] for row in result.curve), strict=True)
+    session.curve = Curve.of(stretches)
+    console = Console(session)
+    if run.results:
+        console.player.look(narration.of_result(run.results[-1]))
+    return png_of(_drawn(console, size))
+
+
+def recording(console: Console, size: Size) -> bytes:
+    """A GIF of the scenario as the console plays it, paced by its own frames and not by this computer's speed."""
+    from PIL import Image
+
+    player, scene = console.player, Scene()
+    frames: list[bytes] = []
+    player.budget_s = math.inf
+    console.start(player.run_out(), running=True)
+    while not frames or (player.task and len(frames) < MAX_FRAMES):
+        console.update(_FRAME_S * _HASTE)
+        frames.append(zlib.compress(pygame.image.tobytes(_drawn(console, size, scene), "RGB"), 1))
+
+    def unpacked(some: list[bytes]) -> Image.Image:
+        return Image.frombytes("RGB", (size[0], size[1] * len(some)), b"".join(map(zlib.decompress, some)))
+
+    palette = unpacked(frames[:: -(-len(frames) // 6)]).quantize(_COLOURS, Image.Quantize.FASTOCTREE)
+    first, *rest = (unpacked([frame]).quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+    file = io.BytesIO()
+    first.save(file, "GIF", save_all=True, append_images=rest, duration=round(_FRAME_S * 1000), loop=0, optimize=True)
+    return file.getvalue()

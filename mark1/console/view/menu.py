@@ -1,0 +1,136 @@
+"""Menus, laid out from their rows of controls over as many pages as they need."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from pygame import Rect
+
+from mark1.console.control.console import Control, Menu
+from mark1.console.control.controls import BACK
+from mark1.console.view import sprites
+from mark1.console.view.lettering import fitted
+from mark1.console.view.pen import CENTRE, FINGER, RIGHT, Fill, Pen, Spot, inside
+from mark1.console.view.theme import AMBER, BLACK, BUTTON, DIM, FAINT, PANEL, RULE, TEXT, WRONG, mix
+
+_GAP, _MARGIN, _SIDE = 8, 30, 230
+
+
+class Line(NamedTuple):
+    heading: str
+    items: list[tuple[Control, float]]  # each with its width
+    height: float
+    note: str = ""
+
+
+def framed(pen: Pen, title: str, width: float, height: float) -> Rect:
+    """Darken the console, open a menu over it, and return the room beneath the title."""
+    whole = pen.surface.get_rect()
+    pen.dim(whole)
+    pen.words.clear()
+    pen.spots[:] = [Spot(whole, control=BACK)]
+    rect = Rect(0, 0, pen.px(width), pen.px(height)).move_to(center=whole.center).clip(pen.inset(whole, 16))
+    pen.box(rect, PANEL, 16, edge=RULE)
+    pen.spots.append(Spot(rect))
+    head, body = pen.rows(pen.inset(rect, _MARGIN, 22), FINGER, Fill(), gap=10)
+    words, close = pen.columns(head, Fill(), FINGER, gap=10)
+    pen.text(title, words, 36, TEXT, "serif")
+    pen.button(close, BACK, label="")
+    return body
+
+
+def _wide(menu: Menu) -> bool:
+    return menu.style == "keys" or any(row.heading for row in menu.rows)
+
+
+def _lines(pen: Pen, menu: Menu, room: float) -> Iterator[Line]:
+    for note in filter(str.strip, menu.notes):
+        lines, size = fitted(note, "sans", pen.px(22), int(room * pen.unit) - 2, pen.px(600))
+        yield Line("", [], (len(lines) * 1.3 * size + 2) / pen.unit + 6, note)
+    if pen.console.typed is not None:
+        yield Line("", [], 68)
+    across = max(1, int(room // (440 if _wide(menu) else 250)))
+    for heading, controls in menu.rows:
+        controls = [control for control in controls if pen.console.permits(control.group)]
+        if menu.style == "list" and heading and controls:
+            yield Line(heading, [], 30)
+            heading = ""
+        line, left = Line(heading, [], 0), room - _SIDE * (menu.style == "choices")
+        for control in controls:
+            if control.picture is not None:
+                width, height = 86.0, 108
+            elif menu.style == "choices":
+                width, height = max(96, pen.width(control.label, 20) + 36), FINGER
+            else:
+                width, height = (room + _GAP) / across - _GAP - 0.01, 36 if menu.style == "keys" else FINGER
+            if line.items and sum(each + _GAP for _, each in line.items) + width > left:
+                yield line
+                line = Line("", [], 0)
+            line = Line(line.heading, [*line.items, (control, min(width, left))], height)
+        if line.items:
+            yield line
+
+
+def draw(pen: Pen, menu: Menu) -> None:
+    console, (most_wide, most_high) = pen.console, np.array(pen.surface.size) / pen.unit - 32
+    width = min(most_wide, 1560 if _wide(menu) else 1200)
+    above = 44 + FINGER + 10
+    pages: list[list[Line]] = [[]]
+    for line in _lines(pen, menu, width - 2 * _MARGIN):
+        needed = line.height + (FINGER + _GAP) * bool(
+            line.heading and not line.items
+        )  # a heading stays with what it heads
+        if pages[-1] and above + sum(each.height + _GAP for each in pages[-1]) + needed > most_high - FINGER - _GAP:
+            pages.append([])
+        pages[-1].append(line)
+    lines = pages[console.page % len(pages)]
+    tallest = max(sum(line.height + _GAP for line in page) for page in pages)
+    body = framed(pen, menu.title, width, above + tallest + (FINGER + _GAP) * (len(pages) > 1))
+    for line, place in zip(lines, pen.rows(body, *(line.height for line in lines), gap=_GAP), strict=True):
+        _line(pen, menu, line, place)
+    if len(pages) > 1:
+        _, back, count, on = pen.columns(pen.rows(body, Fill(), FINGER)[1], Fill(), 150, 110, 150, gap=_GAP)
+        pen.button(back, _turning("Back", -1))
+        pen.text(f"{console.page % len(pages) + 1} of {len(pages)}", count, 19, DIM, align=CENTRE)
+        pen.button(on, _turning("More", 1))
+
+
+def _turning(label: str, by: int) -> Control:
+    return Control(label, "Turn the page.", lambda console: setattr(console, "page", console.page + by))
+
+
+def _line(pen: Pen, menu: Menu, line: Line, rect: Rect) -> None:
+    if line.note:
+        pen.text(line.note, rect, 22, mix(DIM, TEXT, 0.3), down=0)
+    elif not (line.heading or line.items):
+        typed = pen.console.typed
+        pen.box(field := pen.inset(rect, 0, 3), BLACK, 9, edge=AMBER)
+        prompt = f"{typed}▏" if typed else "Type a name and press Return, or pick one."
+        pen.text(prompt, pen.inset(field, 18, 6), 26, TEXT if typed else FAINT)
+    elif menu.style == "choices":
+        side, rect = pen.columns(rect, _SIDE, Fill())
+        pen.text(line.heading, pen.inset(side, 0, 2), 19, DIM)
+    elif line.heading:
+        pen.text(line.heading, rect, 15, AMBER, "engraved", down=RIGHT)
+    places = pen.columns(rect, *(width for _, width in line.items), gap=_GAP)
+    for (control, _), place in zip(line.items, places, strict=True):
+        if control.picture is not None:
+            _card(pen, control, control.picture, place)
+        elif menu.style == "keys":
+            key, words = pen.columns(place, Fill(4), Fill(6), gap=10)
+            pen.box(key, BUTTON, 6)
+            pen.text(control.keys[0].title().replace(" To ", " to ").replace(" And ", " and "), key, 17, align=CENTRE)
+            pen.text(control.label, words, 18, DIM)
+        else:
+            pen.button(place, control, 20, align=0 if menu.style == "list" and _wide(menu) else CENTRE)
+
+
+def _card(pen: Pen, control: Control, light: np.ndarray, rect: Rect) -> None:
+    light = light.reshape(-1, light.shape[-1])  # a sequence's frames, one under another
+    pen.box(rect, BLACK, 6, edge=AMBER if pen.offer(rect, control) else RULE)
+    face, label = pen.rows(pen.inset(rect, 5), Fill(), 22)
+    pen.picture(np.dstack([light] * 3), inside(face, min(light.shape[1] / light.shape[0], 4)))
+    pen.text(control.label, label, 16, DIM, align=CENTRE)
+    if control.icon:
+        pen.put(sprites.disc(pen.px(24), WRONG), corner := pen.inset(rect, 12).topright)
+        pen.put(sprites.icon(control.icon, pen.px(16), BLACK, 0.16), corner)

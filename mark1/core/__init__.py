@@ -1,0 +1,1 @@
+"""What every learner shares: its contract, training, labels, seeds, readings, snapshots, saving and registries."""

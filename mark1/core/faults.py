@@ -1,0 +1,50 @@
+"""Which of a part's members are broken: a share named in the settings, and any damaged since."""
+
+from collections.abc import Sequence
+from numbers import Integral, Real
+
+import numpy as np
+
+from mark1.compute import rng
+from mark1.errors import InputError, quoted
+
+Draw = tuple[int, float]  # a key and a share
+
+
+def redrawn(mask: np.ndarray, old: Draw, new: Draw) -> np.ndarray:
+    """The faults after their share or seed has changed. Damage done by hand stays."""
+    if old == new:
+        return mask
+    was, now = (rng.share_of(key, mask.size, share).reshape(mask.shape) for key, share in (old, new))
+    return (mask & ~was) | now
+
+
+def picked(count: int, key: int, share: float | None, indices: Sequence[int] | None) -> np.ndarray:
+    """A mask of `count` members: a share of them, drawn under `key`, or those at `indices`."""
+    if share is not None and indices is None:
+        if not 0 <= checked_number(share, "share") <= 1:
+            raise InputError(f"should be from 0 to 1, not {share}", key="share")
+        return rng.share_of(key, count, share)
+    if indices is None or share is not None:
+        raise InputError("give either a share or indices")
+    given = np.ravel(indices)
+    if given.dtype == bool:
+        if len(given) != count:
+            raise InputError(f"a mask should have {count:,} entries, not {len(given):,}", key="indices")
+        return given
+    mask = np.zeros(count, bool)
+    for index in given.tolist():
+        mask[checked_index(index, count, "indices")] = True
+    return mask
+
+
+def checked_index(index: int, count: int, key: str) -> int:
+    if not (isinstance(index, Integral) and 0 <= index < count):
+        raise InputError(f"should be a whole number from 0 to {count - 1:,}, not {quoted(index)}", key=key)
+    return index
+
+
+def checked_number(value: float, key: str) -> float:
+    if not isinstance(value, Real):
+        raise InputError(f"should be a number, not {quoted(value)}", key=key)
+    return value

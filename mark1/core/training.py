@@ -1,0 +1,160 @@
+"""A stretch of training, which can be run to its end or advanced any number of presentations at a time."""
+
+import copy
+import time
+from collections.abc import Callable
+from itertools import accumulate, zip_longest
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
+
+import numpy as np
+
+from mark1.compute import rng
+from mark1.compute.jit import kernel
+from mark1.core.frames import Frames
+
+if TYPE_CHECKING:
+    from mark1.core.learner import Learner
+
+MAX_CURVE_POINTS = 4096
+_MAX_AT_ONCE = 1 << 17
+_PATIENCE_S = 0.05  # between chances for Ctrl-C and a progress bar
+
+
+class Bookmark(NamedTuple):
+    """How far a machine is through a pass, so that training in pieces equals training in one go."""
+
+    passes: int = 0  # numbers the shuffle
+    place: int = 0
+    size: int = 0
+
+
+class Tally(NamedTuple):
+    presentations: int = 0
+    errors: int = 0  # answers that were not right, before their correction
+    corrections: int = 0  # presentations on which motors ran
+    pulses: int = 0
+
+    def plus(self, other: "Tally") -> "Tally":
+        return Tally(*(a + b for a, b in zip(self, other, strict=True)))
+
+
+@kernel
+def _tally(wrong: np.ndarray, pulses: np.ndarray, into: int, span: int, counts: np.ndarray) -> None:
+    """A row of `counts` for each `span` presentations, of which the first already has `into`."""
+    for point in range(len(counts)):
+        start, end = max(0, point * span - into), (point + 1) * span - into
+        misses, turns = wrong[start:end], pulses[start:end]
+        errors = corrections = total = 0
+        for n in range(len(turns)):
+            errors, corrections, total = errors + misses[n], corrections + (turns[n] > 0), total + turns[n]
+        counts[point, 0], counts[point, 1], counts[point, 2], counts[point, 3] = len(turns), errors, corrections, total
+
+
+class Training:
+    """`tally` counts all of it so far. `curve` has a tally for each pass, or for every few in a very long run."""
+
+    def __init__(
+        self, learner: "Learner", frames: Frames, labels: np.ndarray, total: int, shuffle: bool, until_no_errors: bool
+    ) -> None:
+        self.learner, self.frames, self.labels = learner, frames, labels
+        self.total, self.shuffle, self.until_no_errors = total, shuffle, until_no_errors
+        self.tally = Tally()
+        self.curve: list[Tally] = []
+        self.reason = "" if total else "nothing was asked for"
+        self.diverged = False
+        self._span = len(frames)  # presentations to a point of the curve
+        self._this_pass = Tally()
+        self._dealt = (0, 0), np.empty(0, np.int32)  # the key and first pass of some orders, and those orders
+        self._stride = max(512, learner.min_block)
+
+    def __repr__(self) -> str:
+        return f"<Training: {self.passes:g} passes, {self.tally.corrections} corrections; {self.reason or 'under way'}>"
+
+    @property
+    def done(self) -> bool:
+        return bool(self.reason)
+
+    @property
+    def passes(self) -> float:
+        return self.tally.presentations / len(self.frames)
+
+    def rows(self) -> list[dict[str, Any]]:
+        """The curve as a table. `passes` and `presentations` run on from the start; the rest are each point's own."""
+        shown = accumulate(point.presentations for point in self.curve)
+        return [
+            {"passes": so_far / len(self.frames), **point._asdict(), "presentations": so_far}
+            | {"accuracy": 1 - point.errors / point.presentations}
+            for so_far, point in zip(shown, self.curve, strict=True)
+        ]
+
+    def _bookmark(self) -> Bookmark:
+        mark, size = self.learner.bookmark, len(self.frames)
+        return mark if mark.size == size else Bookmark(mark.passes + bool(mark.place), 0, size)
+
+    def upcoming(self, count: int = 1) -> np.ndarray:
+        """Which pictures come next."""
+        (passes, place, size), key = self._bookmark(), rng.key(self.learner.seeds.stimuli, "order")
+        if not self.shuffle:
+            return np.arange(place, place + count, dtype=np.int32) % np.int32(size)
+        (dealt_key, first), dealt = self._dealt
+        start = (passes - first) * size + place
+        if dealt_key != key or start < 0 or start + count > len(dealt):
+            dealt, start = rng.shuffles(key, size, passes, -(-(place + count) // size)).ravel(), place
+            self._dealt = (key, passes), dealt
+        return dealt[start : start + count]
+
+    def advance(self, count: int | None = None, progress: Callable[["Training"], None] | None = None) -> Tally:
+        """Make up to `count` more presentations, or all that remain, and return their tally."""
+        before = self.tally
+        goal = self.total if count is None else min(self.total, before.presentations + count)
+        while not self.done and self.tally.presentations < goal:
+            _, place, size = self._bookmark()
+            step = min(self._stride, goal - self.tally.presentations)
+            if self.until_no_errors or step < size:
+                step = min(step, size - place)
+            elif step < goal - self.tally.presentations:
+                step -= (place + step) % size  # so that no pass is shuffled twice
+            started = time.perf_counter()
+            self._present(self.upcoming(step))
+            pace = step * _PATIENCE_S / (time.perf_counter() - started + 1e-9)
+            self._stride = int(min(max(pace, self.learner.min_block), 16 * self._stride, _MAX_AT_ONCE))
+            if progress:
+                progress(self)
+        return Tally(*(now - then for now, then in zip(self.tally, before, strict=True)))
+
+    def _present(self, order: np.ndarray) -> None:
+        labels, (passes, place, size) = self.labels.take(order), self._bookmark()
+        answers, pulses = self.learner.present(self.frames, order, labels)
+        self.learner.bookmark = Bookmark(passes + (place + len(order)) // size, (place + len(order)) % size, size)
+        before = self.tally
+        self._count(answers != labels, pulses)
+        if self.until_no_errors:
+            self._this_pass = self._this_pass.plus(Tally(len(order), self.tally.errors - before.errors))
+            if not self.learner.bookmark.place:
+                if self._this_pass == Tally(size):
+                    self.reason = "a pass had no errors"
+                self._this_pass = Tally()
+        if not self.reason and self.tally.presentations == self.total:
+            self.reason = (
+                "the limit came before a pass with no errors"
+                if self.until_no_errors
+                else "it had made all that were asked for"
+            )
+
+    def _count(self, wrong: np.ndarray, pulses: np.ndarray) -> None:
+        shown = self.tally.presentations
+        while shown + len(wrong) > MAX_CURVE_POINTS * self._span:
+            self.curve = [a.plus(b) for a, b in zip_longest(self.curve[::2], self.curve[1::2], fillvalue=Tally())]
+            self._span *= 2
+        into = shown % self._span
+        counts = np.empty((-(-(into + len(wrong)) // self._span), len(Tally._fields)), np.int64)
+        _tally(wrong, pulses.astype(np.int32, copy=False), into, self._span, counts)
+        points = list(map(Tally._make, counts.tolist()))
+        self.tally = self.tally.plus(Tally(*counts.sum(axis=0).tolist()) if points[1:] else points[0])
+        self.curve += [self.curve.pop().plus(points[0]), *points[1:]] if into else points
+
+    def copy(self, learner: "Learner") -> Self:
+        """This training as it stands, carried on by another machine, such as a copy of its own."""
+        twin = copy.copy(self)
+        twin.learner, twin.curve = learner, list(self.curve)
+        return twin

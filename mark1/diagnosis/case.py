@@ -1,0 +1,144 @@
+"""One run of a scenario, with what a diagnosis needs to know of it."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property, reduce
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from mark1.core.labels import numbers_of
+from mark1.diagnosis.remarks import failing_classes
+from mark1.errors import InputError
+from mark1.experiments.decks import Decks
+from mark1.experiments.runner import Run
+from mark1.experiments.scenario import Plan
+from mark1.experiments.steps import Step, Test
+from mark1.stimuli import Deck
+
+LEARNED = 0.95  # of the lesson
+GAP = 0.1  # between lesson and exam
+_SAMPLE = 2000  # pictures that the evidence is taken from
+
+Remedy = dict[str, Any]
+
+
+class Suspicion(NamedTuple):
+    cause: str
+    evidence: str
+    remedies: Iterable[Remedy]
+    sure: bool = False  # the evidence is enough, whether or not a remedy helps
+
+
+def _within(exam: Deck, lesson: Deck) -> bool:
+    """Whether an exam's pictures are all in a lesson. A recorded picture is the same one however it is posed."""
+    if exam.recorded_reading:
+        return bool(np.isin(exam.groups, lesson.groups).all())
+    return np.array_equal(exam.light, lesson.light)
+
+
+class Case:
+    """The training in question is the last before the last test."""
+
+    def __init__(self, plan: Plan, decks: Decks, progress: Callable[[Any], None] | None = None) -> None:
+        self.plan, steps = plan, plan.scenario.steps
+        trainings = [number for number, step in enumerate(steps) if step.train]
+        if not trainings:
+            raise plan.document.error("there is no `train` step, so nothing to diagnose", "steps")
+        tested = max((number for number, step in enumerate(steps) if step.test), default=0)
+        self.number = max((number for number in trainings if number < tested), default=trainings[-1])
+        self.train = steps[self.number].action
+        self.lesson, self.spec = self.train.stimuli, plan.scenario.stimuli[self.train.stimuli]
+        run = Run(plan, decks, bare=True)
+        run.finish(progress, self.number)
+        self.deck, self.curve, self.passed = run.deck(self.lesson), [], False
+        self.exam: dict[str, Any] | None = None
+        self.diverged = False
+        self.accuracy = self.kept = 0.0  # on the lesson: just after the training, and at the last test
+        self.retold = False  # whether the test holds nothing but the lesson's pictures
+        try:
+            self.curve = run.finish(progress, self.number + 1).results[-1].curve
+        except InputError:
+            self.learner = run.learner
+            if self.learner.photocells.responds_to(int(self.deck.light.max())):
+                raise
+            return  # the machine refuses a lesson that lights no cell, and that is one of the things to diagnose
+        self.learner = run.learner.copy()
+        self.diverged = bool(run.results[-1].summary.get("diverged"))
+        self.accuracy = self.kept = self._on_lesson(run)
+        if tested > self.number:
+            self.exam = run.finish(progress, tested + 1).results[-1].summary
+            self.retold = _within(run.deck(self.exam["stimuli"]), self.deck)
+            if any(not step.test for step in steps[self.number + 1 : tested]):
+                self.kept = self._on_lesson(run)
+        self.passed = run.passed
+
+    def _on_lesson(self, run: Run) -> float:
+        return float(run.copy().do(Step(test=Test(stimuli=self.lesson))).summary["accuracy"])
+
+    @property
+    def exam_accuracy(self) -> float:
+        return float(self.exam["accuracy"]) if self.exam else self.accuracy
+
+    @property
+    def score(self) -> float:
+        """The mean of the lesson and the exam. Each class of the exam counts alike, however few its pictures."""
+        by_class = [each["right"] / each["count"] for each in self.exam["by_class"].values()] if self.exam else []
+        return (self.accuracy + float(np.mean(by_class or self.accuracy))) / 2
+
+    @property
+    def learned(self) -> bool:
+        """Whether it meets a standard of its own that is well above chance, or else a general one."""
+        floors = (
+            each.get("min", 0) for each in (self.exam or {}).get("expectations", ()) if each["measure"] == "accuracy"
+        )
+        own_standard = max(floors, default=0) >= round(1 / max(2, len(self.learner.classes)) + GAP, 6)
+        if self.exam and failing_classes(self.exam) and not own_standard:
+            return False
+        return self.passed and (
+            own_standard or (self.accuracy >= LEARNED and self.exam_accuracy >= self.accuracy - GAP)
+        )
+
+    @cached_property
+    def sample(self) -> np.ndarray:
+        return np.linspace(0, len(self.deck) - 1, min(len(self.deck), _SAMPLE)).round().astype(int)
+
+    @cached_property
+    def light(self) -> np.ndarray:
+        return self.deck.light[self.sample].reshape(-1, *self.learner.config.photocells.shape)
+
+    @cached_property
+    def labels(self) -> np.ndarray:
+        return numbers_of(self.deck.labels[self.sample], self.learner.classes)
+
+    @cached_property
+    def retinas(self) -> np.ndarray:
+        """(pictures, cells)."""
+        return self.learner.retina(self.light).reshape(len(self.light), -1)
+
+    @cached_property
+    def active(self) -> np.ndarray:
+        """(pictures, A-units), of a Mark I."""
+        return self.learner.associate(self.light)  # type: ignore[attr-defined]
+
+    def setting(self, key: str, of: Any = None) -> Any:
+        """A setting as it stood during the training, or None if this kind of machine lacks it."""
+        return reduce(lambda part, name: getattr(part, name, None), key.split("."), of or self.learner.config)
+
+    def machine(self, settings: Mapping[str, Any]) -> Remedy:
+        """Those of these settings that are new. One that a `set` step has changed must be changed in that step."""
+        sets = [number for number, step in enumerate(self.plan.scenario.steps[: self.number]) if step.set]
+        remedy = {}
+        for key, value in settings.items():
+            if self.setting(key) not in (value, None):
+                in_step = sets and self.setting(key) != self.setting(key, self.plan.config)
+                remedy[f"steps.{sets[-1]}.set.{key}" if in_step else key] = value
+        return remedy
+
+    def camera(self, **keys: Any) -> Remedy:
+        """These keys, for every set that now has them as the lesson does."""
+        return {
+            f"stimuli.{name}.{key}": value
+            for name, spec in self.plan.scenario.stimuli.items()
+            for key, value in keys.items()
+            if getattr(spec, key) == getattr(self.spec, key) != value
+        }

@@ -1,0 +1,159 @@
+"""What can go wrong from the dials on: in the motors, the trainer and the lesson itself."""
+
+import numpy as np
+
+from mark1 import wording
+from mark1.diagnosis.case import GAP, LEARNED, Case, Suspicion
+from mark1.diagnosis.input_checks import fault
+from mark1.diagnosis.remarks import failing_classes
+from mark1.errors import quoted
+
+FAULTS = (
+    fault("stuck dials", "potentiometers.stuck", 0.1, "{:.0%} of the dials cannot move."),
+    fault("a coarse winding", "potentiometers.resolution_v", 0.05, "A dial is read in steps of {:g} V."),
+    fault("decay", "potentiometers.decay", 0, "Every value loses {:.3g} of itself in each cycle."),
+    fault("lopsided motors", "motors.asymmetry", 0.1, "The motors run {:.0%} faster up, and as much slower down."),
+    fault("scattered starting values", "potentiometers.start_spread_v", 0.1, "The dials start {:g} V apart."),
+    fault("an offset at the start", "potentiometers.start_v", 0.1, "Every dial starts at {:g} V."),
+    fault("a wide dead zone", "response.dead_zone_v", 0, "A sum within {:g} V of the threshold gives no answer."),
+    fault("a distant threshold", "response.threshold_v", 0, "Each R-unit's threshold is {:g} V."),
+    fault("wrong instructions", "trainer.wrong", 0, "The trainer names a wrong class {:.0%} of the time."),
+)
+
+
+def stalled_motors(case: Case) -> Suspicion | None:
+    config = case.learner.config
+    if config.pulse_v:
+        return None
+    motors, reinforce_s = config.motors, config.clock.reinforce_s
+    evidence = (
+        f"A pulse moves a dial 0 V: a motor takes {motors.delay_s:g} s of the {reinforce_s:g} s to start, and runs at "
+        f"{motors.speed_v_s:g} V/s times a rate of {config.trainer.rate:g}."
+    )
+    running = {
+        "motors.speed_v_s": motors.speed_v_s or 0.5,
+        "trainer.rate": config.trainer.rate or 1,
+        "motors.delay_s": motors.delay_s if motors.delay_s < reinforce_s else 0,
+    }
+    return Suspicion("motors that never turn", evidence, [case.machine(running)], sure=True)
+
+
+def end_stops(case: Case) -> Suspicion | None:
+    config, dials = case.learner.config, case.learner.values.size
+    settings, stopped = config.potentiometers, case.learner.dials_at_stops or 0
+    pulses = settings.range_v / (config.pulse_v or 1)
+    floor_harms = settings.stop_at_zero and config.code(len(case.learner.classes)) != "strongest"
+    if not floor_harms and (not settings.range_v or (stopped < 0.05 * dials and pulses > 2)):
+        return None
+    evidence = f"{stopped:,} of {dials:,} dials stand at an end stop. "
+    if floor_harms:
+        evidence += "The lower stop is at zero, so no sum can be negative and no lamp can go out."
+    else:
+        evidence += f"The stops are at {settings.range_v:g} V, which is {pulses:.3g} pulses from zero."
+    remedies = [case.machine({"potentiometers.stop_at_zero": False})] if floor_harms else []
+    if settings.range_v:
+        wider = min(1000, float(f"{max(200 * config.pulse_v, 10 * settings.range_v):.2g}"))
+        remedies += [case.machine({"potentiometers.range_v": volts}) for volts in (wider, 0)]
+    sure = floor_harms or (not settings.stop_at_zero and stopped > 0.5 * dials)
+    return Suspicion("dials at their end stops", evidence, remedies, sure)
+
+
+def backlash(case: Case) -> Suspicion | None:
+    config = case.learner.config
+    if not 0 < config.pulse_v <= 2 * config.motors.backlash_v:
+        return None
+    pulses, still = (
+        config.motors.backlash_v / config.pulse_v,
+        np.mean(case.learner.values == config.potentiometers.start_v),
+    )
+    evidence = (
+        f"Each reversal loses {config.motors.backlash_v:g} V in the gears, which is {pulses:.3g} pulses of "
+        f"{config.pulse_v:.3g} V. After {sum(point['pulses'] for point in case.curve):,} pulses, {still:.0%} of the "
+        "dials stand where they started."
+    )
+    return Suspicion("steps lost in backlash", evidence, [case.machine({"motors.backlash_v": 0})], sure=pulses >= 10)
+
+
+def procedure(case: Case) -> Suspicion | None:
+    if (kind := case.setting("trainer.procedure")) == "corrective":
+        return None
+    evidence = f"Training is {kind}, so it takes no notice of whether an answer was right."
+    return Suspicion(
+        "training that does not correct errors", evidence, [case.machine({"trainer.procedure": "corrective"})]
+    )
+
+
+def learning_rate(case: Case) -> Suspicion | None:
+    rate = case.setting("descent.rate")
+    if not rate or case.accuracy >= LEARNED or not case.curve:
+        return None
+    losses = [row["loss"] for row in case.curve]
+    evidence = f"At a rate of {rate:g}, the loss began at {losses[0]:.3g}, peaked at {max(losses):.3g}"
+    evidence += f" and ended at {losses[-1]:.3g}. The largest weight is {abs(case.learner.values).max():.3g}."
+    lower = sorted({float(f"{each:.2g}") for each in (rate / 5, rate / 50, min(rate / 500, 0.02))}, reverse=True)
+    remedies = [case.machine({"descent.rate": each}) for each in lower]
+    return Suspicion("a learning rate that is too high", evidence, remedies, sure=case.diverged)
+
+
+def failing_class(case: Case) -> Suspicion | None:
+    if not (case.exam and (failing := failing_classes(case.exam))):
+        return None
+    name, score = next(iter(failing.items()))
+    groups, labels = case.deck.groups, case.deck.labels
+    own = len(np.unique(groups[labels == name]))
+    others = len(np.unique(groups)) - own
+    if own > others / (len(case.learner.classes) - 1) / 3:
+        return None
+    evidence = (
+        f"Only {score['right']:,} of the exam's {score['count']:,} pictures of {quoted(name)} are right. The lesson "
+        f"has {own:,} different pictures of it, against {others:,} of the rest. Add more pictures of it."
+    )
+    return Suspicion("a class with too few examples", evidence, [], sure=True)
+
+
+def passes(case: Case) -> Suspicion | None:
+    if case.accuracy == 1 or (case.curve and not case.curve[-1]["errors"]):
+        return None
+    made, key = case.curve[-1]["passes"] if case.curve else 0, f"steps.{case.number}.train"
+    evidence = f"Training stopped after {wording.passes(made)}"
+    if case.curve:
+        evidence += f", with {1 - case.curve[-1]['accuracy']:.1%} of the latest answers still wrong"
+        evidence += f", against {1 - case.curve[0]['accuracy']:.1%} at first" * (len(case.curve) > 1)
+    if case.train.presentations is None:
+        remedies = [{f"{key}.passes": max(1, case.train.passes) * times} for times in (10, 50)]
+    else:
+        remedies = [
+            {f"{key}.presentations": max(len(case.deck), case.train.presentations) * times} for times in (10, 50)
+        ]
+    return Suspicion("too few passes", f"{evidence}.", remedies[: 1 + (made * len(case.deck) < 20_000)])
+
+
+def forgotten(case: Case) -> Suspicion | None:
+    if case.kept > case.accuracy - GAP / 2:
+        return None
+    later = list(enumerate(case.plan.scenario.steps))[case.number :]
+    remedies = [{f"steps.{n}.damage.share": 0} for n, step in later if step.damage and step.damage.share]
+    remedies += [{f"steps.{n}.wait.seconds": 0} for n, step in later if step.wait]
+    before, after = wording.percent(case.accuracy), wording.percent(case.kept)
+    evidence = f"The lesson was {before} right after training, and {after} by the last test."
+    return Suspicion("later steps undo the learning", evidence, remedies, sure=True)
+
+
+def narrow_lesson(case: Case) -> Suspicion | None:
+    if not case.exam or case.exam_accuracy >= min(case.kept - GAP / 4, LEARNED):
+        return None
+    lesson, exam, key = case.spec, case.plan.scenario.stimuli[case.exam["stimuli"]], f"stimuli.{case.lesson}"
+    spans = "shift", "rotation", "scale", "skew", "blur", "speckle"
+    wider = {f"{key}.{name}": getattr(exam, name) for name in spans if getattr(exam, name) > getattr(lesson, name)}
+    unlike = [name.rpartition(".")[2] for name in wider]
+    if exam.invert != lesson.invert:
+        wider[f"{key}.invert"], unlike = exam.invert, [*unlike, "invert"]
+    more = {f"{key}.count": max(200, 5 * len(case.deck))} if lesson.count or not lesson.source.recorded else {}
+    nudged = {} if lesson.views else {f"{key}.views": "[{}, {x: 1}, {x: -1}, {y: 1}, {y: -1}]"}
+    evidence = f"It gets {wording.percent(case.kept)} of its {len(case.deck):,} lesson pictures right, "
+    evidence += f"and {wording.percent(case.exam_accuracy)} of the exam."
+    evidence += f" The exam differs in {', '.join(unlike)}." * bool(unlike)
+    remedies = [wider, more, wider and more and wider | more, wider | nudged]
+    return Suspicion(
+        "a lesson too small or too unlike the exam", evidence, remedies, case.exam_accuracy < case.kept - GAP
+    )

@@ -1,0 +1,49 @@
+"""The one error that bad input raises, and the wording that such errors share."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+from pathlib import Path
+
+Key = tuple[str, ...]
+
+
+class InputError(ValueError):
+    """Bad input, told as `file:line: key: cause`.
+
+    Code that knows only the setting at fault gives its dotted `key`; `Document.errors_at` then adds the file and line.
+    """
+
+    def __init__(self, cause: str, file: str | Path | None = None, line: int | None = None, key: str = "") -> None:
+        super().__init__(cause)
+        self.cause, self.file, self.line, self.key = cause, file, line, key
+
+    def __str__(self) -> str:
+        place = f"{self.file}:{self.line}" if self.line else str(self.file or "")
+        return ": ".join(part for part in (place, self.key, self.cause) if part)
+
+
+class Clash(InputError):
+    """Settings that are each valid, and disagree. The message points at whichever of `keys` was written last."""
+
+    keys: tuple[str, ...] = ()
+
+
+def clash(cause: str, *keys: str) -> Clash:
+    error = Clash(cause, key=keys[0])
+    error.keys = keys
+    return error
+
+
+def quoted(value: object) -> str:
+    """A user's value, short and with no control characters, for a message."""
+    text = repr(value)
+    return text if len(text) <= 60 else text[:57] + "..."
+
+
+def nearest(name: object, valid: Iterable[str]) -> str:
+    """The end of a message about an unknown name: the closest valid one, or else the choice."""
+    names = {each.lower(): each for each in valid}
+    if close := get_close_matches(str(name).lower()[:100], names, n=1):
+        return f"; did you mean {names[close[0]]!r}?"
+    shown = list(names.values())
+    return f"; choose from {', '.join(shown[:16])}{', ...' * (len(shown) > 16)}" if shown else ""

@@ -1,5 +1,0 @@
-"""Why a scenario does not learn. Every remedy is tried before it is offered."""
-
-from mark1.experiments.diagnosis.doctor import Diagnosis, Finding, diagnose
-
-__all__ = ["Diagnosis", "Finding", "diagnose"]

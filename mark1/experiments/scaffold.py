@@ -1,0 +1,114 @@
+"""A first scenario for someone's own pictures or table."""
+
+import json
+import os
+from collections import Counter
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from mark1.core.reading import Reading
+from mark1.errors import InputError
+from mark1.experiments import recipe
+from mark1.stimuli import Deck, StimulusSet, make_deck
+from mark1.stimuli.cards import by_class
+from mark1.stimuli.records import Records
+from mark1.stimuli.scaling.fitting import are_pictures
+
+MIN_TO_SPLIT = 4  # different examples of each class
+
+_RETINA = 20, 20
+_LARGEST_RETINA = 128, 128
+
+
+class Draft(NamedTuple):
+    text: str  # of the scenario
+    classes: Counter[str]
+    reading: Reading
+    passed_over: int  # stray files
+    has_exam: bool
+
+
+def scenario_for(source: Path, file: Path, label_column: str | None = None) -> Draft:
+    """A scenario, to be kept at `file`, that learns a folder of pictures or a table by the one recipe."""
+    kind = "csv" if source.is_file() or (source.suffix and not source.is_dir()) else "folder"
+    keys: dict[str, Any] = {"label_column": label_column} if label_column else {}
+    spec = StimulusSet.model_validate({kind: source, **keys})
+    loaded = spec.load(_RETINA)
+    shape = _RETINA
+    if isinstance(loaded, Records):  # said outright, so that no part of the table can be taken for the other kind
+        keys["read_as"] = "pictures" if are_pictures(loaded, spec.hints) else "table"
+        spec = spec.model_copy(update=keys)
+        if keys["read_as"] == "table" and loaded.values.shape[1] > shape[0] * shape[1]:
+            shape = 1, min(loaded.values.shape[1], _LARGEST_RETINA[0] * _LARGEST_RETINA[1])
+    deck = make_deck(spec, shape)
+    classes = Counter(sorted(deck.labels.tolist()))
+    if not 2 <= len(classes) <= recipe.MAX_CLASSES:
+        what = "subfolders, one for each class" if kind == "folder" else "classes"
+        raise InputError(f"there should be from 2 to {recipe.MAX_CLASSES} {what}, and there are {len(classes)}", source)
+    has_exam = min(len(np.unique(deck.groups[members])) for members in by_class(deck.labels)) >= MIN_TO_SPLIT
+    machine, reasons = recipe.recipe_for(deck.reading, len(classes))
+    lines = [
+        f"title: {_quoted(source.resolve().name[:200])}",
+        "machine:",
+        *(f"  # {reason}" for reason in reasons),
+        *(f"  {name}: {_flow(value)}" for name, value in machine.items()),
+        "seed: 1",
+        *_sets_and_steps({kind: _relative(source, file), **keys}, deck, has_exam),
+    ]
+    return Draft("\n".join(lines) + "\n", classes, deck.reading, deck.passed_over, has_exam)
+
+
+def _sets_and_steps(source: dict[str, Any], deck: Deck, has_exam: bool) -> list[str]:
+    camera: dict[str, Any] = {}
+    comments = []
+    if "folder" in source:
+        camera = {"views": recipe.views_for(len(deck)), **recipe.DISTORTIONS}
+        comments = [
+            "  # Each picture is cropped to its figure; if its place matters, add `crop: none` to the lesson.",
+            "  # `views` shows each picture that many times, moved and bent a little at random.",
+        ]
+    passes = recipe.passes_for(len(deck) * camera.get("views", 1))
+    if has_exam:
+        sets = {"lesson": {"split": "lesson", **camera}, "exam": {"split": "exam"}, "everything": camera}
+        steps = [
+            f"train: {{stimuli: lesson, passes: {passes}}}",
+            "test: {stimuli: exam}    # a quarter of each class, which it has not seen",
+            f"train: {{stimuli: everything, passes: {passes}}}    # so that the saved machine has seen them all",
+        ]
+    else:
+        sets = {"lesson": camera, "seen": {}}
+        steps = [
+            f"train: {{stimuli: lesson, passes: {passes}}}",
+            "test: {stimuli: seen}\n    caption: This is no exam, but only the lesson again.",
+        ]
+    return [
+        "stimuli:",
+        *comments,
+        *(f"  {name}: {_flow(source | keys)}" for name, keys in sets.items()),
+        "steps:",
+        *(f"  - {step}" for step in steps),
+    ]
+
+
+def _relative(source: Path, file: Path) -> str:
+    place = source.resolve()
+    with suppress(ValueError):  # they are on different drives
+        place = Path(os.path.relpath(place, file.resolve().parent))
+    text = place.as_posix()
+    return f"./{text}" if text.startswith("~") else text
+
+
+def _flow(value: Any) -> str:
+    """A value as YAML on one line."""
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{key}: {_flow(inner)}" for key, inner in value.items()) + "}"
+    is_plain_word = isinstance(value, str) and value.isascii() and value.isalnum() and value.lower() != "null"
+    return value if is_plain_word else _quoted(value)
+
+
+def _quoted(value: object) -> str:
+    """JSON's quoting is YAML's too."""
+    return json.dumps(value, ensure_ascii=False)

@@ -1,0 +1,156 @@
+"""Tables of text, in and out: CSV, TSV and columns set apart by spaces, gzipped or not."""
+
+import csv
+import io
+import re
+import zlib
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from mark1.errors import InputError, quoted
+from mark1.files.limited import MB, open_unzipped, require_file
+
+MAX_LINES = 2_000_000
+MAX_LINE = 2_000_000  # characters
+
+_SEPARATORS = ",;\t| "
+_SAMPLE_ROWS, _SAMPLE_CHARACTERS = 50, 2_000_000  # that decide the separator and the width
+_NUMBER = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?", re.ASCII)
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+
+class Table(NamedTuple):
+    """A file's text, and how it is laid out."""
+
+    path: Path
+    lines: list[str]
+    separator: str
+    width: int
+
+    def rows(self) -> Iterator[Row]:
+        """The rows, header included, each `width` long. Empty rows, comments and a title above are left out."""
+        begun = False
+        for line, cells in _split(self.path, self.lines, self.separator):
+            if self.separator == " " and cells[0] == "#" and len(cells) == self.width + 1 and not begun:
+                cells = cells[1:]  # a header, as NumPy writes it
+            if _is_comment(cells, self.width) or (not begun and _is_title(cells, self.width, self.separator)):
+                continue
+            if len(cells) > self.width:
+                cause = f"this row fills {len(cells)} cells and the others {self.width}"
+                raise InputError(f"{cause}; remove {quoted(cells[-1])}, or fill its column", self.path, line)
+            begun = True
+            yield Row(line, cells + [""] * (self.width - len(cells)))
+
+
+def read_table(path: Path, max_bytes: int) -> Table:
+    """The separator is the one that cuts the most lines into the same number of cells."""
+    lines = _lines(path, max_bytes)
+    sample = lines[: _SAMPLE_CHARACTERS // (max(map(len, lines)) + 1) + 5][:1000]
+    layouts = []
+    sample = [line for line in sample if not line.startswith("# ")] or sample
+    for separator in _SEPARATORS:
+        widths = Counter(len(row.cells) for row in islice(_split(path, sample, separator), _SAMPLE_ROWS))
+        if not widths:
+            raise InputError("the file is empty", path)
+        width = max(widths, key=lambda each: (each > 1, widths[each], each))
+        # Spaces occur within cells, and commas within numbers, so those two lose a tie.
+        layouts.append(((width > 1, widths[width], separator != " ", separator != ",", width), separator, width))
+    _, separator, width = max(layouts)
+    return Table(path, lines, separator, _with_empty_columns(path, sample, separator, width))
+
+
+def _with_empty_columns(path: Path, sample: list[str], separator: str, width: int) -> int:
+    """The width, with any last columns that have a heading and are mostly empty, as one of remarks is."""
+    if separator == " ":
+        return width
+    usual = Counter(line.count(separator) + 1 for line in sample if separator in line).most_common(1)
+    for _, cells in islice(_split(path, sample, separator), 5):
+        if usual and len(cells) == usual[0][0] > width and not any(map(_NUMBER.fullmatch, cells)):
+            return len(cells)
+    return width
+
+
+def _content(path: Path, max_bytes: int) -> bytes:
+    require_file(path, max_bytes)
+    try:
+        with open_unzipped(path) as file:
+            content: bytes = file.read(max_bytes + 1)
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(getattr(error, "strerror", None) or "the file is cut off or damaged", path) from None
+    if len(content) > max_bytes:
+        raise InputError(f"it unpacks to more than the limit of {max_bytes // MB:,} MB", path)
+    return content
+
+
+def _lines(path: Path, max_bytes: int) -> list[str]:
+    lines = []
+    with io.TextIOWrapper(io.BytesIO(_content(path, max_bytes)), "utf-8-sig") as text, suppress(UnicodeError):
+        lines = list(islice(iter(partial(text.readline, MAX_LINE + 1), ""), MAX_LINES + 1)) or [""]
+    if not lines or "\0" in lines[0]:
+        raise InputError("not UTF-8 text; save it as CSV in UTF-8", path)
+    if len(lines) > MAX_LINES or max(map(len, lines)) > MAX_LINE:
+        raise InputError(f"the file passes the limit of {MAX_LINES:,} lines of {MAX_LINE:,} characters", path)
+    return lines
+
+
+def _is_comment(cells: list[str], width: int) -> bool:
+    return (cells[0] == "#" or cells[0].startswith("# ")) and len(cells) != width
+
+
+def _is_title(cells: list[str], width: int, separator: str) -> bool:
+    """Whether a row above the table is a title. A short row with numbers is data with some cells missing."""
+    if len(cells) == 1 < width:
+        return True
+    if separator == " " and len(cells) != width:
+        return sum(bool(_NUMBER.fullmatch(cell)) for cell in cells) < len(cells) / 2
+    is_a_note = cells[0].rstrip().endswith(":") or not any(map(_NUMBER.fullmatch, cells[1:]))
+    return len(cells) < width / 2 and is_a_note
+
+
+def _split(path: Path, lines: list[str], separator: str) -> Iterator[Row]:
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    try:
+        for cells in reader:
+            while cells and not cells[-1].strip():
+                cells.pop()
+            if cells and not (cells[0].startswith("#") and len(cells) == 1):
+                yield Row(reader.line_num, cells)
+    except csv.Error as error:
+        raise InputError(f"not a table: {error}", path, reader.line_num) from None
+
+
+def whole_number(cell: str) -> int | None:
+    """What a cell such as 3, 3.0, 3,0 or 3.000e+00 stands for, if that is a whole number."""
+    text = cell.strip().replace("−", "-")
+    if re.fullmatch(r"[-+]?[0-9]+,0{1,2}", text):  # with three, the comma might mark thousands
+        text = text.replace(",", ".")
+    return int(float(text)) if _NUMBER.fullmatch(text) and float(text).is_integer() else None
+
+
+def write_csv(rows: Iterable[Mapping[str, Any]]) -> str:
+    """Rows under a header of all their keys. None, or a missing key, is an empty cell."""
+    rows = list(rows)
+    names = list(dict.fromkeys(name for row in rows for name in row))
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    if rows:
+        writer.writerow(map(_inert, names))
+    writer.writerows([_inert(row.get(name)) for name in names] for row in rows)
+    return text.getvalue()
+
+
+def _inert(cell: Any) -> Any:
+    """Text that a spreadsheet would take for a formula gets a leading apostrophe."""
+    if not isinstance(cell, str):
+        return cell
+    cell = cell.replace("\r\n", "\n").replace("\r", "\n")
+    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) and not _NUMBER.fullmatch(cell) else cell

@@ -1,0 +1,90 @@
+"""The one sequential kernel: read the lamps, reinforce, rest, for one presentation after another."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from mark1.compute.jit import inline, kernel
+from mark1.compute.rng import draw
+from mark1.core.learner import NO_LABEL
+from mark1.hardware.devices.potentiometer_law import WHOLE, Law, fade
+from mark1.hardware.response import BINARY, Panel, Response, decide
+from mark1.hardware.source_sets import add_up, count_active, fetch, reinforce
+from mark1.hardware.trainer import ALPHA, CORRECTIVE, Trainer, give_orders, instructed, share_out
+
+ALL_TICKS = 1 << 62
+
+
+class Record(NamedTuple):
+    """What happened at each presentation."""
+
+    answers: np.ndarray  # the class shown before any correction, or NO_ANSWER
+    pulses: np.ndarray
+    detail: np.ndarray  # (n, 3, R-units): nets, lamps and the first orders; no rows unless asked for
+
+    def part(self, part: slice) -> "Record":
+        return Record(self.answers[part], self.pulses[part], self.detail[part])
+
+
+@inline
+def _note(record: Record, n: int, line: int, numbers: np.ndarray) -> None:
+    if len(record.detail):
+        for r in range(record.detail.shape[2]):
+            record.detail[n, line, r] = numbers[r]
+
+
+@inline
+def _present(
+    activity: Any, rows: np.ndarray, labels: np.ndarray, dials: Any, law: Law, travel: np.ndarray,
+    response: Response, trainer: Trainer, first: int, ticks: int, work: np.ndarray, record: Record,
+) -> None:  # fmt: skip
+    panel = Panel(work[0], work[1], work[2], work[3], work[4], work[5], work[6], work[7])
+    last, whole_pulse = len(rows) - 1, len(travel) - 1
+    for n in range(len(rows)):
+        row, target, pulses, stamp = np.uint32(rows[n]), labels[n], 0, draw(trainer.key, first + n)
+        fetch(activity, rows[min(n + 2, last)], rows[min(n + 12, last)])
+        if response.mean or trainer.system != ALPHA:
+            count_active(activity, row, response.units, panel)
+        while pulses < trainer.hold:
+            add_up(activity, row, dials, response.units, panel)
+            answer = decide(response, panel)
+            if pulses == 0:
+                record.answers[n] = answer
+                _note(record, n, 0, panel.nets)
+                _note(record, n, 1, panel.lamps)
+                if target == NO_LABEL:
+                    break
+                target = instructed(trainer, response, panel, target, stamp)
+            if not give_orders(trainer, response, panel, target, stamp):
+                break
+            if pulses == 0:
+                _note(record, n, 2, panel.orders)
+            elapsed = min(max(0, ticks - pulses * whole_pulse), whole_pulse)
+            share_out(trainer, response, panel, travel[elapsed, 0], travel[elapsed, 1])
+            reinforce(activity, row, dials, law, response.units, panel, draw(stamp, pulses))
+            pulses += 1
+        record.pulses[n] = pulses
+        if law.decay:
+            fade(dials, law, stamp & (WHOLE - 1))
+
+
+@kernel
+def learn(
+    activity: Any, rows: np.ndarray, labels: np.ndarray, dials: Any, law: Law, travel: np.ndarray,
+    response: Response, trainer: Trainer, first: int, ticks: int, work: np.ndarray, record: Record,
+) -> None:  # fmt: skip
+    """Present `rows` of `activity`, numbering them from `first`.
+
+    `travel[t]` is a motor's drive up and down after t ticks of a pulse. `ticks` is ALL_TICKS, or cuts reinforcement
+    short so that the dials can be watched as they turn.
+    """
+    # The same code twice over: given the usual settings as constants, the compiler drops a third of its time.
+    one_lamp = Response(1, 2, BINARY, False, response.threshold, response.dead_zone, response.scale)
+    usual = Trainer(CORRECTIVE, 1, ALPHA, True, trainer.margin, 0, 0, trainer.key)
+    if (
+        (response.units == 1 and not response.mean and not len(record.detail))
+        and (trainer.procedure == CORRECTIVE and trainer.hold == 1 and trainer.system == ALPHA and not trainer.wrong)
+    ):  # fmt: skip
+        _present(activity, rows, labels, dials, law, travel, one_lamp, usual, first, ticks, work, record)
+    else:
+        _present(activity, rows, labels, dials, law, travel, response, trainer, first, ticks, work, record)

@@ -1,0 +1,1 @@
+"""Lessons and historical replays: running a story's variants, measuring them, and judging its claims."""

@@ -1,0 +1,206 @@
+"""Judging a story's claims by what its trials found."""
+
+import operator
+from collections import Counter
+from math import isfinite
+from statistics import stdev
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from mark1.errors import InputError
+from mark1.experiments.story import Claim, Quantity, Rival, Source
+from mark1.replays.trials import Samples, Trials, shows_share
+
+REPRODUCED, QUALITATIVE, DIFFERS, SKIPPED = VERDICTS = "reproduced", "qualitative", "differs", "skipped"
+MAX_PLACES = 100  # that one claim is judged at
+NO_SOURCE = Source(cite="No source: this is the scenario's own expectation", status="assumed")
+
+_IN_A_LESSON = {REPRODUCED: "holds", QUALITATIVE: "holds", DIFFERS: "fails", SKIPPED: SKIPPED}
+_ROUNDING = 1e-9  # so that 0.97 is within 0.03 of 1
+_ORDERS = {"above": operator.gt, "below": operator.lt, "at_least": operator.ge, "at_most": operator.le}
+
+
+class Finding(NamedTuple):
+    """A claim's verdict, at one place if it is about a series."""
+
+    claim: str
+    measure: str  # in words
+    axis: str  # what `at` counts
+    at: float | None
+    published: float | None
+    tolerance: float | None
+    measured: float | None
+    spread: float | None  # the standard deviation over the seeds
+    seeds: int
+    verdict: str
+    source: str
+    status: str
+    reason: str  # why it differs, or was skipped
+    wanted: str  # these two are the above in words
+    found: str
+
+    def as_json(self) -> dict[str, Any]:
+        items = self._asdict().items()
+        fields = {key: None if isinstance(value, float) and not isfinite(value) else value for key, value in items}
+        return fields | {"axis": None if self.at is None else self.axis}
+
+
+class StoryResult:
+    """A story whose trials have been run: `findings` has a list for each claim."""
+
+    def __init__(self, trials: Trials) -> None:
+        self.trials, self.plan, self.story = trials, trials.plan, trials.story
+        self.findings: list[list[Finding]] = []
+        for number, claim in enumerate(self.story.claims):
+            with self.plan.document.errors_at("story", "claims", number):
+                self.findings.append(_findings(claim, trials))
+        self.every = [finding for findings in self.findings for finding in findings]
+
+    @property
+    def passed(self) -> bool:
+        return all(finding.verdict != DIFFERS for finding in self.every)
+
+    def word(self, finding: Finding) -> str:
+        """The verdict as it is shown. A lesson has no record to differ from: its claims hold or fail."""
+        return finding.verdict if self.story.date else _IN_A_LESSON[finding.verdict]
+
+    def verdict_of(self, findings: list[Finding]) -> str:
+        """The worst of them, as it is shown."""
+        return self.word(_worst(findings))
+
+    @property
+    def tally(self) -> Counter[str]:
+        """How many claims have each verdict. One about a series counts once, by its worst point."""
+        return Counter(map(self.word, sorted(map(_worst, self.findings), key=_badness)))
+
+    def as_json(self) -> dict[str, Any]:
+        about = self.story.model_dump(include={"date", "place", "ran_on", "assumed", "hindsight"})
+        claims = [finding.as_json() for finding in self.every]
+        return {"name": self.plan.name, "title": self.plan.title, **about, "claims": claims}
+
+
+def _badness(finding: Finding) -> int:
+    return VERDICTS.index(finding.verdict)
+
+
+def _worst(findings: list[Finding]) -> Finding:
+    return max(findings, key=_badness)
+
+
+def _findings(claim: Claim, trials: Trials) -> list[Finding]:
+    source = trials.story.sources[claim.source] if claim.source else NO_SOURCE
+    about = claim.says, _measure(claim), trials.story.axis(claim)
+    blank = Finding(*about, None, None, None, None, None, 0, SKIPPED, source.cite, source.status, "", "", "")
+    involved = [claim, *(rival.within(claim) for rival in claim.rivals.values() if rival.value is None)]
+    places: Any = list(claim.published) if isinstance(claim.published, dict) else None
+    if reason := next(filter(None, (trials.variants[each.variant].skipped for each in involved)), ""):
+        return [_with_record(blank._replace(at=place, reason=reason), claim) for place in places or [None]]
+
+    samples = trials.samples(claim).at(places) if places else trials.samples(claim)
+    if samples.values.shape[1] > (1 if isinstance(claim.published, float) else MAX_PLACES):
+        raise InputError(f"this measures a series of {samples.values.shape[1]:,} points; choose among them with `at`")
+    findings = []
+    for column, place in enumerate(samples.places or [None]):
+        values = samples.values[:, column]
+        spread = stdev(values.tolist()) if len(values) > 1 and np.isfinite(values).all() else None
+        measured = float(samples.average(claim.average)[column])
+        finding = _with_record(blank._replace(at=place, measured=measured, spread=spread, seeds=len(values)), claim)
+        ours = values if claim.every_seed else np.array([measured])
+        if finding.published is None:
+            checks = [_compared(claim, name, rival, ours, place, trials) for name, rival in claim.rivals.items()]
+            holds, wanted = all(held for held, _ in checks), " and ".join(words for _, words in checks)
+        else:
+            holds, wanted = _close(claim, ours, finding.published), finding.wanted
+        verdict = DIFFERS if not holds else QUALITATIVE if finding.published is None else REPRODUCED
+        findings.append(
+            finding._replace(
+                verdict=verdict,
+                reason="" if holds else claim.if_differs or "No reason is known." * bool(trials.story.date),
+                wanted=wanted + ", on every seed" * claim.every_seed,
+                found=_found(claim, finding, values),
+            )
+        )
+    return findings
+
+
+def _with_record(finding: Finding, claim: Claim) -> Finding:
+    published = claim.published[finding.at or 0] if isinstance(claim.published, dict) else claim.published
+    if published is None:
+        return finding
+    bound = {"exactly": "", "at_least": " or more", "at_most": " or less"}[claim.published_as]
+    wanted = f"{_shown(published, claim)}{bound}{_allowing(claim)}"
+    return finding._replace(published=published, tolerance=_tolerance(claim, published), wanted=wanted)
+
+
+def _tolerance(claim: Claim, target: Any) -> Any:
+    return claim.tolerance if claim.relative_tolerance is None else claim.relative_tolerance * abs(target)
+
+
+def _close(claim: Claim, ours: np.ndarray, target: Any) -> bool:
+    gap = {"exactly": abs(ours - target), "at_least": target - ours, "at_most": ours - target}[claim.published_as]
+    return bool(np.all(gap <= _tolerance(claim, target) + _ROUNDING))
+
+
+def _compared(
+    claim: Claim, name: str, rival: Rival, ours: np.ndarray, place: float | None, trials: Trials
+) -> tuple[bool, str]:
+    """Whether a comparison holds, and the comparison in words."""
+    other, samples, whose = rival.within(claim), Samples(None, np.full((len(ours), 1), rival.value)), ""
+    if rival.value is None:
+        samples = trials.samples(other)
+        if samples.values.shape[1] > 1:
+            if place is None:
+                raise InputError("this is a series, and the claim is one number; choose a point with `at`", key=name)
+            samples = samples.at([place])
+        differences = [
+            trials.story.label(other.variant) * (other.variant != claim.variant),
+            other.measure.replace("_", " ") * (other.measure != claim.measure),
+            f"{'step ' * str(other.step).isdecimal()}{other.step}" * (other.step != claim.step and bool(other.step)),
+            f"at {samples.places[0]:,g}" if samples.places and samples.places[0] != place else "",
+        ]
+        whose = f" ({', '.join(filter(None, differences))})" * any(differences)
+    average = float(samples.average(other.average)[0]) if rival.value is None else rival.value
+    theirs = samples.values[: len(ours), 0] if claim.every_seed else np.array([average])
+    words, ours = f"{name.replace('_', ' ')} {_shown(average, other)}{whose}", ours[: len(theirs)]
+    if name == "near":
+        return _close(claim, ours, theirs), words + _allowing(claim)
+    gap = {"above": claim.by, "below": -claim.by}.get(name, 0)
+    holds = bool(np.all(_ORDERS[name](ours.round(12), (theirs + gap).round(12))))
+    return holds, words + f" by over {_gap(claim.by, claim)}" * bool(gap)
+
+
+def _measure(quantity: Quantity) -> str:
+    name = quantity.measure.removeprefix("curve.").replace("_", " ")
+    if not quantity.meets:
+        return name
+    bounds = {"at least": quantity.meets.min, "at most": quantity.meets.max}
+    plain = quantity.model_copy(update={"meets": None})
+    within = " and ".join(f"{side} {_shown(bound, plain)}" for side, bound in bounds.items() if bound is not None)
+    return f"share of seeds with {name} {within}"
+
+
+def _shown(value: float, quantity: Quantity) -> str:
+    if shows_share(quantity):
+        digits = 1 if not 0.9995 <= value < 1 else 2  # so that nearly all is not shown as all
+        return f"{round(100 * value, digits):g}%"
+    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
+
+
+def _gap(value: float, quantity: Quantity) -> str:
+    shown = _shown(value, quantity)
+    return shown.replace("%", " point" if shown == "1%" else " points")
+
+
+def _allowing(claim: Claim) -> str:
+    if claim.relative_tolerance:
+        return f", give or take {100 * claim.relative_tolerance:g}% of it"
+    return f", give or take {_gap(claim.tolerance, claim)}" if claim.tolerance else ""
+
+
+def _found(claim: Claim, finding: Finding, values: np.ndarray) -> str:
+    if set(values) <= {0, 1} and (claim.meets or claim.measure == "solvable"):
+        return f"{_shown(values.mean(), claim)} ({values.sum():.0f} of {len(values)} seeds)"
+    spread = f" ± {_shown(float(f'{finding.spread:.2g}'), claim).removesuffix('%')}" if finding.spread else ""
+    kind = "median of " * (claim.average == "median")
+    return f"{_shown(finding.measured or 0, claim)}{spread} ({kind}{len(values)} seed{'s' * (len(values) > 1)})"

@@ -1,0 +1,195 @@
+"""Running a story's variants over their seeds, and gathering what its claims and plots measure."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from mark1.errors import InputError
+from mark1.experiments.decks import Decks
+from mark1.experiments.lost_options import refuse_lost_seeds
+from mark1.experiments.runner import Run
+from mark1.experiments.scenario import Change, Plan
+from mark1.experiments.story import MAX_SEEDS, SHARES, Claim, Place, Quantity, Story
+from mark1.replays import (
+    measures,
+    network_measures,  # noqa: F401 (the first adds to the second)
+)
+from mark1.replays.outside_data import find_file
+
+Progress = Callable[[str, float, float], None]
+
+
+class Samples(NamedTuple):
+    """A quantity on every seed."""
+
+    places: list[float] | None  # None for a single number
+    values: np.ndarray  # (seeds, places or 1)
+
+    def average(self, how: str = "mean") -> np.ndarray:
+        return (np.median if how == "median" else np.mean)(self.values, axis=0)
+
+    def at(self, wanted: Sequence[Place]) -> "Samples":
+        if self.places is None:
+            raise InputError("this is a single number, with no places to choose from")
+        columns = _found_among(self.places, wanted)
+        return Samples([self.places[column] for column in columns], self.values[:, columns])
+
+
+def _found_among(places: list[float], wanted: Sequence[Place]) -> list[int]:
+    columns = {"first": 0, "last": len(places) - 1} | {place: column for column, place in enumerate(places)}
+    for place in wanted:
+        if place not in columns:
+            shown = ", ".join(f"{each:g}" for each in places[:12]) + ", ..." * (len(places) > 12)
+            raise InputError(f"the series has no point at {place:g}; it has {shown}")
+    return [columns[place] for place in wanted]
+
+
+def shows_share(quantity: Quantity) -> bool:
+    return bool(quantity.meets) or measures.is_share(quantity.measure)
+
+
+def _refuse_percentages(claim: Claim) -> None:
+    published = list(claim.published.values()) if isinstance(claim.published, dict) else [claim.published]
+    given = [("published", each) for each in published] + [("tolerance", claim.tolerance), ("by", claim.by)]
+    for key, number in given + [(name, rival.value) for name, rival in claim.rivals.items()]:
+        if shows_share(claim) and number and not 0 <= number <= 1:
+            raise InputError(f"{SHARES}, and for 5 points 0.05", key=key)
+
+
+class Trial(NamedTuple):
+    """One variant, ready to run."""
+
+    plans: list[Plan]  # one for each place
+    places: list[float] | None
+    seeds: int
+    skipped: str  # why it cannot run, if so
+
+
+class Trials:
+    """Every variant that a story measures.
+
+    `data` is the folder of outside files, `long` admits the slow variants, and `seeds` replaces the story's numbers.
+    """
+
+    def __init__(self, plan: Plan, data: Path | None = None, long: bool = False, seeds: int | None = None) -> None:
+        if plan.scenario.story is None:
+            raise plan.document.error("this scenario has no `story`, so it makes no claims; use `mark1 run`")
+        if seeds is not None and not 1 <= seeds <= MAX_SEEDS:
+            raise InputError(f"should be from 1 to {MAX_SEEDS:,}, not {seeds}", key="seeds")
+        self.plan, self.data, self.long, self.seeds = plan, data, long, seeds
+        self.story: Story = plan.scenario.story
+        self._wanted: dict[str, dict[tuple[str, str | None], str]] = {}  # for each variant, where each is asked for
+        for key, quantity in self.story.quantities().items():
+            self._wanted.setdefault(quantity.variant, {}).setdefault((quantity.measure, quantity.step), key)
+        self.variants = {name: self._trial(name) for name in self._wanted}
+        self._taken: dict[tuple[str, str, str | None], list[dict[float | None, float]]] = {}
+        self._decks = Decks()
+
+    def _trial(self, name: str) -> Trial:
+        document, lineage = self.plan.document, self.story.lineage(name)
+        changes: list[Change] = []
+        series: list[list[Change]] = [[]]
+        places, seeds, skipped = None, self.story.seeds, ""
+        for each, variant in lineage.items():
+            where = "story", "variants", each
+            for key in "machine", "steps":
+                if getattr(variant, key) is not None:
+                    changes.append(Change(key, getattr(variant, key), document.origin(*where, key)))
+            for key, spec in variant.stimuli.items():  # emptied first, or the two would be merged
+                origin = document.origin(*where, "stimuli", key)
+                changes += [Change(f"stimuli.{key}", None, origin), Change(f"stimuli.{key}", spec, origin)]
+            changes += [Change(key, to, document.origin(*where, "set", key)) for key, to in variant.set.items()]
+            for key, file in variant.data.items():
+                found = find_file(self.data, file) if self.data else None
+                changes.append(Change(key, str(found or file), document.origin(*where, "data", key)))
+                if not (found or skipped):
+                    lack = f"{self.data} holds no {file}." if self.data else "It needs --data DIR."
+                    skipped = f"{lack} {self.story.get_data}".strip()
+            if variant.over:
+                places = variant.places
+                series = [
+                    [Change(key, to[n], document.origin(*where, "over", key, n)) for key, to in variant.over.items()]
+                    for n in range(len(places))
+                ]
+            seeds = variant.seeds or seeds
+        if not (skipped or self.long) and any(variant.long for variant in lineage.values()):
+            skipped = "It takes a long time. Add --long to run it."
+        bare = replace(self.plan, document=document.without("story"))
+        return Trial([bare.changed(changes + point) for point in series], places, self.seeds or seeds, skipped)
+
+    def _running(self) -> dict[str, Trial]:
+        return {name: trial for name, trial in self.variants.items() if not trial.skipped}
+
+    def check(self) -> Self:
+        """Raise what bad input can be found at once, by cutting each variant's trainings to one presentation."""
+        for number, claim in enumerate(self.story.claims):
+            with self.plan.document.errors_at("story", "claims", number):
+                _refuse_percentages(claim)
+        for key, quantity in self.story.quantities().items():
+            if places := self.variants[quantity.variant].places:
+                published = getattr(quantity, "published", None)
+                with self.plan.document.errors_at("story", key):
+                    _found_among(places, list(published) if isinstance(published, dict) else quantity.at or [])
+        for name, trial in self._running().items():
+            if trial.seeds > 1:
+                refuse_lost_seeds(trial.plans[0], "more seeds")
+            run = self._start(trial.plans[0], 0)
+            for number, step in enumerate(run.plan.scenario.steps):
+                with run.plan.document.errors_at("steps", number, step.kind):
+                    if step.train:
+                        training = run.begin(step.train)
+                        training.advance(1)
+                        run.conclude(step, training)
+                    else:
+                        run.do(step)
+            for (measure, step_name), key in self._wanted[name].items():
+                with self.plan.document.errors_at("story", key):
+                    measures.result_with(run, measure, step_name)
+        return self
+
+    def run(self, progress: Progress | None = None) -> Self:
+        running, done = self._running(), 0
+        total = sum(trial.seeds * len(trial.plans) for trial in running.values())
+        for turn in range(max((trial.seeds for trial in running.values()), default=0)):
+            for name, trial in running.items():
+                if turn >= trial.seeds:
+                    continue
+                for wanted in self._wanted[name]:
+                    self._taken.setdefault((name, *wanted), []).append({})
+                for number, plan in enumerate(trial.plans):
+                    if progress:
+                        progress(self.plan.title, done, total)
+                    self._note(name, trial.places[number] if trial.places else None, self._start(plan, turn).finish())
+                    done += 1
+        return self
+
+    def _start(self, plan: Plan, turn: int) -> Run:
+        """A run on the seed `turn` after the plan's. Variants share the sets that they have in common."""
+        plan = plan.reseeded(plan.scenario.seed + turn)
+        return Run(plan, self._decks, bare=True)
+
+    def _note(self, name: str, place: float | None, run: Run) -> None:
+        for (measure, step), key in self._wanted[name].items():
+            with self.plan.document.errors_at("story", key):
+                value: Any = measures.take(run, measure, step)
+                if isinstance(value, dict) and place is not None:
+                    raise InputError("this is a series, and so is its variant; measure a single number", key="measure")
+            self._taken[name, measure, step][-1].update(value if isinstance(value, dict) else {place: value})
+
+    def samples(self, quantity: Quantity) -> Samples:
+        """What was found. A curve that ended sooner than those of other seeds stays at its last value."""
+        seeds: list[Any] = self._taken[quantity.variant, quantity.measure, quantity.step]
+        if None in seeds[0]:
+            found = Samples(None, np.array([[seed[None]] for seed in seeds]))
+        else:
+            places = self.variants[quantity.variant].places or sorted({place for seed in seeds for place in seed})
+            rows = [np.interp(places, sorted(seed), [seed[place] for place in sorted(seed)]) for seed in seeds]
+            found = Samples(list(map(float, places)), np.array(rows))
+        if quantity.at and (found.places or isinstance(quantity, Claim)):
+            found = found.at(quantity.at)
+        if quantity.meets:
+            found = found._replace(values=np.vectorize(quantity.meets.hold, otypes=[float])(found.values))
+        return found

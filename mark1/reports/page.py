@@ -1,0 +1,41 @@
+"""The page that every report extends, and the pictures inside it."""
+
+import base64
+import io
+from functools import cache
+from typing import Any
+
+import jinja2
+import numpy as np
+
+from mark1 import __version__
+from mark1.wording import percent
+
+
+def render(template: str, **values: Any) -> str:
+    """A template of this folder, filled in. Every value is escaped unless it is `Markup`, as a plot's SVG is."""
+    return _environment().get_template(template).render(version=__version__, **values)
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader(__package__),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(png=png_address, percent=percent, count="{:,}".format)
+    return environment
+
+
+def png_address(picture: bytes | np.ndarray) -> str:
+    """A PNG file, or rows of 8-bit light, as an address that holds the picture itself."""
+    if isinstance(picture, np.ndarray):
+        from PIL import Image
+
+        file = io.BytesIO()
+        Image.fromarray(picture).save(file, "PNG")
+        picture = file.getvalue()
+    return f"data:image/png;base64,{base64.b64encode(picture).decode()}"

@@ -1,0 +1,64 @@
+"""A run's results, as JSON and as the files of `--out`."""
+
+import io
+import json
+import platform
+from typing import Any
+
+import numba
+import numpy as np
+
+from mark1 import __version__
+from mark1.core.labels import name_of
+from mark1.core.learner import Learner
+from mark1.experiments.runner import FINAL_MACHINE, Run
+from mark1.experiments.scenario import Plan
+from mark1.files.tables import write_csv
+from mark1.replays.claims import StoryResult
+from mark1.settings.yaml_text import dump_yaml
+
+
+def results_of(run: Run, told: StoryResult | None = None) -> dict[str, Any]:
+    learner = run.learner
+    versions = {"python": platform.python_version(), "numpy": np.__version__, "numba": numba.__version__}
+    return {
+        "title": run.plan.title,
+        "passed": run.passed and (not told or bool(told.story.date) or told.passed),
+        "checked": sum(len(result.summary.get("expectations", ())) for result in run.results)
+        + len(told.findings if told else ()),
+        "reading": str(learner.reading) if learner.reading else None,
+        "machine_time_s": learner.time_s,
+        "fingerprint": learner.fingerprint,
+        "classes": [name_of(label) for label in learner.classes],
+        "seed": learner.seed,
+        "seeds": learner.seeds._asdict(),
+        "versions": {"mark1": __version__, **versions},
+        "steps": [result.summary for result in run.results],
+        **({"claims": told.as_json()["claims"]} if told else {}),
+    }
+
+
+def names_of_files(plan: Plan) -> list[str]:
+    """All that a run may write, known before it starts."""
+    steps = plan.scenario.steps
+    own = [step.save.name for step in steps if step.save] + [step.probe.file for step in steps if step.probe]
+    return [FINAL_MACHINE, "results.json", "curves.csv", "resolved.yaml", "report.html", "claims.csv", *own]
+
+
+def files_of(run: Run, told: StoryResult | None = None) -> dict[str, str | bytes]:
+    """Every file but the report."""
+    curves = [{"step": number, **row} for number, result in enumerate(run.results) for row in result.curve]
+    return {
+        **{name: _saved(learner) for name, learner in {**run.saved, FINAL_MACHINE: run.learner}.items()},
+        "results.json": json.dumps(results_of(run, told), indent=2) + "\n",
+        "curves.csv": write_csv(curves),
+        "resolved.yaml": dump_yaml(run.plan.resolved()),
+        **({"claims.csv": write_csv(finding.as_json() for finding in told.every)} if told else {}),
+        **run.probe_files(),
+    }
+
+
+def _saved(learner: Learner[Any]) -> bytes:
+    file = io.BytesIO()
+    learner.write(file)
+    return file.getvalue()

@@ -1,0 +1,64 @@
+"""The plots that a story declares, with the published values of its claims over them."""
+
+from typing import Any
+
+import numpy as np
+
+from mark1.experiments.story import Claim, Plot, Quantity, Story
+from mark1.replays.trials import Trials, shows_share
+from mark1.reports.plots import Bar, Curve, bar_plot, line_plot
+
+
+def plots_of(trials: Trials) -> list[tuple[Plot, str]]:
+    """Each plot that has something to show, and its SVG."""
+    drawn = []
+    for number, plot in enumerate(trials.story.plots):
+        with trials.plan.document.errors_at("story", "plots", number):
+            if drawing := _drawn(plot, trials):
+                drawn.append((plot, drawing))
+    return drawn
+
+
+def _drawn(plot: Plot, trials: Trials) -> str:
+    curves, bars, share = [], [], True
+    for line in plot.lines:
+        quantity = line.within(plot)
+        if trials.variants[quantity.variant].skipped:
+            continue
+        samples, published = trials.samples(quantity), _published(quantity, trials.story)
+        samples = samples._replace(values=np.where(np.isfinite(samples.values), samples.values, np.nan))  # not drawn
+        label, middle = line.label or trials.story.label(quantity.variant), samples.average(quantity.average)
+        share &= shows_share(quantity)
+        yes_or_no = np.isin(samples.values, (0, 1)).all()  # so the seeds' spread says no more than their mean
+        if samples.places is None or (quantity.at and len(samples.places) == 1):
+            seeds = [] if yes_or_no else samples.values[:, 0].tolist()
+            bars.append(Bar(label, middle[0], seeds, published.get(samples.places and samples.places[0])))
+        else:
+            band = () if yes_or_no or line.dashed else np.quantile(samples.values, (0.1, 0.9), 0, method="nearest")
+            curve = Curve(label, samples.places, middle, *band)
+            curves.append(curve._replace(dashed=line.dashed, published=list(published.items())))
+    if curves:  # among curves, a single number is a level line
+        places = np.concatenate([curve.x for curve in curves])
+        ends = np.linspace(places.min(), places.max(), 50)
+        curves += [Curve(bar.label, ends, np.full(len(ends), bar.value)) for bar in bars]
+    name = plot.y or plot.measure.removeprefix("curve.").replace("_", " ")
+    name += ", median of the seeds" * any(line.within(plot).average == "median" for line in plot.lines)
+    if bars and not curves:
+        return bar_plot(bars, name, share, plot.log_y)
+    across = plot.x or "passes" * plot.measure.startswith("curve.")
+    return line_plot(curves, across, name, share, plot.log_x, plot.log_y) if curves else ""
+
+
+def _published(quantity: Quantity, story: Story) -> dict[Any, float]:
+    """By place, the published values of the claims about just this quantity."""
+
+    def about_it(claim: Claim) -> bool:
+        return all(getattr(claim, key) == getattr(quantity, key) for key in ("variant", "measure", "step", "meets"))
+
+    found: dict[Any, float] = {}
+    for claim in filter(about_it, story.claims):
+        if isinstance(claim.published, dict):
+            found |= claim.published
+        elif claim.published is not None and not isinstance(place := claim.at[0] if claim.at else None, str):
+            found[place] = claim.published
+    return found

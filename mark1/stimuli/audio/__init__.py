@@ -1,0 +1,1 @@
+"""Sounds as pictures: spectrograms of recordings, and synthetic speech."""

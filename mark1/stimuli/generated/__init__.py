@@ -1,0 +1,1 @@
+"""Stimuli that are drawn by code, or typed in the scenario."""

@@ -1,0 +1,146 @@
+"""From picture files to cards, through a machine's reading.
+
+A picture that is like the lesson's in size, ground and placement is taken as those were. Any other is a page: its ink
+is found, and its figure is brought to the size and place that the lesson's figures had.
+"""
+
+import os
+import warnings
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from mark1.core.reading import Framing, PictureReading
+from mark1.errors import InputError
+from mark1.hardware.camera import Shape, photograph, window
+from mark1.stimuli.cards import DETAIL, require_room
+from mark1.stimuli.photos.page import figure_on, ink_on, thickened
+from mark1.stimuli.photos.picture_file import REDUCED_SIDE, in_8_bits, read_picture, white_of_type
+from mark1.stimuli.records import log
+from mark1.stimuli.scaling.pixels import levels_of, white_for
+from mark1.stimuli.scaling.placement import has_lesson_ground, is_placed_like_lesson
+
+_LARGE_FILE = 4_000  # bytes
+_THREADS = 4
+_MARGIN = 4  # cells kept around the retina, for a pose to bring in
+
+Point = tuple[float, float]  # down and across, in pixels
+
+
+def card_crop(shape: Shape) -> int:
+    """The side of the central square of a card that is the retina's part."""
+    return min(shape) * DETAIL
+
+
+def _card_shape(shape: Shape) -> Shape:
+    return (shape[0] + 2 * _MARGIN) * DETAIL, (shape[1] + 2 * _MARGIN) * DETAIL
+
+
+def read_cards(paths: Sequence[Path], reading: PictureReading, shape: Shape) -> np.ndarray:
+    """Each picture's ink on a card."""
+    require_room(len(paths), _card_shape(shape))
+    cards = np.empty((len(paths), *_card_shape(shape)), np.uint8)
+    # Only larger files spend their time in the decoder and kernels, where threads run side by side. Threads also
+    # undo each other's warning filters, so those are put back here.
+    read = partial(read_card, reading=reading, shape=shape)
+    large = False
+    with suppress(OSError):  # the reader will name the file
+        large = len(paths) > 1 and paths[0].stat().st_size > _LARGE_FILE
+    with warnings.catch_warnings(), ThreadPoolExecutor(min(os.cpu_count() or 1, _THREADS)) as pool:
+        for place, card in enumerate((pool.map if large else map)(read, paths)):
+            cards[place] = card
+    return cards
+
+
+def read_card(path: Path, reading: PictureReading, shape: Shape) -> np.ndarray:
+    every_pixel_counts = isinstance(reading.page.crop, int) or max(reading.size or (0,)) >= REDUCED_SIDE
+    picture = read_picture(path, reduced=not every_pixel_counts)
+    light = _light_if_like_lesson(picture, reading, shape)
+    if light is not None:
+        return np.pad(light, _MARGIN).repeat(DETAIL, axis=0).repeat(DETAIL, axis=1)
+    ink, zoom, centre = _framed_page(path, picture, reading.page, shape)
+    return window(thresholded(ink, reading.threshold), _card_shape(shape), centre, zoom * DETAIL)
+
+
+def thresholded(ink: np.ndarray, threshold: int | None) -> np.ndarray:
+    return ink if threshold is None else (ink > threshold) * np.uint8(255)
+
+
+def _light_if_like_lesson(picture: np.ndarray, reading: PictureReading, shape: Shape) -> np.ndarray | None:
+    if picture.shape == reading.size:
+        levels = _on_lesson_scale(picture, reading)
+        if has_lesson_ground(reading, levels) and is_placed_like_lesson(reading, levels):
+            levels = thresholded(levels, reading.threshold)
+            fills_retina = len(levels) == 1 and levels.size == shape[0] * shape[1]
+            return levels.reshape(shape) if fills_retina else photograph(levels, shape, crop=reading.crop)
+    elif reading.size and picture.shape == shape and picture.dtype == np.uint8 and has_lesson_ground(reading, picture):
+        return thresholded(picture, reading.threshold)  # it is framed for the retina already
+    return None
+
+
+def _on_lesson_scale(picture: np.ndarray, reading: PictureReading) -> np.ndarray:
+    """A file holds the lesson's own numbers if it can, such as 0 to 16. Otherwise its range stands for the lesson's."""
+    is_deep = picture.dtype != np.uint8
+    if not reading.scale:
+        return in_8_bits(picture, white_of_type(picture)) if is_deep else picture
+    scale = reading.scale
+    file_white = white_of_type(picture) if is_deep else 255
+    holds_same_numbers = picture.dtype.kind == "f" or (scale.black == 0 and scale.white <= file_white)
+    if is_deep and picture.dtype.kind == "f" and scale.white > 2 and picture.max() <= 1:
+        holds_same_numbers = False
+    if not holds_same_numbers or picture.max() > 2 * scale.white:
+        scale = scale.model_copy(update={"black": 0, "white": file_white})
+    return levels_of(picture[None], scale)[0]
+
+
+def _framed_page(path: Path, picture: np.ndarray, page: Framing, shape: Shape) -> tuple[np.ndarray, float, Point]:
+    """The ink, the cells to each of its pixels, and the point of it that goes to the retina's centre."""
+    if isinstance(page.crop, int):
+        if page.crop > min(picture.shape):
+            raise InputError(f"the picture is smaller than the crop of {page.crop} pixels", path)
+        ink = ink_on(_page_levels(path, picture, page), page.ink).ink
+        top, left = ((side - page.crop) // 2 for side in ink.shape)
+        return ink, min(shape) / page.crop, (top + page.crop / 2, left + page.crop / 2)
+
+    cropped = page.crop == "figure"
+    ink, found = figure_on(_page_levels(path, picture, page), page.ink, cropped)
+    if found and max(ink.shape) < DETAIL * min(shape) and min(picture.shape) >= REDUCED_SIDE:
+        ink, found = figure_on(_page_levels(path, read_picture(path, reduced=False), page), page.ink, cropped)
+    zoom = min(shape[0] / ink.shape[0], shape[1] / ink.shape[1])
+    y, x = ink.shape[0] / 2, ink.shape[1] / 2
+    if found and cropped:
+        zoom *= page.fill
+        if page.centre == "mass":
+            y, x = _centre_of_mass(ink)
+        y -= page.offset[0] * shape[0] / zoom
+        x -= page.offset[1] * shape[1] / zoom
+    if found:
+        ink, grown = thickened(ink, 1 / zoom)
+        if cropped:
+            zoom *= max(ink.shape) / (max(ink.shape) + grown)
+        y, x = y + grown / 2, x + grown / 2
+    return ink, zoom, (y, x)
+
+
+def _page_levels(path: Path, picture: np.ndarray, page: Framing) -> np.ndarray:
+    """The picture in 8 bits. Ink is judged against its own page, and grey levels against the lesson's white."""
+    if picture.dtype == np.uint8:
+        return picture
+    peak = float(picture.max())
+    if page.ink != "as_is":
+        stretched = in_8_bits(picture, white_for(peak))
+        if figure_on(stretched, page.ink, cropped=False)[1]:
+            return stretched
+    white = page.deep_white or white_of_type(picture)
+    if peak > white:
+        log.warning("%r peaks at %g, which is above the white of %g, and was clipped.", str(path), peak, white)
+    return in_8_bits(picture, white)
+
+
+def _centre_of_mass(ink: np.ndarray) -> Point:
+    y, x = (int(sums @ np.arange(len(sums))) / int(sums.sum()) for sums in (ink.sum(1, int), ink.sum(0, int)))
+    return y + 0.5, x + 0.5

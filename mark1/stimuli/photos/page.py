@@ -1,0 +1,221 @@
+"""Finding the figure on a page: whether the page is plain, whether its ink is dark or light, and where that lies."""
+
+from functools import lru_cache
+from math import ceil, sqrt
+from typing import NamedTuple
+
+import numpy as np
+
+from mark1.compute.jit import kernel
+from mark1.stimuli.photos.blobs import figure_box
+from mark1.stimuli.photos.shadows import flooded, ink_in_shade, spread, steps
+
+_WORKING_SIDE = 224  # larger pictures are searched at about this size, and the figure is then looked at closely
+_GLANCE_SIDE = 84  # at which grain is averaged away and edges are sharp
+_SCENE_SIDE = 40
+_SMALLEST_PAGE, _SMALLEST_PHOTOGRAPH = 16, 64  # pixels on a side
+_FAINTEST = 16  # levels between paper and ink
+_GRAIN = 4  # levels by which clean paper varies
+_SOLID = 128  # levels; a flat patch that is nearer to the paper than this may be a shadow
+_WIDEST, _WIDEST_CLOSE = 0.05, 0.14  # strokes, as a share of the side of a page, and at most of a close look
+_THINNEST, _THICKENED = 0.75, 1.5  # strokes, in cells
+
+
+class Inked(NamedTuple):
+    ink: np.ndarray  # bright on black
+    dark: bool  # whether it was dark in the picture
+    found: bool  # false for a blank page, or a scene with no page in it
+
+
+def ink_on(picture: np.ndarray, ink: str, widest: float = _WIDEST) -> Inked:
+    if ink == "as_is":
+        return Inked(picture, False, False)
+    glance = _reduced(picture, _GLANCE_SIDE)
+    paper, least, most, plain = _survey(picture, glance, np.zeros(256, np.int64))
+    dark = paper - least > most - paper if ink == "auto" else ink == "dark"
+    contrast = paper - least if dark else most - paper
+    if not plain and min(picture.shape) >= _SMALLEST_PAGE:
+        if _is_scene(picture):
+            return Inked(~picture if ink == "dark" else picture, ink == "dark", False)
+        if shaded := _in_shade(picture, ink, max(paper, int(np.median(glance))), widest):  # the border may be a desk
+            return shaded
+        if steps(picture).max() < _grain(picture) + (most - least) / 3:  # a blank page, in uneven light
+            contrast, ink = 0, "auto"
+    if contrast >= _FAINTEST:
+        full = contrast if contrast < 255 - _FAINTEST else paper if dark else 255 - paper
+        return Inked(_stretched(picture, paper, paper - full if dark else paper + full), dark, True)
+    if ink != "auto" and most - least >= _FAINTEST:  # the border itself is ink
+        return Inked(_stretched(picture, *((most, least) if dark else (least, most))), dark, True)
+    return Inked(np.zeros_like(picture), dark, False)
+
+
+def _in_shade(picture: np.ndarray, ink: str, paper: int, widest: float) -> Inked | None:
+    """The dark ink or the light, whichever looks more like a drawing."""
+    best, found = 0.0, None
+    for dark in (True, False) if ink == "auto" else (ink == "dark",):
+        page, rim = (picture, paper) if dark else (~picture, 255 - paper)
+        marks = ink_in_shade(picture, dark, widest)
+        if (inkiness := _inkiness(page, marks, rim)) > best:
+            deepest = int(marks.max())
+            best, found = inkiness, Inked(_stretched(marks, 0.15 * deepest, 0.8 * deepest), dark, True)
+    return found
+
+
+def _inkiness(page: np.ndarray, marks: np.ndarray, rim: int) -> float:
+    """How much marks look like a drawing: they have much edge for their volume, and lie well below the page's rim.
+
+    A pool of shade has little edge, and the inside of a light O is level with the rim.
+    """
+    deepest, where = int(marks.max()), marks > 0
+    grain = _grain(page)
+    if deepest < _FAINTEST + grain / 2:
+        return 0
+    edges, weights = np.minimum(steps(marks), steps(page))[where].astype(float), marks[where].astype(float) ** 2
+    below = max(rim - (weights * page[where]).sum() / weights.sum(), 0)
+    return float(((edges - _GRAIN).clip(0) ** 2).sum() / deepest * sqrt((below + _FAINTEST) / int(marks.sum())))
+
+
+def figure_on(picture: np.ndarray, ink: str, cropped: bool, widest: float = _WIDEST) -> tuple[np.ndarray, bool]:
+    """The ink, cut down to the figure if `cropped`, and whether there is a figure."""
+    step, working = _reduction(picture, _WORKING_SIDE), _reduced(picture, _WORKING_SIDE)
+    roomy = ink != "as_is" and min(working.shape) >= _SMALLEST_PHOTOGRAPH
+    working = _without_bars(working) if roomy else working
+    inked = ink_on(working, ink, widest)
+    if inked.found and not inked.dark and ink == "auto" and roomy:
+        inked = _writing_on_sheet(working, inked.ink) or inked
+    if not (inked.found and cropped):
+        return inked.ink, inked.found
+    box = figure_box(inked.ink)
+    figure = inked.ink[box]
+    if step > 1 and max(figure.shape) < 0.6 * _WORKING_SIDE:
+        margin = max(figure.shape) // 4 + 3
+        close = picture[tuple(slice(max(each.start - margin, 0) * step, (each.stop + margin) * step) for each in box)]
+        if max(close.shape) < 0.75 * max(picture.shape):
+            shade = "dark" if inked.dark else "light"
+            wider = min(widest * sqrt(picture.size / close.size), _WIDEST_CLOSE)
+            closer, found = figure_on(np.ascontiguousarray(close), shade, cropped, wider)
+            figure = closer if found else figure
+    return figure, True
+
+
+def _without_bars(picture: np.ndarray) -> np.ndarray:
+    """A screenshot with its bars painted out: bands along whole sides of a flat page, clear of the figure."""
+    paper = int(np.median(picture[::4, ::4]))
+    marked = abs(picture.astype(np.int16) - paper) > _GRAIN
+    if marked.mean() > 0.5:
+        return picture
+    top, bottom, left, right = (_bar(side) for side in (marked, marked[::-1], marked.T, marked.T[::-1]))
+    page = slice(top, picture.shape[0] - bottom), slice(left, picture.shape[1] - right)
+    inner = marked[page]
+    sides = (top, inner[0]), (bottom, inner[-1]), (left, inner[:, 0]), (right, inner[:, -1])
+    if inner.size == picture.size or not inner.any() or any(bar and side.any() for bar, side in sides):
+        return picture
+    painted = np.full_like(picture, paper)
+    painted[page] = picture[page]
+    return painted
+
+
+def _bar(marked: np.ndarray) -> int:
+    """The rows that a bar takes up at the top, with one more for its soft edge."""
+    shares = marked[: len(marked) // 3].mean(1)
+    rows = int(np.argmax(shares < 0.6))
+    return rows + 1 if rows and shares[:rows].max() > 0.95 else 0
+
+
+def _writing_on_sheet(picture: np.ndarray, light: np.ndarray) -> Inked | None:
+    """A large, solid, light figure with a little that is dark in it is a sheet of paper on a desk."""
+    sheet = flooded(light) > 64
+    area = np.count_nonzero(sheet)
+    if area < 0.15 * sheet.size or area < 0.62 * sheet.any(0).sum() * sheet.any(1).sum():
+        return None
+    writing = _in_shade(picture, "dark", 255, _WIDEST)
+    return writing if writing and np.count_nonzero(writing.ink[sheet] > 127) <= 0.08 * area else None
+
+
+def thickened(ink: np.ndarray, cell: float) -> tuple[np.ndarray, int]:
+    """Strokes too thin to light a cell of this many pixels, made wider; and the pixels that each side gained."""
+    if cell < 2:
+        return ink, 0
+    edges = sum(int(abs(np.diff(ink.astype(np.int16), axis=axis, prepend=0, append=0)).sum()) for axis in (0, 1))
+    stroke = 2 * int(ink.sum()) / edges
+    if stroke >= _THINNEST * cell:
+        return ink, 0
+    half = ceil((_THICKENED * cell - stroke) / 2 - 0.5)
+    # A stroke finer than a pixel is grey, though its ink is as good as any.
+    return _stretched(spread(np.pad(ink, half), half), 0, 160), 2 * half
+
+
+def _is_scene(picture: np.ndarray) -> bool:
+    """Whether there is detail nearly everywhere, even when the grain is averaged away."""
+    if min(picture.shape) < _SMALLEST_PHOTOGRAPH:
+        return False
+    small = _reduced(picture, _SCENE_SIDE).astype(np.int16)
+    bend = abs(4 * small[1:-1, 1:-1] - small[2:, 1:-1] - small[:-2, 1:-1] - small[1:-1, 2:] - small[1:-1, :-2])
+    return bool(np.mean(bend > _FAINTEST + _grain(picture) / _reduction(picture, _SCENE_SIDE)) > 0.55)
+
+
+def _reduced(picture: np.ndarray, side: int) -> np.ndarray:
+    if picture.size <= side * side:
+        return picture
+    from PIL import Image
+
+    return np.array(Image.fromarray(picture).reduce(_reduction(picture, side)))
+
+
+def _reduction(picture: np.ndarray, side: int) -> int:
+    """The whole factor that leaves no more pixels than a square of this side has."""
+    return ceil(sqrt(picture.size) / side)
+
+
+def _grain(picture: np.ndarray) -> int:
+    """The largest step between neighbours that noise or shading would make."""
+    steps = np.sort(abs(picture[::4, 1:].astype(np.int16) - picture[::4, :-1]), axis=None)
+    return _GRAIN + 4 * int(steps[len(steps) // 2])
+
+
+def _stretched(picture: np.ndarray, none: float, full: float) -> np.ndarray:
+    return _levels(none, full).take(picture)
+
+
+@lru_cache(1024)
+def _levels(none: float, full: float) -> np.ndarray:
+    return np.rint((np.arange(256) - none) / (full - none) * 255).clip(0, 255).astype(np.uint8)
+
+
+@kernel
+def _survey(picture: np.ndarray, glance: np.ndarray, border: np.ndarray) -> tuple[int, int, int, bool]:
+    """The border's median, the least and greatest levels, and whether the page is plain.
+
+    It is if the border is flat paper, but for ink that crosses it, and little within is a gentle half-tone.
+    """
+    (rows, columns), least, most = picture.shape, 255, 0
+    for row in range(rows):
+        border[picture[row, 0]] += 1
+        border[picture[row, -1]] += 1
+        for column in range(columns):
+            least, most = min(least, picture[row, column]), max(most, picture[row, column])
+    for column in range(columns):
+        border[picture[0, column]] += 1
+        border[picture[-1, column]] += 1
+    paper, darker = 0, border[0]
+    while darker <= rows + columns:
+        paper += 1
+        darker += border[paper]
+    contrast = max(paper - least, most - paper)
+    flat, inked, marked, shaded = 0, 0, 0, 0
+    for level in range(256):
+        flat += border[level] * (abs(level - paper) <= _GRAIN)
+        inked += border[level] * (abs(level - paper) > contrast / 2)
+    for row in range(glance.shape[0] - 1):
+        for column in range(glance.shape[1] - 1):
+            here = np.int32(glance[row, column])
+            step = max(abs(glance[row, column + 1] - here), abs(glance[row + 1, column] - here))
+            apart = int(abs(here - paper))
+            marked += apart > _GRAIN
+            shaded += _GRAIN < apart < max(0.75 * contrast, _SOLID) and step < contrast / 6
+    return (
+        paper,
+        least,
+        most,
+        flat >= rows + columns and flat + inked >= 1.7 * (rows + columns) and shaded <= marked / 4,
+    )

@@ -1,0 +1,144 @@
+"""One picture file as grey levels, the right way up."""
+
+import warnings
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, BinaryIO
+
+import numpy as np
+
+from mark1.errors import InputError
+from mark1.files.limited import MB, require_file
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+MAX_PICTURE_BYTES = 200 * MB
+MAX_PIXELS = 120_000_000
+MAX_SIDE = 65_535
+
+SUFFIXES = {".png", ".jpg", ".jpeg", ".jpe", ".jfif", ".gif", ".bmp", ".tif", ".tiff", ".webp", ".heic", ".heif"}
+SUFFIXES |= {".pbm", ".pgm", ".ppm", ".pnm"}
+_FORMATS = ("PNG", "JPEG", "GIF", "BMP", "PPM", "TIFF", "WEBP")  # not all of Pillow's: some run other programs
+REDUCED_SIDE = 750  # pixels that a reduced picture keeps on its shorter side, at least
+_TOO_LARGE = f"the picture passes the limit of {MAX_PIXELS:,} pixels, or {MAX_SIDE:,} a side"
+_BUFFER = 8192  # bytes; given a size, `open` does not ask whether the file is a terminal
+_ORIENTATION_TAG = 0x0112
+_PHOTOMETRIC_TAG = 0x0106
+_WHITE_IS_ZERO = 0
+_BAND = 256  # rows converted at a time
+
+
+def read_picture(path: Path, reduced: bool = True) -> np.ndarray:
+    """(h, w) of uint8, or of a wider type if the file has more than 8 bits. If `reduced`, a large one comes smaller."""
+    from PIL import Image
+
+    require_file(path, MAX_PICTURE_BYTES)
+    try:
+        # Given a name, Pillow maps a plain TIFF into memory, and then scrambles one that is turned.
+        with warnings.catch_warnings(action="ignore"), path.open("rb", _BUFFER) as file, _opened(file, path) as image:
+            if image.width * image.height > MAX_PIXELS or max(image.size) > MAX_SIDE:
+                raise InputError(_TOO_LARGE, path)
+            if reduced:
+                image.draft("L", (REDUCED_SIDE, REDUCED_SIDE))
+            image.load()
+            return _upright(_grey(image), _orientation(image))
+    except (InputError, MemoryError):
+        raise
+    except Image.DecompressionBombError:
+        raise InputError(_TOO_LARGE, path) from None
+    except Exception as error:  # Pillow's decoders raise many kinds for a damaged file
+        raise InputError(f"cannot read the picture: {getattr(error, 'strerror', None) or error}", path) from None
+
+
+def _orientation(image: "Image") -> int:
+    """EXIF's number from 1 to 8. Pillow's `exif_transpose` rewrites every tag, and so fails on any that is mistyped."""
+    if not (image.info or image.format == "TIFF"):  # it has no EXIF, and looking costs a tenth of a small file
+        return 1
+    orientation = str(image.getexif().get(_ORIENTATION_TAG, 1))
+    return int(orientation) if orientation.isdecimal() else 1
+
+
+def _upright(picture: np.ndarray, orientation: int) -> np.ndarray:
+    if orientation in (5, 6, 7, 8):
+        picture = picture.T
+    if orientation in (2, 3, 6, 7):
+        picture = picture[:, ::-1]
+    if orientation in (3, 4, 7, 8):
+        picture = picture[::-1]
+    return np.ascontiguousarray(picture)
+
+
+def _opened(file: BinaryIO, path: Path) -> "Image":
+    from PIL import Image
+
+    with suppress(Image.UnidentifiedImageError):
+        return Image.open(file, formats=_FORMATS)
+    if _reads_heic():
+        with suppress(Image.UnidentifiedImageError):
+            return Image.open(file, formats=["HEIF"])
+    elif path.suffix.lower() in (".heic", ".heif"):
+        raise InputError("reading HEIC needs pillow-heif, which the `heic` extra installs", path)
+    raise InputError("not a PNG, JPEG, GIF, BMP, TIFF, WebP, PNM or HEIC picture, or a damaged one", path)
+
+
+@cache
+def _reads_heic() -> bool:
+    try:
+        from pillow_heif import register_heif_opener
+    except ImportError:
+        return False
+    register_heif_opener()
+    return True
+
+
+def _grey(image: "Image") -> np.ndarray:
+    if image.mode.startswith(("I", "F")):  # Pillow would clip these to 255
+        return _deep(image)
+    if not image.has_transparency_data:
+        levels = bytearray((image if image.mode == "L" else image.convert("L")).tobytes())
+        return np.ndarray((image.height, image.width), np.uint8, levels)
+    clear = image if image.mode in ("LA", "RGBA") else image.convert("RGBA")
+    return _on_paper(clear.convert("L"), clear.getchannel("A"))
+
+
+def _deep(image: "Image") -> np.ndarray:
+    values = np.nan_to_num(np.asarray(image), posinf=0, neginf=0)
+    if image.format == "TIFF" and image.tag_v2.get(_PHOTOMETRIC_TAG) == _WHITE_IS_ZERO:  # type: ignore[attr-defined]
+        values = white_of_type(values) - values
+    clear = image.info.get("transparency")
+    if clear is None:
+        return values
+    from PIL import Image
+
+    grey = Image.fromarray(in_8_bits(values, white_of_type(values)))
+    return _on_paper(grey, Image.fromarray(values != clear).convert("L"))
+
+
+def white_of_type(picture: np.ndarray) -> int:
+    """The value of white in a picture of more than 8 bits, as its format defines it."""
+    return 1 if picture.dtype.kind == "f" else 65535
+
+
+def in_8_bits(picture: np.ndarray, white: float) -> np.ndarray:
+    grey = np.empty(picture.shape, np.uint8)
+    for start in range(0, len(picture), _BAND):
+        grey[start : start + _BAND] = np.rint(picture[start : start + _BAND].astype(float).clip(0, white) / white * 255)
+    return grey
+
+
+def _on_paper(grey: "Image", alpha: "Image") -> np.ndarray:
+    """Lay a picture on white or black, whichever lets what is drawn show.
+
+    If what is opaque has both dark and light in it, it is a page of its own, and its commoner shade carries on.
+    """
+    from PIL import Image
+
+    solid = alpha.point([0] * 128 + [255] * 128)
+    counts = grey.histogram(solid if solid.getbbox() else alpha)
+    dark, light = sum(counts[:128]), sum(counts[128:])
+    own_page = min(dark, light) > 0.01 * (dark + light) and dark + light > 0.75 * grey.width * grey.height
+    paper = Image.new("L", grey.size, 255 * int((light > dark) == own_page))
+    paper.paste(grey, mask=alpha)
+    return np.array(paper)

@@ -1,0 +1,125 @@
+"""A folder with a subfolder of pictures for each class."""
+
+import os
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from mark1.core.labels import name_of
+from mark1.core.reading import Crop, Ink, Lens, PictureReading, Reading
+from mark1.errors import InputError, nearest
+from mark1.hardware.camera import Shape
+from mark1.stimuli.cards import Cards, as_labels, blanks, by_class, in_turn
+from mark1.stimuli.photos.framing import card_crop, read_cards
+from mark1.stimuli.photos.picture_file import SUFFIXES, read_picture
+from mark1.stimuli.readers.array_files import stamp
+from mark1.stimuli.records import log
+from mark1.stimuli.scaling.pixels import white_for
+
+MAX_FILES = 300_000
+MAX_DEPTH = 8
+
+_STRAY_FOLDERS = ("__macosx", "@eadir", "__pycache__", "$recycle.bin")
+_UNREAD_PICTURES = (".avif", ".svg", ".pdf", ".psd", ".dng", ".cr2", ".cr3", ".nef", ".arw", ".jxl", ".jp2", ".eps")
+PICTURE_SUFFIXES = (*SUFFIXES, *_UNREAD_PICTURES)
+
+Listing = tuple[tuple[str, Path, object], ...]
+"""Each file's class, path and stamp, so that what was read from them can be kept until one changes."""
+
+
+def folder(
+    path: Path, shape: Shape, crop: Crop | None, ink: Ink, threshold: int | None, lesson: Reading | None
+) -> Cards:
+    """The pictures as the `lesson` has them read, but for the keys that this set gives itself."""
+    listing, strays = stamped_files(path, PICTURE_SUFFIXES, "picture")
+    reading = lesson if isinstance(lesson, PictureReading) else PictureReading()
+    given: dict[str, Any] = {"crop": crop, "ink": None if ink == "auto" else ink}
+    if page := {key: value for key, value in given.items() if value is not None}:
+        reading = PictureReading(page=reading.page.model_copy(update=page), threshold=reading.threshold)
+    changes = dict(Lens()) | ({} if threshold is None else {"threshold": threshold})
+    if not isinstance(lesson, PictureReading):
+        changes["page"] = reading.page.model_copy(update={"deep_white": _deep_white(listing)})
+    return _read(path, listing, reading.model_copy(update=changes), shape)._replace(passed_over=strays)
+
+
+@lru_cache(4)
+def _deep_white(listing: Listing) -> float | None:
+    """If every file has more than 8 bits, the value of white that suits the brightest of them."""
+    peak = 0.0
+    for _, file, _ in listing:
+        picture = read_picture(file)
+        if picture.dtype == "uint8":
+            return None
+        peak = max(peak, float(picture.max()))
+    return white_for(peak)
+
+
+def stamped_files(path: Path, suffixes: tuple[str, ...], noun: str) -> tuple[Listing, int]:
+    files, strays = list_pictures(path, suffixes, noun)
+    try:
+        return tuple((name, file, stamp(file)) for name, file in files), strays
+    except OSError as error:
+        raise InputError(error.strerror or str(error), error.filename or path) from None
+
+
+def list_pictures(
+    path: Path, suffixes: tuple[str, ...] = PICTURE_SUFFIXES, noun: str = "picture", classes: bool = True
+) -> tuple[list[tuple[str, Path]], int]:
+    """Each picture's class and path, in the order of their names, and the number of strays passed over.
+
+    Without `classes`, pictures may lie in the folder itself, and a subfolder may be empty.
+    """
+    if not path.is_dir():
+        if path.exists():
+            raise InputError("this is a file, where a folder is needed", path)
+        hint = nearest(path.name, [each.name for each in path.parent.glob("*/")])
+        raise InputError("no such folder" + (hint if hint.endswith("?") else ""), path)
+    files: list[tuple[str, Path]] = []
+    strays = 0
+
+    def walk(place: Path, name: str, depth: int) -> None:
+        nonlocal strays
+        if depth > MAX_DEPTH:
+            raise InputError(f"folders are nested deeper than the limit of {MAX_DEPTH}; does a link loop?", place)
+        for entry in sorted(os.scandir(place), key=lambda each: name_of(each.name)):
+            file, before = place / entry.name, len(files)
+            if before + strays >= MAX_FILES:
+                raise InputError(f"the folder holds more than the limit of {MAX_FILES:,} files", path)
+            if entry.name.startswith(".") or entry.name.lower() in _STRAY_FOLDERS:
+                strays += 1
+            elif entry.is_dir():
+                walk(file, name or name_of(entry.name), depth + 1)
+                if classes and not name and len(files) == before:
+                    raise InputError(f"this class has no {noun}s; add some, or remove the folder", file)
+            elif (name or not classes) and entry.name.lower().endswith(suffixes):
+                files.append((name, file))
+            else:
+                strays += 1
+
+    try:
+        walk(path, "", 0)
+    except OSError as error:
+        raise InputError(error.strerror or str(error), error.filename or path) from None
+    if not (files or classes):
+        raise InputError(f"this folder holds no {noun}s", path)
+    if not files:
+        raise InputError(f"no subfolder holds a {noun}; make one for each class, named after it", path)
+    return files, strays
+
+
+@lru_cache(4)
+def _read(path: Path, listing: Listing, reading: PictureReading, shape: Shape) -> Cards:
+    labels = as_labels(name for name, _, _ in listing)
+    order = in_turn(labels)
+    paths, depth = [listing[place][1] for place in order], len(path.parts)
+    files = tuple(os.fsencode("/".join(file.parts[depth:])).decode(errors="replace") for file in paths)
+    cards = Cards(read_cards(paths, reading, shape), labels[order], card_crop(shape), files=files, reading=reading)
+    blank = blanks(cards.pictures)
+    for members in by_class(cards.labels):
+        if len(members) > 1 and blank[members].all():
+            name = str(cards.labels[members[0]])
+            log.warning("No figure was found in any picture of the class %r, so they are all shown blank.", name)
+        else:
+            for place in members[blank[members]]:
+                log.warning("No figure was found in %r, so it is shown blank.", os.path.normpath(paths[place]))
+    return cards

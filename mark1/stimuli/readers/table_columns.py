@@ -1,0 +1,263 @@
+"""Which of a table's columns hold the labels, and which the inputs."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from math import isqrt
+
+import numpy as np
+
+from mark1.core.reading import Columns
+from mark1.errors import InputError, nearest, quoted
+from mark1.settings.document import plain_name
+from mark1.stimuli.readers.table_cells import LABEL_HEADINGS, Grid
+from mark1.stimuli.scaling.pixels import has_pixel_headings, is_pixel_heading
+
+TRUTH_VALUES = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}
+
+_OUTPUT_HEADINGS = ("y", "out", "output", "answer", "outcome", "result", "kind")
+_NAME_HEADINGS = ("", "id", "unnamed:_0", "file", "filename", "path", "date", "datetime", "timestamp")
+_COUNTER_HEADINGS = ("index", "no", "no.", "nr", "#", "row")  # these can be measurements too
+_NUMBER_WITH_UNIT = re.compile(r"[$€£¥<>~]? ?[-+]?\d[\d.,]* ?([^\W\d]{1,4}|[%$€£¥°]\w?)?")
+_DATE = re.compile(r"\d{1,4}([-./])\d{1,2}\1\d{1,4}")
+_MAX_GUESSED_CLASSES = 100
+_MAX_NAMED = 5
+
+
+def choose_columns(
+    grid: Grid, label_column: str | None, wanted: Sequence[str] | None, lesson: Columns | None, labelled: bool
+) -> Columns:
+    """`wanted` names the inputs. Otherwise they are those of the `lesson`, if this table can be matched to it."""
+    table = _Survey(grid)
+    try:
+        labels: tuple[int, ...] = (table.find(label_column, "label_column"),) if label_column else ()
+        if wanted:
+            inputs = tuple(table.find(name, "columns") for name in wanted)
+            labels = labels or table.guess_labels([place for place in table.useful() if place not in inputs])
+        elif lesson and (matched := table.match(lesson, labels)):
+            inputs, labels = matched
+            if labelled and not labels:
+                labels = table.guess_labels([place for place in table.useful() if place not in inputs])
+        else:
+            if labelled:
+                labels = labels or table.guess_labels(table.useful())
+            inputs = table.inputs_beside(labels)
+        if set(inputs) & set(labels):
+            raise InputError("the labels' column cannot be an input too")
+    except InputError as error:
+        raise InputError(error.cause, line=error.line or (grid.header.line if grid.header else None)) from None
+    return Columns(headings=tuple(table.headings), inputs=inputs, labels=labels)
+
+
+class _Survey:
+    """What can be told about each column from its heading and its cells."""
+
+    def __init__(self, grid: Grid) -> None:
+        self.grid = grid
+        self.rows, self.width = grid.values.shape
+        self.headings = [cell.strip() for cell in grid.header.cells] if grid.header else [""] * self.width
+        self.names = [plain_name(heading) for heading in self.headings]
+        self._stems = Counter(name.rstrip("0123456789") for name in self.names)
+        self.is_text = np.isnan(grid.values).mean(axis=0) >= 0.5
+        if self.width < 2:
+            raise InputError("expected a label and then numbers, set apart by commas, semicolons, tabs or spaces")
+        if grid.header and not self.names[-1]:
+            cause = "the rows have more cells than the header; head every column (in R: row.names = FALSE)"
+            raise InputError(cause, line=grid.header.line)
+
+    def name(self, place: int) -> str:
+        return quoted(self.headings[place]) if self.headings[place] else f"column {place + 1}"
+
+    def find(self, given: str, key: str) -> int:
+        """The column with this heading, or with this number from 1."""
+        if given.isdecimal():
+            if not (len(given) < 10 and 1 <= int(given) <= self.width):
+                raise InputError(f"`{key}` should be from 1 to {self.width}, not {quoted(given)}")
+            return int(given) - 1
+        if plain_name(given) not in self.names:
+            raise InputError(f"no column is headed {quoted(given)}{nearest(given, filter(None, self.headings))}")
+        if self.names.count(plain_name(given)) > 1:
+            raise InputError(f"two columns are headed {quoted(given)}; rename one")
+        return self.names.index(plain_name(given))
+
+    # Columns that only tell the rows apart
+
+    def useful(self) -> list[int]:
+        return [place for place in range(self.width) if not self._identifies_rows(place)]
+
+    def _identifies_rows(self, place: int) -> bool:
+        name = self.names[place]
+        if self.grid.header and name in _NAME_HEADINGS:
+            return True
+        if self.is_text[place] and _DATE.match(self.grid.text(place)[0]):
+            return True
+        if name.endswith("_id") or self.headings[place].endswith(("Id", "ID")):
+            return len(set(self.grid.text(place))) == self.rows
+        if name not in _COUNTER_HEADINGS and place > 0:
+            return False
+        steps = np.diff(self.grid.values[:, place])
+        if name in _COUNTER_HEADINGS:
+            return bool((steps == 1).all() or (place == 0 and self.rows > 10 and (steps > 0).all()))
+        is_square = _is_square(self.width - 1) and not self.grid.header  # one picture for each class, numbered
+        return self.rows >= 20 and name not in LABEL_HEADINGS and bool((steps == 1).all()) and not is_square
+
+    # The labels
+
+    def guess_labels(self, places: list[int]) -> tuple[int, ...]:
+        """The only column that can be the labels. Where several could be, the user is asked."""
+        if len(places) == 1 and self.grid.header:
+            return (places[0],)
+        for headings in LABEL_HEADINGS[:4], LABEL_HEADINGS[4:], self._output_headings():
+            if named := [place for place in places if self.names[place] in headings]:
+                return self._only(named)
+        if odd := self._headed_unlike_pixels(places):
+            return odd if self._is_one_hot(odd) else self._only(self._likely_labels(odd) or list(odd))
+        one_hot = self._one_hot_run(places)
+        if one_hot and (self.grid.header or _is_square(self.width - len(one_hot))):
+            return one_hot
+        likely = self._likely_labels([place for place in places if place not in one_hot])
+        if likely and self.is_text[likely].all():
+            return self._only(likely)
+        if one_hot and not likely:
+            return one_hot
+        return self._only([*likely, *one_hot[:1]])
+
+    def _only(self, places: list[int]) -> tuple[int, ...]:
+        if not places:
+            raise InputError("no column looks like the classes; give the labels' heading or number as `label_column`")
+        if len(places) > 1:
+            names = " or ".join(map(self.name, places[:_MAX_NAMED]))
+            raise InputError(f"the labels could be in {names}; give their heading or number as `label_column`")
+        return (places[0],)
+
+    def _output_headings(self) -> tuple[str, ...]:
+        """Beside an `x`, a `y` may be a coordinate."""
+        return _OUTPUT_HEADINGS[1:] if "x" in self.names else _OUTPUT_HEADINGS
+
+    def _headed_unlike_pixels(self, places: Sequence[int]) -> tuple[int, ...]:
+        odd = tuple(place for place in places if not is_pixel_heading(self.headings[place]))
+        return odd if len(odd) < len(places) / 2 else ()
+
+    def _likely_labels(self, places: Sequence[int]) -> list[int]:
+        if not places:
+            return []
+        ends = sorted({places[0], places[-1]})
+        words = [place for place in places if self.is_text[place] and self._has_few_values(place)]
+        if not self.grid.header:
+            return words or self._likely_without_header(ends)
+        numbers = [place for place in places if not self.is_text[place] and self._has_few_values(place)]
+        if len(words) == 1 and words[0] in ends:
+            return sorted([*words, *(place for place in numbers if place in ends and not self._is_numbered(place))])
+        return [place for place in sorted(words + numbers) if not self._is_numbered(place)] or numbers
+
+    def _is_numbered(self, place: int) -> bool:
+        """Whether a heading is one of a series, such as x1, x2 and x3."""
+        stem = self.names[place].rstrip("0123456789")
+        return stem != self.names[place] and self._stems[stem] > 1
+
+    def _likely_without_header(self, ends: list[int]) -> list[int]:
+        likely = [place for place in ends if self._has_few_values(place)]
+        first = self.grid.values[:, 0]
+        one_of_each = len(set(first.tolist())) == self.rows and (first % 1 == 0).all()
+        if 0 in ends and one_of_each and (_is_square(self.width - 1) or not likely) and self.rows <= 256:
+            return [0]
+        if len(likely) > 1 and _is_square(self.width - 1):  # a picture's corner is mostly background
+            background = np.median(self.grid.values[:100, 1:-1], axis=0)[[0, -1]]
+            shares = [
+                np.mean(self.grid.values[:, place] == each) for place, each in zip(likely, background, strict=True)
+            ]
+            return [place for place, share in zip(likely, shares, strict=True) if share < 0.8] or likely
+        return likely
+
+    def _has_few_values(self, place: int) -> bool:
+        """Whether a column has a few values that each come several times, as classes do."""
+        if self.is_text[place]:
+            count = len(set(self.grid.text(place)))
+            is_only_text = self.is_text.sum() == 1 and self.rows <= _MAX_GUESSED_CLASSES
+            return 1 < count <= max(self.rows / 2, min(self.rows - 1, 10)) or is_only_text
+        column = self.grid.values[:, place]
+        column = column[~np.isnan(column)]
+        count = len(np.unique(column))
+        max_count = min(max(2, self.rows / 2), self.rows - 1, _MAX_GUESSED_CLASSES)
+        return bool((column % 1 == 0).all()) and 1 < count <= max_count
+
+    def _is_one_hot(self, places: Sequence[int]) -> bool:
+        block = self.grid.values[:, list(places)]
+        return len(places) > 1 and bool(((block == 0) | (block == 1)).all() and (block.sum(axis=1) == 1).all())
+
+    def _one_hot_run(self, places: list[int]) -> tuple[int, ...]:
+        """The last or the first columns, if each row has a single 1 among them, and they are not headed as inputs."""
+        for order in places[::-1], places:
+            block = self.grid.values[:, order[: _MAX_GUESSED_CLASSES + 1]]
+            totals = np.cumsum(block, axis=1)
+            lengths = (np.flatnonzero((totals == 1).all(axis=0)) + 1).tolist()
+            lengths.sort(key=lambda length: not _is_square(len(places) - length))  # a class may have no row
+            run = tuple(sorted(order[: lengths[0]])) if lengths else ()
+            stems = {re.split(r"[_0-9]", self.names[place])[0] for place in run}
+            named_as_labels = not self.grid.header or stems <= {*LABEL_HEADINGS, *_OUTPUT_HEADINGS}
+            if len(run) < len(places) and self._is_one_hot(run) and named_as_labels:
+                return run
+        return ()
+
+    # The inputs
+
+    def inputs_beside(self, labels: tuple[int, ...]) -> tuple[int, ...]:
+        places = [place for place in self.useful() if place not in labels]
+        strays = self._headed_unlike_pixels(places)
+        for place in strays:
+            if not self.is_text[place]:
+                raise InputError(f"the column {self.name(place)} is neither the label nor a pixel; remove it")
+        places = [place for place in places if place not in strays and not self._is_remark(place)]
+        if not places:
+            raise InputError("there is no column of numbers beside the labels")
+        numbered = [re.fullmatch(r"(\D*)(\d{1,9})", self.names[place]) for place in places]
+        if all(numbered) and len({match[1] for match in numbered if match}) == 1:
+            places.sort(key=lambda place: int(re.sub(r"\D", "", self.names[place])))
+        return tuple(places)
+
+    def _is_remark(self, place: int) -> bool:
+        """Whether a column is text that was never meant as numbers. Other text is reported as a bad cell."""
+        if not (self.is_text[place] and self.grid.header) or is_pixel_heading(self.headings[place]):
+            return False
+        cells = [cell.lower() for cell in self.grid.text(place) if cell]
+        meant_as_numbers = sum(cell in TRUTH_VALUES or bool(_NUMBER_WITH_UNIT.fullmatch(cell)) for cell in cells)
+        return meant_as_numbers < len(cells) / 2 or not cells
+
+    def match(self, lesson: Columns, labels: tuple[int, ...]) -> tuple[tuple[int, ...], tuple[int, ...]] | None:
+        """The lesson's inputs and labels in this table, by their headings or else by their places."""
+        lesson_names = [plain_name(heading) for heading in lesson.headings]
+        by_place = lesson_names == self.names or not (lesson.headed and self.grid.header)
+        if by_place and self.width == len(lesson.inputs):
+            return (self.inputs_beside(()) if self.grid.header else tuple(range(self.width))), ()
+        if by_place:
+            same_layout = self.width == len(lesson_names) and labels in ((), lesson.labels)
+            if same_layout and lesson_names != self.names:  # only one of the two has a header
+                same_layout = not self.is_text[list(lesson.inputs)].any() and self._is_headed_for(lesson.labels)
+            return (lesson.inputs, lesson.labels) if same_layout else None
+        pixel_names = {name for name in self.names if is_pixel_heading(name)}
+        if has_pixel_headings(lesson) and pixel_names != {lesson_names[place] for place in lesson.inputs}:
+            return None  # the pictures have another size, or their pixels are named in another way
+        inputs = tuple(self._lesson_column(lesson, place) for place in lesson.inputs)
+        if not labels and all(lesson_names[place] in self.names for place in lesson.labels):
+            labels = tuple(self._lesson_column(lesson, place) for place in lesson.labels)
+        known = set(lesson_names)
+        for place in self.useful():
+            is_new = self.names[place] not in known and place not in labels
+            if is_new and not self.is_text[place] and self.names[place] not in LABEL_HEADINGS:
+                raise InputError(f"the lesson had no column {self.name(place)}; remove it")
+        return inputs, labels
+
+    def _is_headed_for(self, labels: tuple[int, ...]) -> bool:
+        """Whether no heading says that the labels are somewhere else."""
+        return all(place in labels for place, name in enumerate(self.names) if name in LABEL_HEADINGS)
+
+    def _lesson_column(self, lesson: Columns, place: int) -> int:
+        name = plain_name(lesson.headings[place])
+        if self.names.count(name) != 1:
+            count = "no such column" if name not in self.names else "two of that name"
+            raise InputError(f"the lesson had the column {lesson.name(place)}, and this table has {count}")
+        return self.names.index(name)
+
+
+def _is_square(count: int) -> bool:
+    return count >= 9 and isqrt(count) ** 2 == count

@@ -1,0 +1,115 @@
+"""A table with a row for each picture, or for each set of measurements."""
+
+import unicodedata
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+
+from mark1.core.labels import name_of
+from mark1.core.reading import Columns
+from mark1.errors import InputError, quoted
+from mark1.files.limited import MB
+from mark1.files.tables import read_table, whole_number
+from mark1.stimuli.cards import as_labels, require_room
+from mark1.stimuli.readers.array_files import remembered
+from mark1.stimuli.readers.table_cells import Grid, number, read_grid
+from mark1.stimuli.readers.table_columns import TRUTH_VALUES, choose_columns
+from mark1.stimuli.records import Records
+
+MAX_TABLE_BYTES = 250 * MB
+
+_FOOTERS = ("total", "totals", "grand total", "sum", "average", "mean")
+_MISSING = ("nan", "na", "n/a", "#n/a", "null", "?")
+
+
+def csv(
+    path: Path, label_column: str | None, columns: tuple[str, ...] | None, lesson_columns: Columns | None
+) -> Records:
+    return _records(path, label_column, columns, lesson_columns, True)
+
+
+def unlabelled_csv(path: Path, lesson_columns: Columns | None) -> Records:
+    """The rows of a table that is to be classified. Its labels, if it has any, are left out."""
+    return _records(path, None, None, lesson_columns, False)
+
+
+@remembered(MAX_TABLE_BYTES)
+def _records(
+    path: Path, label_column: str | None, wanted: tuple[str, ...] | None, lesson: Columns | None, labelled: bool
+) -> Records:
+    names_a_heading = any(not name.isdecimal() for name in (label_column or "1", *(wanted or ())))
+    grid = _grid(path, True if names_a_heading else None)
+    require_room(len(grid.values), ())
+    columns = choose_columns(grid, label_column, wanted, lesson, labelled)
+    _refuse_repeated_header(grid)
+    labels = _labels(grid, columns) if labelled else np.full(len(grid.values), "")
+    return Records(_inputs(grid, columns), labels, str(path), columns, grid.lines)
+
+
+@remembered(MAX_TABLE_BYTES, files=1)
+def _grid(path: Path, headed: bool | None) -> Grid:
+    """A lesson and an exam that are cut from one file ask for it in different ways, and it is parsed once."""
+    return read_grid(read_table(path, MAX_TABLE_BYTES), headed)
+
+
+def _refuse_repeated_header(grid: Grid) -> None:
+    if not grid.header or grid.header.cells[-1].strip() not in grid.text(len(grid.header.cells) - 1):
+        return
+    same = np.ones(len(grid.values), bool)
+    for place, heading in enumerate(grid.header.cells[:5]):
+        same &= np.array(grid.text(place), object) == heading.strip()
+    if same.any():
+        raise InputError("the header is repeated here; remove it", line=int(grid.lines[same.argmax()]))
+
+
+def _inputs(grid: Grid, columns: Columns) -> np.ndarray:
+    values = grid.values.take(columns.inputs, axis=1)
+    for column in np.flatnonzero(np.isnan(values).any(axis=0)).tolist():
+        cells = grid.text(columns.inputs[column])
+        for row in np.flatnonzero(np.isnan(values[:, column])).tolist():
+            if cells[row].lower() not in TRUTH_VALUES:
+                problem = f"is {quoted(cells[row])}, which is not a number" if cells[row] else "is missing"
+                cause = f"the value of {columns.name(columns.inputs[column])} {problem}"
+                raise InputError(cause, line=int(grid.lines[row]))
+            values[row, column] = TRUTH_VALUES[cells[row].lower()]
+    return values
+
+
+def _labels(grid: Grid, columns: Columns) -> np.ndarray:
+    """The labels, with 3.0 as 3, unless they show that the table was misread."""
+    if len(columns.labels) > 1:
+        return as_labels(map(str, grid.values[:, list(columns.labels)].argmax(axis=1).tolist()))
+    labels = [
+        unicodedata.normalize("NFKC", cell) if cell.isdecimal() else cell for cell in grid.text(columns.labels[0])
+    ]
+    counts = Counter(labels)
+
+    def refuse(label: str, cause: str) -> InputError:
+        return InputError(cause, line=int(grid.lines[labels.index(label)]))
+
+    if "" in counts:
+        raise refuse("", "this row has no label")
+    if labels[-1].lower().rstrip(":") in _FOOTERS and counts[labels[-1]] == 1:
+        raise refuse(labels[-1], f"the last row, {quoted(labels[-1])}, is not an example; remove it")
+    words = [name for name in counts if np.isnan(number(name))]
+    singles = [name for name in counts if counts[name] == 1]
+    if 0 < len(words) < len(counts) and (
+        all(word.lower() in _MISSING for word in words) or singles == words[:1] == words
+    ):
+        raise refuse(words[0], f"the label {quoted(words[0])} is missing or mistyped, as the others are numbers")
+    spellings: dict[str, str] = {}
+    for name, _ in counts.most_common():
+        plain = unicodedata.normalize("NFKC", " ".join(name.split())).casefold().rstrip(".")
+        usual = spellings.setdefault(plain, name)
+        if len(plain) > 2 and name_of(usual) != name_of(name):  # short names, such as Aa and aa, may differ on purpose
+            raise refuse(name, f"the label {quoted(name)} looks like {quoted(usual)}; spell each class one way")
+    if words:
+        return as_labels(labels)
+    wholes = {name: whole_number(name) for name in counts}
+    if None not in wholes.values():
+        return as_labels(name if name.lstrip("+-").isdecimal() else str(wholes[name]) for name in labels)
+    if len(counts) > max(20, len(labels) / 2):
+        cause = f"the labels in {columns.name(columns.labels[0])} are measurements, and a perceptron learns classes"
+        raise InputError(f"{cause}; give the classes' column as `label_column`")
+    return as_labels(labels)

@@ -1,0 +1,76 @@
+"""A worker's share of a sweep. Runs with one seed share their decks, and any training that comes before they differ."""
+
+import re
+import time
+from functools import lru_cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from threadpoolctl import threadpool_limits
+
+from mark1.core.loading import learner_type
+from mark1.errors import InputError
+from mark1.experiments.decks import Decks
+from mark1.experiments.runner import Run
+from mark1.experiments.scenario import Plan
+from mark1.sweeps.grid import Row, test_columns
+from mark1.sweeps.inputs import SweepInputs
+
+
+class RunGroup(NamedTuple):
+    """Runs with one seed, whose plans agree up to the end of `shared_steps`."""
+
+    seed: int
+    shared_steps: int
+    plans: dict[int, Plan]  # by the number of the run
+
+
+class Done(NamedTuple):
+    outcomes: dict[int, Row]
+    seconds: float
+
+
+def run_batch(run_groups: list[RunGroup], inputs: SweepInputs) -> Done:
+    for run_group in run_groups:  # a learner's libraries must be loaded before their threads can be limited
+        for plan in run_group.plans.values():
+            learner_type(plan.config.learner)
+    started, outcomes = time.perf_counter(), {}
+    # One thread, because sums of floats can differ with the number of threads that share them.
+    with TemporaryDirectory(prefix="mark1-") as folder, threadpool_limits(1):
+        unpacked = {id(plan): plan for run_group in run_groups for plan in run_group.plans.values()}
+        unpacked = {place: inputs.unpacked(plan, Path(folder)) for place, plan in unpacked.items()}
+        for seed, shared_steps, plans in run_groups:
+            start = None
+            for number, plan in plans.items():
+                plan = unpacked[id(plan)].reseeded(seed)
+                try:
+                    start = start or Run(plan, _decks(inputs), bare=True).finish(steps=shared_steps)
+                    run = start.copy() if len(plans) > 1 else start
+                    run.plan = plan
+                    outcomes[number] = _outcome(run.finish())
+                except InputError as error:
+                    outcomes[number] = {"error": re.sub(rf"{re.escape(folder)}.\d+.", "", str(error))}
+                except Exception as error:  # whatever it was, the other runs are still wanted
+                    outcomes[number] = {"error": f"{type(error).__name__}: {error}"}
+    return Done(outcomes, time.perf_counter() - started)
+
+
+def _outcome(run: Run) -> Row:
+    tests = [result.summary for result in run.results if result.step.test]
+    trainings = [result.summary for result in run.results if result.step.train]
+    return {
+        **{name: tests[-1][name] for name in ("accuracy", "undecided") if tests},
+        **{column: test["accuracy"] for column, test in zip(test_columns(run.plan), tests, strict=True)},
+        **{name: sum(training[name] for training in trainings) for name in ("corrections", "pulses")},
+        "dials_at_stops": run.learner.dials_at_stops,
+        "machine_time_s": run.learner.time_s,
+        "passed": run.passed,
+        "fingerprint": run.learner.fingerprint,
+    }
+
+
+@lru_cache(1)
+def _decks(inputs: SweepInputs) -> Decks:
+    """Kept from batch to batch, for as long as the files behind them are the same."""
+    return Decks(inputs.load)

@@ -1,0 +1,147 @@
+"""What a sweep is made of: a point for each combination of values, and a run for each point and seed."""
+
+import hashlib
+import json
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from itertools import product
+from math import isfinite, prod
+from typing import Any, NamedTuple
+
+from mark1 import __version__
+from mark1.errors import Clash, InputError, quoted
+from mark1.experiments.lost_options import refuse_lost_seeds, refuse_lost_settings
+from mark1.experiments.scenario import Change, Plan, machine_first, setting_key
+from mark1.settings.document import Origin, plain_key
+from mark1.settings.yaml_text import parse_yaml
+from mark1.sweeps.inputs import SweepInputs
+
+MAX_POINTS = 10_000
+MAX_RUNS = 250_000
+
+Row = dict[str, Any]
+
+
+class Point(NamedTuple):
+    values: Row  # as the table shows them
+    plan: Plan | None
+    clash: str = ""  # why there is no plan
+
+
+class Sweep:
+    """Every point meets seeds 1 to `seeds`, so two points differ by their settings and not by their luck.
+
+    Runs are numbered point by point, and within a point seed by seed. `overrides` holds at every point, even where the
+    whole machine is varied.
+    """
+
+    def __init__(
+        self, plan: Plan, axes: Mapping[str, Sequence[Any]], seeds: int, overrides: Mapping[str, Any] | None = None
+    ) -> None:
+        self.seeds = seeds
+        self.axes = {key: list(map(_shown, values)) for key, values in axes.items()}
+        self._check_size()
+        self._check_axes(overrides or {})
+        grid = (dict(zip(axes, values, strict=True)) for values in product(*axes.values()))
+        self.points = [self._point(plan, overrides or {}, changes) for changes in grid]
+        plans = [point.plan for point in self.points if point.plan]
+        if not plans:
+            raise InputError(self.points[0].clash)
+        self.plan = plans[0]
+        for each in plans:
+            refuse_lost_settings(each)
+        if seeds > 1:
+            refuse_lost_seeds(self.plan, "--seeds")
+        self.tests = list(dict.fromkeys(name for each in plans for name in test_columns(each)))
+        if not self.tests:
+            raise plan.document.error("a sweep compares the results of tests, so add a `test` step", "steps")
+        self.inputs = SweepInputs(plans)
+        whole = [__version__, self.axes, seeds, self.inputs.digest]
+        self.digest = _digest([*whole, [_digest(each.resolved()) for each in plans]])
+
+    def __len__(self) -> int:
+        return prod(map(len, self.axes.values())) * self.seeds
+
+    def _check_size(self) -> None:
+        if self.seeds < 1:
+            raise InputError(f"should be 1 or more, not {self.seeds}", "--seeds")
+        if (points := prod(map(len, self.axes.values()))) > MAX_POINTS:
+            raise InputError(f"{points:,} combinations are more than the limit of {MAX_POINTS:,}", "--vary")
+        if (runs := points * self.seeds) > MAX_RUNS:
+            raise InputError(f"{runs:,} runs are more than the limit of {MAX_RUNS:,} in a sweep")
+
+    def _check_axes(self, overrides: Mapping[str, Any]) -> None:
+        for key in overrides:
+            if setting_key(key) == ("seed",):
+                raise InputError("a sweep uses seeds 1 to N; to hold one part, set seeds.wiring or another", "--set")
+            if setting_key(key) in map(setting_key, self.axes):
+                raise InputError("this is varied too; give it to --set or to --vary", "--set", key=key)
+        for key, values in self.axes.items():
+            if plain_key(key) == ("seed",):
+                raise InputError("seeds are varied by --seeds", "--vary", key=key)
+            if not values:
+                raise InputError("give one or more values", "--vary", key=key)
+            if len(set(values)) < len(values):
+                twice = Counter(values).most_common(1)[0][0]
+                raise InputError(f"{quoted(twice)} is given twice; write decimals with a point", "--vary", key=key)
+
+    def _point(self, plan: Plan, overrides: Mapping[str, Any], changes: Row) -> Point:
+        values = {key: _shown(value) for key, value in changes.items()}
+        varied = [Change(key, value, Origin("--vary")) for key, value in changes.items()]
+        every = [Change(key, value, Origin("--set")) for key, value in overrides.items()] + varied
+        try:
+            return Point(values, plan.changed(machine_first(every)))
+        except Clash as clash:
+            return Point(values, None, str(clash))
+
+    def place(self, run: int) -> tuple[Point, int]:
+        """A run's point and seed."""
+        return self.points[run // self.seeds], run % self.seeds + 1
+
+    def rows(self, outcomes: Mapping[int, Row]) -> list[Row]:
+        """The rows of `results.csv`. All have the same columns, with None where a run has no figure."""
+        rest = "undecided", "corrections", "pulses", "dials_at_stops", "machine_time_s", "passed", "fingerprint"
+        blank = dict.fromkeys(["accuracy", *self.tests, *rest, "error"])
+        places = ((run, *self.place(run)) for run in sorted(outcomes))
+        return [{**point.values, "seed": seed, **blank, **outcomes[run]} for run, point, seed in places]
+
+    def shared_steps(self) -> int:
+        """How many steps come before the first that is varied, if there is training among them to be shared."""
+        keys = [plain_key(key)[1:2] for key in self.axes if plain_key(key)[:1] == ("steps",)]
+        first = min((int(key[0]) if key and key[0].isdecimal() else 0 for key in keys), default=0)
+        return first if any(step.train for step in self.plan.scenario.steps[:first]) else 0
+
+
+def test_columns(plan: Plan) -> list[str]:
+    """A heading for each test's accuracy: `accuracy.exam`, with the step's number too if names are repeated."""
+    tests = {number: step.test for number, step in enumerate(plan.scenario.steps) if step.test}
+    names = {number: test.name or test.stimuli for number, test in tests.items()}
+    uses = Counter(names.values())
+    return [f"accuracy.{name}" + f".{number}" * (uses[name] > 1) for number, name in names.items()]
+
+
+def parse_axes(texts: Sequence[str]) -> dict[str, list[Any]]:
+    """Each `KEY=A,B,C` of the command line. A value that holds a comma goes in brackets, braces or quotes."""
+    axes: dict[str, list[Any]] = {}
+    for text in texts:
+        key, equals, values = (part.strip() for part in text.partition("="))
+        if not (key and equals):
+            raise InputError(f"expected KEY=A,B,C, not {quoted(text)}", "--vary")
+        if setting_key(key) in map(setting_key, axes):
+            raise InputError("this is varied twice; give all of its values at once", "--vary", key=key)
+        axes[key] = parse_yaml(f"[{values}]", "--vary").data
+    return axes
+
+
+def _shown(value: Any) -> Any:
+    """A typed value as a number if it plainly is one, and otherwise as text."""
+    if isinstance(value, str) and re.fullmatch(r"-?(0|[1-9][0-9]{0,18})", value):
+        return int(value)
+    if isinstance(value, str) and re.fullmatch(r"-?([0-9]*\.[0-9]+|[0-9]+(\.[0-9]+)?[eE][-+]?[0-9]+)", value):
+        return float(value) if isfinite(float(value)) else value
+    return value if isinstance(value, str | int | float) else json.dumps(value, default=str)
+
+
+def _digest(data: Any) -> str:
+    return hashlib.sha256(json.dumps(data, default=str).encode()).hexdigest()

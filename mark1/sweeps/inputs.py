@@ -1,0 +1,124 @@
+"""All that a sweep's plans read from files, read once and sent to the workers, which then need no disk in common."""
+
+import hashlib
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from mark1.core.archive import MAX_ARCHIVE_BYTES
+from mark1.core.reading import Reading
+from mark1.errors import InputError
+from mark1.experiments.decks import Decks, text_key
+from mark1.experiments.runner import Run
+from mark1.experiments.scenario import Plan, paths_in, with_paths
+from mark1.files.limited import read_bytes
+from mark1.hardware.camera import Shape
+from mark1.stimuli import StimulusSet
+from mark1.stimuli.cards import Cards
+from mark1.stimuli.records import Records
+
+
+class SweepInputs:
+    """Pictures travel as their sources give them, so that each seed still gets its own distortions.
+
+    Other files, such as a wiring list or a saved machine, travel as they are.
+    """
+
+    def __init__(self, plans: Iterable[Plan]) -> None:
+        self._sources: dict[str, Cards | Records] = {}
+        self._files: dict[Path, bytes] = {}
+        rehearsed: set[str] = set()
+        for plan in plans:
+            self._read_files(plan)
+            inputs = _recorded_inputs(plan)
+            if inputs and inputs not in rehearsed and self._read_sources(plan):
+                rehearsed.add(inputs)
+        digest = hashlib.sha256(b"".join(hashlib.sha256(content).digest() for content in self._files.values()))
+        for source in self._sources.values():
+            digest.update(np.ascontiguousarray(source.values if isinstance(source, Records) else source.pictures).data)
+            digest.update(source.labels.tobytes())
+        self.digest = digest.hexdigest()
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, SweepInputs) and (self.digest, [*self._sources]) == (other.digest, [*other._sources])
+
+    def __hash__(self) -> int:
+        return hash(self.digest)
+
+    def _read_files(self, plan: Plan) -> None:
+        for key, path in _files_in(plan):
+            if path not in self._files:
+                with (plan.document if key.startswith("steps.") else plan.settings).errors_at(key):
+                    self._files[path] = read_bytes(path, MAX_ARCHIVE_BYTES)
+
+    def _read_sources(self, plan: Plan) -> bool:
+        """Walk through the steps, and keep each source that they ask for. Says whether they reached the end."""
+        unreadable: list[InputError] = []
+
+        def load(spec: StimulusSet, shape: Shape, chance: int, lesson: Reading | None) -> Cards | Records:
+            try:
+                source = self.load(spec, shape, chance, lesson)
+            except InputError as error:
+                unreadable.append(error)
+                raise
+            if spec.source.recorded:
+                self._sources[_source_key(spec, shape, lesson)] = source
+            return source
+
+        try:
+            Run(plan, Decks(load), bare=True).check()
+        except InputError:
+            if unreadable:
+                raise
+            return False  # the fault may lie in this plan's settings, so it is left for its own runs to report
+        return True
+
+    def load(self, spec: StimulusSet, shape: Shape, chance: int, lesson: Reading | None) -> Cards | Records:
+        """As `StimulusSet.load`, from what was read before if it can."""
+        if spec.source.recorded:
+            with suppress(KeyError):
+                return self._sources[_source_key(spec, shape, lesson)]
+        return spec.load(shape, chance, lesson)
+
+    def unpacked(self, plan: Plan, folder: Path) -> Plan:
+        """The plan with its other files written into `folder`, and read from there."""
+        moved = {}
+        for _, path in _files_in(plan):
+            moved[path] = folder / str(list(self._files).index(path)) / path.name
+            if not moved[path].exists():
+                moved[path].parent.mkdir()
+                moved[path].write_bytes(self._files[path])
+        if not moved:
+            return plan
+        steps = with_paths(plan.scenario.steps, moved)
+        return replace(
+            plan, config=with_paths(plan.config, moved), scenario=plan.scenario.model_copy(update={"steps": steps})
+        )
+
+
+def _source_key(spec: StimulusSet, shape: Shape, lesson: Reading | None) -> str:
+    arguments = spec.arguments(shape, 0, lesson)
+    if arguments.get("lesson"):  # its unset fields too, which depend on how it was made
+        arguments["lesson"] = arguments["lesson"].model_dump(mode="json")
+    if arguments.get("lesson_columns"):
+        arguments["lesson_columns"] = arguments["lesson_columns"].model_dump(mode="json")
+    return text_key([spec.kind, getattr(spec, spec.kind), arguments])
+
+
+def _recorded_inputs(plan: Plan) -> str:
+    """All that decides which recorded sources a plan reads, and how; or nothing if it reads none."""
+    steps = plan.scenario.steps
+    cards = [card for step in steps if (card := getattr(step.action, "card", None))]
+    if not any(spec.source.recorded for spec in (*plan.scenario.stimuli.values(), *cards)):
+        return ""
+    order = [(step.kind, getattr(step.action, "stimuli", None), step.load or step.program) for step in steps]
+    return text_key([plan.scenario.stimuli, cards, order, plan.config.photocells.shape])
+
+
+def _files_in(plan: Plan) -> Iterator[tuple[str, Path]]:
+    """The files that are not sources of stimuli."""
+    paths = *paths_in(plan.config), *paths_in(plan.scenario.steps, "steps")
+    return ((key, path) for key, path in paths if ".card." not in key)

@@ -1,0 +1,119 @@
+"""Dealing a sweep's runs out in batches: in this process, to joblib's workers, or to a Dask cluster."""
+
+import os
+import signal
+import threading
+import time
+import warnings
+from collections import deque
+from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import BrokenExecutor
+from contextlib import closing
+
+from mark1.settings.document import plain_key
+from mark1.sweeps.batch import Done, RunGroup, run_batch
+from mark1.sweeps.cluster import on_dask
+from mark1.sweeps.grid import Row, Sweep
+from mark1.sweeps.journal import Journal
+
+_BATCH_S = 0.25  # long enough to hide the cost of sending it, and short enough that a kill loses little
+_MAX_GROUP_RUNS = 64
+
+Batches = Iterator[list[RunGroup]]
+
+
+def run_sweep(
+    sweep: Sweep,
+    journal: Journal | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    progress: Callable[[int], None] = lambda done: None,
+) -> list[Row]:
+    """A row for each run. `jobs` is the number of local processes, by default one for each core."""
+    outcomes = dict(journal.finished if journal else {})
+    outcomes |= {run: {"error": clash} for run in range(len(sweep)) if (clash := sweep.place(run)[0].clash)}
+    by_seed, wary = sorted(range(len(sweep)), key=lambda run: run % sweep.seeds), False
+    while waiting := [run for run in by_seed if run not in outcomes]:
+        # A run that kills its worker takes others with it, so the next one goes alone to find out whose fault it was.
+        batcher = _Batcher(sweep, waiting[:1] if wary else waiting)
+        source = (
+            on_dask(batcher.batches, sweep.inputs, scheduler) if scheduler else _on_joblib(batcher, jobs, apart=wary)
+        )
+        try:
+            with closing(source):
+                for done in source:
+                    if journal:
+                        journal.keep(done.outcomes)
+                    outcomes |= done.outcomes
+                    batcher.heard(done)
+                    progress(len(outcomes))
+            wary = False
+        except BrokenExecutor:
+            if wary:
+                outcomes[waiting[0]] = {"error": "its worker was killed, perhaps for lack of memory"}
+            wary = not wary
+    return sweep.rows(outcomes)
+
+
+class _Batcher:
+    """Cuts runs into batches, which grow to suit the pace of those that have come back."""
+
+    def __init__(self, sweep: Sweep, runs: list[int]) -> None:
+        self.sweep, self.runs = sweep, runs
+        self._finished, self._seconds = 0, 1e-9
+
+    def heard(self, done: Done) -> None:
+        self._finished, self._seconds = self._finished + len(done.outcomes), self._seconds + done.seconds
+
+    def batches(self, workers: int) -> Batches:
+        run_groups = self._run_groups(min(_MAX_GROUP_RUNS, -(-len(self.runs) // workers)))
+        while run_groups:
+            batch: list[RunGroup] = []
+            wanted = self._finished * min(1, _BATCH_S / self._seconds)
+            while run_groups and (wanted > 0 or not batch):
+                batch.append(run_groups.popleft())
+                wanted -= len(batch[-1].plans)
+            yield batch
+
+    def _run_groups(self, most: int) -> deque[RunGroup]:
+        shared = self.sweep.shared_steps()
+        early = [key for key in self.sweep.axes if not (shared and plain_key(key)[:1] == ("steps",))]
+        run_groups: deque[RunGroup] = deque()
+        growing: dict[tuple[object, ...], RunGroup] = {}
+        for run in self.runs:
+            point, seed = self.sweep.place(run)
+            kin = seed, *(point.values[key] for key in early)
+            if kin not in growing or len(growing[kin].plans) == most:
+                growing[kin] = RunGroup(seed, shared, {})
+                run_groups.append(growing[kin])
+            assert point.plan
+            growing[kin].plans[run] = point.plan
+        return run_groups
+
+
+def _on_joblib(batcher: _Batcher, jobs: int | None, apart: bool) -> Generator[Done, None, None]:
+    """`apart` keeps even a single run out of this process."""
+    import joblib
+
+    jobs = max(1 + apart, min(jobs or joblib.cpu_count(), len(batcher.runs)))
+    if jobs == 1:
+        yield from (run_batch(batch, batcher.sweep.inputs) for batch in batcher.batches(1))
+        return
+    parallel = joblib.Parallel(
+        jobs, "loky", return_as="generator_unordered", batch_size=1, initializer=_serve, initargs=(os.getpid(),)
+    )
+    with warnings.catch_warnings(action="ignore", category=UserWarning):  # about work that Ctrl-C leaves undone
+        yield from parallel(joblib.delayed(run_batch)(batch, batcher.sweep.inputs) for batch in batcher.batches(jobs))
+
+
+def _serve(parent: int) -> None:
+    """In a worker: leave Ctrl-C to the parent, and do not outlive it if it is killed."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.2)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if os.name == "posix":
+        threading.Thread(target=watch, daemon=True).start()

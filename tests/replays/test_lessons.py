@@ -1,0 +1,73 @@
+"""Every lesson and both later replays, through their own claims."""
+
+from pathlib import Path
+
+import pytest
+
+from mark1.experiments.catalogue import catalogue
+from mark1.experiments.runner import Run
+from mark1.experiments.scenario import load_plan
+from mark1.replays.claims import StoryResult
+from mark1.replays.trials import Trials
+
+LESSONS = [entry.name for entry in catalogue("lesson")]
+FEWER_SEEDS = {
+    "lesson-04-local-minima": 12,
+    "lesson-05-fitting": 2,
+    "lesson-06-invariance": 4,
+    "lesson-08-depth": 2,
+    "lesson-09-memory": 3,
+}
+
+
+def told(name, **changes):
+    return StoryResult(Trials(load_plan(name, overrides=changes)).run())
+
+
+def failures(story):
+    return [(each.claim, each.wanted, each.found) for each in story.every if each.verdict == "differs"]
+
+
+def test_there_are_ten_in_teaching_order_each_with_its_question_in_the_manual():
+    assert [name[:9] for name in LESSONS] == [f"lesson-{number:02}" for number in range(1, 11)]
+    manual = " ".join((Path(__file__).parents[2] / "docs" / "lessons.md").read_text().split())
+    for name in LESSONS:
+        scenario = load_plan(name).scenario
+        assert scenario.description and scenario.story.plots and scenario.story.question
+        assert name in manual and scenario.story.question in manual
+
+
+@pytest.mark.parametrize("name", LESSONS)
+def test_a_lessons_claims_hold(name):
+    story = told(name, **({"story.seeds": FEWER_SEEDS[name]} if name in FEWER_SEEDS else {}))
+    assert len(story.every) >= 6 and not failures(story)
+
+
+def test_a_lesson_fails_when_its_network_cannot_learn():
+    story = told("lesson-03-xor", **{"story.seeds": 3, "descent.rate": 0})
+    assert "So does a hidden layer of sigmoids." in [claim for claim, _, _ in failures(story)]
+
+
+def test_1986_some_seeds_succeed_and_those_find_the_published_weights():
+    story = told("1986-symmetry", **{"story.seeds": 10})
+    assert 0 < story.every[0].measured < 1 and story.every[2].measured == 0
+    runs = [Run(load_plan("1986-symmetry", seed=seed)).finish() for seed in range(1, 11)]
+    solved = [run.learner.weights[0][:-1] for run in runs if run.results[-1].summary["accuracy"] == 1]
+    assert len(solved) == round(10 * story.every[0].measured)
+    for weights in solved:
+        assert weights == pytest.approx(-weights[::-1], rel=0.05)
+        sizes = sorted(abs(weights[:3, 0]))
+        assert sizes / sizes[0] == pytest.approx([1, 2, 4], rel=0.1)
+
+
+def test_1990_the_error_dips_at_the_third_bit():
+    assert not failures(told("1990-sequential-xor", **{"story.seeds": 4, "steps.0.train.passes": 200}))
+
+
+def test_back_propagation_bears_the_mark_ones_dials_and_not_far_worse_ones():
+    def accuracy(**changes):
+        return Run(load_plan("backprop-1960", overrides=changes)).finish().results[-1].summary["accuracy"]
+
+    assert (
+        accuracy() > 0.9 > accuracy(**{"motors.backlash_v": 40}) > 0.5 > accuracy(**{"potentiometers.resolution_v": 3})
+    )
