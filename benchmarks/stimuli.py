@@ -12,8 +12,8 @@ import numpy as np
 from PIL import Image, ImageOps
 from scipy import ndimage
 
+from mark1.compute.resampling import fit
 from mark1.experiments.classifying import light_of_file
-from mark1.hardware.camera import fit
 from mark1.stimuli import StimulusSet, draw_text, make_deck
 
 RETINA = (20, 20)

@@ -1,27 +1,71 @@
 """Rosenblatt's Mark I Perceptron (1960), simulated as hardware."""
 
-from importlib import import_module
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
-if TYPE_CHECKING:
-    from mark1.errors import InputError
-    from mark1.estimator import Mark1Classifier
-    from mark1.hardware.engine.probes import Probe
-    from mark1.hardware.machine import Machine
+from mark1.version import __version__ as __version__
 
-__version__ = "0.2.0"
-__all__ = ["InputError", "Machine", "Mark1Classifier", "Probe"]
+if TYPE_CHECKING:
+    from mark1.core.config import LearnerConfig as LearnerConfig
+    from mark1.core.learner import Learner as Learner
+    from mark1.core.learner import Readout as Readout
+    from mark1.core.loading import build_learner as build  # noqa: F401
+    from mark1.core.loading import load_learner as load  # noqa: F401
+    from mark1.core.loading import register_learner as register_learner
+    from mark1.core.snapshot import Layer as Layer
+    from mark1.errors import InputError as InputError
+    from mark1.estimator import Mark1Classifier as Mark1Classifier
+    from mark1.experiments.runner import Run as Run
+    from mark1.experiments.runner import run as run
+    from mark1.hardware.config import RetinaConfig as RetinaConfig
+    from mark1.hardware.devices.device_array import register_device as register_device
+    from mark1.hardware.devices.numpy_device import NumpyDevice as NumpyDevice
+    from mark1.hardware.engine.probes import Probe as Probe
+    from mark1.hardware.engine.retina import RetinaLearner as RetinaLearner
+    from mark1.hardware.machine import Machine as Machine
+    from mark1.replays.measures import register_measure as register_measure
+    from mark1.settings.model import setting as setting
+    from mark1.stimuli.deck import Deck as Deck
+    from mark1.stimuli.deck import make_deck as make_deck
+    from mark1.stimuli.sets import StimulusSet as StimulusSet
+    from mark1.stimuli.source import register_source as register_source
+    from mark1.sweeps.running import sweep as sweep
 
 # Exported lazily, because importing numba takes longer than all of `mark1 --help`.
-_HOMES = {
-    "InputError": "mark1.errors",
-    "Machine": "mark1.hardware.machine",
-    "Mark1Classifier": "mark1.estimator",
-    "Probe": "mark1.hardware.engine.probes",
+_EXPORTS = {
+    "Deck": "mark1.stimuli.deck:Deck",
+    "InputError": "mark1.errors:InputError",
+    "Layer": "mark1.core.snapshot:Layer",
+    "Learner": "mark1.core.learner:Learner",
+    "LearnerConfig": "mark1.core.config:LearnerConfig",
+    "Machine": "mark1.hardware.machine:Machine",
+    "Mark1Classifier": "mark1.estimator:Mark1Classifier",
+    "NumpyDevice": "mark1.hardware.devices.numpy_device:NumpyDevice",
+    "Probe": "mark1.hardware.engine.probes:Probe",
+    "Readout": "mark1.core.learner:Readout",
+    "RetinaConfig": "mark1.hardware.config:RetinaConfig",
+    "RetinaLearner": "mark1.hardware.engine.retina:RetinaLearner",
+    "Run": "mark1.experiments.runner:Run",
+    "StimulusSet": "mark1.stimuli.sets:StimulusSet",
+    "build": "mark1.core.loading:build_learner",
+    "load": "mark1.core.loading:load_learner",
+    "make_deck": "mark1.stimuli.deck:make_deck",
+    "register_device": "mark1.hardware.devices.device_array:register_device",
+    "register_learner": "mark1.core.loading:register_learner",
+    "register_measure": "mark1.replays.measures:register_measure",
+    "register_source": "mark1.stimuli.source:register_source",
+    "run": "mark1.experiments.runner:run",
+    "sweep": "mark1.sweeps.running:sweep",
+    "setting": "mark1.settings.model:setting",
 }
+__all__ = list(_EXPORTS)
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
+    if name not in _EXPORTS:
         raise AttributeError(f"module 'mark1' has no attribute {name!r}")
-    return getattr(import_module(_HOMES[name]), name)
+    return resolve_name(_EXPORTS[name])
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

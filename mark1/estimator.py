@@ -13,6 +13,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from mark1.core.frames import Frames
+from mark1.core.labels import Label
 from mark1.core.learner import Readout
 from mark1.core.reading import Lens, Reading, TableReading
 from mark1.errors import InputError
@@ -42,6 +43,8 @@ class Mark1Classifier(ClassifierMixin, BaseEstimator):
     says why it ended, `converged_` whether its last pass needed no correction, and `curve_` has a row for each pass.
     """
 
+    n_iter_: int
+
     def __init__(
         self,
         config: str | Path | Mapping[str, Any] = "auto",
@@ -63,7 +66,12 @@ class Mark1Classifier(ClassifierMixin, BaseEstimator):
         self.shape = shape
         self.read_as = read_as
 
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "n_iter_")
+
     def fit(self, X: Any, y: Any) -> Self:
+        if self.__sklearn_is_fitted__():
+            del self.n_iter_  # so that a fit which fails leaves no half-made machine in use
         X, y = validate_data(self, X, y)
         check_classification_targets(y)
         frames = self._start(X, np.unique(y))
@@ -72,7 +80,7 @@ class Mark1Classifier(ClassifierMixin, BaseEstimator):
 
     def partial_fit(self, X: Any, y: Any, classes: Any = None) -> Self:
         """Make one more pass, over these rows. The first call needs all the `classes`, and decides how X is read."""
-        is_first = not hasattr(self, "machine_")
+        is_first = not self.__sklearn_is_fitted__()
         X, y = validate_data(self, X, y, reset=is_first)
         check_classification_targets(y)
         if not is_first:
@@ -116,6 +124,7 @@ class Mark1Classifier(ClassifierMixin, BaseEstimator):
         assert reading
         config = self._recipe(reading, len(classes)) if self._is_auto() else self.config
         self.machine_ = Machine(config, self._seed(), self.overrides, classes=range(len(classes)))
+        self.machine_.classes = [label if isinstance(label, Label) else str(label) for label in classes.tolist()]
         self.machine_.reading = self.reading_ = reading
         self.classes_ = classes
         if not cards:
@@ -143,7 +152,8 @@ class Mark1Classifier(ClassifierMixin, BaseEstimator):
     def _train(self, frames: Frames, y: np.ndarray, passes: int) -> Self:
         if not np.isin(y, self.classes_).all():
             raise InputError(f"y has labels that are not among the classes: {np.setdiff1d(y, self.classes_)[:5]}")
-        training = self.machine_.train(frames, np.searchsorted(self.classes_, y), passes, self.shuffle)
+        labels = np.array(self.machine_.classes)[np.searchsorted(self.classes_, y)]
+        training = self.machine_.train(frames, labels, passes, self.shuffle)
         self.n_iter_ = round(training.passes)
         self.stop_reason_ = training.reason
         self.converged_ = bool(training.curve) and not training.curve[-1].corrections

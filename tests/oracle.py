@@ -37,9 +37,9 @@ class Oracle:
             for cell, sign, broken in zip(*wires, strict=True):
                 self.wiring[unit, cell] += 0 if broken else sign
         self.removed = machine.removed
-        self.shafts = machine.rack.shafts
+        self.shafts = machine.devices.shafts
         banks, size = self.shafts.shape
-        self.gains = np.where(machine.rack.stuck, 0, machine.rack.gains)[:banks].astype(np.int64)
+        self.gains = np.where(machine.devices.stuck, 0, machine.devices.gains)[:banks].astype(np.int64)
         self.slack = np.zeros_like(self.shafts)
         self.cells = np.zeros(config.photocells.cells, np.int64)
         self.presentations = self.ticks = 0
@@ -207,5 +207,5 @@ class Oracle:
         target = self.eye.curve[picture.ravel()].astype(np.int64)
         whole = np.pad(target, (0, -len(target) % 16)).astype(np.uint32)
         content = int(rng.scramble(whole ^ (np.arange(len(whole), dtype=np.uint32) << 15)).sum(dtype=np.uint32))
-        cells = self.exposed(np.zeros_like(target), target, self.config.clock.ticks[0])
+        cells = self.exposed(np.zeros_like(target), target, self.config.clock.ticks.expose)
         return self.read(self.latch(cells, -1 - content))[2]

@@ -13,9 +13,9 @@ from typing import Annotated, Any, NoReturn
 
 import typer
 
-from mark1 import __version__
 from mark1.cli import terminal
 from mark1.errors import InputError
+from mark1.version import __version__
 
 COMMANDS = "console", "run", "replay", "sweep", "classify", "diagnose", "new", "list", "check", "schema"
 

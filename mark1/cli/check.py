@@ -16,7 +16,7 @@ def command(files: Annotated[list[str], typer.Argument(metavar="FILE...", help="
     faults = 0
     for file in files:
         try:
-            terminal.say(f"{file}: a sound {check(file, {'exhibit': (Exhibit, read_exhibit)})}")
+            terminal.say(f"{file}: valid {check(file, {'exhibit': (Exhibit, read_exhibit)})}")
         except InputError as error:
             terminal.note(f"mark1: {error}")
             faults += 1

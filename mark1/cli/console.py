@@ -64,12 +64,14 @@ def command(
         )
 
     def host() -> "Desktop | Kiosk":
-        from mark1.console.control import kiosk
+        from mark1.console.control import kiosk as hosts
 
         if not kiosk:
-            return kiosk.Desktop(session())
-        settings, plans = kiosk.read_exhibit(exhibit) if exhibit else (kiosk.Exhibit(), [])
-        return kiosk.Kiosk(settings, [session().plan, *plans] if source or config or sets or seed else plans)
+            return hosts.Desktop(session())
+        settings, plans = hosts.read_exhibit(exhibit) if exhibit else (hosts.Exhibit(), [])
+        if source or config or sets or seed is not None:
+            plans = [session().plan, *plans]
+        return hosts.Kiosk(settings, plans)
 
     if rehearse:
         _rehearse(host())

@@ -19,6 +19,9 @@ def command(
     label_column: Annotated[
         str | None, typer.Option("--label-column", metavar="NAME|N", help="The table's column of classes.")
     ] = None,
+    columns: Annotated[
+        str | None, typer.Option("--columns", metavar="A,B,C", help="The table's inputs, if not all its other numbers.")
+    ] = None,
 ) -> None:
     """Write a scenario to start from, or one that learns your own pictures or table."""
     from mark1.settings.bundled import bundled
@@ -27,20 +30,21 @@ def command(
         file = file.with_suffix(".yaml")
     if file.exists():
         raise InputError("this already exists, and is left as it is", file)
-    if label_column and not (source and source.is_file()):
-        raise InputError("this needs a table after --from", "--label-column")
-    text = _draft(source, file, label_column) if source else bundled("scenarios")["letters"].read_text("utf-8")
+    keys = {key: value for key, value in {"label_column": label_column, "columns": columns}.items() if value}
+    if keys and not (source and source.is_file()):
+        raise InputError("this needs a table after --from", "--label-column" if label_column else "--columns")
+    text = _draft(source, file, keys) if source else bundled("scenarios")["letters"].read_text("utf-8")
     write_files(file.parent, {file.name: text})
     terminal.say(f"Wrote {file}. Try: {terminal.shell_line('mark1', 'run', file, '--out', 'results')}")
 
 
-def _draft(source: Path, file: Path, label_column: str | None) -> str:
+def _draft(source: Path, file: Path, table_keys: dict[str, str]) -> str:
     from mark1.experiments.scaffold import MIN_TO_SPLIT, scenario_for
 
     try:
-        draft = scenario_for(source.expanduser(), file, label_column)
+        draft = scenario_for(source.expanduser(), file, table_keys)
     except InputError as error:
-        error.cause = error.cause.replace("`label_column`", "--label-column")
+        error.cause = error.cause.replace("`label_column`", "--label-column").replace("`columns`", "--columns")
         raise
     terminal.say_table(((name, f"{count:,}") for name, count in draft.classes.items()), ("Class", "Examples"))
     terminal.say(f"Input: {draft.reading}.")

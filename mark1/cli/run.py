@@ -48,7 +48,7 @@ def command(
     if as_json:
         terminal.say_json(results | {"remarks": [remark._asdict() for remark in remarks], "wall_time_s": wall_s})
     else:
-        say_results(results, wall_s)
+        say_results(run, wall_s)
         for remark in remarks:
             terminal.say(f"{remark.text} Try {terminal.set_options(remark.sets)}" if remark.sets else remark.text)
         if told:
@@ -74,25 +74,27 @@ def _outcome(results: dict[str, Any]) -> str:
 
 def _finish(run: "Run", trials: "Trials | None", out: Path | None) -> "StoryResult | None":
     """Run with a progress bar. Ctrl-C or a fault can land in mid-presentation, so a recent whole state is kept."""
-    from mark1.reports.result_files import results_of
+    from mark1.experiments.steps import Train
 
-    kept, steps = None, run.plan.scenario.steps
+    kept = None
+    steps = run.plan.scenario.steps
     started = kept_at = time.perf_counter()
 
     def watch(training: "Training") -> None:
         nonlocal kept, kept_at
         step = steps[len(run.results)]
-        show(f"Training on {step.action.stimuli}", training.tally.presentations, training.total)
+        assert isinstance(step.action, Train)
+        show(f"Training on {step.stimuli}", training.tally.presentations, training.total)
         if time.perf_counter() - kept_at > _KEEP_EVERY_S:
             snapshot = run.copy()
-            snapshot.conclude(step, training)
+            snapshot.record(step, step.action.result_of(training, snapshot))
             kept, kept_at = snapshot, time.perf_counter()
 
     try:
         with terminal.progress_bar() as show:
             for done, step in enumerate(steps, 1):
                 run.finish(watch, done)
-                if step.train or step.test or step.save or done == len(steps):
+                if step.kind in ("train", "test", "save") or done == len(steps):
                     kept, kept_at = run.copy(), time.perf_counter()
         return verdicts.tell(trials) if trials else None
     except BaseException as cause:
@@ -102,5 +104,5 @@ def _finish(run: "Run", trials: "Trials | None", out: Path | None) -> "StoryResu
             verdicts.keep_aside(out, kept)
         elif kept:
             with redirect_stdout(sys.stderr):
-                say_results(results_of(kept), kept_at - started)
+                say_results(kept, kept_at - started)
         raise

@@ -1,26 +1,23 @@
-"""A run, told in words."""
+"""A run's summary for the terminal."""
 
-from typing import Any
+from typing import TYPE_CHECKING
 
 from mark1.cli import terminal
-from mark1.wording import in_words
+from mark1.wording import duration
+
+if TYPE_CHECKING:
+    from mark1.experiments.runner import Run
 
 _MAX_NAMED = 6
 
 
-def duration(seconds: float) -> str:
-    for unit, length in ("days", 86400), ("hours", 3600), ("minutes", 60):
-        if seconds >= 2 * length:
-            return f"{seconds / length:,.1f} {unit}"
-    return f"{seconds:.3g} s"
-
-
-def say_results(results: dict[str, Any], wall_s: float) -> None:
-    classes = results["classes"]
-    named = ", ".join(classes[:_MAX_NAMED]) + ", ..." * (len(classes) > _MAX_NAMED)
-    terminal.say(f"{results['title']} (seed {results['seed']}; {len(classes):,} classes: {named})")
-    if results["reading"]:
-        terminal.say(f"Input: {results['reading']}.")
-    terminal.say_table((f"  {step['kind']}", in_words(step)) for step in results["steps"])
-    times = f"Machine time {duration(results['machine_time_s'])}, wall time {duration(wall_s)}."
-    terminal.say(f"{times} Fingerprint {results['fingerprint']}.")
+def say_results(run: "Run", wall_s: float) -> None:
+    learner = run.learner
+    names = [str(learner.class_name(place)) for place in range(len(learner.classes))]
+    shown = names if len(names) <= _MAX_NAMED else [*names[:_MAX_NAMED], "..."]
+    terminal.say(f"{run.plan.title} (seed {learner.seed}; {len(names):,} classes: {', '.join(shown)})")
+    if learner.reading:
+        terminal.say(f"Input: {learner.reading}.")
+    terminal.say_table((f"  {result.kind}", result.describe()) for result in run.results)
+    times = f"Machine time {duration(learner.time_s)}, wall time {duration(wall_s)}."
+    terminal.say(f"{times} Fingerprint {learner.fingerprint}.")

@@ -25,7 +25,10 @@ def command(
     ] = None,
     seeds: Annotated[int, typer.Option("--seeds", metavar="N", help="Run every combination on seeds 1 to N.")] = 10,
     jobs: Annotated[
-        int | None, typer.Option("--jobs", metavar="N", help="Local processes; by default, one for each core.")
+        int | None,
+        typer.Option(
+            "--jobs", metavar="N", min=1, max=MAX_JOBS, help="Local processes; by default, one for each core."
+        ),
     ] = None,
     scheduler: Annotated[
         str | None, typer.Option("--scheduler", metavar="ADDRESS", help="Use this Dask scheduler's workers instead.")
@@ -38,16 +41,13 @@ def command(
 
     Hold one of the four seeds fixed with --set seeds.wiring=1, or likewise tolerances, stimuli or noise.
     """
-    from mark1.files.tables import write_csv
     from mark1.settings.layers import parse_assignment
     from mark1.sweeps import Journal, Sweep, parse_axes, run_sweep
-    from mark1.sweeps.report import report_files
+    from mark1.sweeps.running import write_sweep
     from mark1.sweeps.summary import accuracy_table, failures, meanings_of_zero
 
     if jobs is not None and scheduler:
         raise InputError("give either --jobs or --scheduler")
-    if jobs is not None and not 1 <= jobs <= MAX_JOBS:
-        raise InputError(f"should be from 1 to {MAX_JOBS:,}, not {jobs}", "--jobs")
     overrides = dict(map(parse_assignment, sets or []))
     sweep = Sweep(options.plan_from(scenario, config), parse_axes(vary or []), seeds, overrides)
     journal = Journal(out, sweep)
@@ -56,8 +56,7 @@ def command(
     try:
         with terminal.progress_bar() as show:
             rows = run_sweep(sweep, journal, jobs, scheduler, lambda done: show("Sweeping", done, len(sweep)))
-        journal.out.write({"results.csv": write_csv(rows)})
-        journal.out.write(report_files(sweep, rows))
+        write_sweep(sweep, journal, rows)
     except KeyboardInterrupt:
         terminal.note(
             f"Interrupted. {len(journal.finished):,} of {len(sweep):,} runs are kept; the same command resumes."

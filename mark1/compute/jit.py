@@ -8,6 +8,8 @@ from numba.extending import overload, register_jitable
 
 from mark1.compute.kernel_cache import KernelCache
 
+NUMBA_VERSION: str = numba.__version__
+
 F = TypeVar("F", bound=Callable[..., Any])
 
 # Kernels allocate nothing: their callers hand them every array. That lets them run without reference counts, which

@@ -1,19 +1,48 @@
-"""The matrix product, for kernels: by BLAS, or by loops that skip zeros where the work is small or mostly dark."""
+"""The matrix product, for kernels: by SciPy's BLAS, or where the work is small by loops that skip zeros."""
 
-from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-import scipy.linalg  # noqa: F401 (it loads the BLAS, which must come before any limit is set on its threads)
+import scipy.linalg.cython_blas  # noqa: F401 (it must be loaded before any limit is set on its threads)
+from llvmlite import binding, ir
 from numba import types
+from numba.core import cgutils
+from numba.extending import get_cython_function_address, intrinsic
 
 from mark1.compute.jit import inline
 
 _MIN_FOR_BLAS = 4096  # multiplications
+_AS_IT_IS, _TRANSPOSED = b"nt"
 
-# The bridge that numba's own `np.dot` takes to SciPy's BLAS. `np.dot` can neither add to its result nor take a block.
-_gemm = types.ExternalFunction("numba_xxgemm", types.intc(*[types.int8] * 3, *[types.intp] * 11))
-_SINGLE, _DOUBLE, _AS_IT_IS, _TRANSPOSED = b"sdnt"
+# Kernels call these by name and not by address, so that they can be cached. `np.dot` will not do: it can neither add to
+# its result nor take a block of an array.
+for _routine in "sgemm", "dgemm":
+    binding.add_symbol(f"mark1_{_routine}", get_cython_function_address("scipy.linalg.cython_blas", _routine))
+
+
+@intrinsic
+def _gemm(_: Any, factors: Any, transposes: Any, sizes: Any, addresses: Any, strides: Any) -> Any:
+    """c = factors[0] a b + factors[1] c. `addresses` and `strides` are those of a, b and c, and `sizes` is m, n, k."""
+    routine = "mark1_sgemm" if factors.dtype.bitwidth == 32 else "mark1_dgemm"
+
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        pointer = cgutils.voidptr_t
+
+        def by_reference(numbers: Any, bits: int) -> list[Any]:
+            narrowed = (builder.trunc(each, ir.IntType(bits)) for each in cgutils.unpack_tuple(builder, numbers))
+            return [builder.bitcast(cgutils.alloca_once_value(builder, each), pointer) for each in narrowed]
+
+        data = context.make_array(factors)(context, builder, values[0]).data
+        alpha, beta = (builder.bitcast(cgutils.gep(builder, data, place), pointer) for place in (0, 1))
+        a, b, c = (builder.inttoptr(each, pointer) for each in cgutils.unpack_tuple(builder, values[3]))
+        a_stride, b_stride, c_stride = by_reference(values[4], 32)
+        arguments = [*by_reference(values[1], 8), *by_reference(values[2], 32)]
+        arguments += [alpha, a, a_stride, b, b_stride, beta, c, c_stride]
+        function_type = ir.FunctionType(ir.VoidType(), [pointer] * len(arguments))
+        builder.call(cgutils.get_or_insert_function(builder.module, function_type, routine), arguments)
+
+    pair, triple = types.UniTuple(types.int64, 2), types.UniTuple(types.int64, 3)
+    return types.void(factors, pair, triple, triple, triple), build
 
 
 class Block(NamedTuple):
@@ -28,14 +57,6 @@ class Block(NamedTuple):
 class Scratch(NamedTuple):
     factors: np.ndarray  # two numbers, of which the second is 1
     places: np.ndarray  # of int32, as many as a product's inner size
-
-
-@cache
-def blas_copies_small_blocks() -> bool:
-    """OpenBLAS's AVX2 kernels do, which makes them slower than loops on pictures that are mostly dark."""
-    from threadpoolctl import threadpool_info
-
-    return any(library.get("architecture") in ("Haswell", "Zen") for library in threadpool_info())
 
 
 @inline
@@ -56,14 +77,11 @@ def _address(block: Block) -> int:
 @inline
 def _by_blas(out: Block, a: Block, b: Block, rows: int, inner: int, columns: int, factors: np.ndarray) -> None:
     """BLAS counts down columns, so it is asked for the transpose: b' a'."""
-    _gemm(
-        _SINGLE if factors.itemsize == 4 else _DOUBLE,
-        _AS_IT_IS if b.across == 1 and b.down >= columns else _TRANSPOSED,
-        _AS_IT_IS if a.across == 1 and a.down >= inner else _TRANSPOSED,
-        columns, rows, inner, factors.ctypes.data,
-        _address(b), max(b.down, b.across), _address(a), max(a.down, a.across),
-        _address(Block(factors, 1, 1, 1)), _address(out), out.down,
-    )  # fmt: skip
+    b_transpose = _AS_IT_IS if b.across == 1 and b.down >= columns else _TRANSPOSED
+    a_transpose = _AS_IT_IS if a.across == 1 and a.down >= inner else _TRANSPOSED
+    addresses = _address(b), _address(a), _address(out)
+    strides = max(b.down, b.across), max(a.down, a.across), out.down
+    _gemm(factors, (b_transpose, a_transpose), (columns, rows, inner), addresses, strides)
 
 
 @inline
@@ -101,11 +119,11 @@ def _plainly(out: Block, a: Block, b: Block, rows: int, inner: int, columns: int
 
 @inline
 def add_product(
-    out: Block, factor: float, a: Block, b: Block, rows: int, inner: int, columns: int, dark: bool, scratch: Scratch
+    out: Block, factor: float, a: Block, b: Block, rows: int, inner: int, columns: int, scratch: Scratch
 ) -> None:
-    """out += factor a b, where a is rows x inner and b is inner x columns. `dark` asks for loops at any size."""
+    """out += factor a b, where a is rows x inner and b is inner x columns."""
     scratch.factors[0] = factor
-    if not dark and rows * inner * columns >= _MIN_FOR_BLAS and (min(rows, inner) >= 4 or b.across != 1):
+    if rows * inner * columns >= _MIN_FOR_BLAS and (min(rows, inner) >= 4 or b.across != 1):
         _by_blas(out, a, b, rows, inner, columns, scratch.factors)
     elif inner >= 8 and b.across == 1:
         _by_fours(out, a, b, rows, inner, columns, scratch)

@@ -12,6 +12,7 @@ import numpy as np
 from mark1.compute.jit import inline, kernel
 
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+BELL_MEAN = 510
 BELL_SD = 147.8005  # of `bell`: the square root of 4 (256^2 - 1) / 12
 
 
@@ -27,6 +28,12 @@ def draw(key: Any, index: Any) -> Any:
     x = (x ^ (x >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     x = (x ^ (x >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
     return np.int64((x ^ (x >> np.uint64(31))) >> np.uint64(1))
+
+
+def draw_one(key: int, index: int) -> int:
+    """As `draw`, from Python."""
+    with np.errstate(over="ignore"):
+        return int(draw(key, index))
 
 
 @inline
@@ -65,7 +72,7 @@ def uniform(key: int, count: int) -> np.ndarray:
 
 def normal(key: int, count: int) -> np.ndarray:
     """Floats with mean 0 and standard deviation 1, shaped as `bell`."""
-    return (bell(key, np.arange(count, dtype=np.uint32)) - 510.0) / BELL_SD
+    return (bell(key, np.arange(count, dtype=np.uint32)) - float(BELL_MEAN)) / BELL_SD
 
 
 def share_of(key: int, count: int, share: float) -> np.ndarray:

@@ -1,9 +1,9 @@
 """The operator's console. Nothing outside this package imports pygame, and this module loads it only when it must.
 
 model/       a machine on a tape of steps, and what there is to see of it
-desk/        what the operator can do: controls, menus, files, the kiosk
+control/     what the operator can do: controls, menus, files, the kiosk
 view/        drawing
-handler.py   events in, frames out
+events.py    events in, frames out
 window.py    the loop, and kiosk_exit.py the staff's way out of it
 """
 

@@ -35,22 +35,23 @@ def screenshot(console: Console, size: Size) -> bytes:
     session = console.session
     while session.step:
         session.hurry()
-    console.player.look(narration.of_result(session.run.results[-1]))
+    console.player.look(narration.of_last_step(session))
     return png_of(_drawn(console, size))
 
 
 def picture(run: Run, size: Size) -> bytes:
     """As `screenshot`, for a run that is already over. Its curve comes from its results."""
     session = Session(run.plan, run.copy())
-    session.tape, session.place = tuple(result.step for result in run.results), Place(len(run.results))
+    session.tape = tuple(run.plan.scenario.steps[: len(run.results)])
+    session.place = Place(len(run.results))
     stretches: list[tuple[int, int]] = []
-    for result in run.results:
+    for result in run.trainings:
         cards = np.diff([0, *(row["presentations"] for row in result.curve)]).tolist()
         stretches += zip(cards, (row["errors"] for row in result.curve), strict=True)
     session.curve = Curve.of(stretches)
     console = Console(session)
     if run.results:
-        console.player.look(narration.of_result(run.results[-1]))
+        console.player.look(narration.of_last_step(session))
     return png_of(_drawn(console, size))
 
 

@@ -19,11 +19,9 @@ MAX_HEADER_BYTES = 50 * MB
 def write_archive(file: BinaryIO, header: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> None:
     text = json.dumps({"format": FORMAT, **header}).encode()
     # As np.savez_compressed, but at the quickest level and with no dates, so equal machines give equal files.
-    with zipfile.ZipFile(file, "w") as packed:
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as packed:
         for name, array in {"header": np.array(text), **arrays}.items():
-            entry = zipfile.ZipInfo(f"{name}.npy")
-            entry.compress_type, entry._compresslevel = zipfile.ZIP_DEFLATED, 1  # type: ignore[attr-defined]
-            with packed.open(entry, "w") as member:
+            with packed.open(f"{name}.npy", "w") as member:
                 np.lib.format.write_array(member, array, allow_pickle=False)
 
 
@@ -58,6 +56,10 @@ class Archive:
             raise
         except Exception:  # zipfile, zlib, NumPy and json raise a dozen kinds between them
             raise InputError("not a saved machine, or cut off or damaged", path) from None
+
+    def under(self, prefix: str) -> dict[str, np.ndarray]:
+        """The arrays whose names start with a prefix, without it."""
+        return {name.removeprefix(prefix): array for name, array in self.arrays.items() if name.startswith(prefix)}
 
     def take(
         self, name: str, dtype: Any, shape: tuple[int | None, ...], low: float | None = None, high: float | None = None

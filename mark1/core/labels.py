@@ -11,6 +11,8 @@ from mark1.errors import InputError, nearest, quoted
 
 Label = str | int | float | bool
 
+NO_LABEL = -1  # in the place of a class's number: show the picture, and reinforce nothing
+
 
 def name_of(label: Label) -> str:
     """Labels are the same class if they read the same, so 3, 3.0 and "3" are one, however an accent is encoded."""

@@ -1,40 +1,39 @@
-"""What every machine behind the retina shares: classes, the clock, training, testing, settings and saving.
+"""The contract of a learner: classes, the clock, training, testing, edits, snapshots and saving.
 
-This is the one protocol through which scenarios, reports and the console reach a machine. A new kind of machine
-subclasses `Learner` and fills in its abstract methods.
+Scenarios, sweeps, reports and the console reach every kind of machine through this class.
 """
 
 import copy
 import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from numbers import Integral
 from pathlib import Path
-from typing import Annotated, Any, BinaryIO, ClassVar, Generic, NamedTuple, Protocol, Self, TypeVar
+from typing import Any, BinaryIO, ClassVar, Generic, NamedTuple, Protocol, Self, TypeVar
 
 import numpy as np
-from pydantic import Field
 
-from mark1 import __version__
 from mark1.compute import rng
 from mark1.core.archive import Archive, write_archive
+from mark1.core.config import MICRO, LearnerConfig
 from mark1.core.faults import checked_number, picked
 from mark1.core.frames import Frames, as_frames
-from mark1.core.labels import Label, labels_of, name_of, numbers_of, sorted_classes
+from mark1.core.header import read_header
+from mark1.core.labels import NO_LABEL, Label, labels_of, name_of, numbers_of, sorted_classes
 from mark1.core.reading import Reading
 from mark1.core.seeds import Seeds, derive_seeds
-from mark1.core.training import Bookmark, Training
+from mark1.core.snapshot import Layer, Playback, Snapshot
+from mark1.core.training import Bookmark, Rule, Training
 from mark1.errors import InputError, nearest, quoted
 from mark1.files.atomic import replacing
-from mark1.hardware.config import MICRO, LearnerConfig
-from mark1.hardware.photocells import Photocells, unpack
 from mark1.settings.document import Document
 from mark1.settings.layers import layered, overridden
-from mark1.settings.model import Model, validate
+from mark1.settings.model import setting_at, validate
+from mark1.version import __version__
 
 C = TypeVar("C", bound=LearnerConfig)
 
-NO_LABEL = -1  # show the picture, and reinforce nothing
 MAX_WAIT_S = 1e10
 
 
@@ -56,47 +55,39 @@ class LabelledSet(Protocol):
     def reading(self) -> Reading: ...
 
 
-class _Header(Model):
-    """What a saved machine holds besides its arrays."""
-
-    format: int
-    version: str
-    config: dict[str, Any]
-    seed: int
-    classes: list[Label]
-    presentations: int
-    time_us: int
-    bookmark: Bookmark
-    reading: Annotated[Reading, Field(discriminator="kind")] | None
-    notes: dict[str, Any]
-
-
 class Learner(ABC, Generic[C]):
     config_type: type[C]
-    built_in: ClassVar[tuple[str, ...]] = ("learner", "photocells.rows", "photocells.columns", "photocells.grey")
+    default_config: ClassVar[str] = ""
+    """The name of the bundled config that it has unless given another. With none, it has its settings' defaults."""
+    fixed_settings: ClassVar[tuple[str, ...]] = ("learner", "photocells.rows", "photocells.columns")
     """Settings that cannot change once the machine is built."""
     min_block = 1
     """The fewest presentations that are worth making at once."""
 
     def __init__(
         self,
-        config: str | Path | Mapping[str, Any] | LearnerConfig = "mark1",
+        config: str | Path | Mapping[str, Any] | LearnerConfig | None = None,
         seed: int = 1,
         overrides: Mapping[str, Any] | None = None,
         classes: Iterable[Any] | None = None,
     ) -> None:
         """`config` is a bundled name, a YAML file or a mapping. `overrides` has dotted keys, and applies last."""
         if overrides or not isinstance(config, self.config_type):
-            given = config.model_dump() if isinstance(config, LearnerConfig) else config
+            given: Any = config.model_dump() if isinstance(config, LearnerConfig) else config
+            if given is None:
+                given = self.default_config or {}
             config = validate(self.config_type, overridden(layered(Document(given)), overrides or {}))
         self._begin(config, seed, [] if classes is None else sorted_classes(classes), None)
 
     def _begin(self, config: C, seed: int, classes: list[Label], saved: Archive | None) -> None:
-        self.config, self.seeds, self.seed = config, derive_seeds(seed, config.seeds), int(seed)
+        self.config = config
+        self.seeds = derive_seeds(seed, config.seeds)
+        self.seed = int(seed)
         if classes:
             config.check_classes(len(classes))
         self.classes = classes
-        self.presentations = self.time_us = 0
+        self.presentations = 0
+        self.time_us = 0
         self.bookmark = Bookmark()
         self.reading: Reading | None = None
         """How raw input becomes light. The first deck that the machine learns from decides it."""
@@ -104,24 +95,26 @@ class Learner(ABC, Generic[C]):
         """JSON that is saved with the machine, such as the names of its cards."""
         self.attachments: dict[str, np.ndarray] = {}
         """Arrays that are saved with the machine, such as a deck of cards."""
-        self.taps: list[Callable[[Any, Frames, np.ndarray, np.ndarray], None]] = []
-        """StoryResult of each block of presentations beforehand, with a copy of the machine, so they can change nothing."""
-        self.photocells = Photocells(config, self.seeds, saved)
+        self.listeners: list[Callable[[Any, Frames, np.ndarray, np.ndarray], None]] = []
+        """Called before each block of presentations, with a copy of the machine, so they can change nothing."""
+        self._damage: dict[str, np.ndarray] = {}  # for each part, the members that `damage` has broken
+        self._build_retina(saved)
         self._build(saved)
 
-    # What a kind of machine supplies
+    @classmethod
+    def kind_name(cls) -> str:
+        """What a config's `learner` calls it."""
+        return str(cls.config_type.model_fields["learner"].default)
+
+    def __repr__(self) -> str:
+        about = f"{len(self.classes)} classes, {self.presentations:,} presentations"
+        return f"<{type(self).__name__} with seed {self.seed}: {about}>"
+
+    # What a kind of learner must supply
 
     @abstractmethod
     def _build(self, saved: Archive | None) -> None:
-        """Make the parts, new or from saved arrays."""
-
-    @abstractmethod
-    def _serve(self, reset: bool) -> None:
-        """Get ready for `self.classes`, from the starting values if `reset`."""
-
-    @abstractmethod
-    def _retune(self, config: C, seeds: Seeds) -> None:
-        """Take on new settings, while `self.config` still holds the old. On an error, change nothing."""
+        """Make the parts for `self.classes`, which may be empty: new, or from saved arrays."""
 
     @abstractmethod
     def _arrays(self) -> dict[str, np.ndarray]:
@@ -129,7 +122,7 @@ class Learner(ABC, Generic[C]):
 
     @abstractmethod
     def _present(self, frames: Frames, order: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Do the work of `present`, and call `_pass_time`."""
+        """Do the work of `present`, and let its time pass."""
 
     @abstractmethod
     def _read(self, frames: Frames) -> Readout:
@@ -140,6 +133,42 @@ class Learner(ABC, Generic[C]):
     def values(self) -> np.ndarray:
         """What has been learned."""
 
+    @abstractmethod
+    def _build_retina(self, saved: Archive | None) -> None:
+        """Make what lies in front of the parts."""
+
+    @abstractmethod
+    def retina(self, images: Any) -> np.ndarray:
+        """(n, rows, columns): the S-units as booleans, or as levels from 0 to 255 on a grey retina."""
+
+    @abstractmethod
+    def responds_to(self, light: int) -> bool:
+        """Whether light of this level, from 0 to 255, makes any difference to the retina."""
+
+    # What it may supply
+
+    def _use_classes(self, reset: bool) -> None:
+        """Get ready for `self.classes`, from the starting values if `reset`."""
+        self._build(None)
+
+    def _reconfigure(self, config: C, seeds: Seeds) -> None:
+        """Take on new settings, while `self.config` still holds the old. On an error, change nothing."""
+
+    def _new_training(self, training: Training, deck: LabelledSet | None) -> Training:
+        """Give a training of its own kind in the place of the usual one."""
+        return training
+
+    def _present_by_rule(
+        self, frames: Frames, order: np.ndarray, labels: np.ndarray, rule: Rule
+    ) -> tuple[np.ndarray, np.ndarray]:
+        raise InputError("only a Mark I can be trained by a rule of your own", key="rule")
+
+    def _layers(self, frames: Frames, readout: Readout) -> Sequence[Layer]:
+        """Each layer from the retina on, as it answers the one picture of `frames`."""
+        weights = np.atleast_2d(self.values)
+        activity = readout.strengths[0] if len(weights) == len(self.classes) else np.zeros(len(weights))
+        return [Layer("outputs", weights, activity)] if weights.size else []
+
     # Training
 
     @property
@@ -149,16 +178,23 @@ class Learner(ABC, Generic[C]):
 
     def _pass_time(self, presentations: int, extra_pulses: int = 0) -> None:
         clock = self.config.clock
+        ticks = clock.ticks
         self.presentations += presentations
-        self.time_us += (presentations * sum(clock.ticks) + extra_pulses * clock.ticks[2]) * clock.tick_us
+        self.time_us += (presentations * sum(ticks) + extra_pulses * ticks.reinforce) * clock.tick_us
 
-    def present(self, frames: Frames, order: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def present(
+        self, frames: Frames, order: np.ndarray, labels: np.ndarray, rule: Rule | None = None
+    ) -> tuple[np.ndarray, np.ndarray]:
         """Show the pictures in `order`, and learn from `labels`: places of classes, or NO_LABEL. Both are int32.
 
         Returns each answer as it was before learning, and the pulses of reinforcement that followed it.
         """
-        for tap in self.taps:
-            tap(self.copy(), frames, order, labels)
+        if rule:
+            if self.listeners:
+                raise InputError("a probe replays the built-in rule, so it cannot record yours; record from the rule")
+            return self._present_by_rule(frames, order, labels, rule)
+        for listener in self.listeners:
+            listener(self.copy(), frames, order, labels)
         return self._present(frames, order, labels)
 
     def frames(self, images: Any) -> Frames:
@@ -180,17 +216,20 @@ class Learner(ABC, Generic[C]):
             return None
         return images.read_by(self.reading, self.config.photocells.shape)
 
-    def _labelled(self, images: Any, labels: Any) -> tuple[Frames, Any, LabelledSet | None]:
+    def _labelled(self, images: Any, labels: Any) -> tuple[Frames, np.ndarray, LabelledSet | None, list[Label]]:
+        """The frames, the place of each one's label, the deck if there is one, and the classes."""
         deck = self._as_deck(images)
-        if deck:
-            return self.frames_of_light(deck.light), deck.labels if labels is None else labels, deck
-        if labels is None:
+        if labels is None and not deck:
             raise InputError("give a label for each picture, or else a deck, which has its own", key="labels")
-        return self.frames(images), labels, None
-
-    def _new_training(self, training: Training, deck: LabelledSet | None) -> Training:
-        """A chance for a kind of machine to put a training of its own in the place of the usual one."""
-        return training
+        frames = self.frames_of_light(deck.light) if deck else self.frames(images)
+        labels = deck.labels if deck and labels is None else labels
+        classes = self.classes or sorted_classes(labels)
+        numbers = numbers_of(labels, classes)
+        if len(numbers) != len(frames):
+            raise InputError(f"there are {len(frames):,} pictures and {len(numbers):,} labels")
+        if not len(frames):
+            raise InputError("there are no pictures")
+        return frames, numbers, deck, classes
 
     def begin_training(
         self,
@@ -201,15 +240,16 @@ class Learner(ABC, Generic[C]):
         *,
         until_no_errors: bool = False,
         presentations: int | None = None,
+        rule: Rule | None = None,
     ) -> Training:
         """As `train`, but nothing happens until the `Training` is advanced."""
-        frames, labels, deck = self._labelled(images, labels)
         for name, count in ("passes", passes), ("presentations", presentations or 0):
             if not isinstance(count, Integral) or count < 0:
                 raise InputError(f"should be a whole number, 0 or more, not {quoted(count)}", key=name)
-        classes = self.classes or sorted_classes(labels)
-        numbers = paired(frames, labels, classes)
-        if not self.photocells.responds_to(frames.brightest):
+        if not (rule is None or callable(rule)):
+            raise InputError(f"should be a function, not {quoted(rule)}", key="rule")
+        frames, numbers, deck, classes = self._labelled(images, labels)
+        if not self.responds_to(frames.brightest):
             raise InputError(
                 f"the lesson lights no photocell: its brightest point is {frames.brightest} of 255; "
                 "brighten the ink or lower photocells.threshold"
@@ -217,7 +257,7 @@ class Learner(ABC, Generic[C]):
         if not self.classes:
             self.name_classes(classes)
         total = int(passes * len(frames) if presentations is None else presentations)
-        training = self._new_training(Training(self, frames, numbers, total, shuffle, until_no_errors), deck)
+        training = self._new_training(Training(self, frames, numbers, total, shuffle, until_no_errors, rule), deck)
         if deck and not self.reading:
             self.reading = deck.reading
         return training
@@ -231,14 +271,16 @@ class Learner(ABC, Generic[C]):
         *,
         until_no_errors: bool = False,
         presentations: int | None = None,
+        rule: Rule | None = None,
     ) -> Training:
-        """Go on from the present dials, for some `passes` or a number of `presentations`.
+        """Go on from the present weights, for some `passes` or a number of `presentations`.
 
         `images` may be a deck, which brings its own labels. The machine keeps the reading of its first deck.
         With `until_no_errors`, a pass in which every answer was right ends it sooner.
+        A `rule` takes the place of the built-in one: it is given what was seen, and returns counts of pulses.
         """
         training = self.begin_training(
-            images, labels, passes, shuffle, until_no_errors=until_no_errors, presentations=presentations
+            images, labels, passes, shuffle, until_no_errors=until_no_errors, presentations=presentations, rule=rule
         )
         training.advance()
         return training
@@ -260,10 +302,13 @@ class Learner(ABC, Generic[C]):
         if not 0 <= checked_number(seconds, "seconds") <= MAX_WAIT_S:
             raise InputError(f"should be from 0 to {MAX_WAIT_S:g}, not {quoted(seconds)}", key="seconds")
         ticks = round(seconds / self.config.clock.tick_s)
-        self.photocells.rest(ticks)
+        self._rest(ticks)
         self.time_us += ticks * self.config.clock.tick_us
 
-    # Testing, which changes nothing
+    def _rest(self, ticks: int) -> None:
+        """Let the parts feel this much time, before the clock shows it."""
+
+    # Testing, which changes nothing and is safe from any thread
 
     def read(self, images: Any) -> Readout:
         frames = self.frames(images)
@@ -277,90 +322,124 @@ class Learner(ABC, Generic[C]):
 
     def score(self, images: Any, labels: Any = None) -> float:
         """The share of pictures for which the lamps show the label."""
-        frames, labels, _ = self._labelled(images, labels)
-        numbers = paired(frames, labels, self.classes or sorted_classes(labels))
+        frames, numbers, _, _ = self._labelled(images, labels)
         return float(np.mean(self.read(frames).answers == numbers))
-
-    def retina(self, images: Any) -> np.ndarray:
-        """(n, rows, columns): the S-units as booleans, or as levels from 0 to 255 on a grey retina."""
-        frames, settings = self.frames(images), self.config.photocells
-        seen = self.photocells.look(frames, frames.in_order(), settings.grey)
-        cells = seen.levels[:, : settings.cells] if settings.grey else unpack(seen.lit, settings.cells)
-        return cells.reshape(len(frames), *settings.shape)
 
     @property
     def fingerprint(self) -> str:
         """A digest of the values, equal only for machines that learned exactly the same."""
-        return hashlib.sha256(np.ascontiguousarray(self._learned(), "<f8").tobytes()).hexdigest()[:16]
+        return hashlib.sha256(np.ascontiguousarray(self._all_values(), "<f8").tobytes()).hexdigest()[:16]
 
-    @property
-    def dials_at_stops(self) -> int | None:
-        """None for a machine that has no end stops to reach."""
-        return None
-
-    def _learned(self) -> np.ndarray:
+    def _all_values(self) -> np.ndarray:
         return self.values
+
+    def snapshot(self, light: np.ndarray) -> Snapshot:
+        """The machine as it answers one picture in a test. `light` has levels from 0 to 255."""
+        frames = self.frames_of_light(light[None])
+        readout = self.read(frames)
+        answer = int(readout.answers[0])
+        cells = self.retina(frames).reshape(-1, *self.config.photocells.shape)[-1]  # of a sequence, the last frame
+        cells = cells / (1 if cells.dtype == bool else 255)
+        return Snapshot(
+            cells=cells,
+            signals=cells,
+            layers=self._layers(frames, readout) if self.classes else [],
+            nets=readout.strengths[0],
+            lamps=(np.arange(len(self.classes)) == answer).astype(int),
+            answer=self.class_name(answer),
+            time_s=self.time_s,
+            faults=self.faults(),
+        )
+
+    def playback(self, light: np.ndarray, label: int, after: Self) -> Playback:
+        """The presentation of one picture that leads from this machine to `after`. It changes neither."""
+        unlabelled = np.full(1, NO_LABEL, np.int32)
+        # Unlike a test, a presentation meets the afterimage, and a recurrent network's memory.
+        [answer], _ = self.copy().present(self.frames_of_light(light[None]), np.zeros(1, np.int32), unlabelled)
+        lamps = (np.arange(len(self.classes)) == answer).astype(int)
+        at_read = replace(self.snapshot(light), answer=self.class_name(answer), lamps=lamps)
+        return Playback(at_read, after.snapshot(light).layers, self.config.clock.ticks)
+
+    def class_name(self, place: int) -> str | None:
+        return name_of(self.classes[place]) if place >= 0 else None
 
     # Edits, which take effect between presentations
 
     def name_classes(self, classes: Iterable[Any]) -> None:
-        """Fix the classes. If the machine had others, its dials are reset."""
-        before, after = self.classes, sorted_classes(classes)
-        self.config.check_classes(len(after))
-        self.classes = after
-        self._serve(reset=bool(before) and list(map(name_of, before)) != list(map(name_of, after)))
+        """Fix the classes. If the machine had others, its weights are reset."""
+        before = list(map(name_of, self.classes))
+        named = sorted_classes(classes)
+        self.config.check_classes(len(named))
+        if set(before) == set(map(name_of, named)):
+            self.classes = sorted(named, key=lambda label: before.index(name_of(label)))
+            return
+        self.classes = named
+        self._use_classes(reset=bool(before))
 
     def reset(self, classes: Iterable[Any] | None = None) -> None:
-        """Send the dials back to their start, forget the reading, and take new classes if given.
+        """Send the weights back to their start, forget the reading, and take new classes if given.
 
         The clock and all damage stay.
         """
         if classes is not None:
             self.name_classes(classes)
         self.reading = None
-        self._serve(reset=True)
+        self._use_classes(reset=True)
 
     def set(self, changes: Mapping[str, Any]) -> None:
-        """Change settings by their dotted keys, and keep what has been learned."""
-        config = self.changed(self.config, changes)
-        seeds = derive_seeds(self.seed, config.seeds)
-        self._retune(config, seeds)
-        self.photocells.retune(config, seeds)
-        self.config, self.seeds = config, seeds
-
-    @classmethod
-    def changed(cls, config: C, changes: Mapping[str, Any]) -> C:
-        """The settings after `set`."""
-        new = validate(cls.config_type, overridden(Document(config.model_dump()), changes))
-        for key in cls.built_in:
-            before, after = config, new
-            for name in key.split("."):
-                before, after = getattr(before, name), getattr(after, name)
-            if before != after:
+        """Change settings by their dotted keys. What has been learned stays, and so does all damage."""
+        config = validate(self.config_type, overridden(Document(self.config.model_dump()), changes))
+        for key in self.fixed_settings:
+            if setting_at(self.config, key) != setting_at(config, key):
                 raise InputError("this is part of how the machine is built, and cannot change in mid-run", key=key)
-        return new
+        seeds = derive_seeds(self.seed, config.seeds)
+        self._reconfigure(config, seeds)
+        self._reconfigure_retina(config, seeds)
+        self.config = config
+        self.seeds = seeds
+        faults = self.faults()
+        for part, mask in self._damage.items():  # in the order in which they were last broken
+            if mask.size == faults[part].size and (mask & ~faults[part]).any():
+                self._break(part, mask)
 
-    def parts(self) -> dict[str, int]:
-        """What `damage` can break, and how many there are of each."""
-        return dict.fromkeys(("dead_cells", "stuck_cells"), self.config.photocells.cells)
+    def require_same_settings(self, source: "Learner[Any]", keys: Iterable[str]) -> None:
+        """Refuse to take values from a machine that differs in any of these settings."""
+        for key in keys:
+            ours, theirs = setting_at(self.config, key), setting_at(source.config, key)
+            if ours != theirs:
+                name = {"units": "association.units", "unit_threshold": "association.threshold"}.get(key, key)
+                raise InputError(f"the source has {name} {theirs}, and this machine {ours}; they should be the same")
+
+    def _reconfigure_retina(self, config: C, seeds: Seeds) -> None:
+        """As `_reconfigure`, for what lies in front of the parts."""
+
+    def faults(self) -> dict[str, np.ndarray]:
+        """For each part that `damage` can break, a flat mask of its broken members."""
+        return {}
 
     def damage(self, part: str, share: float | None = None, indices: Sequence[int] | None = None) -> None:
         """Break a share of some part, or those at `indices`. A larger share includes every smaller one."""
-        parts = self.parts()
-        if part not in parts:
-            raise InputError(f"this machine has no part {quoted(part)}{nearest(part, parts)}", key="part")
-        self._break(part, picked(parts[part], rng.key(self.seeds.of(part), "damage"), share, indices))
+        faults = self.faults()
+        if part not in faults:
+            raise InputError(f"this machine has no part {quoted(part)}{nearest(part, faults)}", key="part")
+        mask = picked(faults[part].size, rng.key(self.seeds.of(part), "damage"), share, indices)
+        self._break(part, mask)
+        broken = self.faults()  # breaking one part can mend another, as a dead cell that is stuck on
+        still = {name: old & broken[name] for name, old in self._damage.items() if old.size == broken[name].size}
+        self._damage = still | {part: mask | still.get(part, False)}
 
     def _break(self, part: str, mask: np.ndarray) -> None:
-        self.photocells.damage(part, mask)
+        """Break the members of one of the parts that `faults` names."""
 
-    # Keeping
+    # Copying and saving
 
     def copy(self) -> Self:
-        """A machine that goes on exactly as this one would. Subclasses copy what they change in place."""
+        """A machine that goes on exactly as this one would. A subclass copies any part that is not a bare array."""
         twin = copy.copy(self)
-        twin.photocells, twin.notes, twin.attachments = self.photocells.copy(), {**self.notes}, {**self.attachments}
-        twin.taps = []
+        for name, value in vars(self).items():
+            if isinstance(value, np.ndarray | dict):
+                setattr(twin, name, value.copy())
+        twin.listeners = []
         return twin
 
     def save(self, path: str | Path) -> None:
@@ -371,12 +450,19 @@ class Learner(ABC, Generic[C]):
         header = {
             "version": __version__,
             "config": self.config.model_dump(mode="json"),
-            **{name: getattr(self, name) for name in ("seed", "classes", "presentations", "time_us", "bookmark")},
+            "seed": self.seed,
+            "classes": self.classes,
+            "presentations": self.presentations,
+            "time_us": self.time_us,
+            "bookmark": self.bookmark,
             "reading": self.reading and self.reading.model_dump(mode="json"),
             "notes": self.notes,
         }
         attached = {f"attached.{name}": array for name, array in self.attachments.items()}
-        write_archive(file, header, {**self.photocells.arrays(), **self._arrays(), **attached})
+        write_archive(file, header, self.saved_arrays() | attached)
+
+    def saved_arrays(self) -> dict[str, np.ndarray]:
+        return self._arrays() | {f"damage.{part}": mask for part, mask in self._damage.items()}
 
     @classmethod
     def load(cls, path: str | Path) -> Self:
@@ -386,33 +472,16 @@ class Learner(ABC, Generic[C]):
     def restore(cls, saved: Archive) -> Self:
         learner = cls.__new__(cls)
         try:
-            header = validate(_Header, Document(saved.header))
-            if not (0 <= header.bookmark.place < max(1, header.bookmark.size) and header.bookmark.passes < 2**62):
-                raise InputError("damaged: its place in the lesson is impossible")
-            if not (0 <= header.presentations < 2**62 and 0 <= header.time_us < 2**200):
-                raise InputError("damaged: its clock is impossible")
-            if len(set(map(str, header.classes))) < len(header.classes):
-                raise InputError("damaged: its classes are repeated")
-            config = validate(cls.config_type, Document(header.config))
-            learner._begin(config, header.seed, header.classes, saved)
+            header = read_header(saved)
+            learner._begin(validate(cls.config_type, Document(header.config)), header.seed, header.classes, saved)
         except InputError as error:
             raise InputError(error.cause, saved.path, key=error.key) from None
-        learner.presentations, learner.time_us, learner.bookmark = header.presentations, header.time_us, header.bookmark
+        learner.presentations = header.presentations
+        learner.time_us = header.time_us
+        learner.bookmark = header.bookmark
         learner.reading = header.reading
         learner.notes = header.notes
-        learner.attachments = {
-            name.removeprefix("attached."): array
-            for name, array in saved.arrays.items()
-            if name.startswith("attached.")
-        }
+        learner.attachments = saved.under("attached.")
+        damaged = [part for part in learner.faults() if part in saved.under("damage.")]
+        learner._damage = {part: saved.take(f"damage.{part}", bool, (None,)) for part in damaged}
         return learner
-
-
-def paired(frames: Frames, labels: Any, classes: Sequence[Label]) -> np.ndarray:
-    """The place among the classes of each picture's label."""
-    numbers = numbers_of(labels, classes)
-    if len(numbers) != len(frames):
-        raise InputError(f"there are {len(frames):,} pictures and {len(numbers):,} labels")
-    if not len(frames):
-        raise InputError("there are no pictures")
-    return numbers

@@ -1,38 +1,49 @@
-"""The kinds of machine that a config's `learner` can name."""
+"""Building or opening a learner of any kind, by the `learner` key of its settings."""
 
-from importlib import import_module
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from mark1.core.archive import Archive
+from mark1.core.config import LearnerConfig
 from mark1.core.learner import Learner
-from mark1.errors import InputError, nearest, quoted
-from mark1.hardware.config import LearnerConfig
-from mark1.settings.document import Document, plain_name
+from mark1.core.registry import LEARNERS
+from mark1.errors import InputError
+from mark1.settings.document import Document
+from mark1.settings.layers import layered, overridden
 from mark1.settings.model import validate
 
-KINDS = {
-    "mark1": "mark1.hardware.machine:Machine",
-    "mlp": "mark1.successors.network:Network",
-    "search": "mark1.successors.searching:Searcher",
-    "pretrained": "mark1.successors.pretraining:Pretrained",
-    "recurrent": "mark1.successors.recurrent:Recurrent",
-    "hierarchy": "mark1.successors.hierarchy:Hierarchy",
-    "motorised": "mark1.successors.motorised:Motorised",
-}
+L = TypeVar("L", bound=type[Learner[Any]])
 
 
-def learner_type(kind: object) -> type[Learner[Any]]:
-    if plain_name(kind) not in KINDS:
-        raise InputError(f"{quoted(kind)} is not a kind of machine{nearest(kind, KINDS)}", key="learner")
-    module, name = KINDS[plain_name(kind)].split(":")
-    return getattr(import_module(module), name)
+def register_learner(kind: L) -> L:
+    """A class decorator. Configs name the learner by the default of its settings' `learner`."""
+    LEARNERS.add(kind.kind_name(), kind)
+    return kind
+
+
+def learner_type(name: object) -> type[Learner[Any]]:
+    try:
+        return LEARNERS[name]
+    except InputError as error:
+        raise InputError(error.cause, key="learner") from None
 
 
 def read_config(settings: Document) -> LearnerConfig:
     with settings.errors_at():
         kind = learner_type(settings.get("learner", "mark1"))
     return validate(kind.config_type, settings)
+
+
+def build_learner(
+    config: str | Path | Mapping[str, Any] = "mark1",
+    seed: int = 1,
+    overrides: Mapping[str, Any] | None = None,
+    classes: Iterable[Any] | None = None,
+) -> Learner[Any]:
+    """A new machine of whichever kind the config names. The arguments are those of `Machine`."""
+    settings = read_config(overridden(layered(Document(config)), overrides or {}))
+    return learner_type(settings.learner)(settings, seed, classes=classes)
 
 
 def load_learner(path: str | Path) -> Learner[Any]:

@@ -59,9 +59,11 @@ class Columns(Model):
         return quoted(self.headings[place]) if self.headings[place] else f"column {place + 1}"
 
     def listed(self, places: tuple[int, ...]) -> str:
-        if len(places) > _MAX_NAMED:
+        if len(places) <= _MAX_NAMED:
+            return ", ".join(map(self.name, places))
+        if max(places) - min(places) == len(places) - 1:
             return f"{self.name(places[0])} to {self.name(places[-1])}"
-        return ", ".join(map(self.name, places))
+        return f"{', '.join(map(self.name, places[:_MAX_NAMED]))} and {len(places) - _MAX_NAMED:,} more"
 
     def __str__(self) -> str:
         parts = [f"inputs from {self.listed(self.inputs)}"]

@@ -4,8 +4,8 @@ from numbers import Integral
 from typing import NamedTuple
 
 from mark1.compute import rng
+from mark1.core.config import MAX_SEED, SeedSettings
 from mark1.errors import InputError, quoted
-from mark1.hardware.config import MAX_SEED, SeedSettings
 
 
 class Seeds(NamedTuple):

@@ -4,16 +4,15 @@ import copy
 import time
 from collections.abc import Callable
 from itertools import accumulate, zip_longest
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import Any, NamedTuple, Protocol, Self
 
 import numpy as np
 
 from mark1.compute import rng
 from mark1.compute.jit import kernel
 from mark1.core.frames import Frames
-
-if TYPE_CHECKING:
-    from mark1.core.learner import Learner
+from mark1.core.seeds import Seeds
+from mark1.wording import counted
 
 MAX_CURVE_POINTS = 4096
 _MAX_AT_ONCE = 1 << 17
@@ -26,6 +25,22 @@ class Bookmark(NamedTuple):
     passes: int = 0  # numbers the shuffle
     place: int = 0
     size: int = 0
+
+
+Rule = Callable[[Any], Any]
+"""A learning rule of the user's: from what was seen at a presentation, to counts of pulses or None."""
+
+
+class Trainable(Protocol):
+    """What a training needs of a learner."""
+
+    bookmark: Bookmark
+    seeds: Seeds
+    min_block: int
+
+    def present(
+        self, frames: Frames, order: np.ndarray, labels: np.ndarray, rule: Rule | None = None
+    ) -> tuple[np.ndarray, np.ndarray]: ...
 
 
 class Tally(NamedTuple):
@@ -54,13 +69,23 @@ class Training:
     """`tally` counts all of it so far. `curve` has a tally for each pass, or for every few in a very long run."""
 
     def __init__(
-        self, learner: "Learner", frames: Frames, labels: np.ndarray, total: int, shuffle: bool, until_no_errors: bool
+        self,
+        learner: Trainable,
+        frames: Frames,
+        labels: np.ndarray,
+        total: int,
+        shuffle: bool,
+        until_no_errors: bool,
+        rule: Rule | None = None,
     ) -> None:
         self.learner, self.frames, self.labels = learner, frames, labels
         self.total, self.shuffle, self.until_no_errors = total, shuffle, until_no_errors
         self.tally = Tally()
         self.curve: list[Tally] = []
+        self.rule = rule
         self.reason = "" if total else "nothing was asked for"
+        """Why it stopped, or nothing while it is under way."""
+        self.stopped_early = False
         self.diverged = False
         self._span = len(frames)  # presentations to a point of the curve
         self._this_pass = Tally()
@@ -124,7 +149,7 @@ class Training:
 
     def _present(self, order: np.ndarray) -> None:
         labels, (passes, place, size) = self.labels.take(order), self._bookmark()
-        answers, pulses = self.learner.present(self.frames, order, labels)
+        answers, pulses = self.learner.present(self.frames, order, labels, self.rule)
         self.learner.bookmark = Bookmark(passes + (place + len(order)) // size, (place + len(order)) % size, size)
         before = self.tally
         self._count(answers != labels, pulses)
@@ -132,14 +157,17 @@ class Training:
             self._this_pass = self._this_pass.plus(Tally(len(order), self.tally.errors - before.errors))
             if not self.learner.bookmark.place:
                 if self._this_pass == Tally(size):
-                    self.reason = "a pass had no errors"
+                    self._stop("a pass had no errors")
                 self._this_pass = Tally()
         if not self.reason and self.tally.presentations == self.total:
-            self.reason = (
-                "the limit came before a pass with no errors"
-                if self.until_no_errors
-                else "it had made all that were asked for"
-            )
+            if self.until_no_errors:
+                self._stop("the limit came before a pass with no errors")
+            else:
+                self.reason = f"{counted(self.passes, 'pass', 'passes')} done"
+
+    def _stop(self, reason: str) -> None:
+        self.reason = reason
+        self.stopped_early = True
 
     def _count(self, wrong: np.ndarray, pulses: np.ndarray) -> None:
         shown = self.tally.presentations
@@ -153,7 +181,7 @@ class Training:
         self.tally = self.tally.plus(Tally(*counts.sum(axis=0).tolist()) if points[1:] else points[0])
         self.curve += [self.curve.pop().plus(points[0]), *points[1:]] if into else points
 
-    def copy(self, learner: "Learner") -> Self:
+    def copy(self, learner: Trainable) -> Self:
         """This training as it stands, carried on by another machine, such as a copy of its own."""
         twin = copy.copy(self)
         twin.learner, twin.curve = learner, list(self.curve)

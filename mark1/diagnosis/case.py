@@ -1,7 +1,7 @@
 """One run of a scenario, with what a diagnosis needs to know of it."""
 
 from collections.abc import Callable, Iterable, Mapping
-from functools import cached_property, reduce
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,9 +10,12 @@ from mark1.core.labels import numbers_of
 from mark1.diagnosis.remarks import failing_classes
 from mark1.errors import InputError
 from mark1.experiments.decks import Decks
+from mark1.experiments.results import TestResult
 from mark1.experiments.runner import Run
 from mark1.experiments.scenario import Plan
-from mark1.experiments.steps import Step, Test
+from mark1.experiments.steps import Test, Train
+from mark1.hardware.abilities import with_plugboard
+from mark1.settings.model import setting_at
 from mark1.stimuli import Deck
 
 LEARNED = 0.95  # of the lesson
@@ -40,63 +43,70 @@ class Case:
     """The training in question is the last before the last test."""
 
     def __init__(self, plan: Plan, decks: Decks, progress: Callable[[Any], None] | None = None) -> None:
-        self.plan, steps = plan, plan.scenario.steps
-        trainings = [number for number, step in enumerate(steps) if step.train]
+        self.plan = plan
+        steps = plan.scenario.steps
+        trainings = {number: step.action for number, step in enumerate(steps) if isinstance(step.action, Train)}
         if not trainings:
             raise plan.document.error("there is no `train` step, so nothing to diagnose", "steps")
-        tested = max((number for number, step in enumerate(steps) if step.test), default=0)
-        self.number = max((number for number in trainings if number < tested), default=trainings[-1])
-        self.train = steps[self.number].action
-        self.lesson, self.spec = self.train.stimuli, plan.scenario.stimuli[self.train.stimuli]
+        tested = max((number for number, step in enumerate(steps) if step.kind == "test"), default=0)
+        self.number = max((number for number in trainings if number < tested), default=max(trainings))
+        self.train = trainings[self.number]
+        self.lesson = self.train.stimuli
+        self.spec = plan.scenario.stimuli[self.lesson]
         run = Run(plan, decks, bare=True)
         run.finish(progress, self.number)
-        self.deck, self.curve, self.passed = run.deck(self.lesson), [], False
-        self.exam: dict[str, Any] | None = None
+        self.deck = run.deck(self.lesson)
+        self.curve: list[dict[str, Any]] = []
+        self.passed = False
+        self.exam: TestResult | None = None
         self.diverged = False
-        self.accuracy = self.kept = 0.0  # on the lesson: just after the training, and at the last test
-        self.retold = False  # whether the test holds nothing but the lesson's pictures
+        self.accuracy = 0.0  # on the lesson, just after the training
+        self.final_accuracy = 0.0  # on the lesson, at the last test
+        self.test_is_lesson = False  # whether the test holds nothing but the lesson's pictures
         try:
-            self.curve = run.finish(progress, self.number + 1).results[-1].curve
+            training = run.finish(progress, self.number + 1).trainings[-1]
         except InputError:
             self.learner = run.learner
-            if self.learner.photocells.responds_to(int(self.deck.light.max())):
+            if self.learner.responds_to(int(self.deck.light.max())):
                 raise
             return  # the machine refuses a lesson that lights no cell, and that is one of the things to diagnose
         self.learner = run.learner.copy()
-        self.diverged = bool(run.results[-1].summary.get("diverged"))
-        self.accuracy = self.kept = self._on_lesson(run)
+        self.curve = training.curve
+        self.diverged = training.diverged
+        self.accuracy = self.final_accuracy = self._on_lesson(run)
         if tested > self.number:
-            self.exam = run.finish(progress, tested + 1).results[-1].summary
-            self.retold = _within(run.deck(self.exam["stimuli"]), self.deck)
-            if any(not step.test for step in steps[self.number + 1 : tested]):
-                self.kept = self._on_lesson(run)
+            self.exam = run.finish(progress, tested + 1).tests[-1]
+            self.test_is_lesson = _within(run.deck(self.exam.stimuli), self.deck)
+            if any(step.kind != "test" for step in steps[self.number + 1 : tested]):
+                self.final_accuracy = self._on_lesson(run)
         self.passed = run.passed
 
     def _on_lesson(self, run: Run) -> float:
-        return float(run.copy().do(Step(test=Test(stimuli=self.lesson))).summary["accuracy"])
+        return Test(stimuli=self.lesson).do(run).accuracy
 
     @property
     def exam_accuracy(self) -> float:
-        return float(self.exam["accuracy"]) if self.exam else self.accuracy
+        return self.exam.accuracy if self.exam else self.accuracy
 
     @property
     def score(self) -> float:
         """The mean of the lesson and the exam. Each class of the exam counts alike, however few its pictures."""
-        by_class = [each["right"] / each["count"] for each in self.exam["by_class"].values()] if self.exam else []
-        return (self.accuracy + float(np.mean(by_class or self.accuracy))) / 2
+        if not self.exam:
+            return self.accuracy
+        by_class = [score.right / score.pictures for score in self.exam.by_class.values()]
+        return (self.accuracy + float(np.mean(by_class))) / 2
 
     @property
     def learned(self) -> bool:
         """Whether it meets a standard of its own that is well above chance, or else a general one."""
-        floors = (
-            each.get("min", 0) for each in (self.exam or {}).get("expectations", ()) if each["measure"] == "accuracy"
-        )
-        own_standard = max(floors, default=0) >= round(1 / max(2, len(self.learner.classes)) + GAP, 6)
-        if self.exam and failing_classes(self.exam) and not own_standard:
+        expectations = self.exam.expectations if self.exam else []
+        floor = max((each.bounds.get("min", 0) for each in expectations if each.measure == "accuracy"), default=0)
+        chance = 1 / max(2, len(self.learner.classes))
+        if floor >= round(chance + GAP, 6):
+            return self.passed
+        if self.exam and failing_classes(self.exam):
             return False
-        return self.passed and (
-            own_standard or (self.accuracy >= LEARNED and self.exam_accuracy >= self.accuracy - GAP)
-        )
+        return self.passed and self.accuracy >= LEARNED and self.exam_accuracy >= self.accuracy - GAP
 
     @cached_property
     def sample(self) -> np.ndarray:
@@ -118,15 +128,15 @@ class Case:
     @cached_property
     def active(self) -> np.ndarray:
         """(pictures, A-units), of a Mark I."""
-        return self.learner.associate(self.light)  # type: ignore[attr-defined]
+        return with_plugboard(self.learner).associate(self.light)
 
     def setting(self, key: str, of: Any = None) -> Any:
         """A setting as it stood during the training, or None if this kind of machine lacks it."""
-        return reduce(lambda part, name: getattr(part, name, None), key.split("."), of or self.learner.config)
+        return setting_at(of or self.learner.config, key)
 
     def machine(self, settings: Mapping[str, Any]) -> Remedy:
         """Those of these settings that are new. One that a `set` step has changed must be changed in that step."""
-        sets = [number for number, step in enumerate(self.plan.scenario.steps[: self.number]) if step.set]
+        sets = [number for number, step in enumerate(self.plan.scenario.steps[: self.number]) if step.kind == "set"]
         remedy = {}
         for key, value in settings.items():
             if self.setting(key) not in (value, None):

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from mark1.diagnosis.case import LEARNED, Case, Remedy, Suspicion
-from mark1.hardware.machine import Machine
+from mark1.hardware.abilities import has_plugboard
 from mark1.theory import solvable
 
 _PATIENCE_S = 10  # for a linear programme
@@ -43,7 +43,7 @@ def _lit(case: Case) -> np.ndarray:
 
 
 def retina(case: Case) -> Suspicion | None:
-    if case.accuracy >= LEARNED:
+    if case.accuracy >= LEARNED or case.setting("photocells.threshold") is None:
         return None
     lit, cells = _lit(case), case.learner.config.photocells
     blank, full, brightest = np.mean(lit == 0), np.mean(lit > 0.95), int(case.light.max())
@@ -53,13 +53,12 @@ def retina(case: Case) -> Suspicion | None:
         half = max(0.001, round((brightest / 255) ** cells.gamma / 2, 3))
         settings: dict[str, Any] = {"photocells.dead": 0, "photocells.rise_s": 0, "photocells.threshold": half}
         remedies = [
-            case.machine({key: value}) for key, value in settings.items() if key != "photocells.dead" or cells.dead
-        ]
-        remedies = [
+            case.machine({"photocells.dead": 0}),
             case.camera(blur=0),
             case.camera(shift=0),
             case.camera(size=0.7 if case.spec.size else None),
-            *remedies[::-1],
+            case.machine({"photocells.threshold": half}),
+            case.machine({"photocells.rise_s": 0}),
         ]
         evidence = (
             f"{seen}, and {blank:.0%} of them light none. The brightest ink is {brightest} of 255, "
@@ -99,7 +98,7 @@ def a_units(case: Case) -> Suspicion | None:
 
 
 def _rewired(case: Case, units: int | None = None) -> Remedy:
-    """A sound layer of A-units, with as many wires as the retina has room for."""
+    """A working layer of A-units, with as many wires as the retina has room for."""
     wires = min(10, max(1, case.learner.config.photocells.cells // 4))
     return case.machine(
         {
@@ -194,7 +193,7 @@ def _interruptible(work: Callable[[], Any]) -> Any:
 
 def capacity(case: Case) -> Suspicion | None:
     """For a lesson that is too large for the linear programme, or that is only just solvable."""
-    if not isinstance(case.learner, Machine) or case.accuracy >= LEARNED:
+    if not has_plugboard(case.learner) or case.accuracy >= LEARNED:
         return None
     evidence = (
         f"{case.learner.config.units:,} A-units get {case.accuracy:.1%} of {len(case.deck):,} pictures in "

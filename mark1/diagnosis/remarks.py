@@ -2,11 +2,12 @@
 
 from contextlib import suppress
 from math import sqrt
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from mark1.errors import InputError, quoted
+from mark1.experiments.results import ClassScore, TestResult
 from mark1.experiments.runner import Run
-from mark1.hardware.config import MachineConfig
+from mark1.hardware.abilities import has_plugboard
 from mark1.settings.layers import parse_assignment
 from mark1.wording import percent
 
@@ -25,10 +26,10 @@ def remarks_on(run: Run) -> list[Remark]:
     """On the last test of each set. A lesson or a replay explains its own scores, and a met expectation needs none."""
     if run.plan.scenario.story:
         return []
-    tests = {result.summary["stimuli"]: result.summary for result in run.results if result.step.test}
+    tests = {test.stimuli: test for test in run.tests}
     remarks = []
     for test in tests.values():
-        if not (test["expectations"] and test["passed"]):
+        if not (test.expectations and test.passed):
             remarks += _near_chance(test)
         remarks += _failing_classes(test)
     if tests:
@@ -36,52 +37,52 @@ def remarks_on(run: Run) -> list[Remark]:
     return remarks
 
 
-def chance_of(test: dict[str, Any]) -> float:
+def chance_of(test: TestResult) -> float:
     """The score of always naming the largest class."""
-    return float(max(each["count"] for each in test["by_class"].values()) / test["count"])
+    return float(max(each.pictures for each in test.by_class.values()) / test.count)
 
 
-def failing_classes(test: dict[str, Any]) -> dict[str, dict[str, int]]:
+def failing_classes(test: TestResult) -> dict[str, ClassScore]:
     """The classes that get under half right, and under half of the whole test's score."""
-    limit = min(0.5, test["accuracy"] / 2)
-    return {name: each for name, each in test["by_class"].items() if each["right"] < limit * each["count"]}
+    limit = min(0.5, test.accuracy / 2)
+    return {name: each for name, each in test.by_class.items() if each.right < limit * each.pictures}
 
 
-def _near_chance(test: dict[str, Any]) -> list[Remark]:
+def _near_chance(test: TestResult) -> list[Remark]:
     chance = chance_of(test)
-    luck = min(2 * sqrt(chance * (1 - chance) / test["count"]), (1 - chance) / 2)
-    if test["accuracy"] == 1 or test["accuracy"] > chance + luck or (chance == 1 and test["accuracy"] > 0.5):
+    luck = min(2 * sqrt(chance * (1 - chance) / test.count), (1 - chance) / 2)
+    if test.accuracy == 1 or test.accuracy > chance + luck or (chance == 1 and test.accuracy > 0.5):
         return []
-    score = f"{percent(test['accuracy'])} on {test['stimuli']} is about chance or worse"
+    score = f"{percent(test.accuracy)} on {test.stimuli} is about chance or worse"
     return [
         Remark(f"{score}: always naming the largest class scores {percent(chance)}. `mark1 diagnose` looks for why.")
     ]
 
 
-def _failing_classes(test: dict[str, Any]) -> list[Remark]:
+def _failing_classes(test: TestResult) -> list[Remark]:
     failing = failing_classes(test)
     if not failing:
         return []
-    named = [f"{quoted(name)} ({each['right']:,} of {each['count']:,})" for name, each in failing.items()]
+    named = [f"{quoted(name)} ({each.right:,} of {each.pictures:,})" for name, each in failing.items()]
     more = f", and {len(named) - _MAX_NAMED} more classes" if len(named) > _MAX_NAMED else ""
-    return [Remark(f"On {test['stimuli']} it gets few right of {', '.join(named[:_MAX_NAMED])}{more}.")]
+    return [Remark(f"On {test.stimuli} it gets few right of {', '.join(named[:_MAX_NAMED])}{more}.")]
 
 
 def _weak_code(run: Run) -> list[Remark]:
     """The binary code is blamed only after the same run has done better without it."""
-    config, classes = run.learner.config, len(run.learner.classes)
-    last = max(number for number, result in enumerate(run.results) if result.step.test)
-    accuracy = run.results[last].summary["accuracy"]
-    if not (
-        isinstance(config, MachineConfig) and classes > 2 and config.code(classes) == "binary" and accuracy < _POOR
-    ):
+    config = run.learner.config
+    classes = len(run.learner.classes)
+    presentations = run.learner.presentations
+    last = max(number for number, result in enumerate(run.results) if result.kind == "test")
+    accuracy = run.tests[-1].accuracy
+    if not (has_plugboard(run.learner) and run.learner.code == "binary" and classes > 2 and accuracy < _POOR):
         return []
     sets = "response.code=strongest", "response.source_sets=shared", f"response.units={classes}"
     weakness = f"The 1960 binary code is weak on {classes} classes, since each lamp must split unrelated ones in two."
-    if run.learner.presentations * config.units * classes > _MAX_TRIAL_WORK:
+    if presentations * config.units * classes > _MAX_TRIAL_WORK:
         return [Remark(f"{weakness} An R-unit for each class may do better.", sets)]
     with suppress(InputError):  # this scenario cannot take the remedy
         trial = Run(run.plan.varied(dict(map(parse_assignment, sets))), run.decks, bare=True).finish(steps=last + 1)
-        if (better := trial.results[last].summary["accuracy"]) >= accuracy + _MIN_GAIN:
+        if (better := trial.tests[-1].accuracy) >= accuracy + _MIN_GAIN:
             return [Remark(f"{weakness} With an R-unit for each class, this run scores {percent(better)}.", sets)]
     return []

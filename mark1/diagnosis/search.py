@@ -9,7 +9,7 @@ from mark1.diagnosis.case import Case, Remedy, Suspicion
 from mark1.errors import InputError
 from mark1.experiments.decks import Decks
 from mark1.experiments.scenario import Plan
-from mark1.hardware.machine import Machine
+from mark1.hardware.abilities import has_plugboard
 from mark1.settings.layers import parse_assignment
 
 Check = Callable[[Case], Suspicion | None]
@@ -56,7 +56,7 @@ def diagnose(plan: Plan, progress: Callable[[str, float, float], None] = lambda 
         return Case(plan, decks, lambda training: progress(what, training.tally.presentations, training.total))
 
     first = case = examine(plan, "Running the scenario")
-    own = _MARK1_CHECKS if isinstance(case.learner, Machine) else ()
+    own = _MARK1_CHECKS if has_plugboard(case.learner) else ()
     last = (
         training_checks.passes,
         training_checks.forgotten,
@@ -84,7 +84,7 @@ def diagnose(plan: Plan, progress: Callable[[str, float, float], None] = lambda 
             if gain >= _MIN_GAIN if case.learned else helps or suspicion.sure:
                 remedy, case = (remedy, treated) if gain >= 0 else ({}, case)
                 findings.append(Finding(suspicion.cause, suspicion.evidence, _typed(remedy), _scores(case)))
-    return Diagnosis(first.learned, _scores(first), findings, case.learned, first.retold)
+    return Diagnosis(first.learned, _scores(first), findings, case.learned, first.test_is_lesson)
 
 
 def _scores(case: Case) -> Scores:

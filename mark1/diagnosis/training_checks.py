@@ -7,6 +7,8 @@ from mark1.diagnosis.case import GAP, LEARNED, Case, Suspicion
 from mark1.diagnosis.input_checks import fault
 from mark1.diagnosis.remarks import failing_classes
 from mark1.errors import quoted
+from mark1.experiments.steps import Damage
+from mark1.hardware.abilities import dials_at_stops
 
 FAULTS = (
     fault("stuck dials", "potentiometers.stuck", 0.1, "{:.0%} of the dials cannot move."),
@@ -40,7 +42,7 @@ def stalled_motors(case: Case) -> Suspicion | None:
 
 def end_stops(case: Case) -> Suspicion | None:
     config, dials = case.learner.config, case.learner.values.size
-    settings, stopped = config.potentiometers, case.learner.dials_at_stops or 0
+    settings, stopped = config.potentiometers, dials_at_stops(case.learner) or 0
     pulses = settings.range_v / (config.pulse_v or 1)
     floor_harms = settings.stop_at_zero and config.code(len(case.learner.classes)) != "strongest"
     if not floor_harms and (not settings.range_v or (stopped < 0.05 * dials and pulses > 2)):
@@ -105,7 +107,7 @@ def failing_class(case: Case) -> Suspicion | None:
     if own > others / (len(case.learner.classes) - 1) / 3:
         return None
     evidence = (
-        f"Only {score['right']:,} of the exam's {score['count']:,} pictures of {quoted(name)} are right. The lesson "
+        f"Only {score.right:,} of the exam's {score.pictures:,} pictures of {quoted(name)} are right. The lesson "
         f"has {own:,} different pictures of it, against {others:,} of the rest. Add more pictures of it."
     )
     return Suspicion("a class with too few examples", evidence, [], sure=True)
@@ -115,7 +117,7 @@ def passes(case: Case) -> Suspicion | None:
     if case.accuracy == 1 or (case.curve and not case.curve[-1]["errors"]):
         return None
     made, key = case.curve[-1]["passes"] if case.curve else 0, f"steps.{case.number}.train"
-    evidence = f"Training stopped after {wording.passes(made)}"
+    evidence = f"Training stopped after {wording.counted(made, 'pass', 'passes')}"
     if case.curve:
         evidence += f", with {1 - case.curve[-1]['accuracy']:.1%} of the latest answers still wrong"
         evidence += f", against {1 - case.curve[0]['accuracy']:.1%} at first" * (len(case.curve) > 1)
@@ -129,20 +131,22 @@ def passes(case: Case) -> Suspicion | None:
 
 
 def forgotten(case: Case) -> Suspicion | None:
-    if case.kept > case.accuracy - GAP / 2:
+    if case.final_accuracy > case.accuracy - GAP / 2:
         return None
     later = list(enumerate(case.plan.scenario.steps))[case.number :]
-    remedies = [{f"steps.{n}.damage.share": 0} for n, step in later if step.damage and step.damage.share]
-    remedies += [{f"steps.{n}.wait.seconds": 0} for n, step in later if step.wait]
-    before, after = wording.percent(case.accuracy), wording.percent(case.kept)
+    remedies = [
+        {f"steps.{n}.damage.share": 0} for n, step in later if isinstance(step.action, Damage) and step.action.share
+    ]
+    remedies += [{f"steps.{n}.wait.seconds": 0} for n, step in later if step.kind == "wait"]
+    before, after = wording.percent(case.accuracy), wording.percent(case.final_accuracy)
     evidence = f"The lesson was {before} right after training, and {after} by the last test."
     return Suspicion("later steps undo the learning", evidence, remedies, sure=True)
 
 
 def narrow_lesson(case: Case) -> Suspicion | None:
-    if not case.exam or case.exam_accuracy >= min(case.kept - GAP / 4, LEARNED):
+    if not case.exam or case.exam_accuracy >= min(case.final_accuracy - GAP / 4, LEARNED):
         return None
-    lesson, exam, key = case.spec, case.plan.scenario.stimuli[case.exam["stimuli"]], f"stimuli.{case.lesson}"
+    lesson, exam, key = case.spec, case.plan.scenario.stimuli[case.exam.stimuli], f"stimuli.{case.lesson}"
     spans = "shift", "rotation", "scale", "skew", "blur", "speckle"
     wider = {f"{key}.{name}": getattr(exam, name) for name in spans if getattr(exam, name) > getattr(lesson, name)}
     unlike = [name.rpartition(".")[2] for name in wider]
@@ -150,10 +154,10 @@ def narrow_lesson(case: Case) -> Suspicion | None:
         wider[f"{key}.invert"], unlike = exam.invert, [*unlike, "invert"]
     more = {f"{key}.count": max(200, 5 * len(case.deck))} if lesson.count or not lesson.source.recorded else {}
     nudged = {} if lesson.views else {f"{key}.views": "[{}, {x: 1}, {x: -1}, {y: 1}, {y: -1}]"}
-    evidence = f"It gets {wording.percent(case.kept)} of its {len(case.deck):,} lesson pictures right, "
+    evidence = f"It gets {wording.percent(case.final_accuracy)} of its {len(case.deck):,} lesson pictures right, "
     evidence += f"and {wording.percent(case.exam_accuracy)} of the exam."
     evidence += f" The exam differs in {', '.join(unlike)}." * bool(unlike)
     remedies = [wider, more, wider and more and wider | more, wider | nudged]
     return Suspicion(
-        "a lesson too small or too unlike the exam", evidence, remedies, case.exam_accuracy < case.kept - GAP
+        "a lesson too small or too unlike the exam", evidence, remedies, case.exam_accuracy < case.final_accuracy - GAP
     )

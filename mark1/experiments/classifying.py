@@ -1,18 +1,20 @@
 """A saved machine, applied to files: pictures, tables, arrays or recordings."""
 
+import os
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from mark1.compute.resampling import Shape
 from mark1.core.labels import name_of
 from mark1.core.learner import Learner
 from mark1.core.loading import load_learner
 from mark1.core.reading import PictureReading, Reading, SoundReading, TableReading
 from mark1.errors import InputError
-from mark1.hardware.camera import Shape
 from mark1.stimuli.audio import spectrograms
 from mark1.stimuli.cards import Cards, blanks
 from mark1.stimuli.deck import cards_of_records, photograph_cards
@@ -55,7 +57,9 @@ def classify(
 
     A file that cannot be read raises `InputError`, unless `on_error` takes the error; then the rest go on.
     """
-    learner, source = (machine, None) if isinstance(machine, Learner) else (load_learner(machine), Path(machine))
+    learner, source = (
+        (load_learner(machine), Path(machine)) if isinstance(machine, str | os.PathLike) else (machine, None)
+    )
     if not learner.classes:
         raise InputError("this machine has no classes; train it first", source)
     retina = learner.config.photocells.shape
@@ -130,6 +134,15 @@ def _read_files(
     return batches
 
 
+def _is_one_picture(values: np.ndarray, reading: Reading) -> bool:
+    """Whether an array is a single picture, grey or in colour, and not a stack of them."""
+    if not isinstance(reading, PictureReading):
+        return False
+    if values.ndim == 3:
+        return values.shape[2] == 3 and min(values.shape[:2]) >= MIN_PAGE_SIDE and values.shape[1:] != reading.size
+    return values.shape == reading.size and len(values) > 1
+
+
 def _read_file(file: str, reading: Reading, shape: Shape) -> _Batch:
     path = Path(file)
     name = path.name.lower().removesuffix(".gz")
@@ -138,6 +151,8 @@ def _read_file(file: str, reading: Reading, shape: Shape) -> _Batch:
         return _Batch([file], Cards(spectrogram[None], np.empty(0)))
     if name.endswith(_ARRAY_SUFFIXES):
         records = array_files.unlabelled_array(path)
+        if _is_one_picture(records.values, reading):
+            records = replace(records, values=records.values[None], labels=records.labels[:1])
     elif isinstance(reading, TableReading) and name.endswith(PICTURE_SUFFIXES):
         raise InputError("the machine learned from a table of measurements, and this is a picture")
     elif isinstance(reading, TableReading) or name.endswith(_TABLE_SUFFIXES):

@@ -7,8 +7,8 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from mark1.compute.resampling import Shape
 from mark1.core.reading import Reading
-from mark1.hardware.camera import Shape
 from mark1.stimuli import Deck, StimulusSet, make_deck
 from mark1.stimuli.deck import Loader
 
@@ -41,5 +41,6 @@ def text_key(value: Any) -> str:
 def _plain(value: Any) -> Any:
     if isinstance(value, PurePath):
         return value.as_posix()
-    assert isinstance(value, BaseModel)
+    if not isinstance(value, BaseModel):
+        return str(value)
     return {name: getattr(value, name) for name in sorted(value.model_fields_set)}

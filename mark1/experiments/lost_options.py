@@ -5,6 +5,7 @@ from typing import Any
 
 from mark1.errors import Key
 from mark1.experiments.scenario import Plan
+from mark1.experiments.steps import Set
 from mark1.settings.document import plain_key
 
 
@@ -14,12 +15,12 @@ def refuse_lost_settings(plan: Plan) -> None:
         return
     has_run = False
     for number, step in enumerate(plan.scenario.steps):
-        if step.load and step.load.file:
+        if step.loaded_file:
             cause = f"a loaded machine has its own settings, which would undo those of {plan.options[-1].option}"
             advice = "put a `set` step after this one, and change steps.N.set.KEY"
             raise plan.document.error(f"{cause}; {advice}", "steps", number, "load")
-        if step.set and not has_run:
-            for key in _dotted_keys(step.set):
+        if isinstance(step.action, Set) and not has_run:
+            for key in _dotted_keys(step.action.settings):
                 for option, changed in plan.options:
                     if changed and key[: len(changed)] == changed[: len(key)]:
                         name = ".".join(key)
@@ -39,14 +40,14 @@ def _dotted_keys(settings: Mapping[str, Any], prefix: Key = ()) -> Iterator[Key]
 def refuse_lost_seeds(plan: Plan, option: str) -> None:
     """A loaded machine has its own seeds, so another seed changes nothing unless it draws other pictures."""
     scenario = plan.scenario
-    sets = [scenario.stimuli[name] for step in scenario.steps if (name := getattr(step.action, "stimuli", None))]
-    sets += [card for step in scenario.steps if (card := getattr(step.action, "card", None))]
+    sets = [scenario.stimuli[step.stimuli] for step in scenario.steps if step.stimuli]
+    sets += [step.card for step in scenario.steps if step.card]
     if not all(spec.steady for spec in sets):
         return
     for number, step in enumerate(scenario.steps):
-        if step.test or step.save:
+        if step.kind in ("test", "save"):
             return
-        if step.load and step.load.file:
+        if step.loaded_file:
             cause = f"a loaded machine has its own seeds and these pictures are fixed, so {option} would change nothing"
             advice = "use one seed, and vary steps.N.set.seeds.noise in a `set` step after this one"
             raise plan.document.error(f"{cause}; {advice}", "steps", number, "load")

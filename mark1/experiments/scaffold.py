@@ -31,10 +31,14 @@ class Draft(NamedTuple):
     has_exam: bool
 
 
-def scenario_for(source: Path, file: Path, label_column: str | None = None) -> Draft:
+def scenario_for(source: Path, file: Path, table_keys: dict[str, Any] | None = None) -> Draft:
     """A scenario, to be kept at `file`, that learns a folder of pictures or a table by the one recipe."""
     kind = "csv" if source.is_file() or (source.suffix and not source.is_dir()) else "folder"
-    keys: dict[str, Any] = {"label_column": label_column} if label_column else {}
+    if kind == "csv" and source.suffix.lower() == ".npz":
+        kind = "npz"
+    if kind == "csv" and source.suffix.lower() == ".npy":
+        raise InputError("this holds no labels; save both arrays with `numpy.savez`, and give that file", source)
+    keys = dict(table_keys or {})
     spec = StimulusSet.model_validate({kind: source, **keys})
     loaded = spec.load(_RETINA)
     shape = _RETINA

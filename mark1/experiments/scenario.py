@@ -7,11 +7,11 @@ from typing import Any, NamedTuple, Self
 
 from pydantic import BaseModel, Field, field_validator, model_validator
 
+from mark1.core.config import MAX_SEED, LearnerConfig
 from mark1.core.loading import read_config
 from mark1.errors import InputError, Key, nearest, quoted
-from mark1.experiments.steps import Step, option
+from mark1.experiments.steps import Set, Step, StepField, option
 from mark1.experiments.story import Story
-from mark1.hardware.config import MAX_SEED, LearnerConfig
 from mark1.settings.bundled import find
 from mark1.settings.document import Document, Origin, plain_key, plain_name
 from mark1.settings.layers import layered
@@ -26,13 +26,13 @@ class Scenario(Model):
     seed: int = option(1, "Derives the four seeds of the machine", ge=0, le=MAX_SEED)
     classes: list[str] | None = option(None, "The classes, if not those of the first training")
     stimuli: dict[str, StimulusSet] = Field(default_factory=dict, description="Named sets, each with its own draw")
-    steps: list[Step] = option(..., "What to do, in order", min_length=1)
+    steps: list[StepField] = option(..., "What to do, in order", min_length=1)
     story: Story | None = option(None, "Claims over variants and seeds, which make this a lesson or a replay")
 
     @model_validator(mode="after")
     def _sets_exist(self) -> Self:
         for number, step in enumerate(self.steps):
-            name = getattr(step.action, "stimuli", None)
+            name = step.stimuli
             if name is not None and name not in self.stimuli:
                 cause = f"no set of stimuli is called {quoted(name)}{nearest(name, self.stimuli)}"
                 raise InputError(cause, key=f"steps.{number}.{step.kind}.stimuli")
@@ -64,7 +64,14 @@ def paths_in(value: Any, *key: str) -> Iterator[tuple[str, Path]]:
     elif isinstance(value, BaseModel | list | dict):
         members = enumerate(value) if isinstance(value, list) else value.items() if isinstance(value, dict) else value
         for name, inner in members:
-            yield from paths_in(inner, *key, str(name))
+            yield from paths_in(inner, *key, *_written_key(value, name))
+
+
+def _written_key(owner: Any, name: object) -> tuple[str, ...]:
+    """The key under which a scenario writes a member."""
+    if isinstance(owner, Step) and name == "action":
+        return (owner.kind,)
+    return () if isinstance(owner, Set) else (str(name),)
 
 
 class Change(NamedTuple):
@@ -123,7 +130,7 @@ class Plan:
 
 def load_plan(
     source: str | Path | Mapping[str, Any] | Document,
-    config: str | Path | None = None,
+    config: str | Path | Mapping[str, Any] | None = None,
     seed: int | None = None,
     overrides: Mapping[str, Any] | None = None,
 ) -> Plan:

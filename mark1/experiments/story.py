@@ -9,7 +9,7 @@ from pydantic import BeforeValidator, Field, field_validator, model_validator
 from mark1.errors import InputError, nearest, quoted
 from mark1.experiments.steps import Bounds, option
 from mark1.settings.document import plain_name
-from mark1.settings.model import Model
+from mark1.settings.model import Model, as_list
 
 MAX_SEEDS = 10_000
 MAX_POINTS = 1_000  # in a series
@@ -18,7 +18,7 @@ MAIN = "main"  # the scenario as it stands
 SHARES = "a share is from 0 to 1; for 90% write 0.9"
 COMPARISONS = "above", "below", "at_least", "at_most", "near"
 
-_listed = BeforeValidator(lambda value: value if isinstance(value, list | tuple) else [value])
+Sentences = Annotated[list[str], BeforeValidator(as_list)]
 Place = float | Literal["first", "last"]
 Series = Annotated[list[Any], Field(min_length=1, max_length=MAX_POINTS)]
 
@@ -90,7 +90,7 @@ class Quantity(Model):
     @field_validator("at", mode="before")
     @classmethod
     def _places(cls, given: Any) -> Any:
-        places = [str(each).lower() for each in (given if isinstance(given, list | tuple) else [given])]
+        places = [str(each).lower() for each in as_list(given)]
         if given is not None and not all(_is_number(each) or each in ("first", "last") for each in places):
             raise ValueError(f"should be numbers, `first` or `last`, not {quoted(given)}")
         return None if given is None else places
@@ -192,8 +192,8 @@ class Story(Model):
     ran_on: str = option("", "The machine that it was done on, if any", max_length=200)
     order: float = option(0, "The place among the lessons, or among replays of the same date")
     sources: dict[str, Source] = Field(default_factory=dict, description="References, by a short name")
-    assumed: Annotated[list[str], _listed] = option([], "What the sources do not say, and had to be chosen")
-    hindsight: Annotated[list[str], _listed] = option([], "Assumptions chosen after seeing the published figure")
+    assumed: Sentences = option([], "What the sources do not say, and had to be chosen")
+    hindsight: Sentences = option([], "Assumptions chosen after seeing the published figure")
     question: str = option("", "Something for students to think about", max_length=2000)
     get_data: str = option("", "How to get the files that variants take from --data", max_length=2000)
     seeds: int = option(10, "How many seeds, counting on from the scenario's", ge=1, le=MAX_SEEDS)

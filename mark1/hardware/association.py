@@ -108,7 +108,7 @@ class Association:
     def __init__(self, config: MachineConfig, board: Plugboard, removed: np.ndarray) -> None:
         units, wires = board.cells.shape
         size, slots = slots_of(config)
-        self.threshold = 1 if config.plugboard.wiring == "identity" else config.association.threshold
+        self.threshold = config.unit_threshold
         self.cells = padded(config.photocells.cells, 32)
         self.depth = max(5, wires.bit_length())
         live, never = board.live, 2 * self.cells * WIDTH

@@ -1,21 +1,17 @@
 """Every setting of the machine, with its unit, range, meaning and basis. The defaults are the `mark1` config."""
 
-from typing import Any, Literal, Self
+from typing import Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
-from mark1.errors import InputError, clash, quoted
-from mark1.settings.document import Document, plain_name
+from mark1.core.config import LearnerConfig, RetinaSize
+from mark1.core.registry import DEVICES
+from mark1.errors import InputError, clash
 from mark1.settings.model import FilePath, Model, setting
 
 MAX_UNITS = 1_000_000
 MAX_WIRES = 20_000_000
 MAX_DIALS = 32_000_000
-MAX_TICKS = 10_000
-MAX_SEED = 2**63 - 1
-MICRO = 1_000_000  # the machine counts in microvolts and microseconds
-
-_BISHOP = "second-hand: Bishop, Pattern Recognition and Machine Learning, Figure 4.8"
 _MANUAL = "original: Operators' Manual (1960), Figure 1"
 _NOTES = "second-hand: notes quoting the Operators' Manual (1960)"
 _CELLS = "assumed, from data sheets of modern CdS cells"
@@ -23,11 +19,9 @@ _PAPER = "assumed; the choices are original: Rosenblatt (1958)"
 _KUSSUL = "assumed absent in 1960; original for Kussul and others (2001)"
 
 
-class PhotocellSettings(Model):
+class PhotocellSettings(RetinaSize):
     """The retina: light^gamma, with first-order rise and fall, thresholded by a relay."""
 
-    rows: int = setting(20, "Rows of cells", "cells", _BISHOP, ge=1, le=128)
-    columns: int = setting(20, "Columns of cells", "cells", _BISHOP, ge=1, le=128)
     gamma: float = setting(0.75, "Response is light to this power; 1 is linear", "", _CELLS, ge=0.1, le=4)
     rise_s: float = setting(0.06, "Time constant on brightening", "s", _CELLS, ge=0, le=100)
     fall_s: float = setting(0.1, "Time constant on darkening, which leaves an afterimage", "s", _CELLS, ge=0, le=100)
@@ -37,14 +31,6 @@ class PhotocellSettings(Model):
     read_noise: float = setting(0.001, "Fresh noise at each read", "s.d., share of full light", ge=0, le=1)
     dead: float = setting(0.0, "Cells that never respond", "share", ge=0, le=1)
     stuck_on: float = setting(0.0, "Cells that always read full light", "share", ge=0, le=1)
-
-    @property
-    def shape(self) -> tuple[int, int]:
-        return self.rows, self.columns
-
-    @property
-    def cells(self) -> int:
-        return self.rows * self.columns
 
 
 class PlugboardSettings(Model):
@@ -140,71 +126,48 @@ class TrainerSettings(Model):
     wrong: float = setting(0.0, "Presentations on which the trainer names another class", "share", ge=0, le=1)
 
 
-class ClockSettings(Model):
-    """One presentation is a cycle of four phases, each a whole number of ticks."""
+class RetinaConfig(LearnerConfig):
+    """The base of the settings of a learner that looks through the Mark I's photocells."""
 
-    tick_s: float = setting(0.01, "One step of the clock", "s", ge=1e-6, le=10)
-    expose_s: float = setting(0.2, "The shutter is open", "s", gt=0, le=100)
-    read_s: float = setting(0.05, "The S-units have latched and the lamps show the answer", "s", gt=0, le=100)
-    reinforce_s: float = setting(0.15, "The motors may run", "s", gt=0, le=100)
-    rest_s: float = setting(0.1, "The photocells go on recovering", "s", ge=0, le=100)
+    photocells: PhotocellSettings = Field(default_factory=PhotocellSettings)
+
+
+class DeviceConfig(RetinaConfig):
+    """The base of the settings of a learner whose weights are devices."""
+
+    device: str = setting("potentiometer", "The kind of device that holds each weight", basis="")
+    motors: MotorSettings = Field(default_factory=MotorSettings)
+    potentiometers: PotentiometerSettings = Field(default_factory=PotentiometerSettings)
+
+    @field_validator("device")
+    @classmethod
+    def _is_registered(cls, name: str) -> str:
+        return DEVICES.known_name(name)
+
+    @property
+    def pulse_rate(self) -> float:
+        """What the travel of every pulse is multiplied by."""
+        return 1.0
+
+    @property
+    def pulse_v(self) -> float:
+        """How far a nominal motor turns in one pulse."""
+        return self.motors.speed_v_s * self.pulse_rate * max(0.0, self.clock.reinforce_s - self.motors.delay_s)
 
     @model_validator(mode="after")
-    def _whole_ticks(self) -> Self:
-        for phase in "expose_s", "read_s", "reinforce_s", "rest_s":
-            ticks = getattr(self, phase) / self.tick_s
-            if abs(ticks - round(ticks)) > 1e-6 * ticks or ticks > MAX_TICKS:
-                raise InputError(f"should be a whole number of {self.tick_s} s ticks, up to {MAX_TICKS:,}", key=phase)
+    def _pulse_is_in_range(self) -> Self:
+        if self.pulse_v and not 0.000999 <= self.pulse_v <= 100:
+            cause = f"one pulse would be {self.pulse_v:.3g} V; it should be from 0.001 to 100 V, or 0"
+            rate = ["trainer.rate"] if "trainer" in type(self).model_fields else []
+            raise clash(cause, *rate, "motors.speed_v_s", "clock.reinforce_s", "motors.delay_s")
         return self
 
-    @property
-    def ticks(self) -> tuple[int, ...]:
-        """The length of each phase."""
-        return tuple(round(each / self.tick_s) for each in (self.expose_s, self.read_s, self.reinforce_s, self.rest_s))
 
-    @property
-    def tick_us(self) -> int:
-        return round(self.tick_s * MICRO)
-
-
-class SeedSettings(Model):
-    """Each is derived from `seed` unless it is set."""
-
-    wiring: int | None = setting(None, "The plugboard", basis="", ge=0, le=MAX_SEED)
-    tolerances: int | None = setting(None, "Spreads, faults and starting values", basis="", ge=0, le=MAX_SEED)
-    stimuli: int | None = setting(None, "Generated pictures, and their order", basis="", ge=0, le=MAX_SEED)
-    noise: int | None = setting(None, "Read noise, jitter, coins and wrong instructions", basis="", ge=0, le=MAX_SEED)
-
-
-class LearnerConfig(Model):
-    """What everything that looks through the retina has."""
-
-    title: str = setting("", "One line for lists and reports", basis="", max_length=200)
-    learner: str = setting("mark1", "The kind of machine", basis="")
-    photocells: PhotocellSettings = Field(default_factory=PhotocellSettings)
-    clock: ClockSettings = Field(default_factory=ClockSettings)
-    seeds: SeedSettings = Field(default_factory=SeedSettings)
-
-    @classmethod
-    def before_keys(cls, data: Any) -> None:
-        """Another kind's settings are refused as such, before their keys are found to be unknown."""
-        kind = cls.model_fields["learner"].default
-        if plain_name(given := Document(data).get("learner", kind)) != kind:
-            cause = f"these settings are for {quoted(given)}, and this machine is {kind!r}; see docs/successors.md"
-            raise InputError(cause, key="learner")
-
-    def check_classes(self, count: int) -> None:
-        if count < 2:
-            raise InputError(f"a machine needs at least two classes to tell apart, and has {count}", key="classes")
-
-
-class MachineConfig(LearnerConfig):
+class MachineConfig(DeviceConfig):
     """A Mark I."""
 
     plugboard: PlugboardSettings = Field(default_factory=PlugboardSettings)
     association: AssociationSettings = Field(default_factory=AssociationSettings)
-    motors: MotorSettings = Field(default_factory=MotorSettings)
-    potentiometers: PotentiometerSettings = Field(default_factory=PotentiometerSettings)
     response: ResponseSettings = Field(default_factory=ResponseSettings)
     trainer: TrainerSettings = Field(default_factory=TrainerSettings)
 
@@ -214,13 +177,17 @@ class MachineConfig(LearnerConfig):
         return self.photocells.cells if self.plugboard.wiring == "identity" else self.association.units
 
     @property
+    def unit_threshold(self) -> int:
+        """The least excitation less inhibition that fires an A-unit."""
+        return 1 if self.plugboard.wiring == "identity" else self.association.threshold
+
+    @property
     def shared(self) -> bool:
         return self.response.source_sets == "shared"
 
     @property
-    def pulse_v(self) -> float:
-        """How far a nominal motor turns in one pulse."""
-        return self.motors.speed_v_s * self.trainer.rate * max(0.0, self.clock.reinforce_s - self.motors.delay_s)
+    def pulse_rate(self) -> float:
+        return self.trainer.rate
 
     @property
     def window(self) -> tuple[int, int]:
@@ -300,11 +267,6 @@ class MachineConfig(LearnerConfig):
                 trainer.relative_margin and response.code != "strongest",
                 "a relative margin compares classes, so it needs response.code to be strongest",
                 "trainer.relative_margin response.code",
-            ),
-            (
-                self.pulse_v and not 0.000999 <= self.pulse_v <= 100,
-                f"one pulse would be {self.pulse_v:.3g} V; it should be from 0.001 to 100 V, or 0",
-                "trainer.rate motors.speed_v_s clock.reinforce_s motors.delay_s",
             ),
         ):
             if broken:

@@ -5,8 +5,8 @@ from math import ceil
 import numpy as np
 
 from mark1.compute.jit import kernel
+from mark1.compute.resampling import pieces
 from mark1.compute.rng import draw
-from mark1.hardware.camera import pieces
 
 _BITS = 12  # of a blurring weight: two passes over 8-bit light then fill 32 bits
 

@@ -1,34 +1,56 @@
-"""The Mark I: photocells, plugboard, A-units, potentiometers, R-units and trainer, joined."""
+"""The Mark I: photocells, plugboard, A-units, weights, R-units and trainer, joined."""
 
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
 from mark1.compute import rng
 from mark1.compute.lanes import aligned_zeros, padded
 from mark1.core.archive import Archive
-from mark1.core.faults import checked_index, checked_number, redrawn
+from mark1.core.config import MICRO
+from mark1.core.faults import redrawn
 from mark1.core.frames import Frames, read_only
-from mark1.core.learner import NO_LABEL, Learner, Readout
+from mark1.core.labels import NO_LABEL
+from mark1.core.learner import Learner, Readout
 from mark1.core.seeds import Seeds
-from mark1.errors import InputError, quoted
+from mark1.core.snapshot import Playback, Snapshot
+from mark1.core.training import Rule
+from mark1.errors import InputError
+from mark1.hardware import source_sets
 from mark1.hardware.association import Association
-from mark1.hardware.config import MICRO, MachineConfig
-from mark1.hardware.devices.potentiometer import Rack
-from mark1.hardware.devices.potentiometer_law import decay_over
+from mark1.hardware.config import MachineConfig
+from mark1.hardware.devices.device_array import DeviceArray, build_devices
 from mark1.hardware.engine.activity import Activity, ActivityPipeline
-from mark1.hardware.engine.learn_kernel import ALL_TICKS, Record, learn
+from mark1.hardware.engine.device_edits import checked_counts, source_to_program, turn_by_hand
+from mark1.hardware.engine.learn_kernel import ALL_TICKS, Record, learn, new_record
+from mark1.hardware.engine.playback import Presentation, Trace
+from mark1.hardware.engine.python_rule import Seen
+from mark1.hardware.engine.retina import RetinaLearner
 from mark1.hardware.photocells import unpack
-from mark1.hardware.plugboard import plug, restore_plugboard, wiring_plan
-from mark1.hardware.response import Panel, class_strengths, response_of
+from mark1.hardware.plugboard import plug, reconfigured_plugboard, restore_plugboard
+from mark1.hardware.response import Panel, class_strengths, lamp_table, response_of
 from mark1.hardware.trainer import trainer_of
 
-MAX_VOLTS = 1e6
-_DIALS_AT_ONCE = 100_000_000  # a kernel cannot hear Ctrl-C, so it is given no more than this to turn
+_WEIGHTS_AT_ONCE = 100_000_000  # a kernel cannot hear Ctrl-C, so it is given no more than this to change
+
+# A programmed machine must agree with its source in these, or the values would mean something else.
+_PROGRAMMED_ALIKE = (
+    "photocells.rows",
+    "photocells.columns",
+    "photocells.grey",
+    "units",
+    "unit_threshold",
+    "association.signed",
+    "response.source_sets",
+    "response.code",
+    "response.rule",
+    "response.threshold_v",
+    "response.bias",
+)
 
 
-class Machine(Learner[MachineConfig]):
+class Machine(RetinaLearner[MachineConfig]):
     """A Mark I Perceptron.
 
     `images` is (n, height, width), and bright is ink: booleans, floats in 0..1, or integers in 0..255, where a picture
@@ -36,8 +58,10 @@ class Machine(Learner[MachineConfig]):
     """
 
     config_type = MachineConfig
-    built_in = (
-        *Learner.built_in,
+    default_config = "mark1"
+    fixed_settings = (
+        *RetinaLearner.fixed_settings,
+        "device",
         "association.units",
         "units",
         "response.units",
@@ -47,6 +71,8 @@ class Machine(Learner[MachineConfig]):
     )
     min_block = 512
 
+    # The parts
+
     def _build(self, saved: Archive | None) -> None:
         config, seeds = self.config, self.seeds
         if saved:
@@ -55,7 +81,7 @@ class Machine(Learner[MachineConfig]):
         else:
             self.plugboard = plug(config, seeds)
             self.removed = rng.share_of(seeds.of("units"), config.units, config.association.removed)
-        self.rack = Rack(config, seeds, self.r_units, saved)
+        self.devices = build_devices(config, seeds, source_sets.layout_of(config), self._banks, saved)
         self._trainer = trainer_of(config, seeds)
         self._wire(config)
 
@@ -63,29 +89,26 @@ class Machine(Learner[MachineConfig]):
         self.pipeline = ActivityPipeline(config, Association(config, self.plugboard, self.removed), self.r_units)
 
     def _arrays(self) -> dict[str, np.ndarray]:
-        return {**self.plugboard.arrays(), "association.removed": self.removed, **self.rack.arrays()}
+        return {**self.plugboard.arrays(), "association.removed": self.removed, **self.devices.arrays()}
 
-    def _serve(self, reset: bool) -> None:
-        self.rack.use(self.r_units, reset)
+    def _use_classes(self, reset: bool) -> None:
+        self.devices.use(self._banks, reset)
         self.pipeline = ActivityPipeline(self.config, self.pipeline.association, self.r_units)
 
-    def _retune(self, config: MachineConfig, seeds: Seeds) -> None:
-        old, before, board = self.config, self.seeds, self.plugboard
-        if wiring_plan(old, before) != wiring_plan(config, seeds):
-            self.plugboard = plug(config, seeds)
-        else:
-            was, now = (before.of("wires"), old.plugboard.broken), (seeds.of("wires"), config.plugboard.broken)
-            self.plugboard = board._replace(broken=redrawn(board.broken, was, now))
-        was, now = (before.of("units"), old.association.removed), (seeds.of("units"), config.association.removed)
-        self.removed = redrawn(self.removed, was, now)
-        if (old.plugboard, old.association, before) != (config.plugboard, config.association, seeds):
+    def _reconfigure(self, config: MachineConfig, seeds: Seeds) -> None:
+        old, old_seeds = self.config, self.seeds
+        plugboard = reconfigured_plugboard(self.plugboard, old, old_seeds, config, seeds)
+        self.devices.reconfigure(config, seeds, source_sets.layout_of(config))
+        self.plugboard = plugboard
+        was = old_seeds.of("units"), old.association.removed
+        self.removed = redrawn(self.removed, was, (seeds.of("units"), config.association.removed))
+        if (old.plugboard, old.association, old_seeds) != (config.plugboard, config.association, seeds):
             self._wire(config)
-        self.rack.retune(config, seeds)
         self._trainer = trainer_of(config, seeds)
 
     def copy(self) -> Self:
         twin = super().copy()
-        twin.rack = self.rack.copy()
+        twin.devices = self.devices.copy()
         return twin
 
     @property
@@ -94,115 +117,219 @@ class Machine(Learner[MachineConfig]):
         return self.config.r_units(len(self.classes)) if self.classes else self.config.response.units
 
     @property
+    def _banks(self) -> int:
+        return self.r_units if self.config.shared else 1
+
+    @property
     def code(self) -> str:
         """How the lamps show the present classes: binary, one_each or strongest."""
         return self.config.code(len(self.classes))
 
     @property
     def values(self) -> np.ndarray:
-        """Volts: (A-units,), or (R-units, A-units) with shared source sets."""
-        volts = read_only(self.rack.values[:, : self.config.units] / MICRO)  # `turn` sets a dial
-        return volts if self.config.shared else volts[0]
+        """Volts: (A-units,), or (R-units, A-units) with shared source sets. To change one, use `turn` or `pulse`."""
+        return read_only(self.as_values(self.devices.values) / MICRO)
+
+    def as_values(self, banked: np.ndarray) -> np.ndarray:
+        """An array of the devices' in the shape of `values`, and so without the biases."""
+        return banked[:, : self.config.units] if self.config.shared else banked[0, : self.config.units]
 
     @property
     def biases(self) -> np.ndarray:
         """Volts: the learned bias of each R-unit, or zeros if it has none."""
-        dials = self.rack.values[:, self.config.units :].ravel()[: self.r_units]
-        return dials / MICRO if self.config.response.bias else np.zeros(self.r_units)
+        if not self.config.response.bias:
+            return np.zeros(self.r_units)
+        return self.devices.values[source_sets.bias_places(self.config, self.r_units)] / MICRO
 
-    @property
-    def dials_at_stops(self) -> int:
-        return int(self.rack.at_stops.sum())
+    def _all_values(self) -> np.ndarray:
+        return self.devices.values / MICRO
 
-    def _learned(self) -> np.ndarray:
-        return self.rack.values / MICRO
+    # Training
 
-    def associate(self, images: object) -> np.ndarray:
+    def _present(self, frames: Frames, order: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        record = new_record(len(order), self.r_units)
+        done = 0
+        for activity, rows in self.pipeline.exposed_to(self.photocells, frames, order, self.presentations):
+            part = slice(done, done + len(rows))
+            self.respond_to(activity, rows, labels[part], record.part(part))
+            done += len(rows)
+        return record.answers, record.pulses
+
+    def trace(self, frames: Frames, order: np.ndarray, labels: np.ndarray) -> Trace:
+        """As `present`, but keeping what every part did."""
+        sensed, activity = self.pipeline.expose(self.photocells, frames, order, self.presentations, with_levels=True)
+        record = new_record(len(order), self.r_units, detail=True)
+        self.respond_to(activity, np.arange(len(order), dtype=np.int32), labels, record)
+        return Trace(sensed, activity, record)
+
+    def respond_to(self, activity: Activity, rows: np.ndarray, labels: np.ndarray, record: Record) -> None:
+        """Make whole presentations of rows of activity, in as many pieces as the devices need."""
+        max_count = max(1, _WEIGHTS_AT_ONCE // (self.devices.size * self.config.trainer.hold))
+        done = 0
+        while done < len(rows):
+            count = self.devices.safe_presentations(min(max_count, len(rows) - done), activity.terms)
+            part = slice(done, done + count)
+            self.run_kernel(self.devices, activity, rows[part], labels[part], record.part(part))
+            pulses = int(record.pulses[part].sum())
+            self.devices.after_kernel(pulses, self.noise_keys(self.presentations)[0], count)
+            self._pass_time(count, pulses - int(np.count_nonzero(record.pulses[part])))
+            done += count
+
+    def run_kernel(
+        self, devices: DeviceArray, activity: Activity, rows: np.ndarray, labels: np.ndarray, record: Record,
+        ticks: int | None = None,
+    ) -> None:  # fmt: skip
+        """Run the learn kernel: for whole cycles, or for only `ticks` of reinforcement and so with no decay."""
+        state, law, travel, scale = devices.kernel_view()
+        work = aligned_zeros((len(Panel._fields), padded(self.r_units)), np.int64)
+        work[Panel._fields.index("sizes"), : self.r_units] = self.pipeline.sizes
+        response = response_of(self.config, self.r_units, len(self.classes), scale)
+        if ticks is not None:
+            law = law._replace(decay=0)
+        learn(
+            activity.units, rows, labels, state, law, travel,
+            response, self._trainer, self.presentations, ALL_TICKS if ticks is None else ticks, work, record,
+        )  # fmt: skip
+
+    def noise_keys(self, presentation: int) -> tuple[int, int]:
+        """The keys that the learn kernel gives to a presentation's first pulse and to its decay."""
+        cycle = rng.draw_one(self._trainer.key, presentation)
+        return rng.draw_one(cycle, 0), cycle
+
+    def _present_by_rule(
+        self, frames: Frames, order: np.ndarray, labels: np.ndarray, rule: Rule
+    ) -> tuple[np.ndarray, np.ndarray]:
+        answers, pulses = np.zeros((2, len(order)), np.int32)
+        wanted = read_only(lamp_table(self.code, len(self.classes), self.r_units))
+        owners = read_only(self.as_values(source_sets.owners(self.config, self.r_units)))
+        unlabelled = np.full(1, NO_LABEL, np.int32)
+        for place in range(len(order)):
+            # One at a time, so that an error in the rule leaves the photocells in step with the clock.
+            sensed, activity = self.pipeline.expose(
+                self.photocells, frames, order[place : place + 1], self.presentations
+            )
+            record = new_record(1, self.r_units, detail=True)
+            self.run_kernel(self.devices.for_reading(activity.terms), activity, 0 * unlabelled, unlabelled, record, 0)
+            active = np.broadcast_to(self.pipeline.inputs(sensed, activity)[0], owners.shape)
+            counts = rule(Seen(active, owners, record.nets[0] / MICRO, record.lamps[0], wanted[labels[place]]))
+            pulse_key, decay_key = self.noise_keys(self.presentations)
+            if counts is not None:
+                banked = self._banked_counts(*counts) if isinstance(counts, tuple) else self._banked_counts(counts)
+                if banked.any():
+                    self.devices.pulse(banked, pulse_key)
+                    pulses[place] = 1
+            self.devices.wait(1, decay_key)
+            self._pass_time(1)
+            answers[place] = record.answers[0]
+        return answers, pulses
+
+    def _rest(self, ticks: int) -> None:
+        super()._rest(ticks)
+        self.devices.wait(ticks / sum(self.config.clock.ticks), rng.key(self.seeds.noise, "wait", self.time_us))
+
+    # Testing
+
+    def associate(self, images: Any) -> np.ndarray:
         """(n, A-units) of bool: the units that each picture fires on a rested retina."""
         frames = self.frames(images)
         active = np.empty((len(frames), self.config.units), bool)
         for block in self.pipeline.blocks(frames.in_order()):
-            fired = self.pipeline.association.fire(self.photocells.look(frames, block).lit)
-            active[block[0] : block[-1] + 1] = unpack(fired, self.config.units)
+            active[block[0] : block[-1] + 1] = self.pipeline.fired(self.photocells.look(frames, block))
         return active
 
-    def inputs(self, images: object) -> np.ndarray:
-        """(n, A-units): what each dial is multiplied by, on a rested retina. It is 0 or 1 unless the retina is grey."""
+    def inputs(self, images: Any) -> np.ndarray:
+        """(n, A-units): what each weight is multiplied by, on a rested retina. It is 0 or 1 unless that is grey."""
         frames = self.frames(images)
         if not self.config.photocells.grey:
             return self.associate(frames)
-        levels = self.pipeline.looked_at(self.photocells, frames, frames.in_order()).units[0]
-        return levels[:, : self.config.units] / 255
-
-    def _present(self, frames: Frames, order: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        record, done = self.new_record(len(order)), 0
-        for activity, rows in self.pipeline.exposed_to(self.photocells, frames, order, self.presentations):
-            part = slice(done, done := done + len(rows))
-            self.respond_to(activity, rows, labels[part], record.part(part))
-        return record.answers, record.pulses
-
-    def respond_to(self, activity: Activity, rows: np.ndarray, labels: np.ndarray, record: Record) -> None:
-        """Make whole presentations of rows of activity, in as many pieces as keeps the sums from overflowing."""
-        done, most = 0, max(1, _DIALS_AT_ONCE // (self.rack.size * self.config.trainer.hold))
-        while done < len(rows):
-            part = slice(done, done := done + self.rack.room(min(most, len(rows) - done), activity.terms))
-            self.reinforce(activity, rows[part], labels[part], record.part(part))
-            pulses = int(record.pulses[part].sum())
-            self.rack.moved(pulses)
-            self._pass_time(done - part.start, pulses - int(np.count_nonzero(record.pulses[part])))
-
-    def new_record(self, count: int, detail: bool = False) -> Record:
-        lines = np.zeros((count if detail else 0, 3, self.r_units), np.int64)
-        return Record(np.empty(count, np.int32), np.empty(count, np.int32), lines)
-
-    def reinforce(
-        self, activity: Activity, rows: np.ndarray, labels: np.ndarray, record: Record, ticks: int | None = None
-    ) -> None:
-        """Run the learn kernel: for whole cycles, or for only `ticks` of reinforcement and so with no decay."""
-        rack, r_units = self.rack, self.r_units
-        work = aligned_zeros((len(Panel._fields), padded(r_units)), np.int64)
-        work[Panel._fields.index("sizes"), :r_units] = self.pipeline.sizes
-        response = response_of(self.config, r_units, len(self.classes), rack.scale)
-        law, ticks = (rack.law, ALL_TICKS) if ticks is None else (rack.law._replace(decay=0), ticks)
-        learn(
-            activity.units, rows, labels, rack.dials, law, rack.travel,
-            response, self._trainer, self.presentations, ticks, work, record,
-        )  # fmt: skip
+        return self.pipeline.grey_inputs(self.pipeline.looked_at(self.photocells, frames, frames.in_order()))
 
     def _tested(self, frames: Frames) -> Record:
-        record = self.new_record(len(frames), detail=True)
+        record = new_record(len(frames), self.r_units, detail=True)
         for block in self.pipeline.blocks(frames.in_order()):
-            activity, part = self.pipeline.looked_at(self.photocells, frames, block), slice(block[0], block[-1] + 1)
-            self.rack.room(0, activity.terms)
-            self.reinforce(activity, block - block[0], np.full_like(block, NO_LABEL), record.part(part), ticks=0)
+            activity = self.pipeline.looked_at(self.photocells, frames, block)
+            part = record.part(slice(block[0], block[-1] + 1))
+            devices = self.devices.for_reading(activity.terms)
+            self.run_kernel(devices, activity, block - block[0], np.full_like(block, NO_LABEL), part, ticks=0)
         return record
 
     def _read(self, frames: Frames) -> Readout:
         record = self._tested(frames)
-        return Readout(record.answers, class_strengths(record.detail[:, 0] / MICRO, self.config, len(self.classes)))
+        return Readout(record.answers, class_strengths(record.nets / MICRO, self.code, len(self.classes)))
 
-    def nets(self, images: object) -> np.ndarray:
+    def nets(self, images: Any) -> np.ndarray:
         """(n, R-units) in volts: each R-unit's sum less its threshold, on a rested retina."""
-        return self._tested(self.frames(images)).detail[:, 0] / MICRO
+        return self._tested(self.frames(images)).nets / MICRO
 
-    def lamps(self, images: object) -> np.ndarray:
+    def lamps(self, images: Any) -> np.ndarray:
         """(n, R-units) of 1, 0, or -1 for undecided, on a rested retina."""
-        return self._tested(self.frames(images)).detail[:, 1]
+        return self._tested(self.frames(images)).lamps
+
+    # Describing itself
+
+    def snapshot(self, light: np.ndarray) -> Snapshot:
+        frames = self.frames_of_light(light[None])
+        sensed = self.photocells.look(frames, frames.in_order(), levels=True)
+        return self.snapshot_of(Trace(sensed, self.pipeline.activity(iter([sensed]), 1), self._tested(frames)))
+
+    def snapshot_of(self, trace: Trace) -> Snapshot:
+        """The machine with its present weights, as it read the one picture of a trace."""
+        retina = self.config.photocells
+        if retina.grey:
+            signals = trace.sensed.levels[0, : retina.cells].reshape(retina.shape) / 255
+        else:
+            signals = unpack(trace.sensed.lit, retina.cells).reshape(retina.shape) / 1
+        active = self.pipeline.fired(trace.sensed)[0]
+        inputs = self.pipeline.grey_inputs(trace.activity)[0] if retina.grey else active
+        lamps = trace.record.lamps[0]
+        return Snapshot(
+            cells=signals,
+            signals=signals,
+            layers=source_sets.layers_of(self.config, self.devices.values, inputs, lamps),
+            nets=trace.record.nets[0] / MICRO,
+            lamps=lamps,
+            answer=self.class_name(int(trace.record.answers[0])) if self.classes else None,
+            time_s=self.time_s,
+            active=active,
+            orders=trace.record.orders[0],
+            in_binary_code=self.code == "binary",
+            faults=self.faults(),
+        )
+
+    def playback(self, light: np.ndarray, label: int, after: Self) -> Playback:
+        return Presentation(self, self.frames_of_light(light[None]), 0, label)
+
+    # Edits
+
+    def pulse(self, counts: Any, bias_counts: Any = None) -> None:
+        """Give each weight a signed number of pulses, through every imperfection. All run at once, in one cycle.
+
+        `counts` is shaped like `values`, and `bias_counts` like `biases`.
+        """
+        self.devices.pulse(self._banked_counts(counts, bias_counts), rng.key(self.seeds.noise, "pulse", self.time_us))
+        self.wait(self.config.clock.cycle_us / MICRO)
+
+    def _banked_counts(self, counts: Any, bias_counts: Any = None) -> np.ndarray:
+        banked = np.zeros((self.devices.banks, self.devices.size))
+        self.as_values(banked)[:] = checked_counts(counts, self.as_values(banked).shape)
+        if bias_counts is not None:
+            if not self.config.response.bias:
+                raise InputError("this machine has no biases to pulse", key="response.bias")
+            places = source_sets.bias_places(self.config, self.r_units)
+            banked[places] = checked_counts(bias_counts, (self.r_units,), "bias_counts")
+        return banked
 
     def turn(self, unit: int, volts: float, r_unit: int = 0) -> None:
         """Set a dial by hand, unless it is stuck. `r_unit` picks among a unit's dials with shared source sets."""
-        if not abs(checked_number(volts, "volts")) <= MAX_VOLTS:
-            raise InputError(f"should be within {MAX_VOLTS:g} V of zero, not {quoted(volts)}", key="volts")
-        bank = checked_index(r_unit, self.rack.banks, "r_unit")
-        self.rack.turn(bank, checked_index(unit, self.rack.size, "unit"), round(volts * MICRO))
+        turn_by_hand(self.devices, unit, volts, r_unit)
 
-    def parts(self) -> dict[str, int]:
-        counts = {"wires": self.plugboard.cells.size, "units": self.config.units, "dials": self.rack.stuck.size}
-        return super().parts() | counts
+    def faults(self) -> dict[str, np.ndarray]:
+        own = {"wires": self.plugboard.broken.ravel(), "units": self.removed, "dials": self.devices.stuck.ravel()}
+        return super().faults() | own
 
     def _break(self, part: str, mask: np.ndarray) -> None:
         if part == "dials":
-            self.rack.stick(mask)
+            self.devices.stick(mask)
         elif part == "units":
             self.removed = self.removed | mask
             self._wire(self.config)
@@ -213,37 +340,23 @@ class Machine(Learner[MachineConfig]):
         else:
             super()._break(part, mask)
 
-    def wait(self, seconds: float) -> None:
-        before = self.time_us
-        super().wait(seconds)
-        cycles = (self.time_us - before) / (sum(self.config.clock.ticks) * self.config.clock.tick_us)
-        if decay := decay_over(self.config.potentiometers.decay, cycles):
-            self.rack.run(0, rng.key(self.seeds.noise, "wait", before), decay)
+    def program(self, source: Learner[Any] | str | Path) -> None:
+        """Take another Mark I's wiring, classes and reading, and write its values through this one's imperfections.
 
-    def program(self, source: "Machine | str | Path") -> None:
-        """Take another machine's wiring, classes and reading, and write its values through this one's imperfections.
-
-        The dials are reset, and each motor runs once, for as long as a nominal motor would need. Nothing is read back.
+        The dials are reset, and each is pulsed once toward its value. Nothing is read back.
         """
-        if isinstance(source, str | Path):
-            source = Machine.load(source)
-        if not isinstance(source, Machine):
-            raise InputError(f"a Mark I is programmed from another, or from its file, not from {quoted(source)}")
-        ours, theirs = self.config, source.config
-        if layout_of(ours) != layout_of(theirs) or not source.classes:
-            raise InputError("it should be a trained machine with this one's retina, A-units, source sets and code")
-        self.reset(source.classes)
-        self.reading = source.reading
-        broken = np.resize(self.plugboard.broken, source.plugboard.cells.shape)
-        self.plugboard = source.plugboard._replace(broken=broken)
-        self._wire(ours)
-        gaps = source.rack.values - self.rack.shafts
-        drives = np.rint(gaps * (1 + np.sign(gaps) * ours.motors.asymmetry))
-        if ours.motors.speed_v_s:
-            self.rack.run(drives, rng.key(self.seeds.noise, "program", self.time_us))
-            self.time_us += round(float(np.abs(gaps).max()) / ours.motors.speed_v_s + ours.motors.delay_s * MICRO)
-
-
-def layout_of(config: MachineConfig) -> tuple[object, ...]:
-    response = config.response
-    return config.photocells.shape, config.units, response.source_sets, response.code, response.bias * response.units
+        other = source_to_program(source)
+        if not isinstance(other, Machine):
+            raise InputError("a Mark I can be programmed only from another Mark I")
+        self.require_same_settings(other, _PROGRAMMED_ALIKE)
+        if other.devices.size != self.devices.size:
+            self.require_same_settings(other, ("response.units",))
+        self.config.check_classes(len(other.classes))
+        self.classes = other.classes
+        self.reset()
+        self.reading = other.reading
+        broken = np.resize(self.plugboard.broken, other.plugboard.cells.shape)
+        self.plugboard = other.plugboard._replace(broken=broken)
+        self._wire(self.config)
+        key = rng.key(self.seeds.noise, "program", self.time_us)
+        self.time_us += self.devices.program(other.devices.values, key)

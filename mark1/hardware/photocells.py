@@ -32,12 +32,12 @@ from mark1.compute.lanes import (
     total,
     where,
 )
-from mark1.compute.rng import bell, draw, scramble
+from mark1.compute.rng import BELL_MEAN, bell, draw, scramble
 from mark1.core.archive import Archive
 from mark1.core.faults import redrawn
 from mark1.core.frames import Frames
 from mark1.core.seeds import Seeds
-from mark1.hardware.config import LearnerConfig
+from mark1.hardware.config import RetinaConfig
 
 FULL = 255 << 7  # a cell in full light
 ALL = 1 << 15  # of a gap still to close
@@ -62,7 +62,7 @@ class Lag(NamedTuple):
     dark: int
 
 
-class Seen(NamedTuple):
+class Sensed(NamedTuple):
     lit: np.ndarray  # (n, words) of uint32, a bit for each S-unit
     levels: np.ndarray  # (n, padded cells) of uint8; no rows unless asked for
 
@@ -106,7 +106,7 @@ def _sense(
                 store(state, at, (level * lag.dark) >> 15)
             signal = (level * load(cells.sensitivity, at)) >> 12
             if noisy and (len(levels) or (signal + reach >= cells.threshold) != (signal - reach >= cells.threshold)):
-                signal = signal + (((cast(bell(stamp, numbered(at)), np.int32) - 510) * cells.noise) >> 8)
+                signal = signal + (((cast(bell(stamp, numbered(at)), np.int32) - BELL_MEAN) * cells.noise) >> 8)
             signal = minimum(maximum(signal, load(cells.floor, at)), load(cells.ceiling, at))
             lit[n, np.uint64(at >> 4)] = signal >= cells.threshold
             if len(levels):
@@ -127,7 +127,7 @@ def _remaining(tau_s: float, tick_s: float, ticks: int) -> np.ndarray:
 class Photocells:
     """Only `state` changes in place; every other array is replaced, so copies can share them."""
 
-    def __init__(self, config: LearnerConfig, seeds: Seeds, saved: Archive | None = None) -> None:
+    def __init__(self, config: RetinaConfig, seeds: Seeds, saved: Archive | None = None) -> None:
         count, ticks = config.photocells.cells, sum(config.clock.ticks)
         self.config, self.seeds = config, seeds
         self.state = aligned_zeros((padded(count),), np.int32)
@@ -174,7 +174,7 @@ class Photocells:
         self.cells = Cells(self.curve, sensitivity, floor, ceiling, threshold, noise, key)
         self.cycle = self._lag(len(self.fall) - 1)
 
-    def retune(self, config: LearnerConfig, seeds: Seeds) -> None:
+    def reconfigure(self, config: RetinaConfig, seeds: Seeds) -> None:
         old, new, before = self.config.photocells, config.photocells, self.seeds
         changed = (old, self.config.clock, before) != (new, config.clock, seeds)
         self.config, self.seeds = config, seeds
@@ -194,7 +194,7 @@ class Photocells:
         self._assemble()
 
     def _lag(self, ticks: int) -> Lag:
-        exposed = min(ticks, self.config.clock.ticks[0])
+        exposed = min(ticks, self.config.clock.ticks.expose)
         return Lag(int(self.rise[exposed]), int(self.fall[exposed]), int(self.fall[ticks - exposed]))
 
     @property
@@ -202,27 +202,34 @@ class Photocells:
         """Whether a picture always reads as it does on a rested retina, so that it need be sensed only once."""
         return not (self.cells.noise or self.cycle.dark or self.state.any())
 
+    @property
+    def are_perfect(self) -> bool:
+        """Whether every cell passes on its grey level just as it is."""
+        settings = self.config.photocells
+        is_linear = settings.grey and settings.gamma == 1 and not (settings.spread or settings.rise_s)
+        return is_linear and self.steady and not (self.dead.any() or self.stuck_on.any())
+
     def responds_to(self, light: int) -> bool:
         return bool(self.curve[light] >= self.cells.threshold)
 
     def expose(
         self, frames: Frames, order: np.ndarray, first: int, levels: bool = False, ticks: int | None = None
-    ) -> Seen:
+    ) -> Sensed:
         """Show pictures one after another, from presentation `first` on, each for a whole cycle or for `ticks`."""
         return self._sense(frames, order, self.cycle if ticks is None else self._lag(ticks), first, levels)
 
-    def look(self, frames: Frames, order: np.ndarray, levels: bool = False) -> Seen:
+    def look(self, frames: Frames, order: np.ndarray, levels: bool = False) -> Sensed:
         """Show each picture alone to a rested retina, and change nothing."""
         return self._sense(frames, order, self.cycle, -1, levels)
 
-    def _sense(self, frames: Frames, order: np.ndarray, lag: Lag, first: int, grey: bool) -> Seen:
+    def _sense(self, frames: Frames, order: np.ndarray, lag: Lag, first: int, grey: bool) -> Sensed:
         size = len(self.state)
         targets, rested = aligned_zeros((2, size), np.int32)
         state = rested if first < 0 else self.state
         lit = np.zeros((len(order), padded(size, 32) // 16), np.uint16)
         levels = np.empty((len(order) if grey else 0, size), np.uint8)
         _sense(frames.light, frames.binary, order, self.cells, lag, first, state, targets, lit, levels)
-        return Seen(lit.view(np.uint32), levels)
+        return Sensed(lit.view(np.uint32), levels)
 
     def rest(self, ticks: int) -> None:
         """Let any number of ticks pass in the dark."""

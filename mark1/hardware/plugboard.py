@@ -8,6 +8,7 @@ from mark1.compute import rng
 from mark1.compute.jit import inline, kernel
 from mark1.compute.rng import below, draw
 from mark1.core.archive import Archive
+from mark1.core.faults import redrawn
 from mark1.core.seeds import Seeds
 from mark1.errors import InputError
 from mark1.hardware.config import MachineConfig
@@ -44,10 +45,26 @@ def restore_plugboard(config: MachineConfig, saved: Archive) -> Plugboard:
     return Plugboard(cells, signs, saved.take("plugboard.broken", bool, cells.shape))
 
 
-def wiring_plan(config: MachineConfig, seeds: Seeds) -> tuple[object, ...]:
-    """Everything that decides where the wires go."""
+def reconfigured_plugboard(
+    board: Plugboard, old: MachineConfig, old_seeds: Seeds, new: MachineConfig, seeds: Seeds
+) -> Plugboard:
+    """The plugboard after a change of settings. It is rewired only by those that say where the wires go."""
+    if _wiring_plan(old, old_seeds) != _wiring_plan(new, seeds):
+        return plug(new, seeds)
+    sockets = new.plugboard.sockets
+    if sockets and sockets != old.plugboard.sockets:
+        in_use = int(np.bincount(board.cells[board.cells >= 0], minlength=1).max())
+        if in_use > sockets:
+            raise InputError(f"a photocell has {in_use} wires plugged in already", key="plugboard.sockets")
+    was = old_seeds.of("wires"), old.plugboard.broken
+    return board._replace(broken=redrawn(board.broken, was, (seeds.of("wires"), new.plugboard.broken)))
+
+
+def _wiring_plan(config: MachineConfig, seeds: Seeds) -> tuple[object, ...]:
     board, units = config.plugboard, config.association
-    return board.wiring, board.sockets, board.file, config.window, units.excitatory, units.inhibitory, seeds.wiring
+    if board.wiring in ("identity", "list"):
+        return board.wiring, board.file
+    return board.wiring, config.window, units.excitatory, units.inhibitory, seeds.wiring
 
 
 def plug(config: MachineConfig, seeds: Seeds) -> Plugboard:

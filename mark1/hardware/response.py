@@ -7,15 +7,18 @@
 The answer is the class that the lamps show. An undecided lamp, a tie or a code of no class is no answer.
 """
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from mark1.compute.jit import inline
-from mark1.hardware.config import MICRO, MachineConfig
+from mark1.core.config import MICRO
+from mark1.hardware.config import MachineConfig
 
 NO_ANSWER = UNDECIDED = -1
-BINARY, ONE_EACH, STRONGEST = range(3)
+CODES = "binary", "one_each", "strongest"
+BINARY, ONE_EACH, STRONGEST = range(len(CODES))
 
 
 class Response(NamedTuple):
@@ -43,7 +46,7 @@ class Panel(NamedTuple):
 
 def response_of(config: MachineConfig, units: int, classes: int, scale: int) -> Response:
     settings = config.response
-    code = ("binary", "one_each", "strongest").index(config.code(classes))
+    code = CODES.index(config.code(classes))
     threshold, dead_zone = round(settings.threshold_v * MICRO), round(settings.dead_zone_v * MICRO)
     return Response(units, classes, code, settings.rule == "mean", threshold, dead_zone, scale)
 
@@ -83,9 +86,19 @@ def decide(response: Response, panel: Panel) -> int:
     return shown if clear else NO_ANSWER
 
 
-def class_strengths(nets: np.ndarray, config: MachineConfig, classes: int) -> np.ndarray:
+@inline
+def lamp_for(code: int, label: int, r_unit: int) -> int:
+    """The lamp that an R-unit shows for a class: under the binary code, one bit of the class's number."""
+    return (label >> r_unit) & 1 if code == BINARY else int(r_unit == label)
+
+
+@cache
+def lamp_table(code: str, classes: int, r_units: int) -> np.ndarray:
+    """(classes, R-units): the lamps that show each class."""
+    number = CODES.index(code)
+    return np.array([[lamp_for(number, label, r) for r in range(r_units)] for label in range(classes)], np.int64)
+
+
+def class_strengths(nets: np.ndarray, code: str, classes: int) -> np.ndarray:
     """(n, classes): how well the nets agree with the lamps of each class. The greatest is the nearest class."""
-    if config.code(classes) != "binary":
-        return nets
-    wanted = (np.arange(classes) >> np.arange(nets.shape[1])[:, None]) & 1
-    return nets @ (2 * wanted - 1)
+    return nets @ (2 * lamp_table(code, classes, nets.shape[1]).T - 1) if code == "binary" else nets

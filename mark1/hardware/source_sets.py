@@ -1,191 +1,82 @@
-"""Which dials a picture brings into play, and the three ways of walking them.
+"""Source sets: which weights feed which R-unit.
 
-    disjoint: one row of dials; a bit for each unit       shared: a row for each unit; a list of the active ones
-              active   0 1 1 0 1 0 ..                             unit 7   -> R0 R1 R2 .. R15
-              R0 takes 1 0 1 0 1 0 ..                             unit 212 -> R0 R1 R2 .. R15
-              dials    v v v v v v ..                             ..
+    disjoint:  each A-unit has one weight, and A-unit j feeds R-unit j mod r
+    shared:    each A-unit has a weight for every R-unit
 
-    grey: a row of dials for each R-unit; a level for each unit
-
-Each offers `add_up`, `count_active`, `reinforce` and `fetch`.
+A learned bias is the weight of a unit that always fires, and comes after the A-units.
 """
 
-from collections.abc import Iterable
-from typing import Any, NamedTuple
+from collections.abc import Sequence
 
 import numpy as np
 
-from mark1.compute.jit import by_type, inline, kernel
-from mark1.compute.lanes import WIDTH, cast, count_bits, filled, load, lowest_bit, prefetch, store, total, where
-from mark1.hardware.devices.potentiometer_law import Law, turn
-from mark1.hardware.response import Panel
+from mark1.core.config import MICRO
+from mark1.core.snapshot import Layer
+from mark1.hardware.association import slots_of
+from mark1.hardware.config import MachineConfig
+from mark1.hardware.engine.layout import Layout
 
 
-class Bits(NamedTuple):
-    active: np.ndarray  # (pictures, words) of uint64
-    members: np.ndarray  # (R-units, words) of uint64
+def members(config: MachineConfig, r_units: int, r_unit: int) -> slice:
+    """The A-units that feed an R-unit."""
+    return slice(0, config.units) if config.shared else slice(r_unit, config.units, r_units)
 
 
-class Lists(NamedTuple):
-    starts: np.ndarray  # picture n fires units[starts[n] : starts[n + 1]]
-    units: np.ndarray  # uint32, rising within a picture
+def bank_of(config: MachineConfig, r_unit: int) -> int:
+    """The bank of devices that holds an R-unit's weights."""
+    return r_unit if config.shared else 0
 
 
-class Levels(NamedTuple):
-    grey: np.ndarray  # (pictures, slots) of uint8, or int16 if signed: what each unit counts for, out of 255
+def bias_places(config: MachineConfig, r_units: int) -> tuple[np.ndarray, np.ndarray]:
+    """The bank of each R-unit's bias, and its place in that bank."""
+    each = np.arange(r_units)
+    return (each, np.full(r_units, config.units)) if config.shared else (np.zeros(r_units, int), config.units + each)
 
 
-@inline
-def _quarter(dials: Any, at: int, word: Any, quarter: int) -> Any:
-    return where(word >> np.uint64(WIDTH * quarter), load(dials.values, at + WIDTH * quarter), 0)
+def owners(config: MachineConfig, r_units: int) -> np.ndarray:
+    """(banks, size): the R-unit that each device feeds, or -1 for a bias that is not in use."""
+    found = np.full((r_units if config.shared else 1, slots_of(config)[0]), -1)
+    for r_unit in range(r_units):
+        found[bank_of(config, r_unit), members(config, r_units, r_unit)] = r_unit
+    if config.response.bias:
+        found[bias_places(config, r_units)] = np.arange(r_units)
+    return found
 
 
-def _add_bits(bits: Bits, row: int, dials: Any, r_units: int, panel: Panel) -> None:
-    for r in range(r_units):
-        even = odd = filled(0, dials.values.dtype)
-        for word in range(bits.members.shape[1]):
-            at, mine = 64 * word, bits.active[row, word] & bits.members[r, word]
-            even = even + _quarter(dials, at, mine, 0) + _quarter(dials, at, mine, 2)
-            odd = odd + _quarter(dials, at, mine, 1) + _quarter(dials, at, mine, 3)
-        panel.sums[r] = total(even + odd)
+def layout_of(config: MachineConfig) -> Layout:
+    size = slots_of(config)[0]
+    grey = config.photocells.grey
+    is_alpha = config.trainer.system == "alpha"  # the other systems share out the pulses of a whole source set
+    return Layout(
+        size,
+        max_banks=config.response.units if config.shared else 1,
+        by_unit=config.shared and not grey,
+        whole_pulses=is_alpha and not grey,
+        max_pulses=config.trainer.hold * (1 if is_alpha else size),
+        max_input=255 if grey else 1,
+    )
 
 
-def _count_bits(bits: Bits, row: int, r_units: int, panel: Panel) -> None:
-    for r in range(r_units):
-        count = 0
-        for word in range(bits.members.shape[1]):
-            count += count_bits(bits.active[row, word] & bits.members[r, word])
-        panel.active[r] = count
+def layers_of(config: MachineConfig, microvolts: np.ndarray, inputs: np.ndarray, lamps: np.ndarray) -> list[Layer]:
+    """A layer for each R-unit, from the devices' values and each A-unit's input."""
+    r_units = len(lamps)
+    columns = config.photocells.columns if config.plugboard.wiring == "identity" and config.shared else 0
+    layers = []
+    for r_unit in range(r_units):
+        own = members(config, r_units, r_unit)
+        numbers = np.arange(own.start, own.stop, own.step)
+        own_inputs = inputs[own]
+        if config.response.bias:
+            numbers = np.append(numbers, bias_places(config, r_units)[1][r_unit])
+            own_inputs = np.append(own_inputs, True)
+        is_lit = np.array([lamps[r_unit] == 1], float)
+        layers.append(Layer(f"R{r_unit + 1}", np.empty(0), is_lit, own_inputs, numbers, columns))
+    return with_values(config, layers, microvolts)
 
 
-def _reinforce_bits(bits: Bits, row: int, dials: Any, law: Law, r_units: int, panel: Panel, stamp: int) -> None:
-    for r in range(r_units):
-        if panel.drive[r] or panel.idle_drive[r]:
-            drive, idle = filled(panel.drive[r], dials.values.dtype), panel.idle_drive[r]
-            for word in range(bits.members.shape[1]):
-                active, mine = bits.active[row, word], bits.members[r, word]
-                for quarter in range(4):
-                    at, shift = 64 * word + WIDTH * quarter, np.uint64(WIDTH * quarter)
-                    turn(dials, law, at, where(mine >> shift, where(active >> shift, drive, idle), 0), stamp, at)
-
-
-def _fetch_bits(bits: Bits, soon: int, later: int) -> None:
-    prefetch(bits.active, later * bits.active.shape[1])
-
-
-def _add_lists(lists: Lists, row: int, dials: Any, r_units: int, panel: Panel) -> None:
-    units, lanes = lists.units[lists.starts[row] : lists.starts[row + 1]], dials.values.shape[1]
-    for first in range(0, r_units, WIDTH):
-        even = odd = filled(0, dials.values.dtype)  # two chains of additions, so that neither waits for the last
-        for pair in range(len(units) // 2):
-            even = even + load(dials.values, units[2 * pair] * lanes + first)
-            odd = odd + load(dials.values, units[2 * pair + 1] * lanes + first)
-        if len(units) % 2:
-            even = even + load(dials.values, units[-1] * lanes + first)
-        store(panel.sums, first, cast(even + odd, np.int64))
-
-
-def _count_lists(lists: Lists, row: int, r_units: int, panel: Panel) -> None:
-    for r in range(r_units):
-        panel.active[r] = lists.starts[row + 1] - lists.starts[row]
-
-
-def _reinforce_lists(lists: Lists, row: int, dials: Any, law: Law, r_units: int, panel: Panel, stamp: int) -> None:
-    units, (size, lanes) = lists.units[lists.starts[row] : lists.starts[row + 1]], dials.values.shape
-    for first in range(0, r_units, WIDTH):
-        drive = cast(load(panel.drive, first), dials.values.dtype)
-        idle = cast(load(panel.idle_drive, first), dials.values.dtype)
-        everyone, n, unit = idle != 0, 0, 0
-        while n < len(units) or (everyone and unit < size):
-            push = idle
-            if n < len(units) and (not everyone or units[n] == unit):
-                push, unit, n = drive, units[n], n + 1
-            turn(dials, law, unit * lanes + first, push, stamp, 256 * unit + first)
-            unit += 1
-
-
-def _fetch_lists(lists: Lists, soon: int, later: int) -> None:
-    prefetch(lists.starts, later)
-    for at in range(lists.starts[soon], min(lists.starts[soon + 1], lists.starts[soon] + 512), 16):
-        prefetch(lists.units, at)
-
-
-@inline
-def _in_full_light(amount: Any) -> Any:
-    """An amount times a grey level, to the nearest whole. There are no ties, so both signs round alike."""
-    return (amount + 127) // 255
-
-
-def _add_levels(levels: Levels, row: int, dials: Any, r_units: int, panel: Panel) -> None:
-    slots = levels.grey.shape[1]
-    for r in range(r_units):
-        sums = filled(0, np.int64)
-        for at in range(0, slots, WIDTH):
-            sums = sums + load(dials.values, r * slots + at) * cast(load(levels.grey, row * slots + at), np.int64)
-        panel.sums[r] = _in_full_light(total(sums))
-
-
-def _count_levels(levels: Levels, row: int, r_units: int, panel: Panel) -> None:
-    slots, count = levels.grey.shape[1], 0
-    for at in range(0, slots, WIDTH):
-        count += count_bits(load(levels.grey, row * slots + at) != 0)
-    for r in range(r_units):
-        panel.active[r] = count
-
-
-def _reinforce_levels(levels: Levels, row: int, dials: Any, law: Law, r_units: int, panel: Panel, stamp: int) -> None:
-    slots = levels.grey.shape[1]
-    for r in range(r_units):
-        if panel.drive[r] or panel.idle_drive[r]:
-            for at in range(0, slots, WIDTH):
-                grey = cast(load(levels.grey, row * slots + at), np.int64)
-                push = where(grey != 0, _in_full_light(grey * panel.drive[r]), panel.idle_drive[r])
-                turn(dials, law, r * slots + at, push, stamp, (r << 16) + at)
-
-
-def _fetch_levels(levels: Levels, soon: int, later: int) -> None:
-    for at in range(0, levels.grey.shape[1], 64):
-        prefetch(levels.grey, later * levels.grey.shape[1] + at)
-
-
-add_up = by_type({Bits: _add_bits, Lists: _add_lists, Levels: _add_levels})
-"""Put each R-unit's sum of active values in `panel.sums`."""
-count_active = by_type({Bits: _count_bits, Lists: _count_lists, Levels: _count_levels})
-"""Put each R-unit's number of active units in `panel.active`."""
-reinforce = by_type({Bits: _reinforce_bits, Lists: _reinforce_lists, Levels: _reinforce_levels})
-"""Run the motors of active units by `panel.drive`, and of the others by `panel.idle_drive`."""
-fetch = by_type({Bits: _fetch_bits, Lists: _fetch_lists, Levels: _fetch_levels})
-"""Ask memory for two rows that are coming up, since shuffled rows defeat its own guess."""
-
-
-@kernel
-def _list_bits(active: np.ndarray, words: int, starts: np.ndarray, units: np.ndarray) -> None:
-    end = starts[0]
-    for row in range(len(active)):
-        for word in range(words):
-            bits = active[row, word]
-            at, end = np.uint64(end), end + count_bits(bits)
-            # Four at a time, wanted or not, as a branch on each bit would mostly be guessed wrong.
-            while True:
-                for ahead in range(4):
-                    units[at + np.uint64(ahead)] = 64 * word + lowest_bit(bits)
-                    bits &= bits - np.uint64(1)
-                if not bits:
-                    break
-                at += np.uint64(4)
-        starts[row + 1] = end
-
-
-def as_lists(blocks: Iterable[np.ndarray], pictures: int, slots: int) -> tuple[np.ndarray, np.ndarray]:
-    """The `starts` and `units` of blocks of activity bits, which hold this many pictures between them."""
-    starts, units, done = np.zeros(pictures + 1, np.int64), np.empty(0, np.uint32), 0
-    for active in blocks:
-        used = starts[done]
-        needed = used + int(np.bitwise_count(active).sum(dtype=np.int64)) + 4
-        if needed > len(units):
-            hoped = int(needed * pictures / (done + len(active)) * (1.25 if len(active) < pictures else 1))
-            units, old = np.empty(max(needed, hoped), np.uint32), units
-            units[:used] = old[:used]
-        _list_bits(active, slots // 64, starts[done:], units)
-        done += len(active)
-    return starts, units
+def with_values(config: MachineConfig, layers: Sequence[Layer], microvolts: np.ndarray) -> list[Layer]:
+    """The R-units' layers, with these values of the devices as their weights."""
+    return [
+        layer._replace(weights=microvolts[bank_of(config, r_unit)].take(np.asarray(layer.numbers))[None] / MICRO)
+        for r_unit, layer in enumerate(layers)
+    ]

@@ -12,12 +12,13 @@ rival. Spontaneous training forces the machine's own answer. With a of the n uni
 from typing import NamedTuple
 
 from mark1.compute import rng
+from mark1.compute.fixed_point import WHOLE, part_of
 from mark1.compute.jit import inline
 from mark1.compute.rng import below, draw
+from mark1.core.config import MICRO
 from mark1.core.seeds import Seeds
-from mark1.hardware.config import MICRO, MachineConfig
-from mark1.hardware.devices.potentiometer_law import WHOLE, part_of
-from mark1.hardware.response import BINARY, STRONGEST, UNDECIDED, Panel, Response, strongest
+from mark1.hardware.config import MachineConfig
+from mark1.hardware.response import BINARY, STRONGEST, UNDECIDED, Panel, Response, lamp_for, strongest
 
 CORRECTIVE, FORCED, SPONTANEOUS = range(3)
 ALPHA, BETA, GAMMA = range(3)
@@ -72,7 +73,7 @@ def give_orders(trainer: Trainer, response: Response, panel: Panel, target: int,
             return False
     any_order = 0
     for r in range(response.units):
-        on = (target >> r) & 1 if response.code == BINARY else int(r == target)
+        on = lamp_for(response.code, target, r)
         if trainer.procedure == SPONTANEOUS and response.code != STRONGEST:
             on = panel.lamps[r] if panel.lamps[r] != UNDECIDED else draw(stamp, -3 - r) & 1
         order = 2 * on - 1

@@ -11,6 +11,7 @@ import numpy as np
 from mark1.errors import InputError
 from mark1.experiments.story import Claim, Quantity, Rival, Source
 from mark1.replays.trials import Samples, Trials, shows_share
+from mark1.wording import percent
 
 REPRODUCED, QUALITATIVE, DIFFERS, SKIPPED = VERDICTS = "reproduced", "qualitative", "differs", "skipped"
 MAX_PLACES = 100  # that one claim is judged at
@@ -182,8 +183,7 @@ def _measure(quantity: Quantity) -> str:
 
 def _shown(value: float, quantity: Quantity) -> str:
     if shows_share(quantity):
-        digits = 1 if not 0.9995 <= value < 1 else 2  # so that nearly all is not shown as all
-        return f"{round(100 * value, digits):g}%"
+        return percent(value).replace(".0%", "%")
     return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
 
 

@@ -13,10 +13,7 @@ from mark1.experiments.lost_options import refuse_lost_seeds
 from mark1.experiments.runner import Run
 from mark1.experiments.scenario import Change, Plan
 from mark1.experiments.story import MAX_SEEDS, SHARES, Claim, Place, Quantity, Story
-from mark1.replays import (
-    measures,
-    network_measures,  # noqa: F401 (the first adds to the second)
-)
+from mark1.replays import measures
 from mark1.replays.outside_data import find_file
 
 Progress = Callable[[str, float, float], None]
@@ -136,15 +133,7 @@ class Trials:
         for name, trial in self._running().items():
             if trial.seeds > 1:
                 refuse_lost_seeds(trial.plans[0], "more seeds")
-            run = self._start(trial.plans[0], 0)
-            for number, step in enumerate(run.plan.scenario.steps):
-                with run.plan.document.errors_at("steps", number, step.kind):
-                    if step.train:
-                        training = run.begin(step.train)
-                        training.advance(1)
-                        run.conclude(step, training)
-                    else:
-                        run.do(step)
+            run = self._start(trial.plans[0], 0).dry_run(presentations=1)
             for (measure, step_name), key in self._wanted[name].items():
                 with self.plan.document.errors_at("story", key):
                     measures.result_with(run, measure, step_name)

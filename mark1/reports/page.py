@@ -8,7 +8,7 @@ from typing import Any
 import jinja2
 import numpy as np
 
-from mark1 import __version__
+from mark1.version import __version__
 from mark1.wording import percent
 
 

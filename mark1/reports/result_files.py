@@ -5,27 +5,28 @@ import json
 import platform
 from typing import Any
 
-import numba
 import numpy as np
 
-from mark1 import __version__
+from mark1.compute.jit import NUMBA_VERSION
 from mark1.core.labels import name_of
 from mark1.core.learner import Learner
-from mark1.experiments.runner import FINAL_MACHINE, Run
+from mark1.experiments.results import TrainResult
+from mark1.experiments.runner import Run
 from mark1.experiments.scenario import Plan
+from mark1.experiments.steps import FINAL_MACHINE, Probe, Save
 from mark1.files.tables import write_csv
 from mark1.replays.claims import StoryResult
 from mark1.settings.yaml_text import dump_yaml
+from mark1.version import __version__
 
 
 def results_of(run: Run, told: StoryResult | None = None) -> dict[str, Any]:
     learner = run.learner
-    versions = {"python": platform.python_version(), "numpy": np.__version__, "numba": numba.__version__}
+    versions = {"python": platform.python_version(), "numpy": np.__version__, "numba": NUMBA_VERSION}
     return {
         "title": run.plan.title,
         "passed": run.passed and (not told or bool(told.story.date) or told.passed),
-        "checked": sum(len(result.summary.get("expectations", ())) for result in run.results)
-        + len(told.findings if told else ()),
+        "checked": sum(len(test.expectations) for test in run.tests) + len(told.findings if told else ()),
         "reading": str(learner.reading) if learner.reading else None,
         "machine_time_s": learner.time_s,
         "fingerprint": learner.fingerprint,
@@ -40,14 +41,20 @@ def results_of(run: Run, told: StoryResult | None = None) -> dict[str, Any]:
 
 def names_of_files(plan: Plan) -> list[str]:
     """All that a run may write, known before it starts."""
-    steps = plan.scenario.steps
-    own = [step.save.name for step in steps if step.save] + [step.probe.file for step in steps if step.probe]
+    actions = [step.action for step in plan.scenario.steps]
+    own = [action.name for action in actions if isinstance(action, Save)]
+    own += [action.file for action in actions if isinstance(action, Probe)]
     return [FINAL_MACHINE, "results.json", "curves.csv", "resolved.yaml", "report.html", "claims.csv", *own]
 
 
 def files_of(run: Run, told: StoryResult | None = None) -> dict[str, str | bytes]:
     """Every file but the report."""
-    curves = [{"step": number, **row} for number, result in enumerate(run.results) for row in result.curve]
+    curves = [
+        {"step": number, **row}
+        for number, result in enumerate(run.results)
+        if isinstance(result, TrainResult)
+        for row in result.curve
+    ]
     return {
         **{name: _saved(learner) for name, learner in {**run.saved, FINAL_MACHINE: run.learner}.items()},
         "results.json": json.dumps(results_of(run, told), indent=2) + "\n",

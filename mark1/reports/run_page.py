@@ -6,17 +6,16 @@ from typing import Any
 import numpy as np
 
 from mark1.diagnosis.remarks import Remark
-from mark1.experiments.runner import Result, Run
-from mark1.hardware.machine import Machine
+from mark1.experiments.results import Result, TestResult
+from mark1.experiments.runner import Run
+from mark1.hardware.abilities import has_plugboard
 from mark1.replays.claims import StoryResult
-from mark1.replays.measures import confusion
 from mark1.reports.page import render
 from mark1.reports.plots import Curve, line_plot
 from mark1.reports.result_files import results_of
 from mark1.reports.story_plots import plots_of
 from mark1.settings.yaml_text import dump_yaml
 from mark1.stimuli.cards import in_turn
-from mark1.wording import in_words
 
 # A page shows no more than these. The files beside it hold everything.
 _STEPS, _SETS, _CARDS, _TESTS, _CURVES, _CLASSES, _FRAMES = 60, 8, 12, 4, 8, 40, 40
@@ -25,7 +24,7 @@ _STEPS, _SETS, _CARDS, _TESTS, _CURVES, _CLASSES, _FRAMES = 60, 8, 12, 4, 8, 40,
 def run_page(run: Run, told: StoryResult | None, remarks: Sequence[Remark], picture: bytes | None, command: str) -> str:
     """`picture` is a PNG of the console, and `command` repeats the run."""
     scenario = run.plan.scenario
-    tests = [(number, result) for number, result in enumerate(run.results) if result.answers is not None]
+    tests = [(number, result) for number, result in enumerate(run.results) if isinstance(result, TestResult)]
     used = {result.summary.get("stimuli") for result in run.results}
     decks = [(name, run.deck_as_used(name)) for name in scenario.stimuli if name in used][:_SETS]
     return render(
@@ -37,7 +36,7 @@ def run_page(run: Run, told: StoryResult | None, remarks: Sequence[Remark], pict
         told=told,
         plots=plots_of(told.trials) if told else [],
         picture=picture,
-        mark_one=isinstance(run.learner, Machine),
+        mark_one=has_plugboard(run.learner),
         steps=[_step(result) for result in run.results[:_STEPS]],
         more_steps=len(run.results[_STEPS:]),
         samples=[(name, deck, _cards(run, name, _sample(deck.labels), deck.labels)) for name, deck in decks],
@@ -51,8 +50,9 @@ def run_page(run: Run, told: StoryResult | None, remarks: Sequence[Remark], pict
 
 
 def _step(result: Result) -> dict[str, str]:
-    outcome = "" if result.step.kind == "caption" else in_words(result.summary)
-    return {"kind": result.step.kind * bool(outcome), "caption": result.step.caption, "outcome": outcome}
+    if result.kind == "caption":
+        return {"kind": "", "caption": result.caption, "outcome": ""}
+    return {"kind": result.kind, "caption": result.caption, "outcome": result.describe()}
 
 
 def _sample(labels: np.ndarray) -> np.ndarray:
@@ -77,26 +77,28 @@ def _cards(run: Run, name: str, which: np.ndarray, labels: Any) -> list[tuple[np
 
 def _curves(run: Run) -> list[str]:
     """The trainings end to end: their accuracy and, where they have one, their loss."""
-    trainings = [result for result in run.results if result.curve][:_CURVES]
+    trainings = [result for result in run.trainings if result.curve][:_CURVES]
     plots: list[str] = []
     for column, name in ("accuracy", "right answers"), ("loss", "loss"):
         curves, before = [], 0.0
         for result in trainings:
             if rows := [row for row in result.curve if row.get(column) is not None]:
                 passes = [before + row["passes"] for row in rows]
-                curves.append(Curve(result.summary["stimuli"], passes, [row[column] for row in rows]))
+                curves.append(Curve(result.stimuli, passes, [row[column] for row in rows]))
             before += result.curve[-1]["passes"]
         if sum(len(curve.x) for curve in curves) > 1:
             plots.append(line_plot(curves, "passes", name, share=column == "accuracy"))
     return plots
 
 
-def _test(run: Run, number: int, result: Result) -> dict[str, Any]:
-    name, classes = result.summary["stimuli"], result.classes
-    shown, said = run.deck_as_used(name).labels, np.array([*classes, "nothing"])[np.asarray(result.answers)]
-    wrong = np.flatnonzero((shown != said) | (np.asarray(result.answers) < 0))
+def _test(run: Run, number: int, result: TestResult) -> dict[str, Any]:
+    name = result.stimuli
+    classes = result.classes
+    shown = run.deck_as_used(name).labels
+    said = np.array([*classes, "nothing"])[result.answers]
+    wrong = np.flatnonzero(result.answers != result.expected)
     wrong = wrong[_sample(shown[wrong])] if len(wrong) else wrong
-    counts = confusion(run, result).tolist() if 0 < len(classes) <= _CLASSES else []
+    counts = result.confusion.tolist() if 0 < len(classes) <= _CLASSES else []
     return {
         "number": number,
         "summary": result.summary,

@@ -8,9 +8,11 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+from pydantic_core import ErrorDetails
 
 from mark1.errors import InputError, nearest, quoted
 from mark1.settings.document import SHORTHAND, Document, path_of, plain_key, plain_name
+from mark1.wording import counted
 
 ASSUMED = "assumed"
 NOTHING = ("", "~", "null")
@@ -27,6 +29,16 @@ def _absolute(value: Any) -> Any:
 
 FilePath = Annotated[Path, BeforeValidator(_absolute)]
 """A path, relative to where it was written: its file, or else the current folder."""
+
+
+def as_list(value: Any) -> Any:
+    """For a key that takes one value or a list of them."""
+    return value if isinstance(value, list | tuple) else [value]
+
+
+def comma_separated(value: Any) -> Any:
+    """As `as_list`, where text with commas is a list too."""
+    return [part.strip() for part in value.split(",")] if isinstance(value, str) else as_list(value)
 
 
 class Model(BaseModel):
@@ -100,6 +112,14 @@ def _fields(model: type[BaseModel]) -> dict[str, tuple[tuple[str, ...], bool, bo
     return fields
 
 
+def setting_at(model: BaseModel, key: str) -> Any:
+    """The value at a dotted key, or None if these settings have no such key."""
+    value: Any = model
+    for name in key.split("."):
+        value = getattr(value, name, None)
+    return value
+
+
 def meaning_of(model: BaseModel, key: str) -> str:
     """The description of the setting at the end of a dotted key, such as `steps.0.set.motors.jitter`, if it is one."""
     parts = plain_key(key)
@@ -140,14 +160,44 @@ def _written(data: Any, location: tuple[int | str, ...], keep_last: bool) -> lis
     return [*key, location[-1]] if keep_last and location else key
 
 
-def _cause(fault: Any) -> str:
-    kind, given = fault["type"], fault["input"]
+_SHOULD_BE = {
+    "model_type": "`name: value` pairs",
+    "dict_type": "`name: value` pairs",
+    "list_type": "a list",
+    "tuple_type": "a list",
+    "string_type": "text",
+    "path_type": "a path",
+    "bool_type": "true or false",
+    "bool_parsing": "true or false",
+    "int_type": "a whole number",
+    "int_parsing": "a whole number",
+    "int_parsing_size": "a smaller number",
+    "int_from_float": "a whole number",
+    "float_type": "a number",
+    "float_parsing": "a number",
+    "finite_number": "a finite number",
+    "greater_than": "greater than {gt:,.15g}",
+    "greater_than_equal": "greater than or equal to {ge:,.15g}",
+    "less_than": "less than {lt:,.15g}",
+    "less_than_equal": "less than or equal to {le:,.15g}",
+    "literal_error": "{expected}",
+    "string_too_long": "at most {max_length:,} characters long",
+}
+"""By the type of pydantic's error. The names in braces come from its context."""
+
+
+def _cause(fault: ErrorDetails) -> str:
+    kind = fault["type"]
+    context = fault.get("ctx", {})
     if kind == "missing":
         return "this key is needed"
-    if kind in ("model_type", "dict_type"):
-        return f"should be `name: value` pairs, not {quoted(given)}"
-    if kind in ("too_short", "too_long"):
-        return str(fault["msg"]).replace(" after validation", "").lower()
-    wanted = fault["msg"].removeprefix("Input ").split(", unable")[0].split(", got")[0].replace("valid ", "")
-    hint = "; write decimals with a point" if kind == "float_parsing" and "," in given else ""
-    return f"{wanted[0].lower()}{wanted[1:].replace('a integer', 'a whole number')}, not {quoted(given)}{hint}"
+    if kind == "too_short":
+        return f"should have at least {counted(context['min_length'], 'item')}, not {context['actual_length']}"
+    if kind == "too_long":
+        return f"should have at most {counted(context['max_length'], 'item')}"
+    if kind not in _SHOULD_BE:
+        return fault["msg"]
+    cause = f"should be {_SHOULD_BE[kind].format(**context)}, not {quoted(fault['input'])}"
+    if kind == "float_parsing" and "," in fault["input"]:
+        return f"{cause}; write decimals with a point"
+    return cause

@@ -8,17 +8,19 @@ from typing import NamedTuple
 import numpy as np
 
 from mark1.compute import rng
+from mark1.compute.resampling import Shape
 from mark1.core.frames import fingerprints_of
 from mark1.core.reading import Lens, PictureReading, Reading, SoundReading, TableReading
 from mark1.errors import InputError, quoted
 from mark1.hardware import lens
-from mark1.hardware.camera import UPRIGHT, Shape, shoot
+from mark1.hardware.camera import UPRIGHT, shoot
 from mark1.stimuli.cards import Cards, blanks, require_room
 from mark1.stimuli.choosing import chosen
 from mark1.stimuli.generated.sequences import filmed, strip_shape
-from mark1.stimuli.photos.framing import thresholded
+from mark1.stimuli.photos.framing import card_crop, cards_of_pages, thresholded
 from mark1.stimuli.records import Records
-from mark1.stimuli.scaling.fitting import Hints, read_records
+from mark1.stimuli.scaling.fitting import Hints, are_pictures, read_records
+from mark1.stimuli.scaling.pixels import MIN_PAGE_SIDE, size_of
 from mark1.stimuli.scaling.placement import with_placement
 from mark1.stimuli.sets import StimulusSet, View
 
@@ -146,6 +148,11 @@ def _read(
 
 
 def cards_of_records(records: Records, hints: Hints, shape: Shape, lesson: Reading | None) -> Cards:
+    is_after_folder = isinstance(lesson, PictureReading) and not lesson.size
+    if is_after_folder and not hints.describe_pictures and min(size_of(records)) >= MIN_PAGE_SIDE:
+        assert isinstance(lesson, PictureReading)
+        if are_pictures(records, hints, shape):
+            return Cards(cards_of_pages(records, lesson, shape), records.labels, card_crop(shape), reading=lesson)
     pictures, reading = read_records(records, hints, shape, lesson)
     if isinstance(reading, TableReading):
         return Cards(pictures, records.labels, reading=reading)

@@ -1,64 +1,35 @@
 """One named set of stimuli, as a scenario describes it."""
 
-import inspect
 import os
 import re
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
-from functools import cache, cached_property
+from collections.abc import Iterable, Mapping
+from functools import cache
 from itertools import permutations
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, model_validator
 
+from mark1.compute.resampling import Shape
 from mark1.core.labels import name_of
 from mark1.core.reading import MAX_FRAMES, Crop, Ink, Reading
+from mark1.core.registry import SOURCES
 from mark1.errors import InputError, nearest, quoted
-from mark1.hardware.camera import Shape
 from mark1.settings.document import plain_name
-from mark1.settings.model import FilePath, Model, setting
+from mark1.settings.model import FilePath, Model, as_list, comma_separated, setting
 from mark1.stimuli.audio import spectrograms, speech
 from mark1.stimuli.cards import MAX_STIMULI, Cards
 from mark1.stimuli.generated import figures, puzzles, sequences, typed
 from mark1.stimuli.generated.bitmap import text_to_picture
 from mark1.stimuli.generated.typefaces import TYPEFACES
 from mark1.stimuli.readers import array_files, folders, table_file
+from mark1.stimuli.readers.given_arrays import given_arrays, records_of
 from mark1.stimuli.records import Records
 from mark1.stimuli.scaling.fitting import Hints, ReadAs
+from mark1.stimuli.source import Source, registered_cards
 
 MAX_VIEWS = 1_000
 MAX_GRID = 32  # squares on a side
-
-
-@dataclass(frozen=True)
-class Source:
-    """Marks a key as a kind of stimulus.
-
-    `make` gets the key's value, and then by name whichever it asks for of: the set's other keys, the retina's `shape`,
-    a key for `chance`, the reading of the `lesson` and its `lesson_columns`.
-    A key that only sources ask for applies to those alone.
-    """
-
-    make: Callable[..., Cards | Records]
-    recorded: bool = False  # so `count` takes no picture twice
-    whole: bool = False  # its pictures hold no figure for a new picture's to be matched to
-    numbers: bool = False  # it returns `Records`, which a reading turns into light
-
-    @cached_property
-    def asks(self) -> list[str]:
-        return list(inspect.signature(self.make).parameters)[1:]
-
-    @property
-    def keys(self) -> list[str]:
-        """The keys of a set that apply to this source, and not to every one."""
-        return [*self.asks, *Hints._fields] if self.numbers else self.asks
-
-
-def _listed(value: Any) -> Any:
-    if isinstance(value, str):
-        return [part.strip() for part in value.split(",")]
-    return [value] if isinstance(value, int) else value
 
 
 def _among(choices: Iterable[str]) -> BeforeValidator:
@@ -66,9 +37,7 @@ def _among(choices: Iterable[str]) -> BeforeValidator:
     names = tuple(choices)
 
     def chosen(value: Any) -> Any:
-        if not isinstance(listed := _listed(value), list | tuple):
-            return value
-        given = [plain_name(name) for name in listed]
+        given = [plain_name(name) for name in comma_separated(value)]
         if given in (["all"], ["true"], ["yes"]):
             return names
         for name in given:
@@ -89,10 +58,6 @@ def _drawable(text: str) -> str:
     return text
 
 
-def _one_or_more(value: Any) -> Any:
-    return [value] if isinstance(value, str) else value
-
-
 def _plain_views(value: Any) -> Any:
     if not (isinstance(value, str | int) and re.fullmatch(r"[0-9]{1,9}", str(value))):
         return value
@@ -100,17 +65,22 @@ def _plain_views(value: Any) -> Any:
 
 
 Filled = Field(min_length=1)
-Names = Annotated[tuple[Annotated[str, AfterValidator(name_of)], ...], BeforeValidator(_listed), Filled]
+Names = Annotated[tuple[Annotated[str, AfterValidator(name_of)], ...], BeforeValidator(comma_separated), Filled]
 Characters = Annotated[str, BeforeValidator(lambda value: "".join(map(str, value)) if type(value) is list else value)]
 Side = Annotated[int, Field(ge=1, le=MAX_GRID)]
 Grid = Annotated[tuple[Side, Side], BeforeValidator(_grid)]
-Bitmaps = Annotated[tuple[Annotated[str, AfterValidator(_drawable)], ...], BeforeValidator(_one_or_more), Filled]
-Rows = Annotated[tuple[Annotated[tuple[float, ...], BeforeValidator(_listed), Filled], ...], Filled]
+Bitmaps = Annotated[tuple[Annotated[str, AfterValidator(_drawable)], ...], BeforeValidator(as_list), Filled]
+Rows = Annotated[tuple[Annotated[tuple[float, ...], BeforeValidator(comma_separated), Filled], ...], Filled]
 Shapes = Annotated[Names, _among(figures.SHAPES)]
 Sides = Annotated[Names, _among(figures.SIDES)]
 Typefaces = Annotated[Names, _among(TYPEFACES)]
 Spoken = Annotated[Names, _among(name.lower() for name in speech.NAMES)]
 Digits = Annotated[Names, _among("0123456789")]
+Arrays = Annotated[
+    Any,
+    AfterValidator(lambda pair: pair and given_arrays(pair)),
+    PlainSerializer(lambda arrays: arrays and str(arrays)),
+]
 
 
 class View(Model):
@@ -196,6 +166,13 @@ class StimulusSet(Model):
     sounds: Annotated[FilePath | None, Source(spectrograms.sounds, recorded=True, whole=True)] = setting(
         None, "A folder with a subfolder of WAV files for each class, shown as spectrograms"
     )
+    data: Annotated[Arrays | None, Source(records_of, recorded=True, numbers=True)] = setting(
+        None, "From Python only: a tuple of pictures or measurements, and their labels"
+    )
+    registered: Annotated[dict[str, Any] | None, Source(registered_cards)] = setting(
+        None, "A source that Python code has registered, and its value. Its name may also be written as a key here",
+        min_length=1, max_length=1,
+    )  # fmt: skip
 
     typeface: Typefaces = setting(("block",), f"Any of {', '.join(TYPEFACES)}")
     size: float | None = setting(
@@ -243,12 +220,25 @@ class StimulusSet(Model):
     )  # fmt: skip
     delay: int = setting(0, "Make it a sequence that ends in this many dark frames", ge=0, le=MAX_FRAMES)
 
+    @classmethod
+    def from_shorthand(cls, data: Any) -> Any:
+        if isinstance(data, tuple):
+            return {"data": data}
+        if not isinstance(data, Mapping):
+            return data
+        own = {key: value for key, value in data.items() if plain_name(key) not in cls.model_fields and key in SOURCES}
+        if not own:
+            return data
+        return {key: value for key, value in data.items() if key not in own} | {"registered": own}
+
     @model_validator(mode="after")
     def _one_source(self) -> Self:
         sources = _sources()
         given = [name for name in sources if getattr(self, name) is not None]
         if not given:
-            raise InputError(f"a set needs one of {', '.join(sources)}")
+            raise InputError(
+                f"a set needs one of {', '.join(name for name in sources if name not in ('data', 'registered'))}"
+            )
         if given[1:]:
             raise InputError(f"a set has one source, and this one has `{given[0]}` already", key=given[1])
         for name in sorted(self.model_fields_set - {"classes", "count", "crop", "threshold", *self.source.keys}):
@@ -277,26 +267,29 @@ class StimulusSet(Model):
     @property
     def steady(self) -> bool:
         """Whether the deck is the same for every seed."""
-        drawn = "chance" in self.source.asks or (self.count and not self.source.recorded) or self.random_labels
+        drawn = "seed" in self.source.asks or (self.count and not self.source.recorded) or self.random_labels
         return not (drawn or self.shift or self.rotation or self.scale or self.skew or self.speckle)
 
     @property
     def hints(self) -> Hints:
         return Hints(*(getattr(self, name) for name in Hints._fields))
 
-    def arguments(self, shape: Shape, chance: int, lesson: Reading | None) -> dict[str, Any]:
+    def arguments(self, shape: Shape, seed: int, lesson: Reading | None) -> dict[str, Any]:
         """What the source's function is given, beside the value of its own key."""
-        known: dict[str, Any] = {"shape": sequences.strip_shape(shape, self.frames), "chance": chance, "lesson": lesson}
+        known: dict[str, Any] = {"shape": sequences.strip_shape(shape, self.frames), "seed": seed, "lesson": lesson}
         known["lesson_columns"] = getattr(lesson, "columns", None)
         return {name: known[name] if name in known else getattr(self, name) for name in self.source.asks}
 
-    def load(self, shape: Shape, chance: int = 0, lesson: Reading | None = None) -> Cards | Records:
+    def load(self, shape: Shape, seed: int = 0, lesson: Reading | None = None) -> Cards | Records:
         """Everything that the source holds."""
         try:
-            return self.source.make(getattr(self, self.kind), **self.arguments(shape, chance, lesson))
+            return self.source.make(getattr(self, self.kind), **self.arguments(shape, seed, lesson))
         except InputError as error:
             error.key = error.key or ("" if error.file else self.kind)
             raise
+
+
+SOURCES.reserved |= set(StimulusSet.model_fields)
 
 
 @cache
@@ -323,4 +316,4 @@ def _share_a_source(first: StimulusSet, second: StimulusSet) -> bool:
         return os.path.realpath(one) == os.path.realpath(other)
     if first.kind in ("letters", "text", "shapes", "sides", "digits", "synthetic_speech"):  # these list their classes
         return not set(one).isdisjoint(other)
-    return bool(one == other)
+    return str(one) == str(other)

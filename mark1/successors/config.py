@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from mark1.errors import InputError, clash
-from mark1.hardware.config import LearnerConfig, PhotocellSettings
+from mark1.hardware.config import PhotocellSettings, RetinaConfig
 from mark1.settings.model import Model, setting
 
 MAX_LAYERS = 64
@@ -41,7 +41,7 @@ class GreyCells(PhotocellSettings):
     read_noise: float = later(0.0, "Fresh noise at each read", "s.d., share of full light", ge=0, le=1)
 
 
-class SuccessorConfig(LearnerConfig):
+class SuccessorConfig(RetinaConfig):
     photocells: GreyCells = Field(default_factory=GreyCells)
 
 

@@ -53,7 +53,6 @@ class Net(NamedTuple):
     width: int
     scratch: Scratch
     entropy: bool  # the loss is cross-entropy, and not half the squared error
-    dark: bool = False  # skip the photocells that are dark one by one, and not by runs
 
 
 @inline
@@ -136,14 +135,14 @@ def forward(net: Net, layer: Any, first: int, rows: int) -> None:
     """y = f(x W), for some rows from `first` on."""
     for row in range(first, first + rows):
         clear(net.activity[part(net, row, layer.target, layer.units)])
-    y, dark = _columns(net.activity, net, first, layer.target), net.dark and layer.given > 0
+    y = _columns(net.activity, net, first, layer.target)
     for start in range(0, layer.inputs, _PIECE):
         count, lit = min(_PIECE, layer.inputs - start), 0
         for column in net.lit[part(net, 0, layer.source + start, count)]:
             lit |= column
         if lit:
             x = _columns(net.activity, net, first, layer.source + start)
-            add_product(y, 1.0, x, _weights(net.weights, layer, start), rows, count, layer.units, dark, net.scratch)
+            add_product(y, 1.0, x, _weights(net.weights, layer, start), rows, count, layer.units, net.scratch)
     for row in range(first, first + rows):
         _activate(layer.activation, net.activity[part(net, row, layer.target, layer.units)])
 
@@ -161,8 +160,8 @@ def backward(net: Net, layer: Any, first: int, rows: int, on_sums: bool, rate: f
     if blamed:
         back = _columns(net.gradient, net, first, layer.source + layer.given)
         weights = transposed(_weights(net.weights, layer, layer.given))
-        add_product(back, 1.0, d, weights, rows, layer.units, blamed, False, net.scratch)
-    start, dark = 0, net.dark and layer.given > 0
+        add_product(back, 1.0, d, weights, rows, layer.units, blamed, net.scratch)
+    start = 0
     while start < layer.inputs:
         count = 0
         while count < min(_PIECE, layer.inputs - start) and net.lit[layer.source + start + count]:
@@ -170,7 +169,7 @@ def backward(net: Net, layer: Any, first: int, rows: int, on_sums: bool, rate: f
         if count:
             x = transposed(_columns(net.activity, net, first, layer.source + start))
             steps = _weights(net.steps, layer, start)
-            add_product(steps, -rate * layer.rate, x, d, count, rows, layer.units, dark, net.scratch)
+            add_product(steps, -rate * layer.rate, x, d, count, rows, layer.units, net.scratch)
         start += max(count, 1)
 
 

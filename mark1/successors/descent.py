@@ -1,9 +1,9 @@
-"""Gradient descent, and the two things that can hold a weight: a number, or a potentiometer.
+"""Gradient descent, and the two things that can hold a weight: a number, or a device.
 
     step   <- momentum x step - rate x (the batch's mean gradient + penalty x weight)
     weight <- weight + step
 
-The penalty spares the biases. On a potentiometer, the step is the drive that the Mark I's motor law is given.
+The penalty spares the biases. On a device, the step is the drive that the device's law is given.
 """
 
 from typing import Any, NamedTuple
@@ -12,7 +12,7 @@ import numpy as np
 
 from mark1.compute.jit import by_type, inline, kernel
 from mark1.compute.rng import draw
-from mark1.hardware.devices.potentiometer_law import Geared, Law, run_motors
+from mark1.hardware.devices.kernels import decay_all, drive_each
 from mark1.successors.dense import Net, answer, judge
 from mark1.successors.propagation import Loop, Stack, go_back, go_forward
 
@@ -20,7 +20,7 @@ MAX_STEP = 1e6
 _MIN_STEP = np.float32(1e-30)  # a step left to fade into the subnormal numbers would slow some processors tenfold
 
 
-class Rule(NamedTuple):
+class Descent(NamedTuple):
     batch: int  # 0 to learn nothing
     rate: float = 1.0
     momentum: float = 0.0
@@ -35,11 +35,13 @@ class Numbers(NamedTuple):
     exact: bool = True
 
 
-class Dials(NamedTuple):
-    dials: Geared
-    law: Law
+class Devices(NamedTuple):
+    """Weights that are devices. A step becomes a drive, in microvolts of nominal travel."""
+
+    state: Any
+    law: Any
     drives: np.ndarray
-    up: float  # microvolts of drive for a step of 1
+    up: float  # the drive for a step of 1
     down: float
     shortest: float  # the step that the briefest pulse makes, of which every other is a multiple
     longest: float
@@ -47,40 +49,57 @@ class Dials(NamedTuple):
     key: int
 
 
-def _add(store: Numbers, weights: np.ndarray, at: np.uint64, step: float) -> None:
+def _add_step(store: Numbers, weights: np.ndarray, at: np.uint64, step: float) -> None:
     weights[at] += step
 
 
-def _drive(store: Dials, weights: np.ndarray, at: np.uint64, step: float) -> None:
+def _order_drive(store: Devices, weights: np.ndarray, at: np.uint64, step: float) -> None:
     timed = np.rint(min(max(step, -store.longest), store.longest) / store.shortest) * store.shortest
-    store.drives[at] = np.rint(timed * (store.up if step > 0 else store.down))
-
-
-def _turn(store: Dials, weights: np.ndarray, taught: int) -> None:
-    run_motors(store.dials, store.law, store.drives, draw(store.key, taught))
-    for at in range(len(weights)):
-        weights[at] = store.dials.values[at] * store.unit
-
-
-_send: Any = by_type({Numbers: _add, Dials: _drive})
-_settle: Any = by_type({Numbers: lambda store, weights, taught: None, Dials: _turn})
+    store.drives[0, at] = np.rint(timed * (store.up if step > 0 else store.down))
 
 
 @inline
-def _take_steps(store: Numbers | Dials, net: Net, rule: Rule, rate: float, first: int, stop: int) -> None:
+def _read_devices(store: Devices, weights: np.ndarray) -> None:
+    for at in range(len(weights)):
+        weights[at] = store.state.values[0, at] * store.unit
+
+
+def _drive_devices(store: Devices, weights: np.ndarray, number: int) -> None:
+    drive_each(store.state, store.law, store.drives, 0, draw(store.key, number))
+    _read_devices(store, weights)
+
+
+def _decay_devices(store: Devices, weights: np.ndarray, number: int) -> None:
+    if store.law.decay:
+        decay_all(store.state, store.law, draw(store.key, number))
+        _read_devices(store, weights)
+
+
+def _nothing(store: Numbers, weights: np.ndarray, number: int) -> None:
+    pass
+
+
+_send_step: Any = by_type({Numbers: _add_step, Devices: _order_drive})
+_end_batch: Any = by_type({Numbers: _nothing, Devices: _drive_devices})
+_end_cycle: Any = by_type({Numbers: _nothing, Devices: _decay_devices})
+"""Devices that decay are given one presentation at a time, so this comes after each."""
+
+
+@inline
+def _take_steps(store: Numbers | Devices, net: Net, rule: Descent, rate: float, first: int, stop: int) -> None:
     real = net.weights.dtype.type
     shrink, momentum, clip = real(rate * rule.penalty), real(rule.momentum), real(rule.clip)
     for at in range(np.uint64(first), np.uint64(stop)):
         step = net.steps[at] - shrink * net.weights[at]
         step = step if abs(step) > _MIN_STEP else real(0)  # nor is a step taken that is not a number
         step = min(max(step, -clip), clip)
-        _send(store, net.weights, at, step)
+        _send_step(store, net.weights, at, step)
         net.steps[at] = momentum * step
 
 
 @kernel
 def descend(
-    net: Net, path: Stack | Loop, store: Numbers | Dials, rule: Rule, taught: int, filled: int,
+    net: Net, path: Stack | Loop, store: Numbers | Devices, rule: Descent, taught: int, filled: int,
     levels: np.ndarray, labels: np.ndarray, outputs: np.ndarray, answers: np.ndarray, losses: np.ndarray,
 ) -> int:  # fmt: skip
     """Answer each item and learn from it, after `taught` others of which `filled` are in the present batch.
@@ -108,7 +127,8 @@ def descend(
                     biases = layer.first + (layer.inputs - 1) * layer.units
                     _take_steps(store, net, rule, rate * layer.rate, layer.first, biases)
                     _take_steps(store, net, rule, 0.0, biases, biases + layer.units)
-                _settle(store, net.weights, taught + done)
+                _end_batch(store, net.weights, taught + done)
+        _end_cycle(store, net.weights, taught + done)
         done += rows
     return done
 
@@ -122,8 +142,8 @@ class Outcome(NamedTuple):
 
 
 def work(
-    net: Net, path: Stack | Loop, levels: np.ndarray, labels: np.ndarray, rule: Rule,
-    store: Numbers | Dials | None = None, taught: int = 0, filled: int = 0,
+    net: Net, path: Stack | Loop, levels: np.ndarray, labels: np.ndarray, rule: Descent,
+    store: Numbers | Devices | None = None, taught: int = 0, filled: int = 0,
 ) -> tuple[Outcome, int]:  # fmt: skip
     """Run `descend`."""
     count = len(labels)

@@ -8,24 +8,27 @@ No error is passed down. Every machine is told the right class, and corrects its
 import copy
 from collections.abc import Iterator
 from itertools import product
-from typing import Annotated, Any, Self
+from typing import Annotated, Self
 
 import numpy as np
 from pydantic import BeforeValidator, Field, model_validator
 
 from mark1.compute import rng
 from mark1.core.archive import Archive
+from mark1.core.config import MICRO, SeedSettings
 from mark1.core.frames import Frames
 from mark1.core.learner import Readout
-from mark1.core.seeds import Seeds
+from mark1.core.seeds import Seeds, derive_seeds
+from mark1.core.snapshot import Layer
 from mark1.errors import InputError, clash
+from mark1.hardware import source_sets
 from mark1.hardware.config import MAX_UNITS, MachineConfig
+from mark1.hardware.engine.retina import RetinaLearner
 from mark1.hardware.machine import Machine
 from mark1.settings.document import Document
 from mark1.settings.layers import layered, overridden
 from mark1.settings.model import Model, validate
 from mark1.successors.config import SuccessorConfig, later
-from mark1.successors.successor import Layer, Successor
 
 MAX_LOWER = 128  # the upper retina has a row for each, and a column for each class
 MAX_CLASSES = 128
@@ -75,10 +78,10 @@ class HierarchyConfig(SuccessorConfig):
         return self
 
 
-class Hierarchy(Successor[HierarchyConfig]):
+class Hierarchy(RetinaLearner[HierarchyConfig]):
     config_type = HierarchyConfig
-    bundled = "hierarchy"
-    built_in = (*Successor.built_in, "lower", "upper", "stride", "copies")
+    default_config = "hierarchy"
+    fixed_settings = (*RetinaLearner.fixed_settings, "lower", "upper", "stride", "copies")
     min_block = Machine.min_block
 
     def _build(self, saved: Archive | None) -> None:
@@ -87,29 +90,43 @@ class Hierarchy(Successor[HierarchyConfig]):
         self.machines = [self._machine(number, config, saved) for number, config in enumerate(configs)]
 
     def _machine(self, number: int, config: MachineConfig, saved: Archive | None) -> Machine:
-        seed, prefix = rng.key(self.seeds.wiring, "machine", number), f"machine{number}."
+        seed = rng.key(self.seeds.wiring, "machine", number)
+        config = config.model_copy(update={"seeds": self._seeds_of(number, config, self.config)})
         if not saved:
             machine = Machine(config, seed, classes=self.classes or None)
             machine.presentations = self.presentations
             return machine
         own = copy.copy(saved)
         own.header = saved.header | {"config": config.model_dump(mode="json"), "seed": seed}
-        own.arrays = {name.removeprefix(prefix): each for name, each in saved.arrays.items() if name.startswith(prefix)}
+        own.arrays = saved.under(f"machine{number}.")
         return Machine.restore(own)
 
-    def _serve(self, reset: bool) -> None:
+    def _seeds_of(self, number: int, own: MachineConfig, config: HierarchyConfig) -> SeedSettings:
+        """One machine's seeds. Each follows the hierarchy's seed of that name if it is set, and otherwise `seed`."""
+        unset = derive_seeds(self.seed, SeedSettings()).wiring
+        seeds = {}
+        for name, given in config.seeds:
+            derived = derive_seeds(rng.key(unset if given is None else given, "machine", number), own.seeds)
+            seeds[name] = getattr(derived, name)
+        return SeedSettings.model_construct(**seeds)
+
+    def _use_classes(self, reset: bool) -> None:
         if reset or self.machines[0].classes != self.classes:
             self._build(None)
 
-    def _retune(self, config: HierarchyConfig, seeds: Seeds) -> None:
+    def _reconfigure(self, config: HierarchyConfig, seeds: Seeds) -> None:
         if seeds.wiring != self.seeds.wiring:
             raise InputError("a hierarchy cannot be rewired in mid-run", key="seeds.wiring")
+        if seeds != self.seeds:
+            for number, machine in enumerate(self.machines):
+                level = config.upper if machine is self.machines[-1] else config.lower
+                machine.set({"seeds": dict(self._seeds_of(number, level, config))})
 
     def _arrays(self) -> dict[str, np.ndarray]:
         return {
             f"machine{number}.{name}": array
             for number, machine in enumerate(self.machines)
-            for name, array in (machine.photocells.arrays() | machine._arrays()).items()
+            for name, array in machine.saved_arrays().items()
         }
 
     def copy(self) -> Self:
@@ -117,10 +134,11 @@ class Hierarchy(Successor[HierarchyConfig]):
         twin.machines = [machine.copy() for machine in self.machines]
         return twin
 
-    def wait(self, seconds: float) -> None:
-        super().wait(seconds)
+    def _rest(self, ticks: int) -> None:
+        super()._rest(ticks)
         for machine in self.machines:
-            machine.wait(seconds)
+            machine.time_us = self.time_us  # it keys the rounding of their decay, and only this clock is saved
+            machine.wait(ticks * self.config.clock.tick_s)
 
     @property
     def values(self) -> np.ndarray:
@@ -156,10 +174,8 @@ class Hierarchy(Successor[HierarchyConfig]):
         readings = [self.machines[-1].read(self._lamps_for(frames, block)) for block in blocks]
         return Readout(*map(np.concatenate, zip(*readings, strict=True)))
 
-    def layers(self, picture: Any) -> list[Layer]:
-        if not self.classes:
-            return []
-        frames, (*lower, upper) = self.frames(np.asarray(picture)[None]), self.machines
+    def _layers(self, frames: Frames, readout: Readout) -> list[Layer]:
+        *lower, upper = self.machines
         views, lamps = (
             self._views(self._levels(frames, frames.in_order())),
             self._lamps_for(frames, frames.in_order()),
@@ -173,5 +189,7 @@ class Hierarchy(Successor[HierarchyConfig]):
 
 def _by_r_unit(machine: Machine) -> np.ndarray:
     """(R-units, dials): each R-unit's source set."""
-    values, count = machine.values, machine.r_units
-    return values if machine.config.shared else np.pad(values, (0, -len(values) % count)).reshape(-1, count).T
+    config, count = machine.config, machine.r_units
+    values = machine.devices.values / MICRO
+    rows = [values[source_sets.bank_of(config, r), source_sets.members(config, count, r)] for r in range(count)]
+    return np.array([np.pad(row, (0, len(rows[0]) - len(row))) for row in rows])

@@ -19,12 +19,24 @@ def stacked(cells: int, sizes: Sequence[int], activations: Sequence[str]) -> np.
 
 
 def net_of(layers: np.ndarray, weights: np.ndarray, rows: int, bias: bool, entropy: bool) -> Net:
+    steps = aligned_zeros(weights.shape, weights.dtype)
+    return _with_workspace(layers, aligned_copy(weights), steps, rows, bias, entropy)
+
+
+def with_new_workspace(net: Net, rows: int, bias: bool) -> Net:
+    """A network that shares this one's weights and steps, with activity and gradients of its own."""
+    return _with_workspace(net.layers, net.weights, net.steps, rows, bias, net.entropy)
+
+
+def _with_workspace(
+    layers: np.ndarray, weights: np.ndarray, steps: np.ndarray, rows: int, bias: bool, entropy: bool
+) -> Net:
     width = padded(int(layers[-1]["target"] + layers[-1]["units"]))
     activity, gradient = aligned_zeros((2, rows, width), weights.dtype)
     activity[:, layers["source"] + layers["inputs"] - 1] = bias
-    steps, lit = aligned_zeros(weights.shape, weights.dtype), np.ones(width, np.uint8)
+    lit = np.ones(width, np.uint8)
     scratch = Scratch(np.ones(2, weights.dtype), np.empty(max(rows, width), np.int32))
-    return Net(layers, aligned_copy(weights), steps, activity.ravel(), gradient.ravel(), lit, width, scratch, entropy)
+    return Net(layers, weights, steps, activity.ravel(), gradient.ravel(), lit, width, scratch, entropy)
 
 
 def matrices(layers: np.ndarray, flat: np.ndarray) -> list[np.ndarray]:

@@ -1,122 +1,201 @@
-"""Back-propagation on 1960's potentiometers: each weight is a dial in the Mark I's own rack.
+"""Back-propagation on 1960's hardware: each weight is a device, such as the Mark I's motor and potentiometer.
 
-    drive  = step x weight_v x (1 +- asymmetry), up to what a motor travels in one pulse
-    weight = what the wiper reads / weight_v
+    drive  = step x weight_v, up to what one pulse gives
+    weight = what the device reads / weight_v
 
-`hardware/motors.py` has the law between the two. The rest is granted: exact sums and gradients, and a trainer that
-times each motor's pulse on its own, to within `timing_s`, and allows for its delay.
+The device's own law lies between the two. The rest is granted: exact sums and gradients, and a trainer that times each
+motor's pulse on its own, to within `timing_s`, and allows for its delay.
 """
 
-from typing import Self
+from pathlib import Path
+from typing import Any, Self
 
 import numpy as np
-from pydantic import Field, model_validator
 
 from mark1.compute import rng
 from mark1.core.archive import Archive
+from mark1.core.config import MICRO
+from mark1.core.frames import Frames
+from mark1.core.learner import Learner
 from mark1.core.seeds import Seeds
-from mark1.errors import InputError, clash
-from mark1.hardware.config import MAX_UNITS, MICRO, MachineConfig, MotorSettings, PotentiometerSettings
-from mark1.hardware.devices.potentiometer import Rack
-from mark1.hardware.devices.potentiometer_law import Geared
-from mark1.settings.document import Document
-from mark1.settings.model import validate
+from mark1.errors import InputError
+from mark1.hardware.config import MAX_UNITS, DeviceConfig
+from mark1.hardware.devices.device_array import build_devices
+from mark1.hardware.engine.device_edits import checked_counts, source_to_program, turn_by_hand
+from mark1.hardware.engine.layout import Layout
 from mark1.successors.config import NetworkConfig, later
-from mark1.successors.descent import Dials
+from mark1.successors.descent import Descent, Devices, Outcome, work
+from mark1.successors.early_stopping import WeightState
 from mark1.successors.network import Network
+from mark1.successors.propagation import Loop, Stack
+
+# A programmed network must agree with its source in these, or the weights would mean something else.
+_PROGRAMMED_ALIKE = (
+    "photocells.rows",
+    "photocells.columns",
+    "network.hidden",
+    "network.activation",
+    "network.output",
+    "network.bias",
+)
 
 
-class MotorisedConfig(NetworkConfig):
-    """A multilayer perceptron whose weights are potentiometers."""
+class MotorisedConfig(NetworkConfig, DeviceConfig):
+    """A multilayer perceptron whose weights are devices."""
 
     learner: str = later("motorised", "The kind of machine")
     weight_v: float = later(2.0, "The value that stands for a weight of 1", "V", ge=0.001, le=1000)
     timing_s: float = later(0.0, "Pulses are timed to the nearest multiple of this; 0 for exactly", "s", ge=0, le=100)
-    motors: MotorSettings = Field(default_factory=MotorSettings)
-    potentiometers: PotentiometerSettings = Field(default_factory=PotentiometerSettings)
 
     @property
     def max_weights(self) -> int:
         return MAX_UNITS
 
-    def rack(self, dials: int) -> MachineConfig:
-        """A Mark I with these motors and potentiometers, and an A-unit for each weight."""
-        wiring = {"plugboard": {"sockets": 0}, "association": {"units": dials, "excitatory": 1, "inhibitory": 0}}
-        shared = self.model_dump(include={"motors", "potentiometers", "clock"})
-        return validate(MachineConfig, Document(wiring | shared))
-
-    @model_validator(mode="after")
-    def _pulse_fits(self) -> Self:
-        try:
-            self.rack(1)
-        except InputError as error:
-            raise clash(error.cause, "motors.speed_v_s", "motors.delay_s", "clock.reinforce_s") from None
-        return self
-
 
 class Motorised(Network[MotorisedConfig]):
     config_type = MotorisedConfig
-    bundled = "mlp-1960"
-    built_in = (*Network.built_in, "weight_v")
+    default_config = "mlp-1960"
+    fixed_settings = (*Network.fixed_settings, "weight_v", "device")
+
+    @property
+    def _microvolts(self) -> float:
+        """The value of a device that stands for a weight of 1."""
+        return self.config.weight_v * MICRO
 
     def _start(self) -> None:
         super()._start()
-        old = getattr(self, "rack", None)
-        self.rack = Rack(self.config.rack(len(self.net.weights)), self.seeds, 1)
-        self._put(self.values * self.config.weight_v * MICRO + self.rack.shafts[0])
-        if old and old.size == self.rack.size:  # damage outlasts a reset
-            self.rack.stuck = old.stuck
-            self._put(np.where(old.stuck, old.shafts, self.rack.shafts)[0])
+        old = getattr(self, "devices", None)
+        self.devices = build_devices(self.config, self.seeds, Layout(len(self.net.weights)), 1, None)
+        start = np.rint(self.values * self.config.weight_v * MICRO + self.devices.positions).astype(np.int64)
+        stuck = self.devices.stuck
+        if old and old.size == self.devices.size:  # damage outlasts a reset
+            stuck = old.stuck
+            start = np.where(stuck, old.positions, start)
+        self.devices.stuck = np.zeros_like(stuck)  # a device sticks at its starting weight, not at zero
+        self.devices.set_values(start)
+        self.devices.stick(stuck)
+        self._read_devices()
 
     def _build(self, saved: Archive | None) -> None:
         super()._build(saved)
         if saved:
-            self.rack = Rack(self.rack.config, self.seeds, 1, saved)
-            self._read_dials()
+            self.devices = build_devices(self.config, self.seeds, self.devices.layout, 1, saved)
+            self._read_devices()
 
     def _arrays(self) -> dict[str, np.ndarray]:
-        return super()._arrays() | self.rack.arrays()
+        return super()._arrays() | self.devices.arrays()
 
-    def _retune(self, config: MotorisedConfig, seeds: Seeds) -> None:
-        self.rack.retune(config.rack(self.rack.size), seeds)
-        super()._retune(config, seeds)
-        self._read_dials()
+    def _reconfigure(self, config: MotorisedConfig, seeds: Seeds) -> None:
+        self.devices.reconfigure(config, seeds, self.devices.layout)
+        super()._reconfigure(config, seeds)
+        self._read_devices()
 
     def copy(self) -> Self:
         twin = super().copy()
-        twin.rack = self.rack.copy()
+        twin.devices = self.devices.copy()
         return twin
 
+    def _read_devices(self) -> None:
+        self.net.weights[:] = self.devices.values[0] * (1 / self._microvolts)
+
+    def as_values(self, banked: np.ndarray) -> np.ndarray:
+        """An array of the devices' in the shape of `values`."""
+        return banked[0]
+
+    def weight_state(self) -> WeightState:
+        return self.devices.moving_arrays()
+
+    def restore_weights(self, state: WeightState) -> None:
+        self.devices.restore_moving_arrays(state)
+        self._read_devices()
+
+    # Training
+
+    def _path(self, frames: Frames) -> Stack | Loop:
+        """Devices that change with time are given one presentation at a time, so that they follow the clock."""
+        return Stack(1) if self.devices.changes_with_time else super()._path(frames)
+
+    def _descend(
+        self, path: Stack | Loop, levels: np.ndarray, labels: np.ndarray, rule: Descent, filled: int
+    ) -> tuple[Outcome, int]:
+        key = rng.key(self.seeds.noise, "jitter")
+        outcomes = []
+        done = used = 0
+        while done < len(labels):
+            count = self.devices.safe_presentations(len(labels) - done, 1)
+            part = slice(done, done + count)
+            outcome, used_now = work(
+                self.net, path, levels[part], labels[part], rule, self._store(key), self.taught + used, filled
+            )
+            self.devices.after_kernel(count, rng.draw_one(key, self.taught + used), count)
+            self._read_devices()
+            outcomes.append(outcome)
+            done += count
+            used += used_now
+            filled = (filled + used_now) % max(1, rule.batch)
+        return Outcome(*map(np.concatenate, zip(*outcomes, strict=True))), used
+
+    def _store(self, key: int) -> Devices:
+        config = self.config
+        state, law, _, _ = self.devices.kernel_view()
+        up, down = self.devices.speed_factors
+        return Devices(
+            state,
+            law,
+            drives=np.zeros_like(state.values),
+            up=self._microvolts * up,
+            down=self._microvolts * down,
+            shortest=max(config.timing_s * config.motors.speed_v_s * MICRO, 1) / self._microvolts,
+            longest=config.pulse_v / config.weight_v,
+            unit=1 / self._microvolts,
+            key=key,
+        )
+
+    def _rest(self, ticks: int) -> None:
+        super()._rest(ticks)
+        self.devices.wait(ticks / sum(self.config.clock.ticks), rng.key(self.seeds.noise, "wait", self.time_us))
+        self._read_devices()
+
+    # Edits
+
     def put(self, values: np.ndarray) -> None:
-        """Set every dial that can move, by hand."""
-        self._put(np.where(self.rack.stuck[0], self.rack.shafts[0], values * self.config.weight_v * MICRO))
+        """Set every device that is not stuck, by hand."""
+        self.devices.set_values(np.rint(values * self.config.weight_v * MICRO).astype(np.int64)[None])
+        self._read_devices()
 
-    def _put(self, microvolts: np.ndarray) -> None:
-        self.rack.put(np.rint(microvolts).astype(np.int64)[None], geared=True)
-        self._read_dials()
+    def pulse(self, counts: Any) -> None:
+        """Give each weight a signed number of pulses, through every imperfection. All run at once, in one cycle."""
+        key = rng.key(self.seeds.noise, "pulse", self.time_us)
+        self.devices.pulse(checked_counts(counts, (self.devices.size,))[None], key)
+        self.wait(self.config.clock.cycle_us / MICRO)
 
-    def _read_dials(self) -> None:
-        self.net.weights[:] = self.rack.values[0] * (1 / (self.config.weight_v * MICRO))
+    def turn(self, unit: int, volts: float, r_unit: int = 0) -> None:
+        """Set a device by hand, unless it is stuck. `unit` is its place in `values`."""
+        turn_by_hand(self.devices, unit, volts, r_unit)
+        self._read_devices()
 
-    @property
-    def dials_at_stops(self) -> int:
-        return int(self.rack.at_stops.sum())
+    def program(self, source: Learner[Any] | str | Path) -> None:
+        """Take the classes and reading of a network with the same layers, and write its weights onto the devices.
 
-    def _store(self) -> Dials:
-        self.rack.gear()
-        dials, config = Geared(*(array.ravel() for array in self.rack.dials)), self.config
-        scale, asymmetry = config.weight_v * MICRO, config.motors.asymmetry
-        return Dials(
-            dials, self.rack.law, np.zeros_like(dials.values), scale * (1 + asymmetry), scale * (1 - asymmetry),
-            max(config.timing_s * config.motors.speed_v_s * MICRO, 1) / scale,
-            self.rack.config.pulse_v / config.weight_v, 1 / scale, rng.key(self.seeds.noise, "jitter"),
-        )  # fmt: skip
+        The devices are reset, and each is pulsed once toward its value. Nothing is read back.
+        """
+        other = source_to_program(source)
+        if not isinstance(other, Network) or hasattr(other.config, "recurrence"):
+            raise InputError("this network can be programmed only from a multilayer perceptron")
+        self.require_same_settings(other, _PROGRAMMED_ALIKE)
+        self.config.check_classes(len(other.classes))
+        self.classes = other.classes
+        self.reset()
+        self.reading = other.reading
+        wanted = np.rint(other.values * self._microvolts).astype(np.int64)[None]
+        self.time_us += self.devices.program(wanted, rng.key(self.seeds.noise, "program", self.time_us))
+        self._read_devices()
 
-    def parts(self) -> dict[str, int]:
-        return super().parts() | {"dials": self.rack.size}
+    def faults(self) -> dict[str, np.ndarray]:
+        return super().faults() | {"dials": self.devices.stuck.ravel()}
 
     def _break(self, part: str, mask: np.ndarray) -> None:
         if part == "dials":
-            self.rack.stick(mask)
+            self.devices.stick(mask)
         else:
             super()._break(part, mask)

@@ -12,20 +12,22 @@ import numpy as np
 
 from mark1.compute import rng
 from mark1.compute.lanes import padded
-from mark1.compute.products import blas_copies_small_blocks
 from mark1.core.archive import Archive
-from mark1.core.frames import Frames
-from mark1.core.learner import NO_LABEL, LabelledSet, Readout, paired
+from mark1.core.frames import Frames, fingerprints_of
+from mark1.core.labels import NO_LABEL
+from mark1.core.learner import LabelledSet, Readout
 from mark1.core.seeds import Seeds
+from mark1.core.snapshot import Layer
 from mark1.core.training import Training
 from mark1.errors import InputError
+from mark1.hardware.engine.retina import RetinaLearner
 from mark1.successors.config import NetworkConfig, outputs_for
 from mark1.successors.dense import Net
-from mark1.successors.descent import MAX_STEP, Dials, Numbers, Outcome, Rule, work
-from mark1.successors.layout import matrices, net_of, stacked
+from mark1.successors.descent import MAX_STEP, Descent, Numbers, Outcome, work
+from mark1.successors.early_stopping import StoppingState, restore_stopping
+from mark1.successors.layout import matrices, net_of, stacked, with_new_workspace
 from mark1.successors.network_training import Lesson, NetworkTraining
 from mark1.successors.propagation import Loop, Stack
-from mark1.successors.successor import Layer, Successor
 
 N = TypeVar("N", bound=NetworkConfig)
 
@@ -45,13 +47,15 @@ class Batch:
     labels: np.ndarray = field(default_factory=lambda: np.empty(0, np.int32))
 
 
-class Network(Successor[N]):
+class Network(RetinaLearner[N]):
     config_type: Any = NetworkConfig
-    bundled = "mlp"
-    built_in = (*Successor.built_in, "network.hidden", "network.bias", "network.precision")
+    default_config = "mlp"
+    fixed_settings = (*RetinaLearner.fixed_settings, "network.hidden", "network.bias", "network.precision")
     works_by_passes = False
 
     # The parts
+
+    stopping: StoppingState | None
 
     def _build(self, saved: Archive | None) -> None:
         self._start()
@@ -62,14 +66,19 @@ class Network(Successor[N]):
             labels = saved.take("network.waiting_labels", np.int32, (None,), NO_LABEL, len(self.classes) - 1)
             width = padded(self.config.photocells.cells) if len(labels) else None
             levels = saved.take("network.waiting", np.uint8, (len(labels), width))
-            if filled + len(labels) >= max(size, 1) or len(labels) >= self._path(None).max_rows:
+            if filled + len(labels) >= max(size, 1) or len(labels) >= ROWS:
                 raise InputError("damaged: its place in the batch is impossible")
             self.batch = Batch(size, filled, levels, labels)
+            self.stopping = restore_stopping(saved, self.weight_state())
 
     def _start(self) -> None:
         self.net = self._net(self.config)
         self.net.weights[:] = self.drawn_weights(self.net.layers)
-        self.taught, self.batch, self.losses = 0, Batch(), np.empty(0)
+        self.taught = 0
+        self.batch = Batch()
+        self.losses = np.empty(0)
+        """Of each item of the last block that was presented."""
+        self.stopping = None
 
     def _net(self, config: N) -> Net:
         """A network for the present classes, with every weight at zero."""
@@ -98,11 +107,11 @@ class Network(Successor[N]):
             matrix[-1] *= settings.bias
         return weights.astype(self.net.weights.dtype)
 
-    def _serve(self, reset: bool) -> None:
+    def _use_classes(self, reset: bool) -> None:
         if reset or self.net.layers[-1]["units"] != outputs_for(len(self.classes) or 2):
             self._start()
 
-    def _retune(self, config: N, seeds: Seeds) -> None:
+    def _reconfigure(self, config: N, seeds: Seeds) -> None:
         self.net = self._twin_net(config)
 
     def _twin_net(self, config: N) -> Net:
@@ -117,7 +126,7 @@ class Network(Successor[N]):
             "network.place": np.array([self.taught, self.batch.size, self.batch.filled], np.int64),
             "network.waiting": self.batch.levels,
             "network.waiting_labels": self.batch.labels,
-        }
+        } | (self.stopping.arrays() if self.stopping else {})
 
     def copy(self) -> Self:
         twin = super().copy()
@@ -142,30 +151,43 @@ class Network(Successor[N]):
         """Set every weight, in the order of `values`."""
         self.net.weights[:] = values
 
+    def weight_state(self) -> dict[str, np.ndarray]:
+        """All that `restore_weights` needs to bring the weights back to what they are now."""
+        return {"network.weights": self.net.weights.copy()}
+
+    def restore_weights(self, state: dict[str, np.ndarray]) -> None:
+        self.net.weights[:] = state["network.weights"]
+
     # Training
 
     def _new_training(self, training: Training, deck: LabelledSet | None) -> Training:
-        return NetworkTraining(training, deck)
+        if training.rule:
+            raise InputError("only a Mark I can be trained by a rule of your own", key="rule")
+        return NetworkTraining(self, training, deck)
+
+    def groups_of(self, lesson: Lesson, deck: LabelledSet | None) -> np.ndarray:
+        """A number for each item, which its copies and views share."""
+        return deck.groups if deck else fingerprints_of(lesson.light.reshape(len(lesson), -1))
 
     def after_pass(self, lesson: Lesson, labels: np.ndarray) -> None:
         """Called by the training, if `works_by_passes`."""
 
-    def _path(self, frames: Frames | None) -> Stack | Loop:
+    def _path(self, frames: Frames) -> Stack | Loop:
         return Stack(ROWS)
 
-    def _net_for(self, frames: Frames) -> Net:
-        sample, large = frames.light[:ROWS], len(self.net.weights) > 10_000
-        return self.net._replace(
-            dark=bool(large and np.count_nonzero(sample) < 0.4 * sample.size and blas_copies_small_blocks())
-        )
+    def _net_for_reading(self, frames: Frames) -> Net:
+        """The same weights with working memory of their own, so that several threads can read at once."""
+        return with_new_workspace(self.net, ROWS, self.config.network.bias)
 
-    def _store(self) -> Numbers | Dials:
-        return Numbers()
+    def _descend(
+        self, path: Stack | Loop, levels: np.ndarray, labels: np.ndarray, rule: Descent, filled: int
+    ) -> tuple[Outcome, int]:
+        return work(self.net, path, levels, labels, rule, Numbers(), self.taught, filled)
 
-    def _rule(self, lesson: int) -> Rule:
+    def _rule(self, lesson: int) -> Descent:
         given = self.config.descent
         batch = min(given.batch or lesson, lesson)
-        return Rule(batch, given.rate, given.momentum, given.penalty, given.clip or MAX_STEP, given.drop_every)
+        return Descent(batch, given.rate, given.momentum, given.penalty, given.clip or MAX_STEP, given.drop_every)
 
     def _blocks(self, frames: Frames, order: np.ndarray, batch: int = 0) -> Iterator[slice]:
         """Blocks that are short enough for Ctrl-C, and no shorter than the rows that a batch works at once."""
@@ -176,7 +198,7 @@ class Network(Successor[N]):
         return (slice(start, start + size) for start in range(0, len(order), size))
 
     def _present(self, frames: Frames, order: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        rule = self._rule(len(frames)) if labels.max(initial=NO_LABEL) > NO_LABEL else Rule(0)
+        rule = self._rule(len(frames)) if labels.max(initial=NO_LABEL) > NO_LABEL else Descent(0)
         if isinstance(frames, Lesson) and frames.held_out is not None:
             labels = np.where(frames.held_out[order], np.int32(NO_LABEL), labels)
         answers, self.losses = np.empty(len(order), np.int32), np.empty(len(order))
@@ -185,13 +207,13 @@ class Network(Successor[N]):
         return answers, (labels > NO_LABEL).astype(np.int32)
 
     def _learn(
-        self, frames: Frames, order: np.ndarray, labels: np.ndarray, rule: Rule
+        self, frames: Frames, order: np.ndarray, labels: np.ndarray, rule: Descent
     ) -> tuple[np.ndarray, np.ndarray]:
         levels, path = self._exposed(frames, order)
         batch = self.batch if self.batch.size == rule.batch else Batch(rule.batch)
         if waiting := len(batch.labels):
             levels, labels = np.concatenate([batch.levels, levels]), np.concatenate([batch.labels, labels])
-        done, used = work(self._net_for(frames), path, levels, labels, rule, self._store(), self.taught, batch.filled)
+        done, used = self._descend(path, levels, labels, rule, batch.filled)
         if rule.batch:
             left = labels[used:].copy()
             self.batch = Batch(rule.batch, (batch.filled + used) % rule.batch, levels[used:][: len(left)].copy(), left)
@@ -205,11 +227,12 @@ class Network(Successor[N]):
 
     # Testing
 
-    def survey(self, frames: Frames, labels: np.ndarray) -> Outcome:
+    def survey(self, frames: Frames, labels: np.ndarray, net: Net | None = None) -> Outcome:
         """Each picture on a rested retina, given the places of their classes."""
-        path, net, order = self._path(frames), self._net_for(frames), frames.in_order()
+        path, order = self._path(frames), frames.in_order()
+        net = net or self._net_for_reading(frames)
         parts = [
-            work(net, path, self._levels(frames, order[block]), labels[block], Rule(0), self._store())[0]
+            work(net, path, self._levels(frames, order[block]), labels[block], Descent(0))[0]
             for block in self._blocks(frames, order)
         ]
         return Outcome(*map(np.concatenate, zip(*parts, strict=True)))
@@ -218,18 +241,18 @@ class Network(Successor[N]):
         outputs, answers, _ = self.survey(frames, np.full(len(frames), NO_LABEL, np.int32))
         return Readout(answers, np.hstack([1 - outputs, outputs]) if outputs.shape[1] == 1 else outputs)
 
-    def loss(self, images: Any, labels: Any) -> float:
+    def loss(self, images: Any, labels: Any = None) -> float:
         """The mean loss, without the penalty."""
         return float(self.losses_on(images, labels).mean())
 
-    def losses_on(self, images: Any, labels: Any) -> np.ndarray:
-        frames = self.frames(images)
-        return self.survey(frames, paired(frames, labels, self.classes)).losses
+    def losses_on(self, images: Any, labels: Any = None) -> np.ndarray:
+        frames, numbers, _, _ = self._labelled(images, labels)
+        return self.survey(frames, numbers).losses
 
-    def gradient(self, images: Any, labels: Any) -> np.ndarray:
+    def gradient(self, images: Any, labels: Any = None) -> np.ndarray:
         """The gradient of the mean loss and the penalty, in the order of `values`."""
-        frames = self.frames(images)
-        return self.objective(frames, paired(frames, labels, self.classes))(self.values)[1]
+        frames, numbers, _, _ = self._labelled(images, labels)
+        return self.objective(frames, numbers)(self.values)[1]
 
     def objective(self, frames: Frames, labels: np.ndarray) -> Callable[[np.ndarray], tuple[float, np.ndarray]]:
         """A function from weights to the mean loss with its penalty, and the gradient of that."""
@@ -238,10 +261,10 @@ class Network(Successor[N]):
             self._levels(frames, frames.in_order()),
             self.config.descent.penalty,
         )
-        net = self._net_for(frames)._replace(
+        net = self._net_for_reading(frames)._replace(
             layers=self.net.layers.copy(), weights=self.net.weights.copy(), steps=self.net.steps.copy()
         )
-        rule = Rule(len(labels), momentum=1.0, penalty=penalty)  # a step at a rate of 1 is minus the gradient
+        rule = Descent(len(labels), momentum=1.0, penalty=penalty)  # a step at a rate of 1 is minus the gradient
         net.layers["rate"] = 1
 
         def measure(values: np.ndarray) -> tuple[float, np.ndarray]:
@@ -252,16 +275,16 @@ class Network(Successor[N]):
 
         return measure
 
-    def layers(self, picture: Any) -> list[Layer]:
-        if not self.classes:
-            return []
-        self.read(np.asarray(picture)[None])
-        names = [*(f"hidden {number + 1}" for number in range(len(self.net.layers) - 1)), "outputs"]
-        return [layer._replace(activity=layer.activity[0]) for layer in self._on_the_sheet(names, 1)]
+    def _layers(self, frames: Frames, readout: Readout) -> list[Layer]:
+        net = self._net_for_reading(frames)
+        self.survey(frames, np.full(1, NO_LABEL, np.int32), net)
+        names = [*(f"hidden {number + 1}" for number in range(len(net.layers) - 1)), "outputs"]
+        return [layer._replace(activity=layer.activity[0]) for layer in self._layers_in(net, names, 1)]
 
-    def _on_the_sheet(self, names: Sequence[str], rows: int) -> list[Layer]:
-        sheet = self.net.activity.reshape(-1, self.net.width)[:rows]
+    def _layers_in(self, net: Net, names: Sequence[str], rows: int) -> list[Layer]:
+        """The layers, without their biases, and with their activity on the first rows of a network's workspace."""
+        activity = net.activity.reshape(-1, net.width)[:rows]
         return [
-            Layer(name, matrix[:-1].T, sheet[:, layer["target"] :][:, : layer["units"]].astype(float))
-            for name, layer, matrix in zip(names, self.net.layers, self.weights, strict=True)
+            Layer(name, matrix[:-1].T, activity[:, layer["target"] :][:, : layer["units"]].astype(float))
+            for name, layer, matrix in zip(names, net.layers, self.weights, strict=True)
         ]

@@ -1,20 +1,22 @@
-"""A network's training: the Mark I's, with the loss on its curve and with early stopping."""
+"""A network's training: the Mark I's, with the loss on its curve, early stopping, and a watch for divergence."""
 
 import math
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 import numpy as np
 
 from mark1.compute import rng
 from mark1.core.frames import Frames, fingerprints_of
-from mark1.core.learner import NO_LABEL, LabelledSet
-from mark1.core.training import Training
-from mark1.errors import InputError
-from mark1.successors.dense import MAX_LOSS
+from mark1.core.labels import NO_LABEL, Label
+from mark1.core.learner import LabelledSet
+from mark1.core.training import Trainable, Training
+from mark1.successors.dense import MAX_LOSS, Net
+from mark1.successors.descent import Outcome
+from mark1.successors.early_stopping import StoppingState, WeightState, held_out
 
-if TYPE_CHECKING:
-    from mark1.successors.network import Network
+_DIVERGED_GROWTH = 10  # of the largest weight
+_USUAL_START = 0.3  # the largest starting weight, if that of a network is smaller
 
 
 @dataclass(eq=False)
@@ -29,94 +31,133 @@ class Lesson(Frames):
 
 
 def as_lesson(frames: Frames) -> Lesson:
-    return frames if isinstance(frames, Lesson) else Lesson(frames.light, frames.binary, frames.brightest, frames.shape)
+    if isinstance(frames, Lesson):
+        return frames
+    return Lesson(frames.light, frames.binary, frames.brightest, frames.shape)
+
+
+class TrainableNetwork(Trainable, Protocol):
+    config: Any
+    classes: list[Label]
+    net: Net
+    losses: np.ndarray
+    stopping: StoppingState | None
+    works_by_passes: bool
+
+    @property
+    def largest_weight(self) -> float: ...
+    def groups_of(self, lesson: Lesson, deck: LabelledSet | None) -> np.ndarray: ...
+    def after_pass(self, lesson: Lesson, labels: np.ndarray) -> None: ...
+    def survey(self, frames: Frames, labels: np.ndarray) -> Outcome: ...
+    def weight_state(self) -> WeightState: ...
+    def restore_weights(self, state: WeightState) -> None: ...
 
 
 class NetworkTraining(Training):
     """Nothing here changes in place, so `copy` holds."""
 
-    learner: "Network[Any]"
+    learner: TrainableNetwork
 
-    def __init__(self, plain: Training, deck: LabelledSet | None) -> None:
-        learner, lesson = plain.learner, as_lesson(plain.frames)
-        self.patience = learner.config.stopping.patience
+    def __init__(self, network: TrainableNetwork, plain: Training, deck: LabelledSet | None) -> None:
+        lesson = as_lesson(plain.frames)
+        settings = network.config.stopping
+        self.patience = settings.patience
         if self.patience:
-            key = rng.key(learner.seeds.stimuli, "held out")
-            groups = deck.groups if deck else fingerprints_of(lesson.light.reshape(len(lesson), -1))
-            if getattr(learner.config, "recurrence", None) and learner.config.recurrence.stream:
-                groups = np.arange(len(lesson))  # equal frames of a stream follow different ones
-            lesson = replace(lesson, held_out=_held_out(plain.labels, groups, learner.config.stopping.held_out, key))
-        super().__init__(learner, lesson, plain.labels, plain.total, plain.shuffle, plain.until_no_errors)
+            groups = network.groups_of(lesson, deck)
+            mask = held_out(plain.labels, groups, settings.held_out, rng.key(network.seeds.stimuli, "held out"))
+            lesson = replace(lesson, held_out=mask)
+            self._lesson_hash = int(fingerprints_of(np.concatenate([groups, plain.labels, mask])[None])[0])
+        super().__init__(network, lesson, plain.labels, plain.total, plain.shuffle, plain.until_no_errors)
         self.lesson = lesson
-        self._largest_at_start = self.learner.largest_weight
-        self._ends, self._lost = (
-            np.zeros(1, np.int64),
-            np.zeros(1),
-        )  # the loss so far, where each point of the curve ends
-        self._best = np.inf, 0, np.empty(0)  # the least held-out loss, its pass and its weights
+        self._largest_at_start = network.largest_weight
+        self._point_ends = np.zeros(1, np.int64)  # the presentations at which each point of the curve ends
+        self._loss_so_far = np.zeros(1)  # at each of those
+        if self.patience and self._has_run_out_of_patience():
+            self._stop_at_best()
 
     def rows(self) -> list[dict[str, Any]]:
         taught = np.maximum(1, [point.corrections for point in self.curve])
-        losses = (np.diff(self._lost) / taught).tolist()
+        losses = (np.diff(self._loss_so_far) / taught).tolist()
         return [row | {"loss": loss} for row, loss in zip(super().rows(), losses, strict=True)]
 
     def _present(self, order: np.ndarray) -> None:
-        by_passes, before = self.patience or self.learner.works_by_passes, self.tally.presentations
+        network = self.learner
+        before = self.tally.presentations
+        if self.patience and not before:
+            self._resume()
+        by_passes = self.patience or network.works_by_passes
         super()._present(order[: len(self.frames) - self._bookmark().place] if by_passes else order)
-        self._note(before, self.learner.losses)
-        if by_passes and not self.learner.bookmark.place:
-            held_out = self.lesson.held_out
-            taught = self.labels if held_out is None else np.where(held_out, np.int32(NO_LABEL), self.labels)
-            self.learner.after_pass(self.lesson, taught)
+        self._note_losses(before, network.losses)
+        if by_passes and not network.bookmark.place:
+            mask = self.lesson.held_out
+            network.after_pass(
+                self.lesson, self.labels if mask is None else np.where(mask, np.int32(NO_LABEL), self.labels)
+            )
             if self.patience:
-                self._stop_early()
+                self._judge_pass()
         if self.done and self.diverged:
-            self.reason = f"it diverged, with a loss above {MAX_LOSS:g}; lower descent.rate"
+            self._stop(f"it diverged, with a loss above {MAX_LOSS:g}; lower descent.rate")
         elif self.done and self._has_blown_up():
             self.diverged = True
-            self.reason = (
-                "it diverged: its weights grew tenfold, and it does no better than a guess; lower descent.rate"
-            )
+            self._stop("it diverged: its weights grew tenfold, and it does no better than a guess; lower descent.rate")
+
+    def _note_losses(self, before: int, losses: np.ndarray) -> None:
+        now = self.tally.presentations
+        so_far = np.cumsum(np.concatenate([self._loss_so_far[-1:], losses]))
+        ends = np.append(np.arange(before // self._span + 1, -(-now // self._span)) * self._span, now)
+        kept = self._point_ends % self._span == 0
+        self._point_ends = np.append(self._point_ends[kept], ends)
+        self._loss_so_far = np.append(self._loss_so_far[kept], so_far[ends - before])
+        self.diverged |= bool(losses.max() >= MAX_LOSS)
 
     def _has_blown_up(self) -> bool:
         """A network that is only stuck in a local minimum still has a lower loss than a constant answer has."""
         classes = len(self.learner.classes)
         squared_error_of_guess = 1 / 8 if classes == 2 else (classes - 1) / classes / 2
         loss_of_guess = math.log(classes) if self.learner.net.entropy else squared_error_of_guess
-        last_loss = (self._lost[-1] - self._lost[-2]) / max(1, self.curve[-1].corrections)
-        return last_loss > loss_of_guess and self.learner.largest_weight > 10 * max(self._largest_at_start, 0.3)
+        last_loss = (self._loss_so_far[-1] - self._loss_so_far[-2]) / max(1, self.curve[-1].corrections)
+        limit = _DIVERGED_GROWTH * max(self._largest_at_start, _USUAL_START)
+        return last_loss > loss_of_guess and self.learner.largest_weight > limit
 
-    def _note(self, before: int, losses: np.ndarray) -> None:
-        so_far = np.cumsum(np.concatenate([self._lost[-1:], losses]))
-        ends = np.append(
-            np.arange(before // self._span + 1, -(-self.tally.presentations // self._span)) * self._span,
-            self.tally.presentations,
-        )
-        kept = self._ends % self._span == 0
-        self._ends, self._lost = np.append(self._ends[kept], ends), np.append(self._lost[kept], so_far[ends - before])
-        self.diverged |= bool(losses.max() >= MAX_LOSS)
+    # Early stopping
 
-    def _stop_early(self) -> None:
-        loss = float(self.learner.survey(self.frames, self.labels).losses[self.lesson.held_out].mean())
-        if loss < self._best[0]:
-            self._best = loss, round(self.passes), self.learner.values
-        _, best, values = self._best
-        if round(self.passes) - best >= self.patience:
-            self.reason = f"the held-out loss had not improved since pass {best}, to whose weights it went back"
-            self.learner.put(values)
+    def _earlier_state(self) -> StoppingState | None:
+        """What an earlier training left, if it was on this lesson and the weights have not been changed since."""
+        state = self.learner.stopping
+        if not state or state.lesson != self._lesson_hash:
+            return None
+        now = self.learner.weight_state()
+        is_unchanged = not state.latest or all(np.array_equal(now[name], state.best[name]) for name in now)
+        return state if is_unchanged else None
 
+    def _has_run_out_of_patience(self) -> bool:
+        state = self._earlier_state()
+        return state is not None and bool(state.latest) and state.passes - state.best_pass >= self.patience
 
-def _held_out(labels: np.ndarray, groups: np.ndarray, share: float, key: int) -> np.ndarray:
-    """A mask of a share of each class. Copies and views of one picture, which share a group, stay together."""
-    mask = np.zeros(len(labels), bool)
-    for label in np.unique(labels):
-        members = np.flatnonzero(labels == label)
-        firsts = np.sort(np.unique(groups[members], return_index=True)[1])
-        held = rng.share_of(rng.key(key, label), len(firsts), share)
-        mask[members] = np.isin(groups[members], groups[members[firsts[held]]])
-    if not mask.any():
-        raise InputError(
-            f"a lesson of {len(np.unique(groups))} different pictures is too small to hold any out",
-            key="stopping.held_out",
-        )
-    return mask
+    def _resume(self) -> None:
+        state = self._earlier_state() or StoppingState(self._lesson_hash)
+        if state.latest:
+            self.learner.restore_weights(state.latest)
+        self.learner.stopping = state._replace(latest={})
+
+    def _judge_pass(self) -> None:
+        network = self.learner
+        assert network.stopping
+        state = network.stopping._replace(passes=network.stopping.passes + 1)
+        loss = float(network.survey(self.frames, self.labels).losses[self.lesson.held_out].mean())
+        if loss < state.best_loss or not state.best:
+            state = state._replace(best_pass=state.passes, best_loss=loss, best=network.weight_state())
+        network.stopping = state
+        is_out_of_patience = state.passes - state.best_pass >= self.patience
+        if is_out_of_patience or self.done:
+            network.stopping = state._replace(latest=network.weight_state())
+            network.restore_weights(state.best)
+        if is_out_of_patience:
+            self._stop_at_best()
+        elif self.done and state.best_pass < state.passes:
+            self._stop(f"the limit came; it went back to the weights of pass {state.best_pass}, which were the best")
+
+    def _stop_at_best(self) -> None:
+        assert self.learner.stopping
+        best_pass = self.learner.stopping.best_pass
+        self._stop(f"the held-out loss had not improved since pass {best_pass}, to whose weights it went back")

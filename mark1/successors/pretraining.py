@@ -18,7 +18,7 @@ from mark1.errors import clash
 from mark1.settings.model import Model
 from mark1.successors.config import NetworkConfig, later
 from mark1.successors.dense import ITSELF
-from mark1.successors.descent import Rule, work
+from mark1.successors.descent import Descent, work
 from mark1.successors.layout import matrices, net_of, stacked
 from mark1.successors.network import ROWS, Network
 from mark1.successors.propagation import Stack
@@ -50,7 +50,7 @@ class PretrainedConfig(NetworkConfig):
 
 class Pretrained(Network[PretrainedConfig]):
     config_type = PretrainedConfig
-    bundled = "autoencoders"
+    default_config = "autoencoders"
 
     def _start(self) -> None:
         super()._start()
@@ -74,7 +74,7 @@ class Pretrained(Network[PretrainedConfig]):
             inputs, units = len(matrix) - 1, matrix.shape[1]
             matrix[:] = learn(levels, inputs, units, rng.key(self.seeds.noise, "pretraining", number))
             net = net_of(stacked(inputs, [units], ["sigmoid"]), matrix.ravel(), ROWS, bias=True, entropy=True)
-            described = work(net, Stack(ROWS), levels, np.full(len(levels), -1, np.int32), Rule(0))[0].outputs
+            described = work(net, Stack(ROWS), levels, np.full(len(levels), -1, np.int32), Descent(0))[0].outputs
             levels = np.rint(255 * described).astype(np.uint8)
         self.pretrained = True
 
@@ -85,7 +85,7 @@ class Pretrained(Network[PretrainedConfig]):
         for turn in range(given.passes):
             order = rng.shuffles(key, len(levels), turn)[0]
             for part in np.split(order, range(batch * _AT_ONCE, len(order), batch * _AT_ONCE)):
-                work(net, Stack(batch), levels[part], np.full(len(part), ITSELF, np.int32), Rule(batch, given.rate))
+                work(net, Stack(batch), levels[part], np.full(len(part), ITSELF, np.int32), Descent(batch, given.rate))
         return matrices(layers, net.weights)[0]
 
     def _boltzmann(self, levels: np.ndarray, inputs: int, units: int, key: int) -> np.ndarray:

@@ -13,17 +13,19 @@ from pydantic import Field, model_validator
 from mark1.compute.lanes import padded
 from mark1.core.archive import Archive
 from mark1.core.frames import Frames
-from mark1.core.learner import NO_LABEL, LabelledSet
+from mark1.core.labels import NO_LABEL
+from mark1.core.learner import LabelledSet, Readout
+from mark1.core.snapshot import Layer
 from mark1.core.training import Training
 from mark1.errors import InputError
 from mark1.settings.model import Model
 from mark1.successors.config import NetworkConfig, later
-from mark1.successors.dense import ACTIVATIONS, LAYER, SIGMOID, TANH
-from mark1.successors.layout import matrices, net_of
+from mark1.successors.dense import ACTIVATIONS, LAYER, SIGMOID, TANH, Net
+from mark1.successors.descent import Descent, Outcome
+from mark1.successors.layout import matrices, with_new_workspace
 from mark1.successors.network import Network
 from mark1.successors.network_training import Lesson, as_lesson
 from mark1.successors.propagation import CELLS, Loop
-from mark1.successors.successor import Layer
 
 MAX_FRAMES = 2000
 MAX_SHEET = 50_000_000  # frames times columns
@@ -64,8 +66,8 @@ class RecurrentConfig(NetworkConfig):
 
 class Recurrent(Network[RecurrentConfig]):
     config_type = RecurrentConfig
-    bundled = "elman"
-    built_in = (*Network.built_in, "recurrence.cell", "recurrence.stream", "recurrence.reach")
+    default_config = "elman"
+    fixed_settings = (*Network.fixed_settings, "recurrence.cell", "recurrence.stream", "recurrence.reach")
 
     def _layout(self, config: RecurrentConfig, outputs: int, output: str) -> np.ndarray:
         cell, cells, (n,) = config.recurrence.cell, config.photocells.cells, config.network.hidden
@@ -134,27 +136,40 @@ class Recurrent(Network[RecurrentConfig]):
         return cells.reshape(-1, lesson.length, *cells.shape[1:]) if lesson.length > 1 else cells
 
     def _new_training(self, training: Training, deck: LabelledSet | None) -> Training:
-        training = super()._new_training(training, deck)
         training.shuffle &= not self.config.recurrence.stream
-        return training
+        return super()._new_training(training, deck)
+
+    def groups_of(self, lesson: Lesson, deck: LabelledSet | None) -> np.ndarray:
+        """In a stream, equal frames follow different ones, so each stands alone."""
+        return np.arange(len(lesson)) if self.config.recurrence.stream else super().groups_of(lesson, deck)
 
     def _levels(self, frames: Frames, order: np.ndarray, first: int | None = None) -> np.ndarray:
         length = as_lesson(frames).length
         rows = (order[:, None] * length + np.arange(length)).astype(np.int32).ravel()
         return super()._levels(frames, rows, first and first * length)
 
-    def _path(self, frames: Frames | None) -> Loop:
-        return self._loop(1 if frames is None else as_lesson(frames).length, self._rested())
+    def _path(self, frames: Frames) -> Loop:
+        return self._loop(as_lesson(frames).length, self._rested())
 
     def _loop(self, frames: int, state: np.ndarray) -> Loop:
-        if len(self.net.activity) <= frames * self.net.width:
-            if frames * self.net.width > MAX_SHEET:
-                raise InputError(f"{frames:,} frames of {self.net.width:,} units pass the limit of {MAX_SHEET:,}")
-            roomy = net_of(self.net.layers, self.net.weights, frames + 1, self.config.network.bias, self.net.entropy)
-            self.net = roomy._replace(steps=self.net.steps)
         given = self.config.recurrence
         decay = given.decay if given.cell == "jordan" else 0.0
         return Loop(1, CELLS.index(given.cell), frames, given.stream, given.reach or frames, decay, state)
+
+    def _net_for_reading(self, frames: Frames) -> Net:
+        return self._net_with_room(as_lesson(frames).length)
+
+    def _net_with_room(self, frames: int) -> Net:
+        if frames * self.net.width > MAX_SHEET:
+            raise InputError(f"{frames:,} frames of {self.net.width:,} units pass the limit of {MAX_SHEET:,}")
+        return with_new_workspace(self.net, frames + 1, self.config.network.bias)
+
+    def _descend(
+        self, path: Any, levels: np.ndarray, labels: np.ndarray, rule: Descent, filled: int
+    ) -> tuple[Outcome, int]:
+        if len(self.net.activity) <= path.frames * self.net.width:
+            self.net = self._net_with_room(path.frames)
+        return super()._descend(path, levels, labels, rule, filled)
 
     def _exposed(self, frames: Frames, order: np.ndarray) -> tuple[np.ndarray, Loop]:
         before = self.time_us
@@ -166,15 +181,13 @@ class Recurrent(Network[RecurrentConfig]):
         self.state, self.recent = self.state.copy(), levels[len(order) :].copy()  # a copy of the machine has the old
         return levels, self._loop(len(self.recent) + 1, self.state)
 
-    def layers(self, picture: Any) -> list[Layer]:
-        if not self.classes:
-            return []
-        lesson = as_lesson(self.frames(np.asarray(picture)[None]))
+    def _layers(self, frames: Frames, readout: Readout) -> list[Layer]:
+        length = as_lesson(frames).length
         twin = self.copy()  # a stream goes on from the present memory
-        twin.present(lesson, np.zeros(1, np.int32), np.full(1, NO_LABEL, np.int32))
+        twin.present(frames, np.zeros(1, np.int32), np.full(1, NO_LABEL, np.int32))
         names = ["gates", "candidates", "outputs"] if self.config.recurrence.cell == "lstm" else ["hidden", "outputs"]
-        layers = twin._on_the_sheet(names, lesson.length + len(self.recent))
-        return layers if np.ndim(picture) == 3 else [each._replace(activity=each.activity[-1]) for each in layers]
+        layers = twin._layers_in(twin.net, names, length + len(self.recent))
+        return layers if length > 1 else [layer._replace(activity=layer.activity[-1]) for layer in layers]
 
 
 def _has_four_axes(images: Any) -> bool:

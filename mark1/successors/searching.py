@@ -17,7 +17,7 @@ from mark1.core.labels import Label
 from mark1.errors import InputError
 from mark1.settings.model import Model
 from mark1.successors.config import NetworkConfig, later
-from mark1.successors.descent import Rule
+from mark1.successors.descent import Descent
 from mark1.successors.network import Network
 from mark1.successors.network_training import Lesson
 
@@ -46,11 +46,11 @@ class SearchConfig(NetworkConfig):
 
 class Searcher(Network[SearchConfig]):
     config_type = SearchConfig
-    bundled = "lbfgs"
+    default_config = "lbfgs"
     works_by_passes = True
 
-    def _rule(self, lesson: int) -> Rule:
-        return Rule(lesson, rate=0.0)  # only answers
+    def _rule(self, lesson: int) -> Descent:
+        return Descent(lesson, rate=0.0)  # only answers
 
     def teach(self, image: Any, label: Label | None) -> Label | None:
         if label is not None:

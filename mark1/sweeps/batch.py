@@ -10,10 +10,12 @@ from typing import NamedTuple
 from threadpoolctl import threadpool_limits
 
 from mark1.core.loading import learner_type
+from mark1.core.registry import restore_additions
 from mark1.errors import InputError
 from mark1.experiments.decks import Decks
 from mark1.experiments.runner import Run
 from mark1.experiments.scenario import Plan
+from mark1.hardware.abilities import dials_at_stops
 from mark1.sweeps.grid import Row, test_columns
 from mark1.sweeps.inputs import SweepInputs
 
@@ -32,6 +34,7 @@ class Done(NamedTuple):
 
 
 def run_batch(run_groups: list[RunGroup], inputs: SweepInputs) -> Done:
+    restore_additions(inputs.additions)
     for run_group in run_groups:  # a learner's libraries must be loaded before their threads can be limited
         for plan in run_group.plans.values():
             learner_type(plan.config.learner)
@@ -57,13 +60,13 @@ def run_batch(run_groups: list[RunGroup], inputs: SweepInputs) -> Done:
 
 
 def _outcome(run: Run) -> Row:
-    tests = [result.summary for result in run.results if result.step.test]
-    trainings = [result.summary for result in run.results if result.step.train]
+    tests = run.tests
     return {
-        **{name: tests[-1][name] for name in ("accuracy", "undecided") if tests},
-        **{column: test["accuracy"] for column, test in zip(test_columns(run.plan), tests, strict=True)},
-        **{name: sum(training[name] for training in trainings) for name in ("corrections", "pulses")},
-        "dials_at_stops": run.learner.dials_at_stops,
+        **({"accuracy": tests[-1].accuracy, "undecided": tests[-1].undecided} if tests else {}),
+        **{column: test.accuracy for column, test in zip(test_columns(run.plan), tests, strict=True)},
+        "corrections": sum(training.tally.corrections for training in run.trainings),
+        "pulses": sum(training.tally.pulses for training in run.trainings),
+        "dials_at_stops": dials_at_stops(run.learner),
         "machine_time_s": run.learner.time_s,
         "passed": run.passed,
         "fingerprint": run.learner.fingerprint,

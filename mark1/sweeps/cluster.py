@@ -15,10 +15,12 @@ from itertools import islice
 from pathlib import Path, PurePath
 from typing import Any
 
-from mark1 import __version__
+import cloudpickle
+
 from mark1.errors import InputError
 from mark1.sweeps.batch import Done, RunGroup, run_batch
 from mark1.sweeps.inputs import SweepInputs
+from mark1.version import __version__
 
 log = logging.getLogger("mark1.sweep")
 
@@ -45,6 +47,9 @@ def on_dask(
         yield from _run(client, batches_for, inputs)
     except distributed.KilledWorker as error:
         raise BrokenExecutor from error
+    except ImportError as error:
+        cause = f"a worker lacks the module {error.name!r}, which has a part that you registered; install it there"
+        raise InputError(cause, "--scheduler") from None
     except (CancelledError, OSError):
         raise InputError("the Dask scheduler has gone; finished runs are kept", "--scheduler") from None
     finally:
@@ -115,11 +120,11 @@ def _require_version(who: str, version: object) -> None:
         raise InputError(f"{who} has {has}; install mark1 {__version__} there", "--scheduler")
 
 
-class _PortablePickler(pickle.Pickler):
+class _PortablePickler(cloudpickle.Pickler):
     """A `WindowsPath` cannot be unpickled on Linux, nor a `PosixPath` on Windows."""
 
     def reducer_override(self, value: Any) -> Any:
-        return (Path, (value.as_posix(),)) if isinstance(value, PurePath) else NotImplemented
+        return (Path, (value.as_posix(),)) if isinstance(value, PurePath) else super().reducer_override(value)
 
 
 def pack(value: object) -> bytes:

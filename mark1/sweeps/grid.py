@@ -9,13 +9,14 @@ from itertools import product
 from math import isfinite, prod
 from typing import Any, NamedTuple
 
-from mark1 import __version__
 from mark1.errors import Clash, InputError, quoted
 from mark1.experiments.lost_options import refuse_lost_seeds, refuse_lost_settings
 from mark1.experiments.scenario import Change, Plan, machine_first, setting_key
+from mark1.experiments.steps import Test
 from mark1.settings.document import Origin, plain_key
 from mark1.settings.yaml_text import parse_yaml
 from mark1.sweeps.inputs import SweepInputs
+from mark1.version import __version__
 
 MAX_POINTS = 10_000
 MAX_RUNS = 250_000
@@ -110,12 +111,12 @@ class Sweep:
         """How many steps come before the first that is varied, if there is training among them to be shared."""
         keys = [plain_key(key)[1:2] for key in self.axes if plain_key(key)[:1] == ("steps",)]
         first = min((int(key[0]) if key and key[0].isdecimal() else 0 for key in keys), default=0)
-        return first if any(step.train for step in self.plan.scenario.steps[:first]) else 0
+        return first if any(step.kind == "train" for step in self.plan.scenario.steps[:first]) else 0
 
 
 def test_columns(plan: Plan) -> list[str]:
     """A heading for each test's accuracy: `accuracy.exam`, with the step's number too if names are repeated."""
-    tests = {number: step.test for number, step in enumerate(plan.scenario.steps) if step.test}
+    tests = {number: step.action for number, step in enumerate(plan.scenario.steps) if isinstance(step.action, Test)}
     names = {number: test.name or test.stimuli for number, test in tests.items()}
     uses = Counter(names.values())
     return [f"accuracy.{name}" + f".{number}" * (uses[name] > 1) for number, name in names.items()]

@@ -1,21 +1,24 @@
 """All that a sweep's plans read from files, read once and sent to the workers, which then need no disk in common."""
 
 import hashlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
+from mark1.compute.resampling import Shape
 from mark1.core.archive import MAX_ARCHIVE_BYTES
 from mark1.core.reading import Reading
+from mark1.core.registry import additions
 from mark1.errors import InputError
 from mark1.experiments.decks import Decks, text_key
 from mark1.experiments.runner import Run
 from mark1.experiments.scenario import Plan, paths_in, with_paths
+from mark1.experiments.steps import Load
 from mark1.files.limited import read_bytes
-from mark1.hardware.camera import Shape
+from mark1.settings.document import plain_name
 from mark1.stimuli import StimulusSet
 from mark1.stimuli.cards import Cards
 from mark1.stimuli.records import Records
@@ -27,7 +30,7 @@ class SweepInputs:
     Other files, such as a wiring list or a saved machine, travel as they are.
     """
 
-    def __init__(self, plans: Iterable[Plan]) -> None:
+    def __init__(self, plans: Sequence[Plan]) -> None:
         self._sources: dict[str, Cards | Records] = {}
         self._files: dict[Path, bytes] = {}
         rehearsed: set[str] = set()
@@ -41,9 +44,13 @@ class SweepInputs:
             digest.update(np.ascontiguousarray(source.values if isinstance(source, Records) else source.pictures).data)
             digest.update(source.labels.tobytes())
         self.digest = digest.hexdigest()
+        self.additions = additions(lambda name: any(_mentions(plan, name) for plan in plans))
+        """The user's own learners, devices, sources and measures, which a worker has not imported."""
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, SweepInputs) and (self.digest, [*self._sources]) == (other.digest, [*other._sources])
+        if not isinstance(other, SweepInputs) or any(self.additions):  # a user's function may have been redefined
+            return self is other
+        return self.digest == other.digest and list(self._sources) == list(other._sources)
 
     def __hash__(self) -> int:
         return hash(self.digest)
@@ -58,9 +65,9 @@ class SweepInputs:
         """Walk through the steps, and keep each source that they ask for. Says whether they reached the end."""
         unreadable: list[InputError] = []
 
-        def load(spec: StimulusSet, shape: Shape, chance: int, lesson: Reading | None) -> Cards | Records:
+        def load(spec: StimulusSet, shape: Shape, seed: int, lesson: Reading | None) -> Cards | Records:
             try:
-                source = self.load(spec, shape, chance, lesson)
+                source = self.load(spec, shape, seed, lesson)
             except InputError as error:
                 unreadable.append(error)
                 raise
@@ -76,12 +83,12 @@ class SweepInputs:
             return False  # the fault may lie in this plan's settings, so it is left for its own runs to report
         return True
 
-    def load(self, spec: StimulusSet, shape: Shape, chance: int, lesson: Reading | None) -> Cards | Records:
+    def load(self, spec: StimulusSet, shape: Shape, seed: int, lesson: Reading | None) -> Cards | Records:
         """As `StimulusSet.load`, from what was read before if it can."""
         if spec.source.recorded:
             with suppress(KeyError):
                 return self._sources[_source_key(spec, shape, lesson)]
-        return spec.load(shape, chance, lesson)
+        return spec.load(shape, seed, lesson)
 
     def unpacked(self, plan: Plan, folder: Path) -> Plan:
         """The plan with its other files written into `folder`, and read from there."""
@@ -99,6 +106,10 @@ class SweepInputs:
         )
 
 
+def _mentions(plan: Plan, name: str) -> bool:
+    return name in plain_name(text_key([plan.config, plan.scenario.stimuli, plan.scenario.steps]))
+
+
 def _source_key(spec: StimulusSet, shape: Shape, lesson: Reading | None) -> str:
     arguments = spec.arguments(shape, 0, lesson)
     if arguments.get("lesson"):  # its unset fields too, which depend on how it was made
@@ -111,10 +122,10 @@ def _source_key(spec: StimulusSet, shape: Shape, lesson: Reading | None) -> str:
 def _recorded_inputs(plan: Plan) -> str:
     """All that decides which recorded sources a plan reads, and how; or nothing if it reads none."""
     steps = plan.scenario.steps
-    cards = [card for step in steps if (card := getattr(step.action, "card", None))]
+    cards = [step.card for step in steps if step.card]
     if not any(spec.source.recorded for spec in (*plan.scenario.stimuli.values(), *cards)):
         return ""
-    order = [(step.kind, getattr(step.action, "stimuli", None), step.load or step.program) for step in steps]
+    order = [(step.kind, step.stimuli, step.action if isinstance(step.action, Load) else None) for step in steps]
     return text_key([plan.scenario.stimuli, cards, order, plan.config.photocells.shape])
 
 

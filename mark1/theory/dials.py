@@ -6,7 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mark1.core.labels import numbers_of, sorted_classes
-from mark1.hardware.machine import Machine
+from mark1.hardware import source_sets
+from mark1.hardware.abilities import HasPlugboard
+from mark1.hardware.response import lamp_table
 from mark1.theory.separability import Separation, separable, signed
 
 
@@ -17,7 +19,7 @@ class Demand(NamedTuple):
     pictures: np.ndarray  # which picture each row stands for, or -1
 
 
-def demands(machine: Machine, images: Any, labels: Any) -> Iterator[Demand]:
+def demands(machine: HasPlugboard, images: Any, labels: Any) -> Iterator[Demand]:
     """A demand for each R-unit, on its own source set; or one for them all, where the strongest wins.
 
     The dials are taken to be perfect: free to turn, with no end stops. What fails here fails on any real dials too.
@@ -31,7 +33,7 @@ def demands(machine: Machine, images: Any, labels: Any) -> Iterator[Demand]:
     code = config.code(len(classes))
 
     def source_set(r: int) -> Any:
-        own = inputs if config.shared else inputs[:, r::r_units]
+        own = inputs[:, source_sets.members(config, r_units, r)]
         own = sparse.csr_array(np.column_stack([own, np.ones(len(own), bool)]) if response.bias else own, dtype=float)
         return sparse.diags_array(1 / np.maximum(1, (own != 0).sum(axis=1))) @ own if response.rule == "mean" else own
 
@@ -42,7 +44,7 @@ def demands(machine: Machine, images: Any, labels: Any) -> Iterator[Demand]:
         yield Demand(sparse.hstack(blocks, format="csr"), pictures)
         return
     for r in range(r_units):
-        on, own = (wanted >> r & 1 if code == "binary" else wanted == r), source_set(r)
+        on, own = lamp_table(code, len(classes), r_units)[wanted, r], source_set(r)
         if abs(response.threshold_v) <= response.dead_zone_v:
             yield Demand(signed(own, on), pictures)
         else:  # the dials can be scaled at will, so a fixed threshold is one more weight, which must stay positive
@@ -51,7 +53,7 @@ def demands(machine: Machine, images: Any, labels: Any) -> Iterator[Demand]:
             yield Demand(signed(rows, np.append(on, 1)), np.append(pictures, -1))
 
 
-def solvable(machine: Machine, images: Any, labels: Any, patience_s: float | None = None) -> Separation:
+def solvable(machine: HasPlugboard, images: Any, labels: Any, patience_s: float | None = None) -> Separation:
     """Would any setting of the dials answer all these pictures rightly, each shown alone to a rested retina?
 
     If not, `proof` has a share for each picture, and those with a share above zero already contradict one another.

@@ -117,7 +117,7 @@ def test_ctrl_c_in_a_test_keeps_the_training_before_it(monkeypatch):
     def interrupt(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(Run, "_test", interrupt)
+    monkeypatch.setattr("mark1.experiments.steps.Test.do", interrupt)
     assert mark1("run letters --out out").exit_code == 130
     assert [step["kind"] for step in json.loads(Path("out/interrupted/results.json").read_text())["steps"]] == ["train"]
 
@@ -126,4 +126,4 @@ def test_check_tells_the_kinds_of_file_apart():
     Path("hall.yaml").write_text("playlist: [letters]\nidle_s: 90\n")
     Path("slip.yaml").write_text("title: A\nstimulus: {}\nstep: []\n")
     shown = mark1("check hall.yaml worn slip.yaml").output
-    assert all(words in shown for words in ("a sound exhibit", "a sound config", "did you mean 'stimuli'"))
+    assert all(words in shown for words in ("valid exhibit", "valid config", "did you mean 'stimuli'"))

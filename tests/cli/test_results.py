@@ -16,6 +16,7 @@ from mark1.console.model import narration
 from mark1.experiments.reference import reference_page
 from mark1.experiments.runner import Run
 from mark1.experiments.scenario import load_plan
+from mark1.experiments.steps import Step
 from mark1.settings import yaml_text
 from mark1.stimuli import StimulusSet, make_deck
 from mark1.successors.network import Network
@@ -110,7 +111,7 @@ def test_a_rate_that_is_too_high_is_named(mark1, rate):
 @pytest.mark.parametrize("rate, diverged", [(0, False), (0.02, False), (1000, True)])
 def test_the_window_mentions_divergence(rate, diverged):
     result = Run(load_plan("letters", "mlp", overrides={"descent.rate": rate})).finish().results[0]
-    assert ("diverged" in narration.of_result(result)) == diverged
+    assert ("diverged" in narration.of_step(Step.of(), result)) == diverged
 
 
 @pytest.mark.parametrize(
@@ -182,7 +183,7 @@ def test_a_path_is_relative_to_where_it_was_written(mark1, monkeypatch):
     Path("sub/s.yaml").write_text("stimuli: {a: {csv: a.csv}}\nsteps: [set: {plugboard: {file: w.csv}}, test: a]")
     plan = load_plan("sub/s.yaml")
     assert plan.scenario.stimuli["a"].csv == Path("sub/a.csv").absolute()
-    assert plan.scenario.steps[0].set["plugboard"]["file"] == Path("sub/w.csv").absolute()
+    assert plan.scenario.steps[0].action.settings["plugboard"]["file"] == Path("sub/w.csv").absolute()
     assert (
         load_plan("sub/s.yaml", overrides={"stimuli.a.csv": "b.csv"}).scenario.stimuli["a"].csv
         == Path("b.csv").absolute()

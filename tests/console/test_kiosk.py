@@ -1,3 +1,7 @@
+import subprocess
+import sys
+from pathlib import Path
+
 import pygame
 import pytest
 from console.rig import Rig, circle
@@ -132,3 +136,34 @@ def test_an_error_is_logged_and_resets_the_exhibit(caplog):
     rig.post(pygame.QUIT)
     rig.frame()
     assert rig.handler.closed
+
+
+_VISIT = """
+import logging, sys
+from console.rig import Rig, circle, cross, pester
+from mark1.console.control import precompile
+from mark1.experiments.scenario import load_plan
+from mark1.compute.kernel_cache import KernelCache as Cache
+
+wanted = []
+load = Cache.load_overload
+Cache.load_overload = lambda self, *given: wanted.append(self) or load(self, *given)
+precompile.rehearse(load_plan("letters"))
+rehearsed = len(wanted)
+rig = Rig(exhibit={"controls": ["draw", "teach", "run", "inspect", "turn", "damage"]}, fingers=True)
+rig.wait(3)
+for figure, name in (circle(), "Circle"), (cross(), "Cross"):
+    rig.draw(figure)
+    rig.press("New class", name)
+pester(rig, 300, 1, ["nothing.png"])
+print(rehearsed, len(wanted) - rehearsed)
+print([vars(cache) for cache in wanted[rehearsed:]], file=sys.stderr)
+"""
+
+
+def test_after_a_rehearsal_a_visitor_needs_no_other_kernel():
+    tests = Path(__file__).parents[1]
+    done = subprocess.run([sys.executable, "-c", _VISIT], cwd=tests, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    rehearsed, later = map(int, done.stdout.split()[-2:])
+    assert rehearsed > 5 and later == 0, done.stderr

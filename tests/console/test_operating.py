@@ -97,7 +97,7 @@ def test_stepping_goes_through_the_phases_and_the_dials_turn_by_degrees():
     for _ in range(48):
         rig.keys(".")
         phases.append(rig.console.snapshot.phase)
-        travel.append(np.abs(rig.console.snapshot.values).sum())
+        travel.append(sum(np.abs(bank.values).sum() for bank in rig.console.snapshot.banks))
     assert phases == sorted(phases) and set(phases) == {0, 1, 2, 3}
     assert travel == sorted(travel) and len(set(travel)) > 5
 
@@ -107,7 +107,7 @@ def test_no_verdict_is_told_of_a_card_that_has_gone():
     for _ in range(150):
         rig.frame(0.04, draw=False)
         snapshot = rig.console.snapshot
-        assert f"{'CardPlayback' if snapshot.phase == 0 else 'was'} {snapshot.label}" in rig.console.player.sentence
+        assert f"{'Showing' if snapshot.phase == 0 else 'was'} {snapshot.label}" in rig.console.player.sentence
         seen.add(snapshot.label)
     assert len(seen) > 3
 
@@ -163,7 +163,7 @@ def test_undo_takes_back_each_destructive_action():
 
     def state():
         machine = rig.session.learner
-        faults = machine.rack.stuck, machine.plugboard.cells, machine.plugboard.broken, machine.photocells.dead
+        faults = machine.devices.stuck, machine.plugboard.cells, machine.plugboard.broken, machine.photocells.dead
         arrays = [array.tobytes() for array in (*faults, rig.console.snapshot.light)]
         return machine.fingerprint, machine.config, rig.session.classes, len(rig.session.pile), arrays
 
@@ -252,14 +252,16 @@ def test_a_bad_dropped_file_is_named_and_changes_nothing(tmp_path):
         )
 
 
-def test_random_events_cause_no_crash(tmp_path, monkeypatch):
+@pytest.mark.parametrize("scenario", ["letters", "lesson-03-xor", "lesson-09-memory"])
+def test_random_events_cause_no_crash(scenario, tmp_path, monkeypatch):
     from mark1.console.control import menus
 
-    quick = [entry for entry in menus.shelf() if entry.name in ("letters", "shapes", "ideal", "textbook", "worn")]
+    offered = "letters", "shapes", "ideal", "textbook", "worn", "mlp", "mlp-1960", "elman", "hierarchy"
+    quick = [entry for entry in menus.shelf() if entry.name in offered]
     monkeypatch.setattr(menus, "shelf", lambda kind: [entry for entry in quick if entry.kind == kind])
-    rig = Rig(size=(700, 420))
-    pester(rig, 1200, 1, unsuitable_files(tmp_path / "bad"))
-    assert rig.console.edits > 20 and not rig.handler.closed
+    rig = Rig(scenario, size=(700, 420))
+    pester(rig, 600, 1, unsuitable_files(tmp_path / "bad"))
+    assert rig.console.edits > 5 and not rig.handler.closed
 
 
 @pytest.mark.parametrize("lesson", ["lesson-01-half-plane", "lesson-03-xor"])

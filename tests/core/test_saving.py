@@ -37,7 +37,7 @@ def test_the_sample_of_format_1_opens_whole_and_carries_on():
 def test_the_wiring_comes_from_the_file_and_not_from_the_seed(tmp_path):
     machine, reseeded = Machine.load(SAMPLE), Machine.load(rewritten(tmp_path / "m.npz", {"seed": 99}))
     assert np.array_equal(reseeded.plugboard.cells, machine.plugboard.cells)
-    assert np.array_equal(reseeded.rack.gains, machine.rack.gains)
+    assert np.array_equal(reseeded.devices.gains, machine.devices.gains)
 
 
 @pytest.mark.parametrize(

@@ -177,3 +177,30 @@ def test_bad_input_is_named_before_anything_runs(mark1, text, line, cause):
         assert said.err.splitlines()[-1].startswith(f"mark1: s.yaml:{line}: ")
         assert cause in said.err
     assert [file.read_text() for file in Path("out").iterdir()] == ["earlier"]
+
+
+def test_a_scenario_from_python_takes_arrays_and_reads_them_as_it_would_their_file(tmp_path):
+    from sklearn.datasets import load_wine
+
+    import mark1
+
+    values, labels = load_wine(return_X_y=True)
+    np.savez(tmp_path / "wine.npz", values, labels)
+
+    def scenario(source):
+        sets = {part: source | {"split": part} for part in ("lesson", "exam")}
+        return {
+            "machine": "textbook",
+            "stimuli": sets,
+            "steps": [{"train": {"stimuli": "lesson", "passes": 30}}, {"test": "exam"}],
+        }
+
+    given, read = mark1.run(scenario({"data": (values, labels)})), mark1.run(scenario({"npz": tmp_path / "wine.npz"}))
+    assert given.learner.fingerprint == read.learner.fingerprint
+    assert given.tests[-1].accuracy > 0.85
+    [row] = mark1.sweep(scenario({"data": (values, labels)}), seeds=1, out=tmp_path / "sweep")
+    assert row["fingerprint"] == read.learner.fingerprint
+    pairs = {"stimuli": {"all": (values, labels)}, "steps": [{"train": "all"}]}
+    assert mark1.run(pairs).learner.classes == ["0", "1", "2"]
+    with pytest.raises(mark1.InputError, match="178 pictures but 177 labels"):
+        mark1.run(pairs | {"stimuli": {"all": (values, labels[1:])}})

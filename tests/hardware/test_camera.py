@@ -4,8 +4,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import ndimage
 
+from mark1.compute.resampling import fit, window
 from mark1.hardware import lens
-from mark1.hardware.camera import Pose, fit, photograph, window
+from mark1.hardware.camera import Pose, photograph
 from mark1.stimuli import StimulusSet, make_deck
 
 sides = st.integers(1, 12)
@@ -36,7 +37,7 @@ def test_many_pictures_are_fitted_as_each_is_alone(size):
 def test_working_in_pieces_changes_nothing(monkeypatch):
     spec = StimulusSet(letters="EX", count=90, rotation=10, blur=0.5, speckle=0.1)
     whole = make_deck(spec, (20, 20), 1, "").light
-    monkeypatch.setattr("mark1.hardware.camera._PIECE", 3000)
+    monkeypatch.setattr("mark1.compute.resampling._PIECE", 3000)
     assert np.array_equal(make_deck(spec, (20, 20), 1, "").light, whole)
 
 

@@ -31,7 +31,7 @@ def assert_follows_oracle(machine, pictures, labels):
         list(oracle.present(picture, label))
         answers.append(oracle.answer)
     training = machine.train(pictures, labels, shuffle=False)
-    assert np.array_equal(machine.rack.shafts, oracle.shafts)
+    assert np.array_equal(machine.devices.shafts, oracle.shafts)
     assert np.array_equal(machine.values, oracle.values)
     assert np.array_equal(machine.photocells.state[: len(oracle.cells)], oracle.cells)
     assert machine.time_us == oracle.ticks * machine.config.clock.tick_us
@@ -94,11 +94,11 @@ def test_tick_by_tick_matches_the_oracle_and_phase_by_phase(config, extra):
         for tick, phase in enumerate(oracle.present(pictures[index], label), 1):
             assert watched.phase_at(tick) == phase
             assert np.array_equal(watched.cells_at(tick).ravel(), oracle.cells / FULL)
-            assert np.array_equal(watched.values_at(tick), oracle.values)
+            assert np.array_equal(machine.as_values(watched.devices_at(tick).values) / 1e6, oracle.values)
         assert (tick, oracle.answer) == (watched.ticks, watched.answer)
         training.advance(1)
     whole.train(pictures, labels, shuffle=False)
-    assert np.array_equal(whole.values, watched.values_at(tick))
+    assert np.array_equal(whole.values, machine.as_values(watched.devices_at(tick).values) / 1e6)
     assert (whole.fingerprint, whole.time_us) == (machine.fingerprint, machine.time_us)
 
 
@@ -114,7 +114,7 @@ def test_saving_testing_and_block_size_change_nothing(config, tmp_path):
         broken.save(tmp_path / "m.npz")
         broken = Machine.load(tmp_path / "m.npz")
     assert (broken.fingerprint, broken.time_us) == (unbroken.fingerprint, unbroken.time_us)
-    assert np.array_equal(broken.rack.slack, unbroken.rack.slack)
+    assert np.array_equal(broken.devices.slack, unbroken.devices.slack)
     assert np.array_equal(broken.photocells.state, unbroken.photocells.state)
 
 

@@ -46,7 +46,7 @@ def test_cells_rise_and_fall_with_their_time_constants():
 def test_an_afterimage_reaches_the_next_card_but_not_a_test_and_fades_in_a_wait():
     machine = ideal(photocells={"fall_s": 2})
     machine.show(WHITE)
-    assert watch(machine, BLACK).lit.all()
+    assert watch(machine, BLACK).at_read.signals.all()
     assert not machine.retina(BLACK[None]).any()
     machine.wait(2)
     assert watch(machine, BLACK).cells_at(0)[0, 0] == pytest.approx(np.exp(-2.3 / 2), rel=0.005)
@@ -61,16 +61,16 @@ def test_gamma_moves_the_light_at_which_the_relay_closes(gamma):
 
 def test_spread_between_cells_is_fixed_and_of_its_size():
     machine = ideal(photocells={"spread": 0.1})
-    first = watch(machine, grey(128)).signals
+    first = watch(machine, grey(128)).trace.sensed.levels[0]
     assert first.std() / first.mean() == pytest.approx(0.1, rel=0.12)
     machine.show(WHITE)
-    assert np.array_equal(watch(machine, grey(128)).signals, first)
+    assert np.array_equal(watch(machine, grey(128)).trace.sensed.levels[0], first)
 
 
 def test_read_noise_is_fresh_close_to_normal_and_of_its_size():
     machine, reads = ideal(photocells={"read_noise": 0.08}), []
     for _ in range(60):
-        reads.append((watch(machine, grey(128)).signals.ravel() - 128.0) / 255)
+        reads.append((watch(machine, grey(128)).trace.sensed.levels[0] - 128.0) / 255)
         machine.show(BLACK)
     reads = np.array(reads)
     assert (reads.mean(), reads.std()) == pytest.approx((0, 0.08), abs=0.002)
@@ -92,7 +92,7 @@ def test_broken_wires_and_removed_units_carry_nothing():
 
 def test_a_motor_waits_out_its_delay_and_then_runs_at_its_speed():
     watched = watch(bench(motors={"speed_v_s": 2, "delay_s": 0.04}), WHITE, label=1)
-    volts = [watched.values_at(watched.ends[1] + tick)[0] for tick in range(12)]
+    volts = [watched.at(watched.ends.read + tick).layers[0].weights[0, 0] for tick in range(12)]
     assert volts == pytest.approx([0, 0, 0, 0, 0, 0.02, 0.04, 0.06, 0.08, 0.1, 0.12, 0.12])
 
 
@@ -120,7 +120,7 @@ def test_backlash_is_dead_travel_on_each_reversal():
 def test_a_dial_stops_at_the_end_and_comes_straight_back(limit):
     machine = bench(potentiometers={"range_v": limit})
     assert pulse(machine, "up", 40)[0] == limit
-    assert machine.rack.at_stops.all()
+    assert machine.devices.at_stops.all()
     assert pulse(machine, "down")[0] == pytest.approx(-PULSE)
     pulse(machine, "down", 40)
     assert machine.values[0] == -limit

@@ -106,7 +106,7 @@ def test_each_seed_governs_its_own_part():
         other = trained("worn", overrides={f"seeds.{name}": 5})
         assert other.fingerprint != first.fingerprint
         assert np.array_equal(other.plugboard.cells, first.plugboard.cells) == (name != "wiring")
-        assert np.array_equal(other.rack.gains, first.rack.gains) == (name != "tolerances")
+        assert np.array_equal(other.devices.gains, first.devices.gains) == (name != "tolerances")
     assert (
         trained("worn", 2, {f"seeds.{k}": v for k, v in first.seeds._asdict().items()}).fingerprint == first.fingerprint
     )

@@ -39,7 +39,7 @@ def test_a_probe_sees_what_single_steps_show_and_changes_nothing(config, overrid
             carried = before * probe["a_units"][row]
             assert probe["nets"][row] == pytest.approx([carried[::2].sum(), carried[1::2].sum()])
     assert probed.fingerprint == stepped.fingerprint
-    assert not probed.taps
+    assert not probed.listeners
 
 
 @pytest.mark.parametrize(("config", "overrides"), MACHINES[::3])

@@ -12,6 +12,19 @@ from mark1.replays.trials import Trials
 from mark1.settings.bundled import bundled
 
 MARK_ONE = [entry.name for entry in catalogue("replay") if load_plan(entry.name).config.learner == "mark1"]
+# The first letter of each claim's verdict on two seeds: reproduced, qualitative, differs or skipped.
+VERDICTS = {
+    "1958-press": "q",
+    "1958-theory": "rrrrrrrrrrrrrrrrrrrrrrrrrr",
+    "1958-memory": "rqqqqqq",
+    "1958-square-circle": "dddqqddrrdrd",
+    "1958-no-teacher": "qqq",
+    "1958-damage": "qqq",
+    "1959-figures": "ddrqq",
+    "1960-alphabet": "rdddrd",
+    "1962-theorems": "qqdqq",
+    "1969-limits": "qqqqqqqqq",
+}
 
 
 @cache
@@ -40,6 +53,13 @@ def test_a_replay_plays_with_no_outside_data_and_explains_whatever_differs(name)
             (each.verdict == "skipped") == (name == "2001-mnist") == (each.measured is None) for each in findings
         )
         assert claim.if_differs or not claim.source or all(each.verdict != "differs" for each in findings)
+
+
+@pytest.mark.parametrize("name", [name for name in MARK_ONE if name != "2001-mnist"])
+def test_no_verdict_changes_unnoticed(name):
+    result = told(name)
+    verdicts = "".join(result.verdict_of(findings)[0] for findings in result.findings)
+    assert verdicts == VERDICTS[name]
 
 
 def test_the_formulas_and_the_plugboard_are_within_3_points_of_figures_4_to_6():

@@ -104,7 +104,7 @@ def test_overrides_apply_last_and_leave_the_bundled_config_alone():
 
 def test_a_key_set_beneath_a_short_form_keeps_it():
     scenario = {"stimuli": {"cards": {"letters": "EX"}}, "steps": [{"train": "cards"}]}
-    train = load_plan(scenario, overrides={"steps.0.train.passes": "3"}).scenario.steps[0].train
+    train = load_plan(scenario, overrides={"steps.0.train.passes": "3"}).scenario.steps[0].action
     assert (train.stimuli, train.passes) == ("cards", 3)
 
 

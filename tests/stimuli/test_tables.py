@@ -140,7 +140,7 @@ def test_a_table_from_numpy(tmp_path):
         (CLEAN + CLEAN, ":4: the header is repeated"),
         ("label,0,1,2\na,0,0,1\nlabel,0,1,2\nb,1,0,0\n", ":3: the header is repeated"),
         ("p1,p2,p3,label\n1,0,0,1,a\n2,1,0,0,b\n", ":1: the rows have more cells than the header"),
-        ("label,p1,p2,p3,age\na,0,0,1,30\n", ":1: the column 'age' is neither"),
+        ("label,p1,p2,p3,p4,p5,p6,p7,p8,p9,age\na,0,0,1,0,0,1,0,0,1,30\n", ":1: the column 'age' is neither"),
         ("label,p1,p2,p3,p4\na,0,0,1,\nb,0,1,1,\n", ":2: the value of 'p4' is missing"),
         ("label,a\noak,1\noak,2\nOak,3\nelm,4\n", ":4: the label 'Oak' looks like 'oak'"),
         ("0,1,2,3\n0,0,0,1\n1,1,0,0\n", ":1: this row could be a header or data"),

@@ -10,7 +10,7 @@ from scipy.special import expit, softmax
 from sklearn.neural_network import MLPClassifier
 
 from mark1.successors.dense import ITSELF
-from mark1.successors.descent import Rule, work
+from mark1.successors.descent import Descent, work
 from mark1.successors.layout import net_of, stacked
 from mark1.successors.network import Network
 from mark1.successors.propagation import Stack
@@ -64,9 +64,7 @@ def test_any_sizes_through_blas_or_loops(hidden, count, classes, bias):
     )
 
 
-@pytest.mark.parametrize("by_loops", [False, True])
-def test_mostly_dark_pictures_whose_dark_cells_are_skipped(by_loops, monkeypatch):
-    monkeypatch.setattr("mark1.successors.network.blas_copies_small_blocks", lambda: by_loops)
+def test_mostly_dark_pictures():
     images = pictures(70, 20, 20) * (pictures(70, 20, 20, seed=1) > 200) * (pictures(20, 20, seed=2) > 30)
     images[:, :7] = 0
     learner = built(Network, "mlp", (20, 20), 3, {"network.hidden": 37, "network.activation": "tanh"})
@@ -97,7 +95,7 @@ def test_an_autoencoder():
         return -(x * np.log(y) + (1 - x) * np.log(1 - y)).sum(1).mean()
 
     net = net_of(layers, values, 6, bias=True, entropy=True)
-    assert work(net, Stack(6), levels, labels, Rule(6))[0].losses.mean() == pytest.approx(loss(values))
+    assert work(net, Stack(6), levels, labels, Descent(6))[0].losses.mean() == pytest.approx(loss(values))
     np.testing.assert_allclose(values - net.weights, differences(loss, values, range(38)), atol=1e-7)
 
 
@@ -180,4 +178,4 @@ def test_the_way_forward_follows_the_equations(cell):
         y = softmax(np.r_[h, 1] @ outer)
         s = h if cell == "lstm" else y + 0.5 * s
     np.testing.assert_allclose(learner.read(film[None]).strengths[0], y, atol=1e-12)
-    assert learner.layers(film)[-1].activity.shape == (5, 3)
+    assert learner.snapshot(film).layers[-1].activity.shape == (5, 3)

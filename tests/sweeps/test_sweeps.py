@@ -20,6 +20,7 @@ from mark1 import InputError, Machine
 from mark1.experiments import decks
 from mark1.experiments.runner import Run
 from mark1.experiments.scenario import load_plan
+from mark1.experiments.steps import Train
 from mark1.files.tables import write_csv
 from mark1.stimuli import StimulusSet, make_deck
 from mark1.sweeps import Journal, Sweep, run_sweep
@@ -61,9 +62,9 @@ def test_each_row_is_what_a_run_alone_gives(name, config, axes):
 
 
 def test_paired_runs_share_their_decks_and_their_training(monkeypatch):
-    made, begun, begin = [], [], Run.begin
+    made, begun, begin = [], [], Train.begin
     monkeypatch.setattr(decks, "make_deck", lambda *given: made.append(1) or make_deck(*given))
-    monkeypatch.setattr(Run, "begin", lambda *given: begun.append(1) or begin(*given))
+    monkeypatch.setattr(Train, "begin", lambda *given: begun.append(1) or begin(*given))
     steps = [{"train": "a"}, {"damage": {"part": "units", "share": 0}}, {"test": "a"}]
     plan = load_plan({"stimuli": {"a": {"letters": "KY", "count": 50, "shift": 2}}, "steps": steps})
     rows = run_sweep(Sweep(plan, {"steps.1.damage.share": [0, 0.5, 1]}, 4), jobs=1)
@@ -130,7 +131,7 @@ def test_failed_runs_are_reported_and_the_rest_go_on(mark1):
         ("--seeds 0", "1 or more"),
         ("--seeds 100000000000000000000", "limit of 250,000"),
         (" ".join(f"--vary k{n}=1,2,3,4" for n in range(40)), "limit of 10,000"),
-        ("--jobs 0", "from 1 to"),
+        ("--jobs 0", "not in the range"),
         ("--set steps=[reset]", "add a `test` step"),
     ],
 )
@@ -163,7 +164,7 @@ def from_files(folder, seed=1):
         "machine: {plugboard: {wiring: list, file: w.csv}}\nstimuli: {a: {npz: a.npz, shift: 1}}\n"
         "steps: [train: a, test: a, program: m.npz, train: a, test: a]"
     )
-    return Sweep(load_plan(folder / "s.yaml"), {"association.threshold": [1, 2]}, 3)
+    return Sweep(load_plan(folder / "s.yaml"), {"trainer.rate": [1, 2]}, 3)
 
 
 def test_changed_pictures_make_a_different_sweep(tmp_path):
@@ -278,7 +279,7 @@ def test_dask_workers_need_no_files(cluster, tmp_path):
     shutil.rmtree(tmp_path / "here")
     rows = run_sweep(sweep, scheduler=cluster[0])
     assert rows == run_sweep(sweep, jobs=1)
-    assert not any(row["error"] for row in rows)
+    assert {row["error"] for row in rows} == {None}
     assert rows[-1]["fingerprint"] == alone.learner.fingerprint
     assert rows[-1]["accuracy.a.1"] == alone.results[1].summary["accuracy"]
 

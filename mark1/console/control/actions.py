@@ -12,6 +12,7 @@ from mark1.console.model.player import SPEEDS
 from mark1.console.model.snapshot import CardPlayback
 from mark1.errors import InputError
 from mark1.experiments.steps import Turn
+from mark1.settings.model import setting_at
 
 
 class Setting(NamedTuple):
@@ -25,7 +26,7 @@ class Setting(NamedTuple):
         return self._in(console.session.learner.config)
 
     def _in(self, config: Any) -> Any:
-        return reduce(lambda part, name: getattr(part, name, None), self.key.split("."), config)
+        return setting_at(config, self.key)
 
     def meaning(self, console: Console) -> str:
         *parts, name = self.key.split(".")
@@ -76,13 +77,13 @@ def turn_dial(console: Console, focus: Focus) -> Callable[[float], None]:
 
     def turn(volts: float) -> None:
         nonlocal held
-        if machine.rack.stuck[r_unit, focus.number]:
+        if machine.devices.stuck[r_unit, focus.number]:
             raise InputError("This dial is stuck.")
         action = Turn(unit=focus.number, r_unit=r_unit, volts=round(start + volts, 3))
         console.player.pause()
         if held:
             console.session.turn_on(action)
-            console.player.look(narration.of_result(console.session.run.results[-1]))
+            console.player.look(narration.of_last_step(console.session))
         else:
             console.do(turn=action)
         console.pinned, held = focus, True
@@ -98,7 +99,7 @@ def rewire(console: Console) -> None:
 def switch_config(console: Console, name: str) -> None:
     """The same scenario from its start, and the same deck, on another machine."""
     old = console.session
-    if old.tape[:1] and old.tape[0].load:
+    if old.tape[:1] and old.tape[0].kind == "load":
         raise InputError("A saved machine keeps its own config. Choose a scenario first.")
     plan = old.plan.varied({"machine": name}, "the config")
     steps = [step.model_copy(update={"caption": ""}) for step in plan.scenario.steps if step.kind != "caption"]
@@ -123,7 +124,7 @@ def change_speed(console: Console, by: int) -> None:
 
 def to_mistake(console: Console) -> None:
     def explain(showing: CardPlayback) -> None:
-        console.mistake = showing if showing.presentation else None
+        console.mistake = showing if showing.read.machine else None
 
     console.start(console.player.to_mistake(explain), running=True)
 

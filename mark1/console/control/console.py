@@ -91,7 +91,7 @@ class Console:
         self.undos: deque[_Moment] = deque(maxlen=MAX_UNDOS)
         self.redos: deque[_Moment] = deque(maxlen=MAX_UNDOS)
         self.left_behind: Callable[[Session], object] = lambda session: None
-        """StoryResult of unsaved work that another scenario or machine is about to replace."""
+        """Called with unsaved work that another scenario or machine is about to replace."""
 
     @property
     def session(self) -> Session:
@@ -111,7 +111,7 @@ class Console:
         focus, nets, machine = self.focus, self.snapshot.nets, self.snapshot.machine
         if machine and focus and focus.kind in ("response", "unit"):
             return (focus.number if focus.kind == "response" else focus.bank) % len(nets)
-        return int(nets.argmax()) if len(nets) and not self.snapshot.in_code else 0
+        return int(nets.argmax()) if len(nets) and not self.snapshot.in_binary_code else 0
 
     @property
     def covered(self) -> bool:
@@ -184,7 +184,7 @@ class Console:
         """Do one step, written as in a scenario."""
         with self.undoable():
             self.session.do(**action)
-        self.player.look(narration.of_result(self.session.run.results[-1]))
+        self.player.look(narration.of_last_step(self.session))
 
     def take(self, session: Session) -> None:
         """Turn to another scenario or machine."""

@@ -102,7 +102,7 @@ MENUS = (
             "scenarios", ("ctrl+l",)),
     Control("Settings", "Change the machine, its thresholds and its training, or break it.",
             lambda c: c.open(menus.settings), "settings", ("ctrl+k",)),
-    Control("Files", "Save, open, export, or take a picture.", lambda c: c.open(menus.files_menu), "files", ("ctrl+o",)),
+    Control("Files", "Save, open, export or take a picture.", lambda c: c.open(menus.files_menu), "files", ("ctrl+o",)),
     UNDO,
     Control("Keys", "List the keys.", lambda c: c.open(_keys), "keyboard", ("?",)),
 )

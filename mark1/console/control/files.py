@@ -51,14 +51,14 @@ def scenario_files(session: Session, stem: str) -> dict[str, str | bytes]:
     """The steps so far as a scenario, with a copy of any machine that they opened."""
     files: dict[str, str | bytes] = {}
     steps = []
-    for step in session.past or (Step(caption="Nothing has been done yet."),):
-        data = step.model_dump(mode="json", exclude_unset=True, exclude={"test": {"expect"}})
-        if step.load and step.load.file:
+    for step in session.past or (Step.of(caption="Nothing has been done yet."),):
+        data = step.written().model_dump(mode="json", exclude_unset=True, exclude={"test": {"expect"}})
+        if step.loaded_file:
             data["load"] = name = f"{stem}.start{len(files) or ''}.npz"
-            files[name] = _written(session.loaded[step.load.file])
+            files[name] = _written(session.loaded[step.loaded_file])
         steps.append(data)
     resolved = session.plan.resolved()
-    named = {getattr(step.action, "stimuli", None) for step in session.past}
+    named = {step.stimuli for step in session.past}
     scenario = {
         "title": session.title,
         **{key: resolved[key] for key in ("machine", "seed")},

@@ -6,10 +6,11 @@ import numpy as np
 
 from mark1.console.control.actions import turn_dial
 from mark1.console.control.console import Console, Control, Focus
-from mark1.console.model.narration import counted, volts
+from mark1.console.model.narration import volts
 from mark1.console.model.snapshot import ConsoleSnapshot
 from mark1.console.model.weight_maps import meanings
-from mark1.hardware.machine import Machine
+from mark1.hardware.abilities import HasPlugboard
+from mark1.wording import counted
 
 _NONE = np.zeros(0, np.intp)
 _MAX_MARKED = 200
@@ -29,8 +30,7 @@ def findings(console: Console) -> Findings | None:
         return None
     if not (machine := snapshot.machine):
         return _later_part(snapshot, focus)
-    counts = machine.parts()
-    there = {"cell": counts["dead_cells"], "unit": machine.rack.size, "wire": counts["wires"]}
+    there = {"cell": snapshot.cells.size, "unit": machine.devices.size, "wire": machine.plugboard.cells.size}
     if focus.number >= there.get(focus.kind, machine.r_units) or focus.bank >= machine.r_units:
         return None  # the machine has changed under the pointer
     return {"cell": _cell, "unit": _unit, "wire": _wire, "response": _response}[focus.kind](snapshot, machine, focus)
@@ -57,14 +57,16 @@ def _place(snapshot: ConsoleSnapshot, cell: int) -> str:
 
 
 def _cell_controls(snapshot: ConsoleSnapshot, cell: int) -> tuple[Control, ...]:
-    cells = snapshot.learner.photocells
+    faults = snapshot.faults
+    if "dead_cells" not in faults:
+        return ()
     return (
-        _breaking("Kill photocell", "It will never respond again.", "dead_cells", cell, cells.dead[cell]),
-        _breaking("Stick it on", "It will always read full light.", "stuck_cells", cell, cells.stuck_on[cell]),
+        _breaking("Kill photocell", "It will never respond again.", "dead_cells", cell, faults["dead_cells"][cell]),
+        _breaking("Stick it on", "It will always read full light.", "stuck_cells", cell, faults["stuck_cells"][cell]),
     )
 
 
-def _cell(snapshot: ConsoleSnapshot, machine: Machine, focus: Focus) -> Findings:
+def _cell(snapshot: ConsoleSnapshot, machine: HasPlugboard, focus: Focus) -> Findings:
     cell, board = focus.number, machine.plugboard
     wires = np.flatnonzero((board.cells == cell) & ~board.broken)
     excited = int(np.count_nonzero(board.signs.ravel()[wires] > 0))
@@ -74,10 +76,10 @@ def _cell(snapshot: ConsoleSnapshot, machine: Machine, focus: Focus) -> Findings
     return Findings(f"Photocell at {_place(snapshot, cell)}", text, wires, units, _cell_controls(snapshot, cell))
 
 
-def _unit(snapshot: ConsoleSnapshot, machine: Machine, focus: Focus) -> Findings:
+def _unit(snapshot: ConsoleSnapshot, machine: HasPlugboard, focus: Focus) -> Findings:
     unit, board, config = focus.number, machine.plugboard, machine.config
-    bank, dial = snapshot.banks[focus.bank], focus.bank * config.shared * machine.rack.size + unit
-    stuck = machine.rack.stuck.ravel()[dial]
+    bank, dial = snapshot.banks[focus.bank], focus.bank * config.shared * machine.devices.size + unit
+    stuck = machine.devices.stuck.ravel()[dial]
     stands = f"{'is stuck' if stuck else 'stands'} at {volts(float(bank.values[bank.units == unit].sum()))}"
     stick = _breaking("Stick dial", "Its motor will never move it again.", "dials", dial, stuck)
     turns = _turning("Turn down", -1, focus, stuck), _turning("Turn up", 1, focus, stuck)
@@ -103,7 +105,7 @@ def _unit(snapshot: ConsoleSnapshot, machine: Machine, focus: Focus) -> Findings
     return Findings(title, f"{text}, and its dial {stands}.", wires, np.array([unit]), controls)
 
 
-def _wire(snapshot: ConsoleSnapshot, machine: Machine, focus: Focus) -> Findings:
+def _wire(snapshot: ConsoleSnapshot, machine: HasPlugboard, focus: Focus) -> Findings:
     wire, board = focus.number, machine.plugboard
     cell, sign, broken = (array.ravel()[wire] for array in board)
     unit = wire // board.cells.shape[1]
@@ -114,7 +116,7 @@ def _wire(snapshot: ConsoleSnapshot, machine: Machine, focus: Focus) -> Findings
     return Findings(title, text, np.array([wire] * (not broken), np.intp), np.array([unit]), (pull,))
 
 
-def _response(snapshot: ConsoleSnapshot, machine: Machine, focus: Focus) -> Findings:
+def _response(snapshot: ConsoleSnapshot, machine: HasPlugboard, focus: Focus) -> Findings:
     r, threshold = focus.number, machine.config.response.threshold_v
     bank, (on, off) = snapshot.banks[r], meanings(machine, r)
     shares = bank.values * bank.activity * (-1 if snapshot.lamps[r] == 0 else 1)

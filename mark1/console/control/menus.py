@@ -8,6 +8,7 @@ from mark1.console.control.console import Console, Control, Menu, Row
 from mark1.console.model.card import Taught
 from mark1.experiments.catalogue import Entry, catalogue
 from mark1.experiments.scenario import load_plan
+from mark1.experiments.steps import Damage
 from mark1.settings.document import Document
 from mark1.settings.layers import layered
 
@@ -80,9 +81,8 @@ def settings(console: Console) -> Menu:
     def breaking(label: str, part: str) -> Control:
         def action(console: Console) -> None:
             """A larger share includes every smaller one, so each press asks for a tenth more than the last."""
-            shares = [
-                step.damage.share or 0 for step in console.session.past if step.damage and step.damage.part == part
-            ]
+            actions = [step.action for step in console.session.past]
+            shares = [action.share or 0 for action in actions if isinstance(action, Damage) and action.part == part]
             console.do(damage={"part": part, "share": min(1, round(max(shares, default=0) + 0.1, 3))})
             console.open(None)
 
@@ -94,7 +94,7 @@ def settings(console: Console) -> Menu:
             values = setting.choices if now in setting.choices else sorted((*setting.choices, now))
             rows.append(Row(setting.label, [choice(setting, value) for value in values]))
     parts = {"Photocells": "dead_cells", "Wires": "wires", "A-units": "units", "Dials": "dials"}
-    there = console.session.learner.parts()
+    there = console.session.learner.faults()
     rows.append(Row("Break a tenth", [breaking(label, part) for label, part in parts.items() if part in there]))
     return Menu("Settings", [], [*rows, Row("Start afresh", [RESET, REWIRE])])
 

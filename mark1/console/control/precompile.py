@@ -43,5 +43,6 @@ def _meddling(console: Console) -> Iterator[object]:
     for setting in (*actions.SWITCHES, *actions.SETTINGS):
         if setting.value(console) is not None:
             yield console.attempt(setting.choose, console, setting.choices[-1])
+    yield console.attempt(teaching.teach, console, console.session.classes[0]) if console.session.classes else None
     teaching.touch_card(console, (0.3, 0.7))((0.7, 0.3))
     yield console.attempt(teaching.add_class, console, "rehearsal")

@@ -8,11 +8,11 @@ import numpy as np
 
 from mark1.console.control.console import Console
 from mark1.console.model.card import MAX_CARDS, Card, Point, Taught, as_set
-from mark1.console.model.narration import counted
 from mark1.core.labels import sorted_classes
 from mark1.errors import InputError
 from mark1.experiments.classifying import light_of_file
 from mark1.experiments.steps import Step, Teach, Train
+from mark1.wording import counted
 
 Drag = Callable[[Point], object]
 
@@ -108,7 +108,7 @@ def teach(console: Console, label: str) -> None:
     card = teachable(console, label)
     with console.undoable():
         _add_to_deck(console, card)
-        console.start(console.player.present(Step(teach=Teach(card=as_set((card,))))))
+        console.start(console.player.present(Step.of(Teach(card=as_set((card,))))))
 
 
 def type_name(console: Console, text: str) -> None:
@@ -144,7 +144,7 @@ def train_on_deck(console: Console) -> None:
     with console.undoable():
         if not {card.label for card in session.pile} <= set(session.classes):
             _serve_the_deck(console)
-        session.insert(Step(train=Train(stimuli=session.name_pile(), passes=_PASSES, until_no_errors=True)))
+        session.insert(Step.of(Train(stimuli=session.name_pile(), passes=_PASSES, until_no_errors=True)))
     console.start(console.player.run(until=session.place.step + 1), running=True)
 
 

@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from mark1.compute.resampling import Shape
 from mark1.core.learner import Learner
 from mark1.errors import InputError
-from mark1.hardware.camera import UPRIGHT, Pose, Shape, photograph
+from mark1.hardware.camera import UPRIGHT, Pose, photograph
 from mark1.stimuli import StimulusSet, draw_text, picture_to_text
 from mark1.stimuli.cards import MAX_LABEL
 

@@ -14,8 +14,8 @@ from mark1.console.model import narration
 from mark1.console.model.card import Card
 from mark1.console.model.session import Place, Session
 from mark1.console.model.snapshot import EXPOSE, REINFORCE, CardPlayback, still
-from mark1.experiments.runner import Result
-from mark1.experiments.steps import Step
+from mark1.experiments.results import Result
+from mark1.experiments.steps import Show, Step, Train
 
 Task = Iterator[None]
 
@@ -83,10 +83,10 @@ class Player:
             if session.step.caption and not session.place.into:
                 yield from self._wait(self._read_by_s - self._clock_s)
                 self._read_by_s = self._clock_s + len(session.step.caption) / _LETTERS_A_SECOND
-            if session.step.train and self._rate() > _WATCHABLE:
+            if session.step.kind == "train" and self._rate() > _WATCHABLE:
                 yield from self._race()
             elif result := self._next():
-                yield from self._wait(3 if result.step.test else 0.4)
+                yield from self._wait(3 if result.kind == "test" else 0.4)
             yield
         yield from self.play(REINFORCE, self._rate())
 
@@ -111,7 +111,7 @@ class Player:
     def to_mistake(self, then: Callable[[CardPlayback], None]) -> Task:
         session = self.session
         while session.step:
-            if session.step.train and (clear := self._cards_before_a_mistake()):
+            if session.step.kind == "train" and (clear := self._cards_before_a_mistake()):
                 session.advance(clear)
                 self.look("Looking for the next mistake…")
             else:
@@ -192,18 +192,18 @@ class Player:
         """Make the next presentation and begin to show it, or do any other step and give its result."""
         session, step = self.session, self.session.step
         assert step
-        if step.train and not session.begin().done:
-            deck, index = session.run.deck(step.train.stimuli), session.begin().upcoming(1)[0]
+        if isinstance(step.action, Train) and not session.begin().done:
+            deck, index = session.run.deck(step.action.stimuli), session.begin().upcoming(1)[0]
             picture, label = deck.light[index], str(deck.labels[index])
-        elif step.show or step.teach:
-            picture, label = session.run.card(step.action)
+        elif isinstance(step.action, Show):
+            picture, label = step.action.light_and_label(session.run)
         else:
             result = session.advance()
-            self.look(narration.of_result(result) if result else "")
+            self.look(narration.of_step(step, result) if result else "")
             return result
         before = session.learner.copy()
         session.advance()
-        self.replay(CardPlayback(before, session.learner.copy(), picture, None if step.show else label))
+        self.replay(CardPlayback(before, session.learner.copy(), picture, None if step.kind == "show" else label))
         return None
 
     def _race(self) -> Task:
@@ -220,7 +220,7 @@ class Player:
             self._work(owed // 1)
             owed %= 1
         if session.place.step != number:
-            self.look(narration.of_result(session.run.results[-1]))
+            self.look(narration.of_last_step(session))
             yield from self._wait(1.5)
         elif self._rate() >= _TOLD and self._clock_s > since_s:
             rate = (session.curve.cards - cards) / (self._clock_s - since_s)

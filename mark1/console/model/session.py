@@ -17,9 +17,10 @@ from mark1.core.labels import name_of
 from mark1.core.learner import Learner
 from mark1.core.training import Training
 from mark1.errors import InputError
-from mark1.experiments.runner import Result, Run
+from mark1.experiments.results import CardResult, Result
+from mark1.experiments.runner import Run
 from mark1.experiments.scenario import Plan
-from mark1.experiments.steps import MAX_PRESENTATIONS, Step, Train, Turn
+from mark1.experiments.steps import MAX_PRESENTATIONS, Show, Step, Train, Turn, WrittenStep
 
 MAX_CHECKPOINTS = 96
 MAX_KEPT_DIALS = 8_000_000  # in all the checkpoints together
@@ -45,7 +46,9 @@ class Checkpoint(NamedTuple):
 class Session:
     def __init__(self, plan: Plan, run: Run | None = None) -> None:
         self.plan, self.run = plan, run or Run(plan)
-        self.tape = tuple(step for step in plan.scenario.steps if not step.probe)  # only --out has a use for probes
+        self.tape = tuple(
+            step for step in plan.scenario.steps if step.kind != "probe"
+        )  # only --out has a use for probes
         self.place, self.curve = Place(), Curve()
         self.training: Training | None = None
         self.first_classes = self.classes
@@ -98,13 +101,15 @@ class Session:
         """Something to put under the camera before anything has been shown."""
         if lesson := self.lesson():
             return self.run.deck(lesson.stimuli).light[0]
-        shown = [step.action for step in self.past or self.tape[:1] if step.show or step.teach]
-        return self.run.card(shown[-1])[0] if shown else np.zeros(self.learner.config.photocells.shape, np.uint8)
+        shown = [step.action for step in self.past or self.tape[:1] if isinstance(step.action, Show)]
+        if shown:
+            return shown[-1].light_and_label(self.run)[0]
+        return np.zeros(self.learner.config.photocells.shape, np.uint8)
 
     def _nearest(self, kind: str) -> Any:
         for step in (*self.tape[self.place.step :], *reversed(self.tape[: self.place.step])):
             if step.kind == kind:
-                labels = self.run.deck_as_used(step.action.stimuli).labels
+                labels = self.run.deck_as_used(str(step.stimuli)).labels
                 return step.action if np.isin(labels[:_EXAM_CARDS], self.classes).all() else None
         return None
 
@@ -112,33 +117,35 @@ class Session:
 
     def begin(self) -> Training:
         """The training of the present step, which is a `train`."""
-        assert self.step and self.step.train
-        self.training = self.training or self.run.begin(self.step.train)
+        assert self.step and isinstance(self.step.action, Train)
+        self.training = self.training or self.step.action.begin(self.run)
         return self.training
 
     def advance(self, most: int = 1) -> Result | None:
         """Do the present step, or up to `most` presentations of it. Gives its result if that ends it."""
         step = self.step
         assert step
-        if not step.train:
+        train = step.action
+        if not isinstance(train, Train):
             return self._finish(self._do(step))
         training = self.begin()
-        length = training.total if step.train.presentations is None else step.train.presentations
+        length = training.total if train.presentations is None else train.presentations
         tally = training.advance(min(most, length - self.place.into, self.curve.room))
         self.place = self.place._replace(into=self.place.into + tally.presentations)
         self._count(tally.presentations, tally.errors)
         if training.done or self.place.into == length:
-            return self._finish(self.run.conclude(step, training))
+            return self._finish(self.run.record(step, train.result_of(training, self.run)))
         if self.curve.room == self.curve.span and len(self.curve.marks) % 2:
             self._keep()
         return None
 
     def _do(self, step: Step) -> Result:
         result = self.run.do(step)
-        if step.teach:
-            self._count(1, result.summary["answer"] != result.summary["label"])
-        if step.load and step.load.file:
-            self.pile, self.loaded = attached(self.learner), {**self.loaded, step.load.file: self.learner.copy()}
+        if step.kind == "teach" and isinstance(result, CardResult):
+            self._count(1, result.answer != result.label)
+        if step.loaded_file:
+            self.pile = attached(self.learner)
+            self.loaded = {**self.loaded, step.loaded_file: self.learner.copy()}
         return result
 
     def _finish(self, result: Result) -> Result:
@@ -170,7 +177,7 @@ class Session:
         """At the end of the tape, go on with the last lesson, or else with the deck, for as long as anyone likes."""
         lesson = self.lesson()
         train = Train(stimuli=lesson.stimuli if lesson else self.name_pile(), presentations=MAX_PRESENTATIONS)
-        self.tape, self.by_hand = (*self.tape, Step(train=train)), True
+        self.tape, self.by_hand = (*self.tape, Step.of(train)), True
 
     # By hand
 
@@ -179,22 +186,23 @@ class Session:
         past, future = self.past, self.tape[self.place.step :]
         if self.training and self.place.into:
             train = future[0].action
+            assert isinstance(train, Train)
             left = (self.training.total if train.presentations is None else train.presentations) - self.place.into
-            future = Step(train=train.model_copy(update={"presentations": left})), *future[1:]
+            future = Step.of(train.model_copy(update={"presentations": left})), *future[1:]
         self._forget_the_future()
         self.tape, self.place, self.training = (*past, step, *future), Place(len(past)), None
         self.by_hand = True
 
     def do(self, **action: Any) -> None:
         """Do one step now, written as in a scenario."""
-        self.insert(Step(**action))
+        self.insert(Step.read(WrittenStep(**action)))
         self.hurry()
 
     def turn_on(self, turn: Turn) -> None:
         """Go on turning a dial. Only where it is left matters, so this takes the place of the last step if it can."""
         step, into = self.place
-        last = self.tape[step - 1].turn if step and not into else None
-        if last and (last.unit, last.r_unit) == (turn.unit, turn.r_unit):
+        last = self.tape[step - 1].action if step and not into else None
+        if isinstance(last, Turn) and (last.unit, last.r_unit) == (turn.unit, turn.r_unit):
             self.tape, self.place = (*self.tape[: step - 1], *self.tape[step:]), Place(step - 1)
             self.run.results.pop()
         self.do(turn=turn)
@@ -260,5 +268,6 @@ def checked(plan: Plan) -> Session:
 
 
 def _lasting(step: Step, presentations: int) -> Step:
+    assert isinstance(step.action, Train)
     train = Train(stimuli=step.action.stimuli, presentations=presentations, shuffle=step.action.shuffle)
-    return step.model_copy(update={"train": train})
+    return Step.of(train, step.caption)

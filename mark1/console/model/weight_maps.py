@@ -7,7 +7,8 @@ import numpy as np
 
 from mark1.core.labels import name_of
 from mark1.core.learner import Learner
-from mark1.hardware.machine import Machine
+from mark1.hardware import source_sets
+from mark1.hardware.abilities import HasPlugboard, has_plugboard
 
 MAX_MAPS = 12
 _MAX_WIRES = 250_000  # in one map; beyond it, a fair sample of the A-units stands for them all
@@ -20,7 +21,7 @@ class Map(NamedTuple):
     sides: tuple[str, str] = "", ""  # the classes that more and less speak for
 
 
-def meanings(machine: Machine, r_unit: int) -> tuple[str, str]:
+def meanings(machine: HasPlugboard, r_unit: int) -> tuple[str, str]:
     """The classes for which an R-unit should show 1, and those for which it should show 0."""
     names = list(map(name_of, machine.classes))
     if machine.code != "binary":
@@ -29,11 +30,13 @@ def meanings(machine: Machine, r_unit: int) -> tuple[str, str]:
     return on, off
 
 
-def projection(machine: Machine, r_unit: int) -> np.ndarray:
+def projection(machine: HasPlugboard, r_unit: int) -> np.ndarray:
     """An R-unit's values carried back along the wires: how much light on each cell tends to raise its sum."""
     config, board = machine.config, machine.plugboard
-    units = slice(None, _MAX_WIRES // board.cells.shape[1]) if config.shared else slice(r_unit, None, machine.r_units)
-    values = machine.rack.values[r_unit if config.shared else 0, : config.units] * ~machine.removed
+    units = source_sets.members(config, machine.r_units, r_unit)
+    if config.shared:
+        units = slice(_MAX_WIRES // board.cells.shape[1])
+    values = machine.devices.values[source_sets.bank_of(config, r_unit), : config.units] * ~machine.removed
     weights = np.where(board.broken[units], 0, board.signs[units]) * values[units, None]
     sums = np.bincount(board.cells[units].ravel() + 1, weights.ravel(), config.photocells.cells + 1)
     return sums[1:].reshape(config.photocells.shape)
@@ -51,7 +54,7 @@ def _softened(weights: np.ndarray) -> np.ndarray:
 def maps(learner: Learner[Any]) -> list[Map]:
     """One for each R-unit, or for each unit of a later network's first layer. `learner` must never change."""
     shape = learner.config.photocells.shape
-    if isinstance(learner, Machine):
+    if has_plugboard(learner):
         shown = range(min(learner.r_units, MAX_MAPS))
         single = learner.code != "binary"
         found = [projection(learner, r) for r in shown]
@@ -64,8 +67,8 @@ def maps(learner: Learner[Any]) -> list[Map]:
             Map(meanings(learner, r)[0] if single else f"R{r + 1}", found[r] - common, meanings(learner, r))
             for r in shown
         ]
-    layers = learner.layers(np.zeros(shape, np.uint8))  # type: ignore[attr-defined]
-    rows = layers[0].values[:MAX_MAPS] if layers else []
+    layers = learner.snapshot(np.zeros(shape, np.uint8)).layers
+    rows = list(layers[0].weights[:MAX_MAPS]) if layers else []
     cells = shape[0] * shape[1]
     return [Map("", row[:cells].reshape(shape)) for row in rows if len(row) >= cells]
 

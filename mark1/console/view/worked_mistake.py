@@ -5,7 +5,7 @@ from pygame import Rect
 
 from mark1.console.control import controls
 from mark1.console.model import narration
-from mark1.console.model.narration import counted, volts
+from mark1.console.model.narration import volts
 from mark1.console.model.snapshot import CardPlayback
 from mark1.console.view import sprites
 from mark1.console.view.menu import framed
@@ -17,6 +17,7 @@ from mark1.console.view.theme import AMBER, BLACK, DIM, GLOW, PAPER, RULE, TEXT,
 def draw(pen: Pen, showing: CardPlayback) -> None:
     read, machine = showing.read, showing.read.machine
     assert machine
+    assert read.orders is not None
     config, r = machine.config, int(np.argmax(read.orders != 0))
     before, after = read.banks[r], showing.at(showing.ends[-1]).banks[r]
     active, order = np.flatnonzero(before.activity), int(read.orders[r])
@@ -42,7 +43,7 @@ def draw(pen: Pen, showing: CardPlayback) -> None:
             f"The active dials turn {'up' if order > 0 else 'down'}, shared out by the {config.trainer.system} system."
         )
     lines = {
-        "Add": f"{before.title}’s {counted(len(active), 'active dial', 'come')} to {volts(sums[0])}.",
+        "Add": f"{before.title}’s {narration.counted_doing(len(active), 'active dial', 'come')} to {volts(sums[0])}.",
         "Compare": judged,
         "Correct": rule if order else "Under this procedure, no motor turns.",
         "Result": f"The same dials now come to {volts(sums[1])}.",

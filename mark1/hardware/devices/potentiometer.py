@@ -1,197 +1,252 @@
-"""The rack of potentiometers: where each dial stands, and how it is laid out for the kernels."""
+"""Potentiometers turned by motors: the Mark I's own weights. `potentiometer_law.py` has their equations."""
 
-import copy
 from typing import Any, Self
 
 import numpy as np
 
 from mark1.compute import rng
-from mark1.compute.lanes import aligned_copy, aligned_zeros, padded
+from mark1.compute.lanes import aligned_copy
 from mark1.core.archive import Archive
-from mark1.core.faults import redrawn
+from mark1.core.config import MICRO
 from mark1.core.seeds import Seeds
 from mark1.errors import InputError
-from mark1.hardware.association import slots_of
-from mark1.hardware.config import MICRO, MachineConfig
-from mark1.hardware.devices.potentiometer_law import FARTHEST, ONE, Geared, Law, Plain, law_of, run_motors
+from mark1.hardware.config import DeviceConfig
+from mark1.hardware.devices.device_array import DeviceArray, KernelView
+from mark1.hardware.devices.kernels import decay_each, drive_each
+from mark1.hardware.devices.potentiometer_law import (
+    NOMINAL_GAIN,
+    IdealState,
+    Law,
+    MotorState,
+    decay_over,
+    law_of,
+    travel_of,
+)
+from mark1.hardware.engine.layout import MAX_MICROVOLTS, Layout
 
-_PLAIN_TRAVEL = np.array([[0, 0], [1, 1]], np.int64)
+# Any other setting of the motors or the potentiometers is taken to be an imperfection, unless it is zero.
+_SETTINGS_OF_IDEAL_PARTS = {"speed_v_s", "delay_s", "range_v", "stop_at_zero", "start_v", "start_spread_v"}
+_ONE_WHOLE_PULSE = np.array([[0, 0], [1, 1]], np.int64)
+_MAX_IDEAL_COUNT = 1 << 30
+_MAX_JITTER_FACTOR = 5
+_MIN_USEFUL_BLOCK = 256  # presentations; if fewer are safe, the values are measured again or widened
 
 
-class Rack:
-    """Dials in banks: a single bank with disjoint source sets, or one for each R-unit with shared ones.
+class Potentiometers(DeviceArray):
+    probe_parts = ("values", "shafts", "slack")
 
-    To callers every array is (banks, size), in microvolts. `dials` is the kernels' layout of the banks in use.
-    """
-
-    def __init__(self, config: MachineConfig, seeds: Seeds, r_units: int, saved: Archive | None = None) -> None:
-        self.config, self.seeds = config, seeds
-        self.size, self.slots = slots_of(config)
-        self.banks, self._by_unit = r_units if config.shared else 1, config.shared and not config.photocells.grey
-        whole, used = (config.response.units if config.shared else 1, self.size), (self.banks, self.size)
+    def __init__(self, config: DeviceConfig, seeds: Seeds, layout: Layout, banks: int, saved: Archive | None) -> None:
+        super().__init__(config, seeds, layout, banks, saved)
         if saved:
-            self.gains = saved.take("motors.gains", np.int32, whole, 1, 8 * ONE)
-            self.stuck = saved.take("potentiometers.stuck", bool, whole)
-            shafts = saved.take("potentiometers.shafts", np.int64, used, -FARTHEST, FARTHEST)
-            self.put(shafts, saved.take("motors.slack", np.int32, used))
+            used = banks, layout.size
+            self.gains = saved.take("motors.gains", np.int32, self.stuck.shape, 1, 8 * NOMINAL_GAIN)
+            shafts = saved.take("potentiometers.shafts", np.int64, used, -MAX_MICROVOLTS, MAX_MICROVOLTS)
+            self._stand_at(shafts, saved.take("motors.slack", np.int32, used))
         else:
-            self.gains = self._drawn_gains(whole)
-            self.stuck = rng.share_of(seeds.of("dials"), self.gains.size, config.potentiometers.stuck).reshape(whole)
-            self.put(self._start(self.banks))
+            self.gains = self._drawn_gains()
+            self._stand_at(self._starting_values(banks))
 
     def arrays(self) -> dict[str, np.ndarray]:
-        return {
-            "motors.gains": self.gains,
-            "motors.slack": self.slack,
-            "potentiometers.stuck": self.stuck,
-            "potentiometers.shafts": self.shafts,
-        }
+        return super().arrays() | {"motors.gains": self.gains}
 
-    def _drawn_gains(self, shape: tuple[int, ...]) -> np.ndarray:
+    def moving_arrays(self) -> dict[str, np.ndarray]:
+        return {"potentiometers.shafts": self.shafts, "motors.slack": self.slack}
+
+    def restore_moving_arrays(self, arrays: dict[str, np.ndarray]) -> None:
+        self._stand_at(arrays["potentiometers.shafts"], arrays["motors.slack"])
+
+    def copy(self) -> Self:
+        twin = super().copy()
+        state = self._view.state
+        twin._view = self._view._replace(state=type(state)(*map(aligned_copy, state)))
+        return twin
+
+    def _drawn_gains(self) -> np.ndarray:
         if not self.config.motors.spread:
-            return np.broadcast_to(np.int32(ONE), shape)
-        deviations = self.config.motors.spread * rng.normal(self.seeds.of("gains"), shape[0] * shape[1])
-        return np.maximum(1, np.rint(ONE * (1 + deviations))).astype(np.int32).reshape(shape)
+            return np.broadcast_to(np.int32(NOMINAL_GAIN), self.stuck.shape)
+        deviations = self.config.motors.spread * rng.normal(self.seeds.of("gains"), self.stuck.size)
+        return np.maximum(1, np.rint(NOMINAL_GAIN * (1 + deviations))).astype(np.int32).reshape(self.stuck.shape)
 
-    def _start(self, banks: int) -> np.ndarray:
-        settings = self.config.potentiometers
-        shafts = np.full(banks * self.size, round(settings.start_v * MICRO), np.int64)
-        if settings.start_spread_v:
-            deviations = settings.start_spread_v * rng.normal(self.seeds.of("start"), len(shafts))
-            shafts += np.rint(deviations * MICRO).astype(np.int64)
-        return shafts.reshape(banks, self.size)
+    # Reading
+
+    @property
+    def is_ideal(self) -> bool:
+        settings = [*self.config.motors, *self.config.potentiometers]
+        has_imperfection = any(value for name, value in settings if name not in _SETTINGS_OF_IDEAL_PARTS)
+        return not (has_imperfection or self.stuck[: self.banks].any())
+
+    @property
+    def changes_with_time(self) -> bool:
+        return bool(self.config.potentiometers.decay)
+
+    @property
+    def speed_factors(self) -> tuple[float, float]:
+        return 1 + self.config.motors.asymmetry, 1 - self.config.motors.asymmetry
+
+    @property
+    def _counts_whole_pulses(self) -> bool:
+        return isinstance(self._view.state, IdealState)
 
     @property
     def values(self) -> np.ndarray:
         """What the wipers read."""
-        return self._in_banks(self.dials.values) * np.int64(self.scale)
+        return self._in_banks(self._view.state.values) * np.int64(self._view.scale)
 
     @property
     def shafts(self) -> np.ndarray:
-        return self._in_banks(self.dials.shafts).copy() if isinstance(self.dials, Geared) else self.values
+        return self.values if self._counts_whole_pulses else self._in_banks(self._view.state.shafts).copy()
+
+    @property
+    def positions(self) -> np.ndarray:
+        return self.shafts
 
     @property
     def slack(self) -> np.ndarray:
-        if isinstance(self.dials, Geared):
-            return self._in_banks(self.dials.slack).copy()
-        return np.zeros((self.banks, self.size), np.int32)
+        """The play that has been taken up in the gears."""
+        if self._counts_whole_pulses:
+            return np.zeros((self.banks, self.size), np.int32)
+        return self._in_banks(self._view.state.slack).copy()
 
     @property
     def at_stops(self) -> np.ndarray:
-        law, shafts = law_of(self.config.motors, self.config.potentiometers), self.shafts
+        law = law_of(self.config)
+        shafts = self.shafts
         return (shafts <= law.low) | (shafts >= law.high)
 
     def _in_banks(self, array: np.ndarray) -> np.ndarray:
-        return (array.T if self._by_unit else array)[: self.banks, : self.size]
+        return self.layout.in_banks(array, self.banks)
 
     def _laid_out(self, banked: Any, dtype: Any) -> np.ndarray:
-        array = aligned_zeros((self.size, padded(self.banks)) if self._by_unit else (self.banks, self.slots), dtype)
-        self._in_banks(array)[:] = banked
-        return array
+        return self.layout.laid_out(banked, self.banks, dtype)
 
-    def put(self, shafts: np.ndarray, slack: Any = 0, geared: bool = False) -> None:
-        """Stand the dials at these places, as plain dials if nothing but the end stops can tell."""
-        config, law = self.config, law_of(self.config.motors, self.config.potentiometers)
-        self.banks, self.travel = len(shafts), _travel(config)
-        shafts, (up, down) = np.clip(shafts, law.low, law.high), self.travel[-1].tolist()
-        self.reach = max(int(shafts.max()), -int(shafts.min()))
-        gains, stuck = self.gains[: self.banks], self.stuck[: self.banks]
-        imperfect = law.backlash or law.step or law.jitter or law.decay or up != down or config.motors.spread
-        if (
-            not (geared or imperfect or config.photocells.grey or stuck.any())
-            and config.trainer.system == "alpha"
-            and up > 0
-            and (law.high == FARTHEST or law.high % up == 0)
-            and self.reach < up << 30
-            and not (self.reach and (shafts % up).any())
-        ):
-            self.scale, self.reach, high = up, self.reach // up, min(law.high // up, 2**31 - 1)
-            self.law, self.travel = Law(-high if law.low else 0, high, 0, 0, 0, 0), _PLAIN_TRAVEL
-            self.dials: Geared | Plain = Plain(self._laid_out(shafts // up if self.reach else 0, np.int32))
-            self.stride = 1
+    # Changing
+
+    def pulse(self, counts: np.ndarray, key: int) -> None:
+        largest = float(np.abs(counts).max())
+        in_whole_pulses = (
+            self._counts_whole_pulses and self._peak + largest < _MAX_IDEAL_COUNT and not (counts % 1).any()
+        )
+        if not in_whole_pulses:
+            self.allow_part_pulses()
+        up, down = self._view.travel[-1]
+        self._drive(np.rint(counts * np.where(counts > 0, up, down)), key)
+
+    def _drive(self, drives: np.ndarray, key: int) -> None:
+        state, law, _, _ = self._view
+        drive_each(state, law, self._laid_out(drives, state.values.dtype), self.layout.numbers_per_row, key)
+        self._measure_peak()
+
+    def wait(self, cycles: float, key: int) -> None:
+        if decay := decay_over(self.config.potentiometers.decay, cycles):
+            decay_each(self._view.state, self._view.law._replace(decay=decay), key)
+
+    def set_values(self, values: np.ndarray) -> None:
+        self._stand_at(np.where(self.stuck[: self.banks], self.shafts, values), self.slack)
+
+    def program(self, values: np.ndarray, key: int) -> int:
+        """Each motor runs once, for as long as a nominal motor would need."""
+        motors = self.config.motors
+        if not motors.speed_v_s:
+            return 0
+        gaps = values - self.shafts
+        self.allow_part_pulses()
+        self._drive(np.rint(gaps * (1 + np.sign(gaps) * motors.asymmetry)), key)
+        self._stand_at(self.shafts, self.slack)
+        return round(float(np.abs(gaps).max()) / motors.speed_v_s + motors.delay_s * MICRO)
+
+    def use(self, banks: int, reset: bool) -> None:
+        if not reset and banks == self.banks:
             return
-        self.scale, self.law = 1, law
-        slack = np.clip(slack, -(law.backlash >> 1), (law.backlash + 1) >> 1)
-        self.dials = Geared(
-            self._laid_out(0, np.int64),
-            self._laid_out(shafts, np.int64),
-            self._laid_out(slack, np.int32),
-            self._laid_out(np.where(stuck, 0, gains), np.int32),
-        )
-        run_motors(self.dials, law._replace(decay=0), self._laid_out(0, np.int64), 0)  # lets the wipers read
-        shared_by = 1 if config.trainer.system == "alpha" else self.size
-        self.stride = 1 + max(up, down) * shared_by * (1 + int(gains.max()) // ONE) * (5 if law.jitter else 1)
-
-    def gear(self) -> None:
-        if isinstance(self.dials, Plain):
-            self.put(self.shafts, geared=True)
-
-    def room(self, wanted: int, terms: int) -> int:
-        """How many of `wanted` presentations, each adding up to `terms` values, can overflow nothing."""
-        terms = max(1, terms) * (255 if self.config.photocells.grey else 1)
-        for attempt in "as reckoned", "as measured", "geared":
-            if attempt == "as measured":
-                self.reach = int(np.abs(self.dials.values).max()) + self.law.step
-            elif attempt == "geared":
-                self.gear()
-            most = (2**31 - 2) // terms if isinstance(self.dials, Plain) else min(FARTHEST // 8, 2**61 // terms)
-            if self.law.high + self.stride <= most:
-                return wanted
-            room = (most - self.reach) // (self.stride * self.config.trainer.hold)
-            if room >= min(wanted, 256) or (room > 0 and attempt == "geared"):
-                return min(room, wanted)
-        raise InputError(
-            "the values have grown too large to add exactly; set end stops, a decay or a smaller pulse",
-            key="potentiometers.range_v",
-        )
-
-    def moved(self, pulses: int) -> None:
-        self.reach += pulses * self.stride
-
-    def run(self, drives: Any, stamp: int, decay: int = 0) -> None:
-        """Give each motor its own drive, and then take off a share of WHOLE."""
-        self.gear()
-        assert isinstance(self.dials, Geared)
-        run_motors(self.dials, self.law._replace(decay=decay), self._laid_out(drives, np.int64), stamp)
-        self.put(self.shafts, self.slack)
-
-    def use(self, r_units: int, reset: bool) -> None:
-        """Serve this many R-units. A reset sends every dial that can move back to its start."""
-        banks = r_units if self.config.shared else 1
-        if reset or banks != self.banks:
-            shafts, kept = self._start(banks), min(banks, self.banks)
-            if self.reach or shafts.any():
-                np.copyto(shafts[:kept], self.shafts[:kept], where=self.stuck[:kept] if reset else True)
-            self.put(shafts)
-
-    def turn(self, bank: int, unit: int, microvolts: int) -> None:
-        if not self.stuck[bank, unit]:
-            shafts = self.shafts
-            shafts[bank, unit] = microvolts
-            self.put(shafts, self.slack)
+        shafts = self._starting_values(banks)
+        kept = min(banks, self.banks)
+        if self._peak or shafts.any():
+            np.copyto(shafts[:kept], self.shafts[:kept], where=self.stuck[:kept] if reset else True)
+        self._stand_at(shafts)
 
     def stick(self, mask: np.ndarray) -> None:
-        self.stuck = self.stuck | mask.reshape(self.stuck.shape)
-        self.put(self.shafts, self.slack)
+        super().stick(mask)
+        self._stand_at(self.shafts, self.slack)
 
-    def retune(self, config: MachineConfig, seeds: Seeds) -> None:
-        old, before = self.config, self.seeds
-        self.config, self.seeds = config, seeds
-        if (old.motors.spread, before.tolerances) != (config.motors.spread, seeds.tolerances):
-            self.gains = self._drawn_gains(self.gains.shape)
-        was, now = old.potentiometers.stuck, config.potentiometers.stuck
-        self.stuck = redrawn(self.stuck, (before.of("dials"), was), (seeds.of("dials"), now))
-        self.put(self.shafts, self.slack)
+    def reconfigure(self, config: DeviceConfig, seeds: Seeds, layout: Layout) -> None:
+        same_gains = (self.config.motors.spread, self.seeds.tolerances) == (config.motors.spread, seeds.tolerances)
+        super().reconfigure(config, seeds, layout)
+        if not same_gains:
+            self.gains = self._drawn_gains()
+        self._stand_at(self.shafts, self.slack)
 
-    def copy(self) -> Self:
-        twin = copy.copy(self)
-        twin.dials = type(self.dials)(*map(aligned_copy, self.dials))
+    # The kernels' two forms
+
+    def _stand_at(self, shafts: np.ndarray, slack: Any = 0, part_pulses: bool = False) -> None:
+        """Put the shafts at these places. They are counted in whole pulses if that loses nothing."""
+        self.banks = len(shafts)
+        law = law_of(self.config)
+        travel = travel_of(self.config)
+        shafts = np.clip(shafts, law.low, law.high)
+        self._peak = max(int(shafts.max()), -int(shafts.min()))  # no value is further from zero, in its own unit
+        step = int(travel[-1, 0])
+        if self.layout.whole_pulses and not part_pulses and self.is_ideal and self._are_whole_steps(shafts, law, step):
+            self._peak //= step
+            self._max_step = 1
+            high = min(law.high // step, 2**31 - 1)
+            counts = IdealState(self._laid_out(shafts // step if self._peak else 0, np.int32))
+            self._view = KernelView(counts, Law(-high if law.low else 0, high), _ONE_WHOLE_PULSE, step)
+            return
+        gains = self.gains[: self.banks]
+        state = MotorState(
+            values=self._laid_out(0, np.int64),
+            shafts=self._laid_out(shafts, np.int64),
+            slack=self._laid_out(np.clip(slack, -(law.backlash >> 1), (law.backlash + 1) >> 1), np.int32),
+            gains=self._laid_out(np.where(self.stuck[: self.banks], 0, gains), np.int32),
+        )
+        drive_each(state, law, self._laid_out(0, np.int64), 0, 0)  # this lets the wipers read
+        max_gain = (1 + int(gains.max()) // NOMINAL_GAIN) * (_MAX_JITTER_FACTOR if law.jitter else 1)
+        self._max_step = 1 + int(travel[-1].max()) * max_gain
+        self._view = KernelView(state, law, travel, 1)
+
+    def _are_whole_steps(self, shafts: np.ndarray, law: Law, step: int) -> bool:
+        if step <= 0 or self._peak >= step * _MAX_IDEAL_COUNT:
+            return False
+        stops_are_whole = law.high == MAX_MICROVOLTS or law.high % step == 0
+        return stops_are_whole and not (self._peak and (shafts % step).any())
+
+    def allow_part_pulses(self) -> None:
+        if self._counts_whole_pulses:
+            self._stand_at(self.shafts, part_pulses=True)
+
+    def kernel_view(self) -> KernelView:
+        return self._view
+
+    # Overflow
+
+    def _measure_peak(self) -> None:
+        self._peak = int(np.abs(self._view.state.values).max()) + self._view.law.winding
+
+    def _headroom(self, terms: int) -> float:
+        """The number of presentations that can run before a sum could overflow."""
+        limit = self.layout.max_safe_value(self._view.state.values.dtype, terms)
+        max_move = self._max_step * self.layout.max_pulses
+        if self._view.law.high + max_move <= limit:
+            return np.inf
+        return (limit - self._peak) // max_move
+
+    def safe_presentations(self, wanted: int, terms: int) -> int:
+        enough = min(wanted, _MIN_USEFUL_BLOCK)
+        if self._headroom(terms) < enough:
+            self._measure_peak()  # until now it was only an upper bound
+        if self._headroom(terms) < enough:
+            self.allow_part_pulses()  # that form has 64 bits
+        headroom = self._headroom(terms)
+        if headroom < min(wanted, 1):
+            cause = "the values have grown too large to add exactly; set end stops, a decay or a smaller pulse"
+            raise InputError(cause, key="potentiometers.range_v")
+        return int(min(headroom, wanted))
+
+    def after_kernel(self, pulses: int, key: int, cycles: int) -> None:
+        self._peak += pulses * self._max_step * self.layout.max_pulses
+
+    def for_reading(self, terms: int) -> Self:
+        if self._headroom(terms) >= 0:
+            return self
+        twin = self.copy()
+        twin.safe_presentations(0, terms)
         return twin
-
-
-def _travel(config: MachineConfig) -> np.ndarray:
-    """A nominal motor's drive, up and down, after each tick of a pulse."""
-    motors, clock = config.motors, config.clock
-    running_us = np.maximum(0, np.arange(clock.ticks[2] + 1) * clock.tick_us - round(motors.delay_s * MICRO))
-    speeds = motors.speed_v_s * config.trainer.rate * np.array([1 + motors.asymmetry, 1 - motors.asymmetry])
-    return np.rint(running_us[:, None] * speeds).astype(np.int64)

@@ -1,10 +1,12 @@
-"""The motor law: how far a dial turns in a pulse. All distances are whole microvolts.
+"""The law of a potentiometer and its motor: how far it turns in a pulse, and how it decays. All is in microvolts.
 
-drive  = speed x (1 +- asymmetry) x (time - delay)         what a nominal motor would travel
-travel = drive x gain x (1 + jitter)                       gain is this motor's, and 0 if the dial is stuck
-slack' = clamp(slack + travel, -backlash / 2, backlash / 2)
-shaft' = clamp(shaft + travel - (slack' - slack), end stops)
-value  = shaft' to the nearest turn of the winding
+    drive  = speed x (1 +- asymmetry) x (time - delay)         what a nominal motor would travel
+    travel = drive x gain x (1 + jitter)                       gain is this motor's, and 0 if the dial is stuck
+    slack' = clamp(slack + travel, -backlash / 2, backlash / 2)
+    shaft' = clamp(shaft + travel - (slack' - slack), end stops)
+    value  = shaft' to the nearest turn of the winding
+
+At the end of each cycle, a shaft that is not stuck loses the share `decay` of its position.
 """
 
 from decimal import Decimal
@@ -12,27 +14,28 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mark1.compute.jit import by_type, inline, kernel
+from mark1.compute.fixed_point import WHOLE, part_of
+from mark1.compute.jit import inline
 from mark1.compute.lanes import WIDTH, cast, load, maximum, minimum, numbered, store, where
-from mark1.compute.rng import BELL_SD, bell
-from mark1.hardware.config import MICRO, MotorSettings, PotentiometerSettings
+from mark1.compute.rng import BELL_MEAN, BELL_SD, bell
+from mark1.core.config import MICRO
+from mark1.hardware.config import DeviceConfig
+from mark1.hardware.engine.layout import MAX_MICROVOLTS
 
-ONE = 1 << 16  # a nominal gain
-WHOLE = 1 << 30  # a share of 1, for `part_of`
-FARTHEST = 1 << 48  # where a dial with no end stops would stop; `Rack` refuses to go near it
+NOMINAL_GAIN = 1 << 16
 
 
 class Law(NamedTuple):
-    low: int
+    low: int  # the end stops
     high: int
-    backlash: int
-    step: int
-    jitter: int
-    decay: int
+    backlash: int = 0
+    winding: int = 0  # one turn of it
+    jitter: int = 0
+    decay: int = 0  # out of WHOLE
 
 
-class Geared(NamedTuple):
-    """Dials with their mechanism. The arrays have one shape, and whole lanes."""
+class MotorState(NamedTuple):
+    """Potentiometers with their mechanism. The arrays have one layout."""
 
     values: np.ndarray  # int64, as the wipers read
     shafts: np.ndarray  # int64
@@ -40,22 +43,31 @@ class Geared(NamedTuple):
     gains: np.ndarray  # int32
 
 
-class Plain(NamedTuple):
-    """Dials on which only the end stops act, counted in whole pulses. They give the same bits, several times faster."""
+class IdealState(NamedTuple):
+    """Devices on which only the end stops act, counted in whole pulses. They give the same bits, and are faster."""
 
     values: np.ndarray  # int32
 
 
-def law_of(motors: MotorSettings, dials: PotentiometerSettings) -> Law:
-    high = round(dials.range_v * MICRO) or FARTHEST
+def law_of(config: DeviceConfig) -> Law:
+    motors, dials = config.motors, config.potentiometers
+    high = round(dials.range_v * MICRO) or MAX_MICROVOLTS
     return Law(
         low=0 if dials.stop_at_zero else -high,
         high=high,
         backlash=round(motors.backlash_v * MICRO),
-        step=round(dials.resolution_v * MICRO),
-        jitter=round(motors.jitter * ONE * 256 / BELL_SD),
+        winding=round(dials.resolution_v * MICRO),
+        jitter=round(motors.jitter * NOMINAL_GAIN * 256 / BELL_SD),
         decay=round(dials.decay * WHOLE),
     )
+
+
+def travel_of(config: DeviceConfig) -> np.ndarray:
+    """A nominal motor's drive, up and down, after each tick of a pulse."""
+    motors, clock = config.motors, config.clock
+    running_us = np.maximum(0, np.arange(clock.ticks.reinforce + 1) * clock.tick_us - round(motors.delay_s * MICRO))
+    speeds = motors.speed_v_s * config.pulse_rate * np.array([1 + motors.asymmetry, 1 - motors.asymmetry])
+    return np.rint(running_us[:, None] * speeds).astype(np.int64)
 
 
 def decay_over(decay: float, cycles: float) -> int:
@@ -64,61 +76,40 @@ def decay_over(decay: float, cycles: float) -> int:
 
 
 @inline
-def part_of(amount: Any, share: Any, dither: Any) -> Any:
-    """floor((amount x share + dither) / WHOLE), in two halves so that nothing overflows."""
-    return (amount >> 30) * share + (((amount & (WHOLE - 1)) * share + dither) >> 30)
-
-
-@inline
-def _stopped(law: Law, shaft: Any) -> Any:
+def _within_stops(law: Law, shaft: Any) -> Any:
     return minimum(maximum(shaft, law.low), law.high)
 
 
 @inline
-def _settle(dials: Geared, law: Law, at: int, shaft: Any) -> None:
-    shaft = _stopped(law, shaft)
-    store(dials.shafts, at, shaft)
-    if law.step:  # a tie goes away from zero, so that neither sign is favoured
-        half = where(shaft >= 0, shaft + (law.step >> 1), shaft + ((law.step - 1) >> 1))
-        shaft = _stopped(law, half // law.step * law.step)
-    store(dials.values, at, shaft)
+def _move_shafts(state: MotorState, law: Law, at: int, shaft: Any) -> None:
+    shaft = _within_stops(law, shaft)
+    store(state.shafts, at, shaft)
+    if law.winding:  # a tie goes away from zero, so that neither sign is favoured
+        raised = where(shaft >= 0, shaft + (law.winding >> 1), shaft + ((law.winding - 1) >> 1))
+        shaft = _within_stops(law, raised // law.winding * law.winding)
+    store(state.values, at, shaft)
 
 
-def _turn_geared(dials: Geared, law: Law, at: int, drive: Any, stamp: int, number: int) -> None:
-    travel = (drive * cast(load(dials.gains, at), np.int64) + ONE // 2) >> 16
+def turn_motors(state: MotorState, law: Law, at: int, drive: Any, key: int, number: int) -> None:
+    travel = (drive * cast(load(state.gains, at), np.int64) + NOMINAL_GAIN // 2) >> 16
     if law.jitter:
-        wobble = ((cast(bell(stamp, numbered(number)), np.int32) - 510) * law.jitter) >> 8
-        travel = (travel * cast(maximum(wobble + ONE, 0), np.int64) + ONE // 2) >> 16
+        jitter = ((cast(bell(key, numbered(number)), np.int32) - BELL_MEAN) * law.jitter) >> 8
+        travel = (travel * cast(maximum(jitter + NOMINAL_GAIN, 0), np.int64) + NOMINAL_GAIN // 2) >> 16
     if law.backlash:
-        pushed = cast(load(dials.slack, at), np.int64) + travel
+        pushed = cast(load(state.slack, at), np.int64) + travel
         slack = minimum(maximum(pushed, -(law.backlash >> 1)), (law.backlash + 1) >> 1)
-        store(dials.slack, at, cast(slack, np.int32))
+        store(state.slack, at, cast(slack, np.int32))
         travel = pushed - slack
-    _settle(dials, law, at, load(dials.shafts, at) + travel)
+    _move_shafts(state, law, at, load(state.shafts, at) + travel)
 
 
-def _turn_plain(dials: Plain, law: Law, at: int, drive: Any, stamp: int, number: int) -> None:
-    store(dials.values, at, _stopped(law, load(dials.values, at) + drive))
+def step_ideally(state: IdealState, law: Law, at: int, drive: Any, key: int, number: int) -> None:
+    store(state.values, at, _within_stops(law, load(state.values, at) + drive))
 
 
-turn = by_type({Geared: _turn_geared, Plain: _turn_plain})
-"""Run the sixteen motors from `at` by `drive`. Their jitter is keyed on `stamp` and on `number`, the first one's."""
-
-
-def _fade_geared(dials: Geared, law: Law, dither: int) -> None:
-    for at in range(0, dials.shafts.size, WIDTH):
-        shaft = load(dials.shafts, at)
-        _settle(dials, law, at, where(load(dials.gains, at) >= 1, shaft - part_of(shaft, law.decay, dither), shaft))
-
-
-fade = by_type({Geared: _fade_geared, Plain: lambda dials, law, dither: None})
-"""Take the decay off every free dial. A hashed `dither` under WHOLE keeps the smallest loss right on average."""
-
-
-@kernel
-def run_motors(dials: Geared, law: Law, drives: np.ndarray, stamp: int) -> None:
-    """Give each motor its own drive, and then the decay."""
-    for at in range(0, drives.size, WIDTH):
-        turn(dials, law, at, load(drives, at), stamp, at)
-    if law.decay:
-        fade(dials, law, stamp & (WHOLE - 1))
+def decay_shafts(state: MotorState, law: Law, key: int) -> None:
+    dither = key & (WHOLE - 1)  # it keeps the smallest loss right on average
+    for at in range(0, state.shafts.size, WIDTH):
+        shaft = load(state.shafts, at)
+        is_free = load(state.gains, at) >= 1
+        _move_shafts(state, law, at, where(is_free, shaft - part_of(shaft, law.decay, dither), shaft))

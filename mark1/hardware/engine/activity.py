@@ -1,4 +1,4 @@
-"""The way from light to A-unit activity. It does not depend on learning, so it runs ahead, in blocks."""
+"""The pipeline from light to A-unit activity. It does not depend on learning, so it runs ahead, in blocks."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -7,10 +7,11 @@ import numpy as np
 
 from mark1.compute.lanes import aligned_zeros
 from mark1.core.frames import Frames
+from mark1.hardware import source_sets
 from mark1.hardware.association import BLOCK, Association, slots_of
 from mark1.hardware.config import MachineConfig
-from mark1.hardware.photocells import Photocells, Seen
-from mark1.hardware.source_sets import Bits, Levels, Lists, as_lists
+from mark1.hardware.engine.weighted_sums import Bits, Levels, Lists, as_lists
+from mark1.hardware.photocells import Photocells, Sensed, unpack
 
 MAX_KEPT_BYTES = 1_000_000_000  # of activity kept between passes; a larger lesson is associated again on each
 
@@ -20,34 +21,39 @@ class Activity(NamedTuple):
     terms: int  # the most values in one sum
 
 
+class _KeptActivity(NamedTuple):
+    """A whole lesson's activity, and the wiring and the cells for which it holds."""
+
+    pipeline: "ActivityPipeline"
+    cells: object
+    activity: Activity | None  # None if it would not fit in memory
+
+
 class ActivityPipeline:
     def __init__(self, config: MachineConfig, association: Association, r_units: int) -> None:
-        self.association, self.shared, self.grey = association, config.shared, config.photocells.grey
+        self.association = association
+        self.shared = config.shared
+        self.grey = config.photocells.grey
         self.signed = config.association.signed
-        self.units, (self.size, self.slots) = config.units, slots_of(config)
+        self.units = config.units
+        self.size, self.slots = slots_of(config)
         self.block = BLOCK * max(1, min(16, 8192 // self.slots))
-        slot = np.arange(self.slots)
-        feeds = np.where(slot < self.units, slot % r_units, np.where(slot < self.size, slot - self.units, -1))
-        members = feeds == np.arange(1 if self.shared else r_units)[:, None]
+        if self.shared:
+            self.sizes = np.full(r_units, self.size)
+            return
+        members = np.zeros((r_units, self.slots), bool)
+        members[:, : self.size] = source_sets.owners(config, r_units) == np.arange(r_units)[:, None]
         self.members = np.packbits(members, axis=1, bitorder="little").view(np.uint64)
-        self.sizes = np.full(r_units, self.size) if self.shared else members.sum(axis=1)
+        self.sizes = members.sum(axis=1)
 
     def blocks(self, order: np.ndarray) -> Iterator[np.ndarray]:
         return (order[start : start + self.block] for start in range(0, len(order), self.block))
 
-    def activity(self, sights: Iterator[Seen], count: int) -> Activity:
+    def activity(self, blocks: Iterator[Sensed], count: int) -> Activity:
         """The activity for some blocks of retinas, which hold `count` pictures between them."""
         if self.grey:
-            grey, done = np.zeros((count, self.slots), np.int16 if self.signed else np.uint8), 0
-            for seen in sights:
-                grey[done : (done := done + len(seen.lit)), : self.units] = seen.levels[:, : self.units]
-            if self.signed:
-                grey[:, : self.units] *= 2
-                grey[:, : self.units] -= 255
-            grey[:, self.association.silent] = 0
-            grey[:, self.units : self.size] = 255
-            return Activity(Levels(grey), self.size)
-        fired = (self.association.fire(seen.lit) for seen in sights)
+            return Activity(Levels(self._grey_levels(blocks, count)), self.size)
+        fired = (self.association.fire(sensed.lit) for sensed in blocks)
         if self.shared:
             lists = Lists(*as_lists(fired, count, self.slots))
             return Activity(lists, int(np.diff(lists.starts).max()))
@@ -58,28 +64,69 @@ class ActivityPipeline:
             active[start : start + self.block] = block[:, : active.shape[1]]
         return Activity(Bits(active, self.members), self.size)
 
+    def _grey_levels(self, blocks: Iterator[Sensed], count: int) -> np.ndarray:
+        levels = np.zeros((count, self.slots), np.int16 if self.signed else np.uint8)
+        done = 0
+        for sensed in blocks:
+            levels[done : done + len(sensed.lit), : self.units] = sensed.levels[:, : self.units]
+            done += len(sensed.lit)
+        if self.signed:
+            levels[:, : self.units] *= 2
+            levels[:, : self.units] -= 255
+        levels[:, self.association.silent] = 0
+        levels[:, self.units : self.size] = 255  # the inputs of the biases
+        return levels
+
+    def fired(self, sensed: Sensed) -> np.ndarray:
+        """(n, A-units) of bool."""
+        return unpack(self.association.fire(sensed.lit), self.units)
+
+    def grey_inputs(self, activity: Activity) -> np.ndarray:
+        """(n, A-units): what each weight is multiplied by on a grey retina."""
+        assert isinstance(activity.units, Levels)
+        return activity.units.grey[:, : self.units] / 255
+
+    def inputs(self, sensed: Sensed, activity: Activity) -> np.ndarray:
+        """(n, A-units): what each weight is multiplied by."""
+        return self.grey_inputs(activity) if self.grey else self.fired(sensed).astype(np.int64)
+
     def looked_at(self, photocells: Photocells, frames: Frames, order: np.ndarray) -> Activity:
+        """The activity for each picture alone, on a rested retina."""
         return self.activity((photocells.look(frames, block, self.grey) for block in self.blocks(order)), len(order))
+
+    def expose(
+        self, photocells: Photocells, frames: Frames, order: np.ndarray, first: int, with_levels: bool = False
+    ) -> tuple[Sensed, Activity]:
+        """Show one block of pictures in turn, as the presentations numbered from `first`."""
+        sensed = photocells.expose(frames, order, first, self.grey or with_levels)
+        return sensed, self.activity(iter([sensed]), len(order))
 
     def exposed_to(
         self, photocells: Photocells, frames: Frames, order: np.ndarray, first: int
     ) -> Iterator[tuple[Activity, np.ndarray]]:
-        """Activity and its rows, for presentations numbered from `first`."""
-        if kept := photocells.steady and self._kept(photocells, frames):
+        """Activity and its rows, block by block, for the presentations numbered from `first`."""
+        kept = self._kept(photocells, frames) if photocells.steady else None
+        if kept:
             yield kept, order
             return
         for block in self.blocks(order):
-            seen = photocells.expose(frames, block, first, self.grey)
-            yield self.activity(iter([seen]), len(block)), np.arange(len(block), dtype=np.int32)
+            yield self.expose(photocells, frames, block, first)[1], np.arange(len(block), dtype=np.int32)
             first += len(block)
 
     def _kept(self, photocells: Photocells, frames: Frames) -> Activity | None:
         """The whole lesson's activity, worked out once for as long as the cells and the wiring stay as they are."""
-        if not (frames.memo and frames.memo[0] is self and frames.memo[1] is photocells.cells):
-            everything, each = frames.in_order(), self.slots / (1 if self.grey else 8)
-            if self.shared and not self.grey and 4 * self.slots * len(frames) > MAX_KEPT_BYTES:
-                sample = self.looked_at(photocells, frames, everything[:: -(-len(frames) // BLOCK)]).units
-                each = 4 * float(np.diff(sample[0]).mean())
-            fits = each * len(frames) <= MAX_KEPT_BYTES
-            frames.memo = self, photocells.cells, self.looked_at(photocells, frames, everything) if fits else None
-        return frames.memo[2]
+        kept = frames.memo
+        if not (isinstance(kept, _KeptActivity) and kept.pipeline is self and kept.cells is photocells.cells):
+            fits = self._bytes_per_picture(photocells, frames) * len(frames) <= MAX_KEPT_BYTES
+            activity = self.looked_at(photocells, frames, frames.in_order()) if fits else None
+            kept = frames.memo = _KeptActivity(self, photocells.cells, activity)
+        return kept.activity
+
+    def _bytes_per_picture(self, photocells: Photocells, frames: Frames) -> float:
+        if self.grey:
+            return self.slots * (2 if self.signed else 1)
+        if not self.shared or 4 * self.slots * len(frames) <= MAX_KEPT_BYTES:
+            return self.slots / 8
+        sample = self.looked_at(photocells, frames, frames.in_order()[:: -(-len(frames) // BLOCK)]).units
+        assert isinstance(sample, Lists)
+        return 4 * float(np.diff(sample.starts).mean())

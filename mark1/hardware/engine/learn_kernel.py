@@ -6,13 +6,15 @@ import numpy as np
 
 from mark1.compute.jit import inline, kernel
 from mark1.compute.rng import draw
-from mark1.core.learner import NO_LABEL
-from mark1.hardware.devices.potentiometer_law import WHOLE, Law, fade
+from mark1.core.labels import NO_LABEL
+from mark1.hardware.devices.kernels import decay_all
+from mark1.hardware.engine.weighted_sums import add_up, count_active, fetch, reinforce
 from mark1.hardware.response import BINARY, Panel, Response, decide
-from mark1.hardware.source_sets import add_up, count_active, fetch, reinforce
 from mark1.hardware.trainer import ALPHA, CORRECTIVE, Trainer, give_orders, instructed, share_out
 
 ALL_TICKS = 1 << 62
+
+_NETS, _LAMPS, _ORDERS = range(3)
 
 
 class Record(NamedTuple):
@@ -25,6 +27,23 @@ class Record(NamedTuple):
     def part(self, part: slice) -> "Record":
         return Record(self.answers[part], self.pulses[part], self.detail[part])
 
+    @property
+    def nets(self) -> np.ndarray:
+        return self.detail[:, _NETS]
+
+    @property
+    def lamps(self) -> np.ndarray:
+        return self.detail[:, _LAMPS]
+
+    @property
+    def orders(self) -> np.ndarray:
+        return self.detail[:, _ORDERS]
+
+
+def new_record(count: int, r_units: int, detail: bool = False) -> Record:
+    lines = np.zeros((count if detail else 0, 3, r_units), np.int64)
+    return Record(np.empty(count, np.int32), np.empty(count, np.int32), lines)
+
 
 @inline
 def _note(record: Record, n: int, line: int, numbers: np.ndarray) -> None:
@@ -35,7 +54,7 @@ def _note(record: Record, n: int, line: int, numbers: np.ndarray) -> None:
 
 @inline
 def _present(
-    activity: Any, rows: np.ndarray, labels: np.ndarray, dials: Any, law: Law, travel: np.ndarray,
+    activity: Any, rows: np.ndarray, labels: np.ndarray, dials: Any, law: Any, travel: np.ndarray,
     response: Response, trainer: Trainer, first: int, ticks: int, work: np.ndarray, record: Record,
 ) -> None:  # fmt: skip
     panel = Panel(work[0], work[1], work[2], work[3], work[4], work[5], work[6], work[7])
@@ -50,27 +69,27 @@ def _present(
             answer = decide(response, panel)
             if pulses == 0:
                 record.answers[n] = answer
-                _note(record, n, 0, panel.nets)
-                _note(record, n, 1, panel.lamps)
+                _note(record, n, _NETS, panel.nets)
+                _note(record, n, _LAMPS, panel.lamps)
                 if target == NO_LABEL:
                     break
                 target = instructed(trainer, response, panel, target, stamp)
             if not give_orders(trainer, response, panel, target, stamp):
                 break
             if pulses == 0:
-                _note(record, n, 2, panel.orders)
+                _note(record, n, _ORDERS, panel.orders)
             elapsed = min(max(0, ticks - pulses * whole_pulse), whole_pulse)
             share_out(trainer, response, panel, travel[elapsed, 0], travel[elapsed, 1])
             reinforce(activity, row, dials, law, response.units, panel, draw(stamp, pulses))
             pulses += 1
         record.pulses[n] = pulses
         if law.decay:
-            fade(dials, law, stamp & (WHOLE - 1))
+            decay_all(dials, law, stamp)
 
 
 @kernel
 def learn(
-    activity: Any, rows: np.ndarray, labels: np.ndarray, dials: Any, law: Law, travel: np.ndarray,
+    activity: Any, rows: np.ndarray, labels: np.ndarray, dials: Any, law: Any, travel: np.ndarray,
     response: Response, trainer: Trainer, first: int, ticks: int, work: np.ndarray, record: Record,
 ) -> None:  # fmt: skip
     """Present `rows` of `activity`, numbering them from `first`.

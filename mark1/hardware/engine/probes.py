@@ -12,21 +12,22 @@ from typing import Any, Self
 
 import numpy as np
 
+from mark1.core.config import MICRO
 from mark1.core.faults import checked_index
 from mark1.core.frames import Frames
 from mark1.errors import InputError, nearest, quoted
-from mark1.hardware.config import MICRO
-from mark1.hardware.engine.learn_kernel import Record
+from mark1.hardware.abilities import has_devices, has_plugboard
+from mark1.hardware.devices.device_array import DeviceArray
+from mark1.hardware.devices.potentiometer import Potentiometers
+from mark1.hardware.engine.learn_kernel import Record, new_record
 from mark1.hardware.engine.playback import Presentation
-from mark1.hardware.machine import Machine
 from mark1.hardware.photocells import FULL, unpack
 
 MAX_NUMBERS = 50_000_000  # that one probe may hold
 
 RETINA = "light", "cells", "signals", "s_units"
-DIALS = "values", "shafts", "slack"
 PANEL = "nets", "lamps", "orders"
-PARTS = *RETINA, "a_units", *DIALS, *PANEL
+PARTS = *RETINA, "a_units", *Potentiometers.probe_parts, *PANEL
 _COUNTERS = "presentation", "time_s", "label", "answer", "pulses"
 
 Table = dict[str, np.ndarray]
@@ -41,16 +42,20 @@ class Probe:
 
     def __init__(
         self,
-        machine: Machine,
+        machine: Any,
         parts: str | Sequence[str] = "values",
         every: str = "presentation",
         indices: Sequence[int] | None = None,
         presentations: int | None = None,
     ) -> None:
-        if not isinstance(machine, Machine):
-            raise InputError("only a Mark I can be probed")
+        if not has_devices(machine):
+            raise InputError("only a machine whose weights are devices, such as mark1 or mlp-1960, can be probed")
+        self._device_parts = machine.devices.probe_parts
+        has_a_units = has_plugboard(machine)
+        parts_offered = (*RETINA, "a_units", *self._device_parts, *PANEL) if has_a_units else self._device_parts
+        rates_offered = ("presentation", "tick") if has_a_units else ("presentation",)
         self.parts = tuple(dict.fromkeys([parts] if isinstance(parts, str) else parts))
-        for key, given, choices in ("parts", self.parts, PARTS), ("every", [every], ("presentation", "tick")):
+        for key, given, choices in ("parts", self.parts, parts_offered), ("every", [every], rates_offered):
             for name in given:
                 if name not in choices:
                     raise InputError(f"{quoted(name)} is not a choice{nearest(name, choices)}", key=key)
@@ -64,13 +69,13 @@ class Probe:
         self._fit(machine)
         self._attach(machine)
 
-    def _attach(self, machine: Machine) -> None:
+    def _attach(self, machine: Any) -> None:
         self._machine = machine
-        machine.taps = [*machine.taps, self._take]
+        machine.listeners = [*machine.listeners, self._take]
 
     def close(self) -> None:
         self._left = 0
-        self._machine.taps = [tap for tap in self._machine.taps if tap != self._take]
+        self._machine.listeners = [tap for tap in self._machine.listeners if tap != self._take]
 
     def __enter__(self) -> Self:
         return self
@@ -118,11 +123,13 @@ class Probe:
 
     # Recording
 
-    def _fit(self, machine: Machine) -> None:
+    def _fit(self, machine: Any) -> None:
         """Take each part's shape, which for R-units and shared dials follows from the machine's classes."""
-        shapes: dict[str, tuple[int, ...]] = {"a_units": (machine.config.units,)}
-        shapes |= dict.fromkeys(RETINA, machine.config.photocells.shape) | dict.fromkeys(PANEL, (machine.r_units,))
-        shapes |= dict.fromkeys(DIALS, (machine.r_units,) * machine.config.shared + shapes["a_units"])
+        shapes: dict[str, tuple[int, ...]] = dict.fromkeys(self._device_parts, machine.values.shape)
+        if has_plugboard(machine):
+            shapes["a_units"] = (machine.config.units,)
+            shapes |= dict.fromkeys(RETINA, machine.config.photocells.shape)
+            shapes |= dict.fromkeys(PANEL, (machine.r_units,))
         for part in self.parts:
             if self._blocks and shapes[part] != self._shapes[part]:
                 raise InputError("the R-units in use have changed under a probe; end it first, and start another")
@@ -149,12 +156,17 @@ class Probe:
             )
         self._held = held
 
-    def _take(self, twin: Machine, frames: Frames, order: np.ndarray, labels: np.ndarray) -> None:
+    def _take(self, twin: Any, frames: Frames, order: np.ndarray, labels: np.ndarray) -> None:
         self._fit(twin)
         count = self.reserve(len(order))
-        for start in range(0, count, step := 1 if self.every == "tick" else twin.pipeline.block):
+        if not has_plugboard(twin):
+            step, record = 1, self._devices_only
+        elif self.every == "tick":
+            step, record = 1, self._by_tick
+        else:
+            step, record = twin.pipeline.block, self._by_presentation
+        for start in range(0, count, step):
             block = slice(start, min(count, start + step))
-            record = self._by_tick if self.every == "tick" else self._by_presentation
             self._blocks.append(record(twin, frames, order[block], labels[block]))
         if self._left == 0:
             self.close()
@@ -164,14 +176,21 @@ class Probe:
         rows = rows.reshape(len(rows), -1)[:, : prod(self._shapes[part])]
         return rows.reshape(-1, *self._shapes[part]) if self.indices is None else rows[:, self.indices]
 
-    def _by_presentation(self, twin: Machine, frames: Frames, order: np.ndarray, labels: np.ndarray) -> Table:
+    def _devices_only(self, twin: Any, frames: Frames, order: np.ndarray, labels: np.ndarray) -> Table:
+        """One presentation of a learner that has devices, but not the other parts of a Mark I."""
+        first = twin.presentations
+        answers, pulses = twin.present(frames, order, labels)
+        counters = np.array([first]), np.array([twin.time_s]), labels.copy(), answers, pulses
+        parts = {part: self._kept(part, _volts(twin, twin.devices, part)[None]) for part in self.parts}
+        return dict(zip(_COUNTERS, counters, strict=True)) | parts
+
+    def _by_presentation(self, twin: Any, frames: Frames, order: np.ndarray, labels: np.ndarray) -> Table:
         config, count, first = twin.config, len(order), twin.presentations
         cells, before = config.photocells.cells, twin.copy()
-        seen = twin.photocells.expose(frames, order, first, levels=True)
-        activity, rows = twin.pipeline.activity(iter([seen]), count), np.arange(count, dtype=np.int32)
-        record = twin.new_record(count, detail=True)
-        twin.respond_to(activity, rows, labels, record)
-        ticks = np.cumsum(sum(config.clock.ticks) + config.clock.ticks[2] * np.maximum(0, record.pulses - np.int64(1)))
+        seen, activity, record = twin.trace(frames, order, labels)
+        ticks = np.cumsum(
+            sum(config.clock.ticks) + config.clock.ticks.reinforce * np.maximum(0, record.pulses - np.int64(1))
+        )
         times = (before.time_us + ticks * config.clock.tick_us) / MICRO
         table = dict(zip(_COUNTERS, (first + np.arange(count), times, labels.copy(), *record[:2]), strict=True))
 
@@ -184,33 +203,33 @@ class Probe:
             "light": lambda: frames.light[order] * np.uint8(255 if frames.binary else 1),
             "signals": lambda: seen.levels,
             "s_units": lambda: unpack(seen.lit, cells),
-            "a_units": lambda: unpack(twin.pipeline.association.fire(seen.lit), config.units),
-            "nets": lambda: record.detail[:, 0] / MICRO,
-            "lamps": lambda: record.detail[:, 1].astype(np.int8),
-            "orders": lambda: record.detail[:, 2].astype(np.int8),
+            "a_units": lambda: twin.pipeline.fired(seen),
+            "nets": lambda: record.nets / MICRO,
+            "lamps": lambda: record.lamps.astype(np.int8),
+            "orders": lambda: record.orders.astype(np.int8),
         }
         table |= {part: self._kept(part, readers[part]()) for part in self.parts if part in readers}
         if "cells" in self.parts:
             table["cells"] = np.concatenate(list(levels()))
         return table | self._dials(before, activity, labels, record)
 
-    def _dials(self, twin: Machine, activity: Any, labels: np.ndarray, record: Record) -> Table:
+    def _dials(self, twin: Any, activity: Any, labels: np.ndarray, record: Record) -> Table:
         """The dials after each presentation. They stand still between corrections, so they are read once for each."""
-        parts, count = [part for part in self.parts if part in DIALS], len(labels)
+        parts, count = [part for part in self.parts if part in self._device_parts], len(labels)
         if not parts:
             return {}
-        moved = (record.pulses > 0) | bool(twin.config.potentiometers.decay)
+        moved = (record.pulses > 0) | twin.devices.changes_with_time
         edges = np.unique([0, *np.flatnonzero(moved), count]).tolist()
         table = {part: np.empty((count, *self._shape(part))) for part in parts}
         for start, stop in pairwise(edges):
             rows = np.arange(start, stop, dtype=np.int32)
-            twin.respond_to(activity, rows, labels[start:stop], twin.new_record(len(rows)))
+            twin.respond_to(activity, rows, labels[start:stop], new_record(len(rows), twin.r_units))
             for part in parts:
-                volts = _volts(twin, part)
+                volts = _volts(twin, twin.devices, part)
                 table[part][start:stop] = volts if self.indices is None else volts.ravel()[self.indices]
         return table
 
-    def _by_tick(self, twin: Machine, frames: Frames, order: np.ndarray, labels: np.ndarray) -> Table:
+    def _by_tick(self, twin: Any, frames: Frames, order: np.ndarray, labels: np.ndarray) -> Table:
         shown, tick_us = Presentation(twin, frames, int(order[0]), int(labels[0])), twin.config.clock.tick_us
         self._hold(shown.ticks - sum(twin.config.clock.ticks))
         ticks = np.arange(1, shown.ticks + 1)
@@ -218,20 +237,21 @@ class Probe:
         counters: Any = (
             twin.presentations,
             (twin.time_us + ticks * tick_us) / MICRO,
-            shown.label,
+            labels[0],
             shown.answer,
             shown.pulses,
         )
         table = {name: np.broadcast_to(value, ticks.shape) for name, value in zip(_COUNTERS, counters, strict=True)}
+        sensed, _, record = shown.trace
         latched = phases != "expose"
         steady = {  # each part's state, the ticks for which it holds, and its state at the others
-            "light": (shown.light, ~latched, 0),
-            "signals": (shown.signals, latched, 0),
-            "s_units": (shown.lit, latched, False),
-            "a_units": (shown.active, latched, False),
-            "nets": (shown.nets, latched, 0),
-            "lamps": (shown.lamps.astype(np.int8), latched, -1),
-            "orders": (shown.orders.astype(np.int8), phases == "reinforce", 0),
+            "light": (frames.light[order[0]] * np.uint8(255 if frames.binary else 1), ~latched, 0),
+            "signals": (sensed.levels[0], latched, 0),
+            "s_units": (unpack(sensed.lit, twin.config.photocells.cells)[0], latched, False),
+            "a_units": (shown.at_read.active, latched, False),
+            "nets": (shown.at_read.nets, latched, 0),
+            "lamps": (record.lamps[0].astype(np.int8), latched, -1),
+            "orders": (record.orders[0].astype(np.int8), phases == "reinforce", 0),
         }
         for part in self.parts:
             if part in steady:
@@ -240,16 +260,16 @@ class Probe:
                 table[part] = np.where(holds.reshape(-1, *[1] * (kept.ndim - 1)), kept, otherwise)
             else:
                 states = (
-                    shown.cells_at(t) if part == "cells" else _volts(shown.machine_at(t), part) for t in ticks.tolist()
+                    shown.cells_at(t) if part == "cells" else _volts(twin, shown.devices_at(t), part)
+                    for t in ticks.tolist()
                 )
                 table[part] = np.concatenate([self._kept(part, state[None]) for state in states])
         twin.present(frames, order, labels)
         return table | {"tick": ticks, "phase": phases}
 
 
-def _volts(machine: Machine, part: str) -> np.ndarray:
-    volts = getattr(machine.rack, part)[:, : machine.config.units] / MICRO
-    return volts if machine.config.shared else volts[0]
+def _volts(machine: Any, devices: DeviceArray, part: str) -> np.ndarray:
+    return machine.as_values(getattr(devices, part)) / MICRO
 
 
 def _as_text(rows: np.ndarray) -> Iterator[str]:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from mark1.compute import rng
-from mark1.hardware.camera import Shape
+from mark1.compute.resampling import Shape
 from mark1.stimuli.audio.spectrograms import spectrogram
 from mark1.stimuli.cards import Cards, labelled
 

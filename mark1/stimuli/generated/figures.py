@@ -9,9 +9,9 @@ from math import sqrt
 import numpy as np
 
 from mark1.compute.jit import kernel
+from mark1.compute.resampling import Shape
 from mark1.compute.rng import below, draw
 from mark1.errors import InputError, quoted
-from mark1.hardware.camera import Shape
 from mark1.stimuli.cards import Cards, as_labels, detailed, labelled, require_room
 from mark1.stimuli.generated.typefaces import draw_text
 
@@ -102,7 +102,7 @@ def sides(names: tuple[str, ...], shape: Shape, size: float | None) -> Cards:
 
 
 def dots(
-    share: float, shape: Shape, chance: int, count: int | None, classes: tuple[str, ...] | None, overlap: float | None
+    share: float, shape: Shape, seed: int, count: int | None, classes: tuple[str, ...] | None, overlap: float | None
 ) -> Cards:
     """Fresh patterns, each with the same number of cells lit, dealt to the classes in turn."""
     names, count = classes or ("0", "1"), count or _DOT_PATTERNS
@@ -115,7 +115,7 @@ def dots(
     if overlap is not None and 2 * lit - kept > cells:
         raise InputError(f"two patterns that each light {lit} of {cells} cells share more than {kept}", key="overlap")
     pictures = np.zeros((count, *shape), np.uint8)
-    _scatter(pictures.reshape(count, -1), np.arange(cells, dtype=np.uint32), lit, kept, chance)
+    _scatter(pictures.reshape(count, -1), np.arange(cells, dtype=np.uint32), lit, kept, seed)
     return Cards(pictures, np.resize(as_labels(names), count))
 
 

@@ -7,8 +7,8 @@ from itertools import product
 import numpy as np
 
 from mark1.compute import rng
+from mark1.compute.resampling import Shape
 from mark1.errors import InputError
-from mark1.hardware.camera import Shape
 from mark1.stimuli.cards import Cards, labelled
 
 _LISTED = 12  # a grid of up to this many squares is shown in every pattern

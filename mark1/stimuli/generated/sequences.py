@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from mark1.compute.resampling import Shape
 from mark1.compute.rng import draws
-from mark1.hardware.camera import Shape
 from mark1.stimuli.cards import Cards
 
 
@@ -19,9 +19,9 @@ def filmed(strips: np.ndarray, frames: int, delay: int) -> np.ndarray:
     return np.ascontiguousarray(np.pad(film, ((0, 0), (0, delay), (0, 0), (0, 0))))
 
 
-def xor_stream(length: int, chance: int) -> Cards:
+def xor_stream(length: int, seed: int) -> Cards:
     """Elman's bits: two at random, then their XOR, over and over. Each is labelled with the one after it."""
-    bits = draws(chance, 3 * (length // 3 + 1)).reshape(-1, 3) >> 62
+    bits = draws(seed, 3 * (length // 3 + 1)).reshape(-1, 3) >> 62
     bits[:, 2] = bits[:, 0] ^ bits[:, 1]
     stream = bits.ravel().astype(np.uint8)
     return Cards(stream[:length, None, None] * np.uint8(255), stream[1 : length + 1].astype("U1"))

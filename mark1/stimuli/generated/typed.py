@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from mark1.compute.resampling import Shape
 from mark1.errors import InputError, nearest, quoted
-from mark1.hardware.camera import Shape, photograph
+from mark1.hardware.camera import photograph
 from mark1.stimuli.cards import Cards, as_labels, in_turn, labelled, require_room
 from mark1.stimuli.generated.bitmap import text_to_picture
 from mark1.stimuli.generated.puzzles import every_pattern

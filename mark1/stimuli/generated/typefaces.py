@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mark1.compute.resampling import Shape
 from mark1.errors import InputError, quoted
-from mark1.hardware.camera import Shape
 
 OUTLINES = {
     "A": "0,12 4.6,0 | 5.4,0 10,12 | 1.5,8.5 8.5,8.5",

@@ -14,14 +14,15 @@ from pathlib import Path
 
 import numpy as np
 
+from mark1.compute.resampling import Shape, window
 from mark1.core.reading import Framing, PictureReading
 from mark1.errors import InputError
-from mark1.hardware.camera import Shape, photograph, window
+from mark1.hardware.camera import photograph
 from mark1.stimuli.cards import DETAIL, require_room
 from mark1.stimuli.photos.page import figure_on, ink_on, thickened
 from mark1.stimuli.photos.picture_file import REDUCED_SIDE, in_8_bits, read_picture, white_of_type
-from mark1.stimuli.records import log
-from mark1.stimuli.scaling.pixels import levels_of, white_for
+from mark1.stimuli.records import Records, log
+from mark1.stimuli.scaling.pixels import levels_of, size_of, white_for
 from mark1.stimuli.scaling.placement import has_lesson_ground, is_placed_like_lesson
 
 _LARGE_FILE = 4_000  # bytes
@@ -62,6 +63,27 @@ def read_card(path: Path, reading: PictureReading, shape: Shape) -> np.ndarray:
     light = _light_if_like_lesson(picture, reading, shape)
     if light is not None:
         return np.pad(light, _MARGIN).repeat(DETAIL, axis=0).repeat(DETAIL, axis=1)
+    return _card_of_page(path, picture, reading, shape)
+
+
+def cards_of_pages(records: Records, reading: PictureReading, shape: Shape) -> np.ndarray:
+    """Pictures that came as numbers, each framed as it would be if it were a file."""
+    require_room(len(records), _card_shape(shape))
+    cards = np.empty((len(records), *_card_shape(shape)), np.uint8)
+    for row, values in enumerate(records.values):
+        picture = values.mean(axis=2) if values.ndim == 3 else values.reshape(size_of(records))
+        picture = picture.astype(np.float32) - min(0, float(picture.min()))
+        peak = float(picture.max())
+        if reading.page.ink != "as_is":
+            picture = in_8_bits(picture, white_for(peak))
+        elif values.dtype.kind != "f" and not reading.page.deep_white:
+            picture = in_8_bits(picture, records.white or 255)
+        cards[row] = _card_of_page(records.place(row), picture, reading, shape)
+    return cards
+
+
+def _card_of_page(path: Path | str, picture: np.ndarray, reading: PictureReading, shape: Shape) -> np.ndarray:
+    """`path` is the picture's file, or else only a name for it."""
     ink, zoom, centre = _framed_page(path, picture, reading.page, shape)
     return window(thresholded(ink, reading.threshold), _card_shape(shape), centre, zoom * DETAIL)
 
@@ -97,7 +119,7 @@ def _on_lesson_scale(picture: np.ndarray, reading: PictureReading) -> np.ndarray
     return levels_of(picture[None], scale)[0]
 
 
-def _framed_page(path: Path, picture: np.ndarray, page: Framing, shape: Shape) -> tuple[np.ndarray, float, Point]:
+def _framed_page(path: Path | str, picture: np.ndarray, page: Framing, shape: Shape) -> tuple[np.ndarray, float, Point]:
     """The ink, the cells to each of its pixels, and the point of it that goes to the retina's centre."""
     if isinstance(page.crop, int):
         if page.crop > min(picture.shape):
@@ -108,7 +130,8 @@ def _framed_page(path: Path, picture: np.ndarray, page: Framing, shape: Shape) -
 
     cropped = page.crop == "figure"
     ink, found = figure_on(_page_levels(path, picture, page), page.ink, cropped)
-    if found and max(ink.shape) < DETAIL * min(shape) and min(picture.shape) >= REDUCED_SIDE:
+    is_too_coarse = found and max(ink.shape) < DETAIL * min(shape) and min(picture.shape) >= REDUCED_SIDE
+    if is_too_coarse and isinstance(path, Path):
         ink, found = figure_on(_page_levels(path, read_picture(path, reduced=False), page), page.ink, cropped)
     zoom = min(shape[0] / ink.shape[0], shape[1] / ink.shape[1])
     y, x = ink.shape[0] / 2, ink.shape[1] / 2
@@ -126,7 +149,7 @@ def _framed_page(path: Path, picture: np.ndarray, page: Framing, shape: Shape) -
     return ink, zoom, (y, x)
 
 
-def _page_levels(path: Path, picture: np.ndarray, page: Framing) -> np.ndarray:
+def _page_levels(path: Path | str, picture: np.ndarray, page: Framing) -> np.ndarray:
     """The picture in 8 bits. Ink is judged against its own page, and grey levels against the lesson's white."""
     if picture.dtype == np.uint8:
         return picture

@@ -39,7 +39,7 @@ def remembered(max_bytes: int, files: int = 4) -> Callable[[Reader], Reader]:
             paths = [each for each in (*arguments, *options.values()) if isinstance(each, Path)]
             for path in paths:
                 require_file(path, max_bytes)
-            with _blamed_on(paths[0]):
+            with _errors_in(paths[0]):
                 return kept(tuple(map(stamp, paths)), *arguments, **options)
 
         return reader
@@ -77,7 +77,7 @@ def npz(path: Path, arrays: tuple[str, str] | None) -> Records:
             with archive.open(members[name]) as file:
                 found.append(_read_npy(file))
     pictures, labels = found if arrays else sorted(found, key=lambda array: (-array.size, -array.ndim))
-    return as_records(pictures, _names(labels), str(path))
+    return as_records(pictures, label_names(labels), str(path))
 
 
 @remembered(MAX_ARRAY_BYTES)
@@ -98,7 +98,7 @@ def _bundled_digits() -> Records:
     """Straight from scikit-learn's file, since importing the library takes longer than most runs."""
     package = Path(find_spec("sklearn").origin).parent  # type: ignore[union-attr, arg-type]
     table = np.loadtxt(package / "datasets" / "data" / "digits.csv.gz", np.uint8, delimiter=",")
-    return Records(table[:, :-1].reshape(-1, 8, 8), _names(table[:, -1]), "digits", white=16)
+    return Records(table[:, :-1].reshape(-1, 8, 8), label_names(table[:, -1]), "digits", white=16)
 
 
 def as_records(values: np.ndarray, labels: np.ndarray, origin: str) -> Records:
@@ -123,8 +123,8 @@ def as_records(values: np.ndarray, labels: np.ndarray, origin: str) -> Records:
 def _paired(read: Callable[[IO[bytes]], np.ndarray], path: Path, labels: Path | None) -> Records:
     if not labels:
         raise InputError("give the file of its classes as `labels`")
-    with _blamed_on(labels), open_unzipped(labels) as file:
-        names = _names(read(file))
+    with _errors_in(labels), open_unzipped(labels) as file:
+        names = label_names(read(file))
     with open_unzipped(path) as file:
         return as_records(read(file), names, str(path))
 
@@ -162,7 +162,7 @@ def _values(file: IO[bytes], shape: tuple[int, ...], kind: np.dtype) -> np.ndarr
     return data.view(kind)
 
 
-def _names(labels: np.ndarray) -> np.ndarray:
+def label_names(labels: np.ndarray) -> np.ndarray:
     """Labels as text, from a column of numbers or text, or from rows with a single 1."""
     if labels.ndim == 2 and labels.shape[1] == 1:
         labels = labels[:, 0]
@@ -185,7 +185,7 @@ def _names(labels: np.ndarray) -> np.ndarray:
 
 
 @contextmanager
-def _blamed_on(path: Path) -> Iterator[None]:
+def _errors_in(path: Path) -> Iterator[None]:
     try:
         yield
     except InputError as error:

@@ -5,10 +5,10 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from mark1.compute.resampling import Shape
 from mark1.core.labels import name_of
 from mark1.core.reading import Crop, Ink, Lens, PictureReading, Reading
 from mark1.errors import InputError, nearest
-from mark1.hardware.camera import Shape
 from mark1.stimuli.cards import Cards, as_labels, blanks, by_class, in_turn
 from mark1.stimuli.photos.framing import card_crop, read_cards
 from mark1.stimuli.photos.picture_file import SUFFIXES, read_picture
@@ -20,6 +20,7 @@ MAX_FILES = 300_000
 MAX_DEPTH = 8
 
 _STRAY_FOLDERS = ("__macosx", "@eadir", "__pycache__", "$recycle.bin")
+_SPLIT_FOLDERS = ("train", "training", "test", "testing", "val", "valid", "validation")
 _UNREAD_PICTURES = (".avif", ".svg", ".pdf", ".psd", ".dng", ".cr2", ".cr3", ".nef", ".arw", ".jxl", ".jp2", ".eps")
 PICTURE_SUFFIXES = (*SUFFIXES, *_UNREAD_PICTURES)
 
@@ -104,6 +105,11 @@ def list_pictures(
         raise InputError(f"this folder holds no {noun}s", path)
     if not files:
         raise InputError(f"no subfolder holds a {noun}; make one for each class, named after it", path)
+    names = {name for name, _ in files}
+    are_nested = all(file.parent.parent != path for _, file in files)
+    if classes and are_nested and all(name.lower() in _SPLIT_FOLDERS for name in names):
+        training = max(names, key=lambda name: name.lower().startswith("train"))
+        raise InputError(f"its subfolders are parts of a data set, and not classes; give {path / training}", path)
     return files, strays
 
 

@@ -14,6 +14,8 @@ from mark1.files.tables import Row, Table
 from mark1.settings.document import plain_name
 
 LABEL_HEADINGS = ("label", "labels", "class", "target", "category", "species", "digit", "letter")
+TRUTH_VALUES = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}
+MISSING = ("nan", "na", "n/a", "#n/a", "null", "?")
 
 _SAMPLE_ROWS = 50
 _ONE_GROUP = r"[-+]?[1-9]\d{0,2}MARK\d{3}"  # this is a thousand or so in some countries, and one or so in others
@@ -64,19 +66,22 @@ def read_grid(table: Table, headed: bool | None = None) -> Grid:
 
 def _is_header(first: Row, below: list[Row]) -> bool:
     values = np.array([list(map(number, row.cells)) for row in (first, *below)])
+    if _is_like_rows_below(first, below):
+        return False
     is_number = ~np.isnan(values)
     numeric_below = is_number[1:].mean(axis=0) >= 0.5 if below else np.ones(len(first.cells), bool)
     is_filled = np.array([bool(cell.strip()) for cell in first.cells])
     compared = numeric_below & is_filled
     if not compared.any() or np.mean(~is_number[0, compared]) > 0.5:
         return True
-    # The headings may be numbers themselves, as pandas writes them, or as wavelengths are. Then they rise.
+    # The headings may be numbers themselves, as pandas writes them, or as wavelengths are.
     numbers = values[0, is_number[0]].tolist()
     words = [cell for cell, numeric in zip(first.cells, is_number[0], strict=True) if cell.strip() and not numeric]
+    label_words = [word for word in words if plain_name(word.lstrip("# ")) in LABEL_HEADINGS]
+    if label_words and len(set(numbers)) == len(numbers) and not _is_a_class(label_words[0], below):
+        return True
     if len(numbers) < 2 or not all(a < b for a, b in pairwise(numbers)):
         return False
-    if any(plain_name(word.lstrip("# ")) in LABEL_HEADINGS for word in words):
-        return True
     others_rise = (np.diff(values[1:, is_number[0]], axis=1) > 0).all(axis=1).any()
     counting = numbers[0] in (0, 1, 2) and numbers[-1] - numbers[0] == len(numbers) - 1
     if others_rise or any(word in row.cells for word in words for row in below):
@@ -87,6 +92,20 @@ def _is_header(first: Row, below: list[Row]) -> bool:
         cause = "this row could be a header or data; add a header of words, such as label,a,b"
         raise InputError(cause, line=first.line)
     return False
+
+
+def _is_a_class(word: str, below: list[Row]) -> bool:
+    """A word such as `target` can be a class's name, and then it comes again and again."""
+    return sum(word in row.cells for row in below) > 1
+
+
+def _is_like_rows_below(first: Row, below: list[Row]) -> bool:
+    """Whether a row has `yes` or `no` wherever the others do, as it must if it is data."""
+    columns = zip(*(row.cells for row in below), strict=True)
+    truths = [
+        place for place, cells in enumerate(columns) if all(cell.strip().lower() in TRUTH_VALUES for cell in cells)
+    ]
+    return len(truths) > 1 and all(first.cells[place].strip().lower() in TRUTH_VALUES for place in truths)
 
 
 def _plain_grid(table: Table, header: Row | None, sample: list[Row]) -> Grid | None:
@@ -132,7 +151,8 @@ def _any_grid(table: Table, header: Row | None) -> Grid:
         doubtful = np.array([any(pattern.fullmatch(cell) for pattern in _EITHER_WAY.values()) for cell in cells])
         row, column = np.argwhere(doubtful[cell_at])[0]
         cause = f"{quoted(cells[cell_at[row, column]])} could have decimals or thousands"
-        raise InputError(f"{cause}; save the numbers with no mark between thousands", line=lines[row])
+        advice = "save the numbers with no mark between thousands, and with a decimal point"
+        raise InputError(f"{cause}; {advice}", line=lines[row])
     values = np.array([number(cell, mark) for cell in cells])[cell_at]
     return Grid(header, values, np.array(lines), lambda column: [cells[at] for at in cell_at[:, column].tolist()])
 

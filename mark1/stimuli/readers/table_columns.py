@@ -10,14 +10,15 @@ import numpy as np
 from mark1.core.reading import Columns
 from mark1.errors import InputError, nearest, quoted
 from mark1.settings.document import plain_name
-from mark1.stimuli.readers.table_cells import LABEL_HEADINGS, Grid
-from mark1.stimuli.scaling.pixels import has_pixel_headings, is_pixel_heading
+from mark1.stimuli.readers.table_cells import LABEL_HEADINGS, MISSING, TRUTH_VALUES, Grid
+from mark1.stimuli.scaling.pixels import MIN_PIXELS, has_pixel_headings, is_pixel_heading
 
-TRUTH_VALUES = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}
+COLUMN_NUMBER = re.compile(r"(?:column )?(\d{1,9})", re.IGNORECASE)
 
 _OUTPUT_HEADINGS = ("y", "out", "output", "answer", "outcome", "result", "kind")
 _NAME_HEADINGS = ("", "id", "unnamed:_0", "file", "filename", "path", "date", "datetime", "timestamp")
 _COUNTER_HEADINGS = ("index", "no", "no.", "nr", "#", "row")  # these can be measurements too
+_CODE_WORDS = {"id", "code", "key", "serial", "number", "num", "no", "no.", "nr"}
 _NUMBER_WITH_UNIT = re.compile(r"[$€£¥<>~]? ?[-+]?\d[\d.,]* ?([^\W\d]{1,4}|[%$€£¥°]\w?)?")
 _DATE = re.compile(r"\d{1,4}([-./])\d{1,2}\1\d{1,4}")
 _MAX_GUESSED_CLASSES = 100
@@ -32,7 +33,7 @@ def choose_columns(
     try:
         labels: tuple[int, ...] = (table.find(label_column, "label_column"),) if label_column else ()
         if wanted:
-            inputs = tuple(table.find(name, "columns") for name in wanted)
+            inputs = table.in_order([table.find(name, "columns") for name in wanted], lesson)
             labels = labels or table.guess_labels([place for place in table.useful() if place not in inputs])
         elif lesson and (matched := table.match(lesson, labels)):
             inputs, labels = matched
@@ -69,11 +70,18 @@ class _Survey:
         return quoted(self.headings[place]) if self.headings[place] else f"column {place + 1}"
 
     def find(self, given: str, key: str) -> int:
-        """The column with this heading, or with this number from 1."""
-        if given.isdecimal():
-            if not (len(given) < 10 and 1 <= int(given) <= self.width):
-                raise InputError(f"`{key}` should be from 1 to {self.width}, not {quoted(given)}")
-            return int(given) - 1
+        """The column with this heading, or with this number from 1. `column 3` is always a number."""
+        if by_number := COLUMN_NUMBER.fullmatch(given):
+            place = int(by_number[1]) - 1
+            is_in_table = 0 <= place < self.width
+            if plain_name(given) not in self.names:
+                if not is_in_table:
+                    raise InputError(f"`{key}` should be from 1 to {self.width}, not {quoted(given)}")
+                return place
+            headed = self.names.index(plain_name(given))
+            if given.isdecimal() and is_in_table and headed != place:
+                cause = f"{quoted(given)} could be a column's number or its heading"
+                raise InputError(f"{cause}; write 'column {place + 1}' or 'column {headed + 1}'")
         if plain_name(given) not in self.names:
             raise InputError(f"no column is headed {quoted(given)}{nearest(given, filter(None, self.headings))}")
         if self.names.count(plain_name(given)) > 1:
@@ -91,15 +99,23 @@ class _Survey:
             return True
         if self.is_text[place] and _DATE.match(self.grid.text(place)[0]):
             return True
-        if name.endswith("_id") or self.headings[place].endswith(("Id", "ID")):
-            return len(set(self.grid.text(place))) == self.rows
+        if self._is_headed_as_id(place):  # with a few values it may be the labels, as `class_id` is
+            return len(set(self.grid.text(place))) > min(self.rows / 5, _MAX_GUESSED_CLASSES) and not any(
+                word in name for word in LABEL_HEADINGS
+            )
+        if name not in _COUNTER_HEADINGS and name.split("_")[-1] in _CODE_WORDS:
+            return self.rows > 10 and len(set(self.grid.text(place))) > 0.9 * self.rows
         if name not in _COUNTER_HEADINGS and place > 0:
             return False
         steps = np.diff(self.grid.values[:, place])
         if name in _COUNTER_HEADINGS:
             return bool((steps == 1).all() or (place == 0 and self.rows > 10 and (steps > 0).all()))
         is_square = _is_square(self.width - 1) and not self.grid.header  # one picture for each class, numbered
-        return self.rows >= 20 and name not in LABEL_HEADINGS and bool((steps == 1).all()) and not is_square
+        counts_rows = self.grid.values[0, place] in (0, 1) and bool((steps == 1).all())
+        return self.rows >= 20 and name not in LABEL_HEADINGS and counts_rows and not is_square
+
+    def _is_headed_as_id(self, place: int) -> bool:
+        return self.names[place].endswith("_id") or self.headings[place].endswith(("Id", "ID"))
 
     # The labels
 
@@ -107,9 +123,14 @@ class _Survey:
         """The only column that can be the labels. Where several could be, the user is asked."""
         if len(places) == 1 and self.grid.header:
             return (places[0],)
-        for headings in LABEL_HEADINGS[:4], LABEL_HEADINGS[4:], self._output_headings():
-            if named := [place for place in places if self.names[place] in headings]:
-                return self._only(named)
+        plainly, loosely, outputs = (
+            [place for place in places if self.names[place] in headings]
+            for headings in (LABEL_HEADINGS[:4], LABEL_HEADINGS[4:], self._output_headings())
+        )
+        if loosely and not plainly:
+            return self._only(sorted([*loosely, *filter(self._has_few_values, outputs)]))
+        if plainly or outputs:
+            return self._only(plainly or outputs)
         if odd := self._headed_unlike_pixels(places):
             return odd if self._is_one_hot(odd) else self._only(self._likely_labels(odd) or list(odd))
         one_hot = self._one_hot_run(places)
@@ -136,7 +157,8 @@ class _Survey:
 
     def _headed_unlike_pixels(self, places: Sequence[int]) -> tuple[int, ...]:
         odd = tuple(place for place in places if not is_pixel_heading(self.headings[place]))
-        return odd if len(odd) < len(places) / 2 else ()
+        pixels = len(places) - len(odd)
+        return odd if len(odd) < pixels and (_is_square(pixels) or pixels >= MIN_PIXELS) else ()
 
     def _likely_labels(self, places: Sequence[int]) -> list[int]:
         if not places:
@@ -144,7 +166,12 @@ class _Survey:
         ends = sorted({places[0], places[-1]})
         words = [place for place in places if self.is_text[place] and self._has_few_values(place)]
         if not self.grid.header:
-            return words or self._likely_without_header(ends)
+            if not words:
+                return self._likely_without_header(ends)
+            # An end column of numbers is a rival if it is unlike most of the others, in having few values.
+            sample = [place for place in places[:_MAX_GUESSED_CLASSES] if not self.is_text[place]]
+            few = [place for place in sample if self._has_few_values(place)]
+            return sorted([*words, *(place for place in few if place in ends and 2 * len(few) < len(sample))])
         numbers = [place for place in places if not self.is_text[place] and self._has_few_values(place)]
         if len(words) == 1 and words[0] in ends:
             return sorted([*words, *(place for place in numbers if place in ends and not self._is_numbered(place))])
@@ -202,24 +229,32 @@ class _Survey:
     # The inputs
 
     def inputs_beside(self, labels: tuple[int, ...]) -> tuple[int, ...]:
-        places = [place for place in self.useful() if place not in labels]
+        places = [place for place in self.useful() if place not in labels and not self._is_headed_as_id(place)]
         strays = self._headed_unlike_pixels(places)
         for place in strays:
-            if not self.is_text[place]:
+            if not self.is_text[place] and (labels or self.names[place] not in LABEL_HEADINGS):
                 raise InputError(f"the column {self.name(place)} is neither the label nor a pixel; remove it")
         places = [place for place in places if place not in strays and not self._is_remark(place)]
         if not places:
             raise InputError("there is no column of numbers beside the labels")
-        numbered = [re.fullmatch(r"(\D*)(\d{1,9})", self.names[place]) for place in places]
-        if all(numbered) and len({match[1] for match in numbered if match}) == 1:
-            places.sort(key=lambda place: int(re.sub(r"\D", "", self.names[place])))
-        return tuple(places)
+        return self.in_order(places, None)
+
+    def in_order(self, places: list[int], lesson: Columns | None) -> tuple[int, ...]:
+        """Inputs go in the lesson's order if they have its headings, pixels by number, and the rest as they stand."""
+        names = [self.names[place] for place in places]
+        lesson_names = [plain_name(lesson.headings[place]) for place in lesson.inputs] if lesson else []
+        if len(set(names)) == len(names) and sorted(names) == sorted(lesson_names):
+            by_name = dict(zip(names, places, strict=True))
+            return tuple(by_name[name] for name in lesson_names)
+        if all(re.fullmatch(r"\D+\d{1,9}", name) and is_pixel_heading(name) for name in names):
+            return tuple(sorted(places, key=lambda place: int(re.sub(r"\D", "", self.names[place]))))
+        return tuple(sorted(places))
 
     def _is_remark(self, place: int) -> bool:
         """Whether a column is text that was never meant as numbers. Other text is reported as a bad cell."""
         if not (self.is_text[place] and self.grid.header) or is_pixel_heading(self.headings[place]):
             return False
-        cells = [cell.lower() for cell in self.grid.text(place) if cell]
+        cells = [cell.lower() for cell in self.grid.text(place) if cell and cell.lower() not in MISSING]
         meant_as_numbers = sum(cell in TRUTH_VALUES or bool(_NUMBER_WITH_UNIT.fullmatch(cell)) for cell in cells)
         return meant_as_numbers < len(cells) / 2 or not cells
 
@@ -228,7 +263,9 @@ class _Survey:
         lesson_names = [plain_name(heading) for heading in lesson.headings]
         by_place = lesson_names == self.names or not (lesson.headed and self.grid.header)
         if by_place and self.width == len(lesson.inputs):
-            return (self.inputs_beside(()) if self.grid.header else tuple(range(self.width))), ()
+            if self.grid.header:
+                return self.inputs_beside(()), ()
+            return tuple(np.argsort(np.argsort(lesson.inputs)).tolist()), ()  # they stand as in the lesson's file
         if by_place:
             same_layout = self.width == len(lesson_names) and labels in ((), lesson.labels)
             if same_layout and lesson_names != self.names:  # only one of the two has a header

@@ -13,14 +13,14 @@ from mark1.files.limited import MB
 from mark1.files.tables import read_table, whole_number
 from mark1.stimuli.cards import as_labels, require_room
 from mark1.stimuli.readers.array_files import remembered
-from mark1.stimuli.readers.table_cells import Grid, number, read_grid
-from mark1.stimuli.readers.table_columns import TRUTH_VALUES, choose_columns
+from mark1.stimuli.readers.table_cells import MISSING, TRUTH_VALUES, Grid, number, read_grid
+from mark1.stimuli.readers.table_columns import COLUMN_NUMBER, choose_columns
 from mark1.stimuli.records import Records
 
 MAX_TABLE_BYTES = 250 * MB
 
+_MAX_SLIPS = 0.05  # of a column; with more bad cells than this, the column itself is in doubt
 _FOOTERS = ("total", "totals", "grand total", "sum", "average", "mean")
-_MISSING = ("nan", "na", "n/a", "#n/a", "null", "?")
 
 
 def csv(
@@ -38,8 +38,10 @@ def unlabelled_csv(path: Path, lesson_columns: Columns | None) -> Records:
 def _records(
     path: Path, label_column: str | None, wanted: tuple[str, ...] | None, lesson: Columns | None, labelled: bool
 ) -> Records:
-    names_a_heading = any(not name.isdecimal() for name in (label_column or "1", *(wanted or ())))
+    names_a_heading = any(not COLUMN_NUMBER.fullmatch(name) for name in (label_column or "1", *(wanted or ())))
     grid = _grid(path, True if names_a_heading else None)
+    if lesson and not grid.header and _starts_with_headings_of(lesson, grid):
+        grid = _grid(path, True)
     require_room(len(grid.values), ())
     columns = choose_columns(grid, label_column, wanted, lesson, labelled)
     _refuse_repeated_header(grid)
@@ -51,6 +53,13 @@ def _records(
 def _grid(path: Path, headed: bool | None) -> Grid:
     """A lesson and an exam that are cut from one file ask for it in different ways, and it is parsed once."""
     return read_grid(read_table(path, MAX_TABLE_BYTES), headed)
+
+
+def _starts_with_headings_of(lesson: Columns, grid: Grid) -> bool:
+    """Headings that are numbers, such as wavelengths, look like data unless the lesson is known to have had them."""
+    headings = sorted(number(lesson.headings[place]) for place in lesson.inputs)
+    first_row = grid.values[0]
+    return len(headings) > 1 and sorted(first_row[~np.isnan(first_row)].tolist()) == headings
 
 
 def _refuse_repeated_header(grid: Grid) -> None:
@@ -71,15 +80,23 @@ def _inputs(grid: Grid, columns: Columns) -> np.ndarray:
             if cells[row].lower() not in TRUTH_VALUES:
                 problem = f"is {quoted(cells[row])}, which is not a number" if cells[row] else "is missing"
                 cause = f"the value of {columns.name(columns.inputs[column])} {problem}"
+                if np.isnan(values[:, column]).mean() > _MAX_SLIPS:
+                    cause += "; to leave that column out, list the others as `columns`"
                 raise InputError(cause, line=int(grid.lines[row]))
             values[row, column] = TRUTH_VALUES[cells[row].lower()]
     return values
 
 
+def _one_hot_names(columns: Columns) -> list[str]:
+    """`class_cat` stands for the class `cat`. Columns that have no such names stand for 0, 1, 2 and so on."""
+    names = [columns.headings[place].partition("_")[2] for place in columns.labels]
+    return names if all(names) and len(set(names)) == len(names) else list(map(str, range(len(names))))
+
+
 def _labels(grid: Grid, columns: Columns) -> np.ndarray:
     """The labels, with 3.0 as 3, unless they show that the table was misread."""
     if len(columns.labels) > 1:
-        return as_labels(map(str, grid.values[:, list(columns.labels)].argmax(axis=1).tolist()))
+        return as_labels(_one_hot_names(columns))[grid.values[:, list(columns.labels)].argmax(axis=1)]
     labels = [
         unicodedata.normalize("NFKC", cell) if cell.isdecimal() else cell for cell in grid.text(columns.labels[0])
     ]
@@ -95,7 +112,7 @@ def _labels(grid: Grid, columns: Columns) -> np.ndarray:
     words = [name for name in counts if np.isnan(number(name))]
     singles = [name for name in counts if counts[name] == 1]
     if 0 < len(words) < len(counts) and (
-        all(word.lower() in _MISSING for word in words) or singles == words[:1] == words
+        all(word.lower() in MISSING for word in words) or singles == words[:1] == words
     ):
         raise refuse(words[0], f"the label {quoted(words[0])} is missing or mistyped, as the others are numbers")
     spellings: dict[str, str] = {}

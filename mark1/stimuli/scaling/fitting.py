@@ -5,9 +5,9 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
+from mark1.compute.resampling import Shape
 from mark1.core.reading import Ink, PictureReading, Reading, TableReading
 from mark1.errors import InputError
-from mark1.hardware.camera import Shape
 from mark1.stimuli.records import Records
 from mark1.stimuli.scaling import measurements, pixels
 from mark1.stimuli.scaling.placement import with_placement
@@ -41,7 +41,10 @@ def read_records(
         return measurements.bars(lesson, records, shape), lesson
     if isinstance(lesson, PictureReading) and _has_size_of(lesson, records, hints):
         later = _with_hints(lesson, records, hints)
-        return pixels.pictures_of(later, records), later
+        pictures = pixels.pictures_of(later, records)
+        if hints.ink == "auto":
+            pixels.warn_of_other_ground(later, pictures, records.origin)
+        return pictures, later
     if not are_pictures(records, hints, shape):
         if lesson and not _fills_retina(records, shape):
             raise InputError("the machine learned from pictures, and these rows are not pictures like them")

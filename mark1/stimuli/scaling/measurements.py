@@ -8,9 +8,9 @@ from statistics import NormalDist
 
 import numpy as np
 
+from mark1.compute.resampling import Shape
 from mark1.core.reading import ColumnScale, TableReading
 from mark1.errors import InputError
-from mark1.hardware.camera import Shape
 from mark1.stimuli.cards import require_room
 from mark1.stimuli.records import Records
 

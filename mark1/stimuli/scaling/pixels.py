@@ -5,14 +5,15 @@ from math import isqrt
 
 import numpy as np
 
+from mark1.compute.resampling import Shape
 from mark1.core.reading import Columns, Ink, PictureReading, Scale
-from mark1.hardware.camera import Shape
 from mark1.stimuli.cards import require_room
 from mark1.stimuli.records import Records, log
 
 MIN_PAGE_SIDE = 8  # a smaller picture is a pattern, with no paper around it
 
 _PIXEL_HEADING = re.compile(r"(p|px|pix|pixel)[ _.-]?\d+([ _.-]\d+)?|\d+x\d+|r\d+c\d+", re.IGNORECASE)
+MIN_PIXELS = 64  # fewer columns that are headed p1, p2 and so on are pixels only if they make a square
 _SAMPLE = 1000  # pictures that a decision is taken from
 _VALUES_AT_ONCE = 1 << 18
 _MIN_PICTURES_FOR_STRAYS = 10
@@ -40,7 +41,10 @@ def looks_like_pictures(records: Records) -> bool:
     spans = np.ptp(rows, axis=0)
     if spans.any() and np.median(spans[spans > 0]) < (high - low) / 3:
         return False
-    return has_pixel_headings(records.columns) or _has_rows_of_pixels(rows)
+    is_square = isqrt(rows.shape[1]) ** 2 == rows.shape[1]
+    return (has_pixel_headings(records.columns) and (is_square or rows.shape[1] >= MIN_PIXELS)) or _has_rows_of_pixels(
+        rows
+    )
 
 
 def _has_rows_of_pixels(rows: np.ndarray) -> bool:
@@ -128,6 +132,12 @@ def pictures_of(reading: PictureReading, records: Records) -> np.ndarray:
     if reading.mirror:
         pictures = pictures[:, :, ::-1]
     return np.ascontiguousarray(pictures)
+
+
+def warn_of_other_ground(reading: PictureReading, pictures: np.ndarray, origin: str) -> None:
+    if reading.plain_ground and np.mean(bright_borders(sample_of(pictures)) > 0.9) > 0.5:
+        advice = "If these are negatives, invert them, or give the set an `ink`."
+        log.warning("%r has ink all round its borders, where the lesson had a plain ground. %s", origin, advice)
 
 
 def _warn_of_misfit(records: Records, scale: Scale) -> None:

@@ -5,11 +5,11 @@ import pygame
 from pygame import Rect
 
 from mark1.console.control import actions
-from mark1.console.model.narration import percent
 from mark1.console.view import sprites
 from mark1.console.view.panels.parts import titled
 from mark1.console.view.pen import LEFT, RIGHT, Drag, Fill, Pen, Pixel, Spot, share_of
 from mark1.console.view.theme import AMBER, DIM, FAINT, PANEL, RULE, TEXT, mix
+from mark1.wording import percent
 
 _MIN_CARDS = 20  # along the axis
 
@@ -46,7 +46,7 @@ def draw(pen: Pen, rect: Rect) -> None:
         pen.put(sprites.disc(pen.px(13), AMBER), line[-1])
 
     keys = [("recent", AMBER, taught)] + [("exam", TEXT, exam)] * bool(np.isfinite(exam[-1:]).any())
-    labels = [f"{name} {percent(shares[-1])}" if len(shares) else name for name, _, shares in keys]
+    labels = [f"{name} {percent(shares[-1], 0)}" if len(shares) else name for name, _, shares in keys]
     _, *places = pen.columns(legend, 48 * (legend.width > pen.px(380)), 22, 140, 22, Fill(), gap=5)
     for (_, colour, _), label, sample, words in zip(keys, labels, places[::2], places[1::2], strict=False):
         pen.line(np.linspace(sample.midleft, sample.midright, 6), colour, 2.6, dashed=colour == TEXT)

@@ -3,16 +3,16 @@
 import numpy as np
 from pygame import Rect
 
-from mark1.console.model.narration import duration, percent
 from mark1.console.view.panels.parts import meter, recess, titled
 from mark1.console.view.pen import CENTRE, Fill, Pen, Spot
 from mark1.console.view.theme import BLACK, GLOW, PENCIL
+from mark1.wording import clock_time, percent
 
 
 def draw(pen: Pen, rect: Rect) -> None:
     snapshot, curve, body = pen.snapshot, pen.console.session.curve, titled(pen, rect, "meters", "Clock")
     counters, gauges = pen.rows(body, 128, Fill(), gap=6)
-    figures = {"machine time": duration(snapshot.time_s), "cards shown": f"{snapshot.learner.presentations:,}"}
+    figures = {"machine time": clock_time(snapshot.time_s), "cards shown": f"{snapshot.learner.presentations:,}"}
     for (name, figure), place in zip(figures.items(), pen.rows(counters, Fill(), Fill(), gap=4), strict=True):
         window, label = pen.rows(place, Fill(), 24)
         recess(pen, window, BLACK)
@@ -25,7 +25,9 @@ def draw(pen: Pen, rect: Rect) -> None:
         readings.append(
             ("units firing", firing / len(snapshot.active), f"{firing:,}", "How many A-units this card fires.")
         )
-    readings.append(("right lately", curve.lately, percent(curve.lately), "How many of the last cards it got right."))
+    readings.append(
+        ("right lately", curve.lately, percent(curve.lately, 0), "How many of the last cards it got right.")
+    )
     for (name, reading, figure, tip), place in zip(readings, pen.grid(gauges, len(readings), 0.85, 4), strict=True):
         side = min(place.width / pen.unit, place.height / pen.unit - 22)
         _, face, label, _ = pen.rows(place, Fill(), side, 22, Fill())

@@ -5,12 +5,12 @@ from pygame import Rect
 
 from mark1.console.control.console import Focus
 from mark1.console.control.controls import switches
-from mark1.console.model.narration import counted
 from mark1.console.model.weight_maps import projection
 from mark1.console.view import sprites
 from mark1.console.view.panels.parts import Field, heat_map, recess, titled
 from mark1.console.view.pen import CENTRE, Fill, Pen, Spot
 from mark1.console.view.theme import BLACK, ENAMEL, GLOW, INK, PAPER, TEXT, mix
+from mark1.wording import counted
 
 
 def draw(pen: Pen, rect: Rect) -> None:
@@ -35,7 +35,8 @@ def draw(pen: Pen, rect: Rect) -> None:
 
 def _lamps(pen: Pen, field: Field) -> None:
     """A lamp follows its cell, and burns fully for as long as the relay holds."""
-    snapshot, cells, side = pen.snapshot, pen.snapshot.learner.photocells, round(field.pitch)
+    snapshot = pen.snapshot
+    side = round(field.pitch)
     levels = np.maximum(0.85 * snapshot.cells**0.7, snapshot.signals).clip(0, 1)
     focus = pen.console.focus
     if pen.findings and focus and focus.kind == "response" and snapshot.machine:
@@ -48,7 +49,7 @@ def _lamps(pen: Pen, field: Field) -> None:
         bulbs = [sprites.lamp(side, level) for level in range(sprites.LAMP_STEPS + 1)]
         steps = np.rint(levels.ravel() * sprites.LAMP_STEPS).astype(int).tolist()
         pen.surface.fblits([(bulbs[step], corner) for step, corner in zip(steps, field.corners(side), strict=True)])
-        for centre in field.centres(np.flatnonzero(cells.dead)):
+        for centre in field.centres(np.flatnonzero(snapshot.faults.get("dead_cells", ()))):
             pen.put(sprites.broken(side), centre)
 
     if pen.findings and focus and focus.kind == "cell":

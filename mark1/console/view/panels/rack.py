@@ -82,7 +82,7 @@ def _rooms(pen: Pen, rect: Rect, banks: list[Bank]) -> list[Rect]:
 
 def _bank(pen: Pen, room: Rect, bank: Bank, number: int, scale: float) -> Field:
     machine, count = pen.snapshot.machine, min(len(bank.values), _MAX_SPECKS)
-    title = meanings(machine, number)[0] if machine and not pen.snapshot.in_code else bank.title
+    title = meanings(machine, number)[0] if machine and not pen.snapshot.in_binary_code else bank.title
     if machine and len(pen.snapshot.banks) > 1 and len(title) < 3 and room.width > 2 * room.height:
         label, room = pen.columns(room, 30, Fill())
         pen.text(title, label, 15, DIM, "bold")
@@ -152,8 +152,8 @@ def _marks(pen: Pen, field: Field, bank: Bank, number: int) -> None:
     machine, focus, side = pen.snapshot.machine, pen.console.focus, max(int(field.pitch), 6)
     units = bank.units[: field.count_]
     if machine and field.pitch >= _MIN_DIAL:
-        removed = np.append(machine.removed, np.zeros(machine.rack.size - len(machine.removed), bool))
-        stuck = machine.rack.stuck[number * machine.config.shared]
+        removed = np.append(machine.removed, np.zeros(machine.devices.size - len(machine.removed), bool))
+        stuck = machine.devices.stuck[number * machine.config.shared]
         for centre in field.centres(np.flatnonzero(removed[units])):
             pen.put(sprites.broken(side), centre)
         for centre in field.centres(np.flatnonzero(stuck[units])):

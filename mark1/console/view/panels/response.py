@@ -47,7 +47,7 @@ def _row(pen: Pen, rect: Rect, r: int, share: float | None, chosen: bool) -> Non
     snapshot, high = pen.snapshot, min(rect.height / pen.unit, 40)
     if chosen:
         pen.box(rect, mix(ENAMEL, PAPER, 0.75), 6)
-    classes = [] if snapshot.in_code else pen.console.session.classes
+    classes = [] if snapshot.in_binary_code else pen.console.session.classes
     name = classes[r : r + 1]
     wide = rect.width > pen.px(150)
     names = min(max(42 if wide else 22, 11 * max(map(len, classes), default=0)), rect.width / pen.unit * 0.42)

@@ -9,7 +9,7 @@ from mark1.console.control.console import Control
 from mark1.console.model.player import AUTO, FLAT_OUT
 from mark1.console.view.pen import CENTRE, FINGER, LEFT, Fill, Pen, Spot
 from mark1.console.view.theme import AMBER, BUTTON, DIM, FAINT, PAPER, RULE, TEXT, mix
-from mark1.hardware.engine.playback import PHASES
+from mark1.core.config import Phases
 
 
 def draw(pen: Pen, rect: Rect) -> None:
@@ -48,7 +48,7 @@ def _words(pen: Pen, rect: Rect, headline: str, text: str) -> None:
 
 def _phases(pen: Pen, rect: Rect) -> None:
     snapshot = pen.snapshot
-    for phase, (name, place) in enumerate(zip(PHASES, pen.columns(rect, *[Fill()] * 4, gap=6), strict=True)):
+    for phase, (name, place) in enumerate(zip(Phases._fields, pen.columns(rect, *[Fill()] * 4, gap=6), strict=True)):
         _, label, bar, _ = pen.rows(place, Fill(), 22, 4, Fill(), gap=1)
         now = snapshot.phase == phase
         pen.text(f"{phase + 1} {name}", label, 14, AMBER if now else FAINT, "engraved")

@@ -1,0 +1,35 @@
+"""The steps of a scenario. The runner, the console and the replays all drive a machine through these.
+
+To add a kind of step, write an `Action` and list it in `WrittenStep`.
+"""
+
+from mark1.experiments.steps.action import Action, option
+from mark1.experiments.steps.editing import Damage, Reset, Set, Turn, Wait
+from mark1.experiments.steps.files import FINAL_MACHINE, Load, Probe, Program, Save
+from mark1.experiments.steps.presenting import MAX_PRESENTATIONS, Show, Teach, Train
+from mark1.experiments.steps.step import Step, StepField, WrittenStep
+from mark1.experiments.steps.testing import Bounds, Test
+
+__all__ = [
+    "FINAL_MACHINE",
+    "MAX_PRESENTATIONS",
+    "Action",
+    "Bounds",
+    "Damage",
+    "Load",
+    "Probe",
+    "Program",
+    "Reset",
+    "Save",
+    "Set",
+    "Show",
+    "Step",
+    "StepField",
+    "Teach",
+    "Test",
+    "Train",
+    "Turn",
+    "Wait",
+    "WrittenStep",
+    "option",
+]

@@ -1,0 +1,104 @@
+"""A step: an action with a caption, and how a scenario writes it."""
+
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from pydantic import BaseModel, GetCoreSchemaHandler, GetPydanticSchema, model_validator
+from pydantic_core import core_schema
+
+from mark1.errors import InputError
+from mark1.experiments.steps.action import Action, option
+from mark1.experiments.steps.editing import Damage, Reset, Set, Turn, Wait
+from mark1.experiments.steps.files import Load, Probe, Program, Save
+from mark1.experiments.steps.presenting import Show, Teach, Train
+from mark1.experiments.steps.testing import Test
+from mark1.settings.model import Model
+from mark1.stimuli import StimulusSet
+
+
+class WrittenStep(Model):
+    """One action, with or without a caption; or a caption alone."""
+
+    caption: str = option("", "What a presenter would say here", max_length=2000)
+    train: Train | None = None
+    test: Test | None = None
+    show: Show | None = None
+    teach: Teach | None = None
+    turn: Turn | None = None
+    set: Set | None = None
+    damage: Damage | None = None
+    reset: Reset | None = None
+    wait: Wait | None = None
+    save: Save | None = None
+    load: Load | None = None
+    program: Program | None = None
+    probe: Probe | None = None
+
+    @classmethod
+    def from_shorthand(cls, data: Any) -> Any:
+        if isinstance(data, str):
+            return {data: {}}
+        if not isinstance(data, dict):
+            return data
+        return {key: {} if value == "" and key != "caption" else value for key, value in data.items()}
+
+    @model_validator(mode="after")
+    def _one_action(self) -> Self:
+        if len(self.actions) > 1:
+            second = self.actions[1].kind
+            raise InputError(f"a step does one thing; put a dash before `{second}` to start the next", key=second)
+        if not (self.actions or self.caption):
+            raise InputError("this step is empty")
+        return self
+
+    @property
+    def actions(self) -> list[Action]:
+        return [value for _, value in self if isinstance(value, Action)]
+
+
+class Step(BaseModel, frozen=True):
+    action: Action
+    caption: str = ""
+
+    @classmethod
+    def of(cls, action: Action | None = None, caption: str = "") -> Self:
+        return cls(action=action or Action(), caption=caption)
+
+    @classmethod
+    def read(cls, written: WrittenStep) -> Self:
+        return cls.of(next(iter(written.actions), None), written.caption)
+
+    def written(self) -> WrittenStep:
+        keys: dict[str, Any] = {} if self.kind == "caption" else {self.kind: self.action}
+        if self.caption:
+            keys["caption"] = self.caption
+        return WrittenStep.model_construct(**keys)
+
+    @property
+    def kind(self) -> str:
+        return self.action.kind
+
+    @property
+    def stimuli(self) -> str | None:
+        """The name of the set that it uses, if it uses one."""
+        return getattr(self.action, "stimuli", None)
+
+    @property
+    def card(self) -> StimulusSet | None:
+        """The card that is written into it, if there is one."""
+        return getattr(self.action, "card", None)
+
+    @property
+    def loaded_file(self) -> Path | None:
+        """The file of the machine that replaces the run's, if this is such a `load`."""
+        return self.action.file if type(self.action) is Load else None
+
+
+def _as_written(_: Any, handler: GetCoreSchemaHandler) -> core_schema.CoreSchema:
+    written = handler.generate_schema(WrittenStep)
+    writer = core_schema.plain_serializer_function_ser_schema(Step.written, return_schema=written)
+    return core_schema.no_info_after_validator_function(Step.read, written, serialization=writer)
+
+
+StepField = Annotated[Step, GetPydanticSchema(_as_written)]
+"""A `Step` that is read and written as a `WrittenStep`."""

@@ -1,0 +1,192 @@
+"""Adding up and reinforcing the weights that a picture brings into play, in each of the three forms of activity.
+
+    disjoint: one row of dials; a bit for each unit       shared: a row for each unit; a list of the active ones
+              active   0 1 1 0 1 0 ..                             unit 7   -> R0 R1 R2 .. R15
+              R0 takes 1 0 1 0 1 0 ..                             unit 212 -> R0 R1 R2 .. R15
+              dials    v v v v v v ..                             ..
+
+    grey: a row of dials for each R-unit; a level for each unit
+
+Each offers `add_up`, `count_active`, `reinforce` and `fetch`.
+"""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from mark1.compute.jit import by_type, inline, kernel
+from mark1.compute.lanes import WIDTH, cast, count_bits, filled, load, lowest_bit, prefetch, store, total, where
+from mark1.hardware.devices.kernels import drive_lanes
+from mark1.hardware.engine.layout import NUMBERS_PER_BANK, NUMBERS_PER_UNIT
+from mark1.hardware.response import Panel
+
+
+class Bits(NamedTuple):
+    active: np.ndarray  # (pictures, words) of uint64
+    members: np.ndarray  # (R-units, words) of uint64
+
+
+class Lists(NamedTuple):
+    starts: np.ndarray  # picture n fires units[starts[n] : starts[n + 1]]
+    units: np.ndarray  # uint32, rising within a picture
+
+
+class Levels(NamedTuple):
+    grey: np.ndarray  # (pictures, slots) of uint8, or int16 if signed: what each unit counts for, out of 255
+
+
+@inline
+def _quarter(dials: Any, at: int, word: Any, quarter: int) -> Any:
+    return where(word >> np.uint64(WIDTH * quarter), load(dials.values, at + WIDTH * quarter), 0)
+
+
+def _add_bits(bits: Bits, row: int, dials: Any, r_units: int, panel: Panel) -> None:
+    for r in range(r_units):
+        even = odd = filled(0, dials.values.dtype)
+        for word in range(bits.members.shape[1]):
+            at, mine = 64 * word, bits.active[row, word] & bits.members[r, word]
+            even = even + _quarter(dials, at, mine, 0) + _quarter(dials, at, mine, 2)
+            odd = odd + _quarter(dials, at, mine, 1) + _quarter(dials, at, mine, 3)
+        panel.sums[r] = total(even + odd)
+
+
+def _count_bits(bits: Bits, row: int, r_units: int, panel: Panel) -> None:
+    for r in range(r_units):
+        count = 0
+        for word in range(bits.members.shape[1]):
+            count += count_bits(bits.active[row, word] & bits.members[r, word])
+        panel.active[r] = count
+
+
+def _reinforce_bits(bits: Bits, row: int, dials: Any, law: Any, r_units: int, panel: Panel, stamp: int) -> None:
+    for r in range(r_units):
+        if panel.drive[r] or panel.idle_drive[r]:
+            drive, idle = filled(panel.drive[r], dials.values.dtype), panel.idle_drive[r]
+            for word in range(bits.members.shape[1]):
+                active, mine = bits.active[row, word], bits.members[r, word]
+                for quarter in range(4):
+                    at, shift = 64 * word + WIDTH * quarter, np.uint64(WIDTH * quarter)
+                    drive_lanes(dials, law, at, where(mine >> shift, where(active >> shift, drive, idle), 0), stamp, at)
+
+
+def _fetch_bits(bits: Bits, soon: int, later: int) -> None:
+    prefetch(bits.active, later * bits.active.shape[1])
+
+
+def _add_lists(lists: Lists, row: int, dials: Any, r_units: int, panel: Panel) -> None:
+    units, lanes = lists.units[lists.starts[row] : lists.starts[row + 1]], dials.values.shape[1]
+    for first in range(0, r_units, WIDTH):
+        even = odd = filled(0, dials.values.dtype)  # two chains of additions, so that neither waits for the last
+        for pair in range(len(units) // 2):
+            even = even + load(dials.values, units[2 * pair] * lanes + first)
+            odd = odd + load(dials.values, units[2 * pair + 1] * lanes + first)
+        if len(units) % 2:
+            even = even + load(dials.values, units[-1] * lanes + first)
+        store(panel.sums, first, cast(even + odd, np.int64))
+
+
+def _count_lists(lists: Lists, row: int, r_units: int, panel: Panel) -> None:
+    for r in range(r_units):
+        panel.active[r] = lists.starts[row + 1] - lists.starts[row]
+
+
+def _reinforce_lists(lists: Lists, row: int, dials: Any, law: Any, r_units: int, panel: Panel, stamp: int) -> None:
+    units, (size, lanes) = lists.units[lists.starts[row] : lists.starts[row + 1]], dials.values.shape
+    for first in range(0, r_units, WIDTH):
+        drive = cast(load(panel.drive, first), dials.values.dtype)
+        idle = cast(load(panel.idle_drive, first), dials.values.dtype)
+        everyone, n, unit = idle != 0, 0, 0
+        while n < len(units) or (everyone and unit < size):
+            push = idle
+            if n < len(units) and (not everyone or units[n] == unit):
+                push, unit, n = drive, units[n], n + 1
+            drive_lanes(dials, law, unit * lanes + first, push, stamp, NUMBERS_PER_UNIT * unit + first)
+            unit += 1
+
+
+def _fetch_lists(lists: Lists, soon: int, later: int) -> None:
+    prefetch(lists.starts, later)
+    for at in range(lists.starts[soon], min(lists.starts[soon + 1], lists.starts[soon] + 512), 16):
+        prefetch(lists.units, at)
+
+
+@inline
+def _in_full_light(amount: Any) -> Any:
+    """An amount times a grey level, to the nearest whole. There are no ties, so both signs round alike."""
+    return (amount + 127) // 255
+
+
+def _add_levels(levels: Levels, row: int, dials: Any, r_units: int, panel: Panel) -> None:
+    slots = levels.grey.shape[1]
+    for r in range(r_units):
+        sums = filled(0, np.int64)
+        for at in range(0, slots, WIDTH):
+            sums = sums + load(dials.values, r * slots + at) * cast(load(levels.grey, row * slots + at), np.int64)
+        panel.sums[r] = _in_full_light(total(sums))
+
+
+def _count_levels(levels: Levels, row: int, r_units: int, panel: Panel) -> None:
+    slots, count = levels.grey.shape[1], 0
+    for at in range(0, slots, WIDTH):
+        count += count_bits(load(levels.grey, row * slots + at) != 0)
+    for r in range(r_units):
+        panel.active[r] = count
+
+
+def _reinforce_levels(levels: Levels, row: int, dials: Any, law: Any, r_units: int, panel: Panel, stamp: int) -> None:
+    slots = levels.grey.shape[1]
+    for r in range(r_units):
+        if panel.drive[r] or panel.idle_drive[r]:
+            for at in range(0, slots, WIDTH):
+                grey = cast(load(levels.grey, row * slots + at), np.int64)
+                push = where(grey != 0, _in_full_light(grey * panel.drive[r]), panel.idle_drive[r])
+                drive_lanes(dials, law, r * slots + at, push, stamp, NUMBERS_PER_BANK * r + at)
+
+
+def _fetch_levels(levels: Levels, soon: int, later: int) -> None:
+    for at in range(0, levels.grey.shape[1], 64):
+        prefetch(levels.grey, later * levels.grey.shape[1] + at)
+
+
+add_up = by_type({Bits: _add_bits, Lists: _add_lists, Levels: _add_levels})
+"""Put each R-unit's sum of active values in `panel.sums`."""
+count_active = by_type({Bits: _count_bits, Lists: _count_lists, Levels: _count_levels})
+"""Put each R-unit's number of active units in `panel.active`."""
+reinforce = by_type({Bits: _reinforce_bits, Lists: _reinforce_lists, Levels: _reinforce_levels})
+"""Run the motors of active units by `panel.drive`, and of the others by `panel.idle_drive`."""
+fetch = by_type({Bits: _fetch_bits, Lists: _fetch_lists, Levels: _fetch_levels})
+"""Ask memory for two rows that are coming up, since shuffled rows defeat its own guess."""
+
+
+@kernel
+def _list_bits(active: np.ndarray, words: int, starts: np.ndarray, units: np.ndarray) -> None:
+    end = starts[0]
+    for row in range(len(active)):
+        for word in range(words):
+            bits = active[row, word]
+            at, end = np.uint64(end), end + count_bits(bits)
+            # Four at a time, wanted or not, as a branch on each bit would mostly be guessed wrong.
+            while True:
+                for ahead in range(4):
+                    units[at + np.uint64(ahead)] = 64 * word + lowest_bit(bits)
+                    bits &= bits - np.uint64(1)
+                if not bits:
+                    break
+                at += np.uint64(4)
+        starts[row + 1] = end
+
+
+def as_lists(blocks: Iterable[np.ndarray], pictures: int, slots: int) -> tuple[np.ndarray, np.ndarray]:
+    """The `starts` and `units` of blocks of activity bits, which hold this many pictures between them."""
+    starts, units, done = np.zeros(pictures + 1, np.int64), np.empty(0, np.uint32), 0
+    for active in blocks:
+        used = starts[done]
+        needed = used + int(np.bitwise_count(active).sum(dtype=np.int64)) + 4
+        if needed > len(units):
+            hoped = int(needed * pictures / (done + len(active)) * (1.25 if len(active) < pictures else 1))
+            units, old = np.empty(max(needed, hoped), np.uint32), units
+            units[:used] = old[:used]
+        _list_bits(active, slots // 64, starts[done:], units)
+        done += len(active)
+    return starts, units

@@ -1,0 +1,74 @@
+"""What a story can measure on a finished run.
+
+accuracy, corrections, ...   any number in a step's summary; dots reach inside it, and a list is a series
+curve.accuracy, curve....    a column of a training curve, against passes
+a named measure              worked out from a step's stimuli and answers, and the machine as the run left it
+"""
+
+from numbers import Real
+from typing import Any
+
+from mark1.core.registry import MEASURES
+from mark1.errors import InputError, nearest, quoted
+from mark1.experiments.results import Result, SetResult, TestResult, TrainResult
+from mark1.experiments.runner import Run
+from mark1.replays.measures import of_answers, of_mark1, of_networks
+from mark1.replays.measures.measure import BUNDLED, Measure, Value, register_measure
+
+__all__ = ["is_share", "of_answers", "of_mark1", "of_networks", "register_measure", "result_with", "take"]
+
+
+def _named() -> dict[str, Measure]:
+    return BUNDLED | MEASURES.added
+
+
+def is_share(name: str) -> bool:
+    return _named()[name].share if name in _named() else name.endswith(("accuracy", "undecided"))
+
+
+def take(run: Run, name: str, step: str | None = None) -> Value:
+    result = result_with(run, name, step)
+    return _named()[name].take(run, result) if name in _named() else _recorded(result)[name]
+
+
+def result_with(run: Run, name: str, step: str | None) -> Result:
+    """The last of the chosen steps that has this measure."""
+    chosen = [
+        result
+        for number, result in enumerate(run.results)
+        if step in (None, str(number), result.summary.get("name"), result.summary.get("stimuli"))
+    ]
+    if not chosen:
+        raise InputError(f"no step has the name, stimuli or number {quoted(step)}", key="step")
+    offered: list[str] = []
+    for result in reversed(chosen):
+        if isinstance(result, SetResult):
+            offered += [key for key, each in _named().items() if isinstance(result, TestResult) or not each.of_test]
+        if name not in offered:
+            offered += _recorded(result)
+        if name in offered:
+            return result
+    if name not in _named() and name in MEASURES:  # asking has loaded the installed plugins
+        return result_with(run, name, step)
+    cause = "needs a `test` step" if name in _named() else f"is not measured here{nearest(name, offered)}"
+    raise InputError(f"{quoted(name)} {cause}", key="measure")
+
+
+def _recorded(result: Result) -> dict[str, Value]:
+    found: dict[str, Value] = {}
+
+    def gather(name: str, value: Any) -> None:
+        if isinstance(value, Real):
+            found[name] = float(value)
+        elif isinstance(value, dict):
+            for key, inner in value.items():
+                gather(f"{name}.{key}".lstrip("."), inner)
+        elif isinstance(value, list) and value and all(isinstance(each, Real) for each in value):
+            found[name] = dict(enumerate(map(float, value), 1))
+
+    gather("", result.summary)
+    for row in result.curve if isinstance(result, TrainResult) else ():
+        for column, value in row.items():
+            if isinstance(value, int | float):
+                found.setdefault(f"curve.{column}", {})[row["passes"]] = value  # type: ignore[index]
+    return found

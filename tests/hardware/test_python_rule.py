@@ -1,0 +1,44 @@
+import numpy as np
+import pytest
+
+import mark1
+
+DECK = mark1.make_deck(mark1.StimulusSet(letters="EFXO", count=60, shift=2))
+
+
+def perceptron_rule(seen):
+    orders = (seen.lamps != seen.wanted) * (2 * seen.wanted - 1)
+    return seen.active * orders[seen.r_unit]
+
+
+@pytest.mark.parametrize("config", ["ideal", "mark1", "worn"])
+@pytest.mark.parametrize(
+    "overrides",
+    [{}, {"potentiometers.decay": 0.01}, {"response.source_sets": "shared", "response.code": "one_each"}],
+)
+def test_the_perceptron_rule_in_python_gives_the_dials_of_the_built_in_one(config, overrides):
+    built_in, by_hand = (mark1.build(config, 3, overrides) for _ in range(2))
+    expected = built_in.train(DECK, passes=4)
+    found = by_hand.train(DECK, passes=4, rule=perceptron_rule)
+    assert expected.tally.corrections > 20
+    assert np.array_equal(by_hand.values, built_in.values)
+    assert (by_hand.time_s, found.tally.errors) == (built_in.time_s, expected.tally.errors)
+
+
+def test_a_rule_that_returns_nothing_changes_nothing():
+    machine = mark1.build("ideal")
+    assert machine.train(DECK, rule=lambda seen: None).tally.corrections == 0
+    assert not machine.values.any()
+
+
+@pytest.mark.parametrize("counts", [np.zeros(3), np.full(512, np.nan), "up"])
+def test_counts_that_make_no_sense_are_refused(counts):
+    with pytest.raises(mark1.InputError):
+        mark1.build("ideal").train(DECK, rule=lambda seen: counts)
+
+
+def test_pulses_on_an_ideal_machine_are_whole_steps():
+    machine = mark1.build("ideal", classes=["a", "b"])
+    counts = np.random.default_rng(0).integers(-5, 6, 512)
+    machine.pulse(counts)
+    assert machine.values == pytest.approx(counts * machine.config.pulse_v)
