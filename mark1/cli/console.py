@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Callable
+from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -9,7 +11,7 @@ import typer
 
 from mark1 import console
 from mark1.cli import options, terminal
-from mark1.errors import InputError, quoted
+from mark1.errors import InputError, nearest, quoted
 from mark1.files.atomic import require_folder, write_files
 
 if TYPE_CHECKING:
@@ -35,6 +37,18 @@ Screenshot = Annotated[
     typer.Option("--screenshot", metavar="FILE.png", help="Save a picture of the scenario's end, and exit."),
 ]
 Record = Annotated[Path | None, typer.Option("--record", metavar="FILE.gif", help="Record it playing, and exit.")]
+Panel = Annotated[
+    str | None, typer.Option("--panel", metavar="NAME", help="With --screenshot: only this panel, with no buttons.")
+]
+Display = Annotated[int, typer.Option("--display", metavar="N", min=1, help="The display to open on, counted from 1.")]
+
+
+class ThemeName(StrEnum):
+    dark = "dark"
+    light = "light"
+
+
+Theme = Annotated[ThemeName, typer.Option("--theme", case_sensitive=False, help="Light suits a bright lecture hall.")]
 
 
 def command(
@@ -45,6 +59,9 @@ def command(
     rehearse: Rehearse = False,
     screenshot: Screenshot = None,
     record: Record = None,
+    panel: Panel = None,
+    theme: Theme = ThemeName.dark,
+    display: Display = 1,
     config: options.Config = None,
     seed: options.Seed = None,
     sets: options.Sets = None,
@@ -54,6 +71,9 @@ def command(
     saved = Path(source) if source and source.lower().endswith(".npz") else None
     if saved and (config or seed is not None or sets or kiosk):
         raise InputError("a saved machine keeps its own settings, and cannot take --config, --seed, --set or --kiosk")
+
+    if panel and not screenshot:
+        raise InputError("this goes with --screenshot", "--panel")
 
     def session() -> "Session":
         from mark1.console.control.files import opened_machine
@@ -67,7 +87,9 @@ def command(
         from mark1.console.control import kiosk as hosts
 
         if not kiosk:
-            return hosts.Desktop(session())
+            desktop = hosts.Desktop(session())
+            desktop.console.theme = theme
+            return desktop
         settings, plans = hosts.read_exhibit(exhibit) if exhibit else (hosts.Exhibit(), [])
         if source or config or sets or seed is not None:
             plans = [session().plan, *plans]
@@ -76,9 +98,9 @@ def command(
     if rehearse:
         _rehearse(host())
     elif screenshot or record:
-        _take_pictures(host, pixels, screenshot, record)
+        _take_pictures(host, pixels, screenshot, record, panel)
     elif source or kiosk or console.has_display():
-        if last_word := console.show(host, pixels, kiosk):
+        if last_word := console.show(host, pixels, kiosk, display):
             terminal.note(last_word)
     else:
         from mark1.cli import run
@@ -106,14 +128,22 @@ def _rehearse(kiosk: Any) -> None:
 
 
 def _take_pictures(
-    host: "Callable[[], Desktop | Kiosk]", size: tuple[int, int] | None, screenshot: Path | None, record: Path | None
+    host: "Callable[[], Desktop | Kiosk]",
+    size: tuple[int, int] | None,
+    screenshot: Path | None,
+    record: Path | None,
+    panel: str | None,
 ) -> None:
     from mark1.console import screenshots
+    from mark1.console.control.controls import PANELS
+
+    if panel and panel not in PANELS:
+        raise InputError(f"{quoted(panel)} is not a panel{nearest(panel, PANELS)}", "--panel")
 
     if record and size and size[0] * size[1] > MAX_RECORDED_PIXELS:
         raise InputError("a recording can be at most 1920x1080", "--size")
-    jobs = [
-        (screenshot, ".png", screenshots.screenshot, (1920, 1080)),
+    jobs: list[tuple[Path | None, str, Callable[..., bytes], tuple[int, int]]] = [
+        (screenshot, ".png", partial(screenshots.screenshot, panel=panel), (1920, 1080)),
         (record, ".gif", screenshots.recording, (1024, 576)),
     ]
     for path, suffix, *_ in jobs:

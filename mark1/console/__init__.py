@@ -35,13 +35,18 @@ def has_display() -> bool:
     return window.has_display()
 
 
-def show(make_host: Callable[[], "Desktop | Kiosk"], size: tuple[int, int] | None = None, kiosk: bool = False) -> str:
+def show(
+    make_host: Callable[[], "Desktop | Kiosk"],
+    size: tuple[int, int] | None = None,
+    kiosk: bool = False,
+    display: int = 1,
+) -> str:
     """Open the window at once, and make what it shows while it is up. Gives a last word for the terminal."""
     from mark1.console.window import Window
 
     if not has_display():
         raise InputError("there is no display to open the console on; --screenshot and --record need none")
-    return Window(size, kiosk).run(make_host)
+    return Window(size, kiosk, display).run(make_host)
 
 
 def watch(plans: Sequence["Plan"], size: tuple[int, int] | None = None) -> str:

@@ -1,4 +1,4 @@
-"""A console with its hands and its picture: events go in, time passes, and frames come out. It needs no window."""
+"""Turns pygame events into console actions, and draws each frame. It needs no window."""
 
 import io
 from collections import deque
@@ -87,7 +87,10 @@ class EventHandler:
         try:
             if "picture" in console.wants:
                 console.wants.remove("picture")
-                self.scene.draw(surface, console)
+                if console.enlarged in self.scene.places or (console.enlarged and console.shows_textbook):
+                    self.scene.draw_alone(surface, console, str(console.enlarged))
+                else:
+                    self.scene.draw(surface, console)
                 console.attempt(files.save_picture, console, png_of(surface))
             self.scene.draw(surface, console, notice, self._marked, tip and not self.host.kiosk)
         except Exception as error:

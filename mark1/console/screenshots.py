@@ -30,13 +30,17 @@ def _drawn(console: Console, size: Size, scene: Scene | None = None) -> Surface:
     return surface
 
 
-def screenshot(console: Console, size: Size) -> bytes:
-    """A PNG of the console at the end of its scenario."""
+def screenshot(console: Console, size: Size, panel: str | None = None) -> bytes:
+    """A PNG of the console, or of one panel with no buttons, at the end of its scenario."""
     session = console.session
     while session.step:
         session.hurry()
     console.player.look(narration.of_last_step(session))
-    return png_of(_drawn(console, size))
+    if not panel:
+        return png_of(_drawn(console, size))
+    surface = Surface(size, 0, 32)
+    Scene().draw_alone(surface, console, panel)
+    return png_of(surface)
 
 
 def picture(run: Run, size: Size) -> bytes:

@@ -13,13 +13,16 @@ import pygame
 from pygame import Event
 
 from mark1.console.kiosk_exit import KioskExit
-from mark1.console.view.theme import AMBER, INK, TEXT, WALL, font
+from mark1.console.view.theme import AMBER, INK, TEXT, THEMES, font
+from mark1.errors import InputError
+from mark1.wording import counted
 
 if TYPE_CHECKING:
     from mark1.console.control.kiosk import Desktop, Kiosk
     from mark1.console.events import EventHandler
 
 FRAME_S = 1 / 60
+_WALL = THEMES["dark"].wall
 _NAME = "Mark I Perceptron"
 _PATIENCE_S = 0.25  # before the window says that it is at work
 _DOZE_S = 0.2  # between looks at the clock while nothing moves
@@ -45,16 +48,21 @@ class Window(logging.Handler):
     So there is nothing to lock, and a job that takes long, as when a kernel is compiled, cannot freeze the window.
     """
 
-    def __init__(self, size: tuple[int, int] | None, kiosk: bool) -> None:
+    def __init__(self, size: tuple[int, int] | None, kiosk: bool, display: int = 1) -> None:
+        """`display` counts from 1."""
         super().__init__()
-        desktop = pygame.display.get_desktop_sizes()[0]
+        desktops = pygame.display.get_desktop_sizes()
+        if not 1 <= display <= len(desktops):
+            raise InputError(f"this computer has {counted(len(desktops), 'display')}, counted from 1", "--display")
+        desktop = desktops[display - 1]
+        middle = pygame.WINDOWPOS_CENTERED + display - 1
         self.full_screen, self.kiosk_exit = kiosk and not size, KioskExit() if kiosk else None
         size = size or (desktop if kiosk else (round(desktop[0] * 0.9), round(desktop[1] * 0.85)))
         self.window = pygame.Window(
-            _NAME, size, resizable=True, allow_high_dpi=True, fullscreen_desktop=self.full_screen
+            _NAME, size, (middle, middle), resizable=True, allow_high_dpi=True, fullscreen_desktop=self.full_screen
         )
         self.window.minimum_size = min(_MIN_SIZE[0], size[0]), min(_MIN_SIZE[1], size[1])
-        self.window.get_surface().fill(WALL)
+        self.window.get_surface().fill(_WALL)
         self.window.flip()
         self.events: list[Event] = []
         self.compiling = self.begun = False
@@ -145,7 +153,7 @@ class Window(logging.Handler):
         size = max(10, surface.width // 60)
         rect = pygame.Rect(0, 0, 34 * size, 3.4 * size).move_to(center=surface.get_rect().center)
         if not self.begun:
-            surface.fill(WALL)
+            surface.fill(_WALL)
             name = font("serif", 3 * size).render(_NAME, True, TEXT)
             surface.blit(name, name.get_rect(midbottom=(rect.centerx, rect.y - 2 * size)))
         surface.fill(AMBER, rect)

@@ -5,7 +5,7 @@ from typing import Any
 
 from mark1.errors import Key
 from mark1.experiments.scenario import Plan
-from mark1.experiments.steps import Set
+from mark1.experiments.steps import NewMachine, Set
 from mark1.settings.document import plain_key
 
 
@@ -13,12 +13,17 @@ def refuse_lost_settings(plan: Plan) -> None:
     """A setting is lost if a `load` replaces the machine, or if a `set` changes it before the machine has run."""
     if not plan.options:
         return
+    actions = [step.action for step in plan.scenario.steps]
+    returns_to_first = any(isinstance(action, NewMachine) and not action.settings for action in actions)
     has_run = False
     for number, step in enumerate(plan.scenario.steps):
         if step.loaded_file:
             cause = f"a loaded machine has its own settings, which would undo those of {plan.options[-1].option}"
             advice = "put a `set` step after this one, and change steps.N.set.KEY"
             raise plan.document.error(f"{cause}; {advice}", "steps", number, "load")
+        if isinstance(step.action, NewMachine) and not has_run and not returns_to_first:
+            cause = f"this step would undo {plan.options[-1].option}; change steps.{number}.machine instead"
+            raise plan.document.error(cause, "steps", number, "machine")
         if isinstance(step.action, Set) and not has_run:
             for key in _dotted_keys(step.action.settings):
                 for option, changed in plan.options:

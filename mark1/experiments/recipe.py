@@ -10,9 +10,14 @@ from typing import Any, NamedTuple
 from mark1.core.reading import PictureReading, Reading, TableReading
 from mark1.stimuli.scaling.measurements import DEVIATIONS
 
+MARK1_LAMPS = 8
 MAX_CLASSES = 256  # an R-unit for each
 DISTORTIONS = {"shift": 1.2, "rotation": 12, "scale": 0.12, "skew": 12}
 """For each view of a centred figure."""
+
+DRAWING_FILL = 0.9  # of the retina, that a centred drawing spans
+DRAWING_STROKE = 0.15  # of the retina's side
+DRAWING_STRETCH = 0.5  # a narrow drawing is widened halfway, so that 1 and 0 still differ
 
 _MAX_SIDE = 128  # of the retina
 _TEXTBOOK_PULSE_V = 0.1
@@ -48,6 +53,13 @@ def recipe_for(reading: Reading, classes: int, with_a_units: bool = False) -> Re
         "This one has 32,000 A-units and an R-unit for each class, and trains until the right class leads by 40%.",
     )
     return Recipe(machine, reasons)
+
+
+def machine_for_drawings(classes: int) -> dict[str, Any]:
+    """The real 512 dials for as many classes as the Mark I has lamps, and beyond that a larger machine."""
+    if classes <= MARK1_LAMPS:
+        return {"base": "mark1", "response": {"code": "strongest"}, "trainer": {"margin_v": 4}}
+    return recipe_for(PictureReading(), classes).machine
 
 
 def _without_a_units(retina: tuple[int, int], squared_length: float, classes: int, reason: str) -> Recipe:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
+from mark1.core.config import LearnerConfig
 from mark1.core.labels import Label, sorted_classes
 from mark1.core.learner import Learner
 from mark1.core.loading import learner_type
@@ -47,6 +48,11 @@ class Run:
         self.lessons: tuple[Deck, ...] = ()  # the recorded decks that the machine has been trained on
         self._name_classes()
 
+    @property
+    def first_config(self) -> LearnerConfig:
+        """The settings of the scenario's own machine."""
+        return self.plan.config
+
     def reading(self) -> Reading | None:
         """How input is read now: as the machine has learned to, or else as its coming lesson will decide."""
         if self.learner.reading:
@@ -58,7 +64,7 @@ class Run:
         for step in self.plan.scenario.steps[len(self.results) :]:
             if step.kind == "train":
                 return step.stimuli
-            if step.kind in ("load", "program", "reset"):
+            if step.kind in ("load", "program", "reset", "machine"):
                 break
         return None
 

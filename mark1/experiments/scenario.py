@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field, field_validator, model_validator
 from mark1.core.config import MAX_SEED, LearnerConfig
 from mark1.core.loading import read_config
 from mark1.errors import InputError, Key, nearest, quoted
-from mark1.experiments.steps import Set, Step, StepField, option
+from mark1.experiments.steps import NewMachine, Set, Step, StepField, option
 from mark1.experiments.story import Story
 from mark1.settings.bundled import find
 from mark1.settings.document import Document, Origin, plain_key, plain_name
@@ -71,7 +71,7 @@ def _written_key(owner: Any, name: object) -> tuple[str, ...]:
     """The key under which a scenario writes a member."""
     if isinstance(owner, Step) and name == "action":
         return (owner.kind,)
-    return () if isinstance(owner, Set) else (str(name),)
+    return () if isinstance(owner, Set | NewMachine) else (str(name),)
 
 
 class Change(NamedTuple):

@@ -197,6 +197,7 @@ class Story(Model):
     question: str = option("", "Something for students to think about", max_length=2000)
     get_data: str = option("", "How to get the files that variants take from --data", max_length=2000)
     seeds: int = option(10, "How many seeds, counting on from the scenario's", ge=1, le=MAX_SEEDS)
+    steps: list[Any] | None = option(None, "The steps that the variants start from, if not the scenario's own")
     variants: dict[str, Variant] = Field(default_factory=dict, max_length=MAX_VARIANTS, description="By a short name")
     claims: list[Claim] = option(..., "What should be found", min_length=1)
     plots: list[Plot] = option([], "What to draw in the report")

@@ -88,6 +88,8 @@ class Trials:
     def _trial(self, name: str) -> Trial:
         document, lineage = self.plan.document, self.story.lineage(name)
         changes: list[Change] = []
+        if self.story.steps:
+            changes.append(Change("steps", self.story.steps, document.origin("story", "steps")))
         series: list[list[Change]] = [[]]
         places, seeds, skipped = None, self.story.seeds, ""
         for each, variant in lineage.items():

@@ -13,11 +13,11 @@ stimuli:
 steps:
   - caption: "OR: say yes if either cell is lit. Each mistake tilts or slides the line."
     train: {stimuli: or, passes: 30, until_no_errors: true}
-  - caption: The line has cut off the dark corner. It meets each axis at the threshold over that weight.
+  - caption: The line has cut off the dark corner. It crosses each axis at the threshold divided by that weight.
     test: or
   - caption: "AND: say yes only if both are lit. The same rule slides the line out to the far corner."
     train: {stimuli: and, passes: 60, until_no_errors: true}
-  - caption: Neither cell is enough alone now, so both intercepts lie beyond full brightness.
+  - caption: Neither cell is enough alone now, so the line crosses both axes beyond 1.
     test: and
 
 story:

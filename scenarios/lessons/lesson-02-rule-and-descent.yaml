@@ -23,11 +23,17 @@ steps:
     train: {stimuli: mixed, passes: 40}
   - caption: Its score depends on when it happened to be stopped.
     test: mixed
+  - caption: Gradient descent gets the same cards. It shrinks a smooth error, by small steps.
+    machine: {base: delta, photocells: *two, network: {output: linear}, descent: {batch: 0, rate: 0.5}}
+  - train: {stimuli: mixed, passes: 400}
+  - caption: Its line settles at the best compromise, and stays there. The two odd cards are simply wrong.
+    test: {stimuli: mixed, name: descent}
 
 story:
   order: 2
   question: Why can a sigmoid's error never reach zero on separable cards, and what are its weights doing meanwhile?
   seeds: 10
+  steps: [train: {stimuli: apart, passes: 200, until_no_errors: true}, train: {stimuli: mixed, passes: 40}, test: mixed]
   variants:
     main: {label: perceptron rule}
     rule: {label: perceptron rule, steps: [train: {stimuli: mixed, passes: 400}]}

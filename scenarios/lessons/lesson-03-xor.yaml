@@ -13,20 +13,32 @@ machine:
 stimuli:
   xor: {truth_table: xor}
 steps:
-  - caption: Four hidden units, each a half-plane. First they all start with the same weights.
+  - caption: XOR says 1 if exactly one input is on. One layer can draw only one straight line.
+    machine: &one_layer {base: textbook, photocells: *two}
+  - caption: Watch the line. Each correction mends one card and spoils another, so it never comes to rest.
+    train: {stimuli: xor, passes: 15}
+  - caption: One layer has failed, and always will. No straight line puts the two 1s on one side and the two 0s on the other.
+    test: {stimuli: xor, name: one layer}
+  - caption: The Mark I's cure is a layer of A-units, wired at random. Some happen to fire for just one card.
+    machine: &a_units
+      base: ideal
+      photocells: *two
+      association: {units: 16, excitatory: 1, inhibitory: 1, threshold: 1}
+      response: {bias: true}
+  - train: {stimuli: xor, passes: 50, until_no_errors: true}
+  - caption: The same rule now gets all four cards, though only the last weights were learned.
+    test: {stimuli: xor, name: A-units}
+  - caption: The later cure is a hidden layer that learns too. Each hidden unit draws its own dashed line.
+    machine: original
+  - train: {stimuli: xor, passes: 300}
+  - caption: The output unit combines their lines into a region, and all four cards are right.
+    test: {stimuli: xor, name: random}
+  - caption: One condition. Start the four hidden units with equal weights, and see what happens.
     set: {network.start: 0.5, network.start_within: 0}
   - reset
-  - caption: Equal units get equal corrections. They move as one, and can draw only one line.
-    train: {stimuli: xor, passes: 100}
-  - caption: One line leaves at least one card wrong.
+  - train: {stimuli: xor, passes: 100}
+  - caption: Equal units get equal corrections, so they draw one line between them and fail. They must start out different.
     test: {stimuli: xor, name: equal}
-  - caption: Now they start again, from small random weights.
-    set: {network.start: 0, network.start_within: 1}
-  - reset
-  - caption: The units part, and between them they bend the boundary round XOR.
-    train: {stimuli: xor, passes: 300}
-  - caption: All four cards are tested.
-    test: xor
 
 story:
   order: 3
@@ -35,15 +47,8 @@ story:
   variants:
     hidden: {label: hidden sigmoids, steps: [train: {stimuli: xor, passes: 300}, test: xor]}
     one_layer: {like: hidden, label: one layer, set: {network.hidden: []}}
-    rule: {like: hidden, label: perceptron rule, machine: {base: textbook, photocells: *two}}
-    a_units:
-      like: hidden
-      label: A-units
-      machine:
-        base: ideal
-        photocells: *two
-        association: {units: 16, excitatory: 1, inhibitory: 1, threshold: 1}
-        response: {bias: true}
+    rule: {like: hidden, label: perceptron rule, machine: *one_layer}
+    a_units: {like: hidden, label: A-units, machine: *a_units}
     step: {like: hidden, label: hidden steps, set: {network.activation: step}}
     equal: {like: hidden, label: equal weights, set: {network.start: 0.5, network.start_within: 0}}
     step_untaught: {like: step, steps: [test: xor]}
@@ -58,7 +63,7 @@ story:
     - {says: So step units succeed only if they happen to start well., variant: step, meets: *solved, below: hidden, by: 0.5}
     - {says: Four units that start equal stay one unit., variant: equal, measure: different_units, at_most: 1, every_seed: true}
     - {says: Four that start at random stay four., variant: hidden, measure: different_units, at_least: 4, every_seed: true}
-    - {says: "The same network fails from equal weights, and succeeds from random ones.", step: equal, at_most: 0.75, below: {step: 7}}
+    - {says: "The same network fails from equal weights, and succeeds from random ones.", step: equal, at_most: 0.75, below: {step: random}}
   plots:
     - {title: Who learns XOR, y: seeds that get all four cards, meets: *solved, lines: [rule, one_layer, a_units, hidden, step, equal]}
     - {title: The loss, x: passes, y: loss, log_y: true, measure: curve.loss, average: median, lines: [one_layer, hidden, step, equal]}

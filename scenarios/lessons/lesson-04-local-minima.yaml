@@ -15,13 +15,19 @@ stimuli:
 steps:
   - caption: Two hidden units, from large random weights. Whether this ends well depends on where it starts.
     train: {stimuli: xor, passes: 500}
-  - caption: If a card is still wrong, more of the same will seldom help. Try another seed.
+  - caption: From about half of all starts, it comes to rest with a card wrong. Then no small step helps. That is a local minimum.
     test: xor
+  - caption: Restarts look elsewhere. Each of ten rounds begins from new weights, and the best is kept.
+    machine: {base: lbfgs, photocells: *two, network: *net, descent: {penalty: 0}, search: {method: restarts}}
+  - train: {stimuli: xor, passes: 10}
+  - caption: One good start in ten is enough, so restarts nearly always get all four cards.
+    test: {stimuli: xor, name: restarts}
 
 story:
   order: 4
   question: With the same effort, would you rather have ten restarts of two hidden units, or one run of twenty? Try it.
   seeds: 30
+  steps: [train: {stimuli: xor, passes: 500}, test: xor]
   variants:
     main: {label: descent}
     longer: {label: 20 times as long, set: {steps.0.train.passes: 10000}}

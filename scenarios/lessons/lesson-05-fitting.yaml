@@ -21,13 +21,20 @@ steps:
     train: {stimuli: lesson, passes: 60}
   - caption: It knows its lesson by heart, speckles and all.
     test: lesson
-  - caption: Digits that it has never seen are another matter.
+  - caption: Digits that it has never seen go far worse. That gap is overfitting.
+    enlarge: curve
     test: exam
+  - caption: Now the same lesson, with only two hidden units.
+    machine: {base: mlp, photocells: {rows: 8, columns: 8}, network: {hidden: [2], activation: tanh}, descent: {rate: 0.05, batch: 10}}
+  - train: {stimuli: lesson, passes: 60}
+  - caption: Two units cannot even fit the lesson. That is underfitting.
+    test: {stimuli: lesson, name: two units}
 
 story:
   order: 5
   question: The exam loss rises while the exam accuracy holds. What is happening to the wrong answers, and when would it matter?
   seeds: 5
+  steps: [train: {stimuli: lesson, passes: 60}, test: lesson, test: exam]
   variants:
     examples: {over: {stimuli.lesson.count: [20, 50, 200, 500, 1300]}}
     units: {over: {network.hidden: [1, 2, 4, 8, 32, 128, 512]}}

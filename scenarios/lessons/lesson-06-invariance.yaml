@@ -12,6 +12,9 @@ stimuli:
   lesson: {letters: &letters AEOX, count: 400, speckle: 0.01}
   exam: {letters: *letters, count: 100, speckle: 0.01}
   moved: {letters: *letters, count: 100, shift: 3}
+  turned: {letters: *letters, count: 100, rotation: 25}
+  resized: {letters: *letters, count: 100, scale: 0.43}
+  moving: {letters: *letters, count: 1000, shift: 3}
 steps:
   - caption: Four letters, always upright and in the middle.
     train: {stimuli: lesson, passes: 10}
@@ -19,11 +22,20 @@ steps:
     test: moved
   - caption: Put them back, and all is well.
     test: exam
+  - caption: A turn of up to 25 degrees, which it was never taught, also does harm.
+    test: turned
+  - caption: So does a change of size.
+    test: resized
+  - caption: Now it is taught with letters that move.
+    train: {stimuli: moving, passes: 10}
+  - caption: It masters what it is shown. Shifted letters are no trouble now.
+    test: {stimuli: moved, name: after teaching}
 
 story:
   order: 6
   question: A shift moves every cell of a letter, and a turn leaves its middle alone. How does that explain the first plot?
   seeds: 10
+  steps: [train: {stimuli: lesson, passes: 10}, test: moved, test: exam]
   variants:
     shift:      # a letter's edge is 7 cells from its middle
       x: &cells [0, 1, 2, 3]

@@ -21,11 +21,22 @@ steps:
     test: lesson
   - caption: The exam has only patterns that it has never seen. Guessing scores one half.
     test: exam
+  - caption: Now the same lesson with no hidden layer, and one weight for each cell.
+    machine: {base: textbook, photocells: *grid}
+  - train: {stimuli: lesson, passes: 200}
+  - caption: One layer cannot even learn the lesson, because no single cell says anything about symmetry.
+    test: {stimuli: lesson, name: one layer}
+  - caption: The Mark I's A-units each compare two cells, chosen at random.
+    machine: {base: ideal, photocells: *grid, association: {excitatory: 1, inhibitory: 1, threshold: 1}, response: {bias: true}}
+  - train: {stimuli: lesson, passes: 200}
+  - caption: With those, the plain perceptron rule learns the lesson too.
+    test: {stimuli: lesson, name: A-units}
 
 story:
   order: 7
   question: Design A-units with one excitatory and one inhibitory wire that decide symmetry exactly. How many do you need?
   seeds: 10
+  steps: [train: {stimuli: lesson, passes: 200}, test: lesson, test: exam]
   variants:
     hidden: {label: hidden layer, over: {stimuli.lesson.count: [16, 32, 64, 128, 256, 384]}}
     one_layer: {like: hidden, label: one layer, machine: {base: textbook, photocells: *grid}}

@@ -16,15 +16,16 @@ stimuli:
   exam: {digits: all, split: exam}
 steps:
   - caption: Four hidden layers of sigmoids. Watch the first bank of dials, which hardly stirs.
+    enlarge: rack
     train: {stimuli: lesson, passes: 30}
-  - caption: It has learned nothing. One in ten is a guess.
+  - caption: It has learned next to nothing. A guess scores one in ten.
     test: {stimuli: exam, name: sigmoid}
   - caption: The same layers start again, as ReLU units.
     set: {network.activation: relu}
   - reset
   - caption: Now the gradient reaches every layer.
     train: {stimuli: lesson, passes: 30}
-  - caption: The same depth, the same lesson and the same rate.
+  - caption: With the same depth, lesson and rate, it now reads nearly every digit.
     test: {stimuli: exam, name: relu}
 
 story:

@@ -15,13 +15,19 @@ stimuli:
 steps:
   - caption: One of four letters, then twenty frames of speckle. The LSTM answers only at the end.
     train: {stimuli: lesson, passes: 8}
-  - caption: New sequences. Guessing scores one quarter.
+  - caption: On new sequences the LSTM still knows the letter. Guessing scores one quarter.
     test: exam
+  - caption: Elman's network gets the same lesson. It has no gates, and rewrites its whole memory at every frame.
+    machine: {base: elman, photocells: *grid}
+  - train: {stimuli: lesson, passes: 8}
+  - caption: By the twentieth frame, it has mostly lost the letter.
+    test: {stimuli: exam, name: Elman}
 
 story:
   order: 9
   question: Each frame multiplies the gradient by about 0.7. What is left after twenty? What does a forget gate make that factor?
   seeds: 6
+  steps: [train: {stimuli: lesson, passes: 8}, test: exam]
   variants:
     lstm: {label: LSTM, over: {stimuli.lesson.delay: &delays [1, 3, 10, 20, 40], stimuli.exam.delay: *delays}}
     elman: {like: lstm, label: Elman, machine: {base: elman, photocells: *grid}}

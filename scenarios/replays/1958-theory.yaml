@@ -12,9 +12,9 @@ stimuli:
   alike: {dots: 0.5, count: 2, overlap: 0.9}
   unlike: {dots: 0.5, count: 2, overlap: 0}
 steps:
-  - caption: Random dots light half of the retina, and about a quarter of the A-units fire. That share is Pa.
+  - caption: Random dots light half of the retina, and about a quarter of the A-units fire. Rosenblatt called that share Pa.
     show: {stimuli: alike, index: 0}
-  - caption: This picture keeps nine tenths of those dots. Most of the same units fire again. That share is Pc.
+  - caption: This picture keeps nine tenths of those dots. Most of the same units fire again, and he called that share Pc.
     show: {stimuli: alike, index: 1}
   - caption: A new picture fires a different quarter of the units.
     show: {stimuli: unlike, index: 0}

@@ -1,4 +1,4 @@
-title: It always finishes, and it holds two for each dial
+title: The convergence theorem, and how much a perceptron can store
 description: >
   Two theorems say what a perceptron can be trusted to do. Novikoff proved in 1962 that if any setting of the dials gets a
   lesson right, correcting mistakes will find one, within a number of corrections that can be worked out beforehand.

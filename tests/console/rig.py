@@ -90,12 +90,14 @@ class Rig:
         else:
             self.post(getattr(pygame, f"MOUSEBUTTON{what}"), pos=at, button=1)
 
-    def drag(self, *points):
+    def drag(self, *points, draw=True):
         self.point("DOWN", points[0])
         for at in points[1:]:
             self.point("MOTION", at)
         self.point("UP", points[-1])
-        self.frame()
+        self.frame(draw=draw)
+        if not draw and self.handler._waiting:
+            self.frame(0)
 
     def place(self, label):
         """The middle of the button with this label."""
@@ -103,9 +105,9 @@ class Rig:
         assert spots, f"there is no button {label!r}"
         return spots[-1].rect.center
 
-    def press(self, *labels):
+    def press(self, *labels, draw=True):
         for label in labels:
-            self.drag(self.place(label))
+            self.drag(self.place(label), draw=draw)
 
     def on_card(self, stroke):
         card = next(spot.rect for spot in self.handler.scene.spots if spot.wheel)

@@ -11,7 +11,7 @@ from mark1.console.model import narration
 from mark1.console.model.player import SPEEDS
 from mark1.console.model.snapshot import CardPlayback
 from mark1.errors import InputError
-from mark1.experiments.steps import Turn
+from mark1.experiments.steps import Step, Turn
 from mark1.settings.model import setting_at
 
 
@@ -91,6 +91,11 @@ def turn_dial(console: Console, focus: Focus) -> Callable[[float], None]:
     return turn
 
 
+def retake_exam(console: Console) -> None:
+    console.player.pause()
+    console.do(test=console.session.exam())
+
+
 def rewire(console: Console) -> None:
     console.do(set={"seeds.wiring": rng.key(console.session.learner.seeds.wiring, "rewired") >> 40})
     console.player.look("The plugboard is rewired, so the dials now mean nothing.")
@@ -102,7 +107,7 @@ def switch_config(console: Console, name: str) -> None:
     if old.tape[:1] and old.tape[0].kind == "load":
         raise InputError("A saved machine keeps its own config. Choose a scenario first.")
     plan = old.plan.varied({"machine": name}, "the config")
-    steps = [step.model_copy(update={"caption": ""}) for step in plan.scenario.steps if step.kind != "caption"]
+    steps = [Step.of(step.action) for step in plan.scenario.steps if step.kind not in ("caption", "machine")]
     told = {"steps": steps, "story": None, "description": "The same cards as before, shown to another machine."}
     console.play(replace(plan, scenario=plan.scenario.model_copy(update=told)))  # its words were of the old machine
     if console.session.learner.config.photocells.shape == old.learner.config.photocells.shape:
@@ -124,7 +129,7 @@ def change_speed(console: Console, by: int) -> None:
 
 def to_mistake(console: Console) -> None:
     def explain(showing: CardPlayback) -> None:
-        console.mistake = showing if showing.read.machine else None
+        console.mistake = showing if showing.read.machine and not console.shows_textbook else None
 
     console.start(console.player.to_mistake(explain), running=True)
 

@@ -8,19 +8,27 @@ from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
 
+from mark1.console.language import N_, _
 from mark1.console.model import narration
 from mark1.console.model.card import Card
+from mark1.console.model.diagram import has_diagram
+from mark1.console.model.drawing import Drawing
 from mark1.console.model.player import Player, Task
+from mark1.console.model.scores import Score, shown_score
 from mark1.console.model.session import Session, checked
 from mark1.console.model.snapshot import CardPlayback, ConsoleSnapshot
 from mark1.errors import InputError
 from mark1.experiments.scenario import Plan
+from mark1.experiments.steps import Step
 
 Group = Literal["draw", "teach", "run", "inspect", "turn", "damage", "settings", "scenarios", "enlarge", "tour"]
 GROUPS: tuple[Group, ...] = get_args(Group)
 """The kinds of control that an exhibit can permit. It can never permit `files` or `keyboard`."""
 
-CLASS_NAMES = ("Circle", "Cross", "Square", "Triangle", "Star", "Heart", "Line", "Face", "House", "Tree", "Yes", "No")
+CLASS_NAMES = (
+    N_("Circle"), N_("Cross"), N_("Square"), N_("Triangle"), N_("Star"), N_("Heart"),
+    N_("Line"), N_("Face"), N_("House"), N_("Tree"), N_("Yes"), N_("No"),
+)  # fmt: skip
 MAX_UNDOS = 50
 
 
@@ -63,7 +71,7 @@ class Focus(NamedTuple):
 
 class _Moment(NamedTuple):
     session: Session
-    card: Card | None
+    card: Card | Drawing | None
     picture: np.ndarray
 
 
@@ -72,6 +80,12 @@ class Console:
         self.player, self.permitted = Player(session), {"", *permitted}
         self.class_names: Sequence[str] = CLASS_NAMES
         self.tool = "draw"
+        self.centring = not session.place_matters
+        """Whether the camera centres a drawing and zooms in on it."""
+        self.theme = "dark"
+        self.prefers_cabinet = False
+        """Whether even a small machine is shown as hardware, and not as a textbook's diagram."""
+        self._captioned: Step | None = None
         self.spent = False
         """The card in hand has been taught, so the next stroke starts a fresh one."""
         self.hovered: Focus | None = None
@@ -83,6 +97,8 @@ class Console:
         """The name of a new class, while one is being asked for."""
         self.mistake: CardPlayback | None = None
         self.tour: int | None = None
+        self.tour_is_untrained = False
+        """Whether the tour had to wipe its copy of the machine, to have a mistake to show."""
         self.offer_tour = False
         self.message, self.message_s = "", 0.0
         self.wants: set[str] = set()
@@ -114,6 +130,16 @@ class Console:
         return int(nets.argmax()) if len(nets) and not self.snapshot.in_binary_code else 0
 
     @property
+    def shows_textbook(self) -> bool:
+        if self.prefers_cabinet or self.tour is not None or self.snapshot.picture.ndim > 2:
+            return False
+        return has_diagram(self.snapshot.learner)
+
+    def score_on(self, name: str | None) -> Score | None:
+        """A fresh test, of the machine as it is shown, on one of the session's sets."""
+        return shown_score(self.snapshot.learner, self.session.run.deck(name)) if name else None
+
+    @property
     def covered(self) -> bool:
         return bool(self.menu or self.mistake)
 
@@ -135,7 +161,19 @@ class Console:
         except InputError as error:  # a step of the scenario that the machine, as it now is, cannot do
             self.session.abandon()
             self.player.pause()
-            self.say(f"The scenario cannot go on: {error}")
+            self.say(_("The scenario cannot go on: {cause}", cause=error))
+        self._follow_caption()
+
+    def _follow_caption(self) -> None:
+        """Enlarge the panel that a new caption asks for, and put back the one that the last asked for."""
+        step = self.session.captioned_step
+        if step is self._captioned:
+            return
+        if step and step.enlarge:
+            self.enlarged = step.enlarge
+        elif self._captioned and self._captioned.enlarge == self.enlarged:
+            self.enlarged = None
+        self._captioned = step
 
     def say(self, message: object) -> None:
         self.message = str(message)
@@ -192,6 +230,7 @@ class Console:
             self.left_behind(self.session)
         with self.undoable():
             self.player = Player(session, self.player.speed)
+        self.centring = not session.place_matters
         self.open(None)
         self.hovered = self.pinned = self.tour = None
 

@@ -1,11 +1,14 @@
 """The console's fixed controls, each declared once with its label, tooltip, action, kiosk group and keys."""
 
 from functools import partial
+from typing import get_args
 
 from mark1.console.control import actions, menus, teaching, tour
 from mark1.console.control.console import Console, Control, Menu, Row
+from mark1.console.language import _
+from mark1.experiments.steps.step import Panel
 
-PANELS = "camera", "monitor", "plugboard", "rack", "response", "memory", "curve", "story", "meters", "teach"
+PANELS: tuple[str, ...] = get_args(Panel)
 
 
 def _tool(name: str, icon: str, tip: str, key: str) -> Control:
@@ -51,12 +54,21 @@ def _keys(console: Console) -> Menu:
 
 
 def answers(console: Console) -> list[Control]:
-    """A button for each class."""
+    """A button for each class. One's own classes keep the order in which they were named."""
+    session = console.session
+    names = session.classes
+    if session.has_own_figures:
+        names = [name for name in session.named_in_order() if name != teaching.STAND_IN]
     return [
-        Control(name, f"Teach the machine that this card is {name}.", partial(teaching.teach, label=name), "teach",
-                (f"alt+{number}",) * (number < 10))
-        for number, name in enumerate(console.session.classes, 1)
-    ]  # fmt: skip
+        Control(
+            name,
+            _("Teach the machine that this card is {name}.", name=name),
+            partial(teaching.teach, label=name),
+            "teach",
+            (f"alt+{number}",) if number < 10 else (),
+        )
+        for number, name in enumerate(names, 1)
+    ]
 
 
 def switches(console: Console) -> list[Control]:
@@ -76,6 +88,8 @@ TOOLS = (
     Control("Clear", "Start a blank card.", lambda c: teaching.hold(c, teaching.blank(c)), "draw",
             ("backspace", "delete"), "cross"),
 )
+CENTRING = Control("Centre", "Centre each drawing and zoom in on it. The 1960 machine had nothing like this aid.",
+                   teaching.switch_centring, "draw", ("ctrl+5",), "frame", lambda c: c.centring)
 NEW_CLASS = Control("New class", "Give this card a name of your own, and teach it.", menus.ask_for_a_name, "teach",
                     ("ctrl+n",), "plus")
 CARDS = Control("Cards", "Review your deck, or pick one of the scenario’s cards.", lambda c: c.open(menus.deck),
@@ -89,6 +103,8 @@ STEPS = (
 )
 MISTAKE = Control("Mistake", "Run to the next mistake, and show the rule with its numbers.", actions.to_mistake,
                   "run", ("end", "ctrl+m"), "flag")
+EXAM = Control("Test", "Take the scenario’s test again, on the machine as it is now.", actions.retake_exam, "run",
+               ("ctrl+x",), "right", able=lambda c: c.session.exam())
 SLOWER = Control("Slower", "Run more slowly.", partial(actions.change_speed, by=-1), "run", ("-",), "minus")
 FASTER = Control("Faster", "Run faster, up to flat out.", partial(actions.change_speed, by=1), "run", ("+", "="),
                  "plus")
@@ -122,10 +138,10 @@ _NUDGES = (
     _nudge("Turn left", "[", degrees=-5), _nudge("Turn right", "]", degrees=5),
 )
 KEYED = (
-    RUN, *STEPS, MISTAKE, SLOWER, FASTER,
+    RUN, *STEPS, MISTAKE, EXAM, SLOWER, FASTER,
     Control("Next caption", "", partial(actions.turn_page, by=1), "run", ("page down",)),
     Control("Caption before", "", partial(actions.turn_page, by=-1), "run", ("page up",)),
-    *TOOLS, NEW_CLASS, CARDS, menus.TRAIN, menus.RESET, *MENUS,
+    *TOOLS, CENTRING, menus.LIGHT, menus.CABINET, NEW_CLASS, CARDS, menus.TRAIN, menus.RESET, *MENUS,
     Control("Redo", "", Console.redo, "", ("ctrl+y", "ctrl+shift+z"), able=lambda c: c.redos),
     menus.SAVE, menus.EXPORT, menus.PICTURE, BACK, *ENLARGE.values(), *_NUDGES,
     Control("Full screen", "", lambda c: c.wants.add("full screen"), "keyboard", ("f11",)),

@@ -20,6 +20,12 @@ _PROVENANCE = (
     "speeds and imperfections are assumed."
 )
 
+_OWN_FIGURES = (
+    "The machine is learning the cards that you teach it. Each class has its own lamp, and the greatest sum wins. "
+    "It practises every card in many poses, until the right lamp leads by a margin."
+)
+_AID = "The camera can centre a drawing and zoom in on it. That is our aid: the 1960 machine had nothing like it."
+
 shelf = cache(catalogue)
 
 
@@ -49,14 +55,17 @@ def scenarios(console: Console) -> Menu:
 
 
 def about(console: Console) -> Menu:
-    scenario, story = console.session.plan.scenario, console.session.plan.scenario.story
+    if console.session.has_own_figures:
+        return Menu(console.session.title, [_OWN_FIGURES, _AID, _PROVENANCE], [])
+    scenario = console.session.plan.scenario
+    story = scenario.story
     notes = [*scenario.description.splitlines()] or ["This scenario has no description."]
     if story:
         notes += [f"Source ({source.status}): {source.cite}" for source in story.sources.values()]
         notes += [f"Assumed: {each}" for each in story.assumed]
         notes += [f"Chosen with hindsight: {each}" for each in story.hindsight]
         notes += [f"To think about: {story.question}"] * bool(story.question)
-    return Menu(console.session.plan.title, [*notes, _PROVENANCE], [])
+    return Menu(console.session.plan.title, [*notes, _AID, _PROVENANCE], [])
 
 
 def settings(console: Console) -> Menu:
@@ -88,7 +97,7 @@ def settings(console: Console) -> Menu:
 
         return Control(label, "Each press breaks another tenth of them. Undo mends them.", action, "damage")
 
-    rows = [Row("Machine", [config(each) for each in configs(console)])]
+    rows = [Row("View", [LIGHT, CABINET]), Row("Machine", [config(each) for each in configs(console)])]
     for setting in actions.SETTINGS:
         if (now := setting.value(console)) is not None:
             values = setting.choices if now in setting.choices else sorted((*setting.choices, now))
@@ -167,12 +176,22 @@ REWIRE = Control(
     able=lambda c: c.snapshot.machine,
 )  # fmt: skip
 TRAIN = Control(
-    "Train on deck", "Show the cards that you taught, in many poses, until it makes no mistakes.",
+    "Train on deck", "Show the cards that you taught, in many poses, ten times over.",
     teaching.train_on_deck, "teach", ("ctrl+t",), able=lambda c: c.session.pile,
 )  # fmt: skip
 PRUNE = Control(
     "Prune", "While this is on, picking one of your cards takes it out of the deck.",
     lambda c: setattr(c, "pruning", not c.pruning), "teach", on=lambda c: c.pruning,
+)  # fmt: skip
+LIGHT = Control(
+    "Light theme", "Dark words on a light ground, for a projector in a bright room.",
+    lambda c: setattr(c, "theme", "dark" if c.theme == "light" else "light"), "settings", ("ctrl+b",),
+    on=lambda c: c.theme == "light",
+)  # fmt: skip
+CABINET = Control(
+    "Always the cabinet", "Show even a small machine as hardware, and not as a diagram.",
+    lambda c: setattr(c, "prefers_cabinet", not c.prefers_cabinet), "settings", ("ctrl+h",),
+    on=lambda c: c.prefers_cabinet,
 )  # fmt: skip
 SAVE = Control("Save the machine", "Save the machine with its deck, in this folder.", files.save, "files", ("ctrl+s",))
 EXPORT = Control(
@@ -180,6 +199,6 @@ EXPORT = Control(
     files.export, "files", ("ctrl+e",),
 )  # fmt: skip
 PICTURE = Control(
-    "Take a picture", "Save the window as a PNG, in this folder.",
+    "Take a picture", "Save the window as a PNG, in this folder. An enlarged panel is saved alone, with no buttons.",
     _ask_for_a_picture, "files", ("ctrl+p",),
 )  # fmt: skip

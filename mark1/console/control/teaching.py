@@ -2,38 +2,58 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from mark1.console.control.console import Console
-from mark1.console.model.card import MAX_CARDS, Card, Point, Taught, as_set
+from mark1.console.language import _, n_
+from mark1.console.model.card import MAX_CARDS, Card, Taught, as_set
+from mark1.console.model.drawing import OWN_FIGURES, Drawing, Point
+from mark1.console.model.player import Task
 from mark1.core.labels import sorted_classes
 from mark1.errors import InputError
+from mark1.experiments import recipe
 from mark1.experiments.classifying import light_of_file
 from mark1.experiments.steps import Step, Teach, Train
-from mark1.wording import counted
 
 Drag = Callable[[Point], object]
 
 MAX_NAME = 16  # characters
-_STAND_IN = "other"  # a machine needs two classes, and a visitor names them one at a time
-_PASSES = 20
+STAND_IN = "…"  # a machine needs two classes, and a visitor names them one at a time
+_PASSES = 10
 
 
-def in_hand(console: Console) -> Card:
+def in_hand(console: Console) -> Card | Drawing:
     """The card under the camera, whoever put it there."""
     return console.player.card or Card.of(console.snapshot.light)
 
 
-def hold(console: Console, card: Card) -> None:
+def hold(console: Console, card: Card | Drawing) -> None:
     with console.undoable():
         console.player.hold(card)
     console.spent, console.tour = False, None
 
 
-def blank(console: Console) -> Card:
-    return Card.blank(console.session.learner.config.photocells.shape)
+def blank(console: Console) -> Drawing:
+    session = console.session
+    return Drawing(session.learner.config.photocells.shape, session.aid() if console.centring else None)
+
+
+def switch_centring(console: Console) -> None:
+    console.centring = not console.centring
+    _reframe(console)
+    if console.centring:
+        console.say(_("The camera now centres each drawing. This is our aid: the 1960 machine had nothing like it."))
+    else:
+        console.say(_("The camera now sees the whole card, as in 1960. Size and place matter."))
+
+
+def _reframe(console: Console) -> None:
+    if isinstance(console.player.card, Drawing):
+        console.player.hold(replace(console.player.card, aid=blank(console).aid, held_view=None))
 
 
 def letter(console: Console, character: str) -> None:
@@ -92,9 +112,9 @@ def touch_plane(console: Console, start: Point) -> Drag:
 def teachable(console: Console, label: str) -> Taught:
     light = in_hand(console).light
     if not light.any() and light.size >= 16:
-        raise InputError("The card is blank. Draw something on it first.")
+        raise InputError(_("The card is blank. Draw something on it first."))
     if len(console.session.pile) >= MAX_CARDS:
-        raise InputError(f"The deck is full at {MAX_CARDS} cards. Prune it first.")
+        raise InputError(_("The deck is full. Prune it first."))
     return Taught(light, label)
 
 
@@ -104,11 +124,32 @@ def _add_to_deck(console: Console, card: Taught) -> None:
 
 
 def teach(console: Console, label: str) -> None:
-    """Press the right answer, as the operator did."""
+    """Press the right answer, as the operator did. With figures of one's own, the whole deck is then practised."""
     card = teachable(console, label)
     with console.undoable():
         _add_to_deck(console, card)
-        console.start(console.player.present(Step.of(Teach(card=as_set((card,))))))
+        playback = console.player.present(Step.of(Teach(card=as_set((card,)))))
+        if console.session.has_own_figures:
+            _practise(console)
+            playback = _then_look(console, playback)
+        console.start(playback)
+
+
+def _then_look(console: Console, playback: Task) -> Task:
+    yield from playback
+    console.player.look(_practised(console))
+
+
+def _practise(console: Console) -> None:
+    console.session.do(train=Train(stimuli=console.session.name_pile(), passes=_PASSES))
+
+
+def _practised(console: Console) -> str:
+    return n_(
+        "It has practised your {count} card, moved and bent a little.",
+        "It has practised your {count} cards, moved and bent a little.",
+        len(console.session.pile),
+    )
 
 
 def type_name(console: Console, text: str) -> None:
@@ -118,25 +159,41 @@ def type_name(console: Console, text: str) -> None:
 
 def add_class(console: Console, name: str) -> None:
     """Teach the card as a new class. The classes become those of the deck, which is learned again from the start."""
-    name, session = " ".join(name.split()), console.session
-    if known := [each for each in session.classes if each.casefold() == name.casefold()]:
-        return teach(console, known[0])
-    card = teachable(console, name)
+    name = " ".join(name.split())
+    session = console.session
+    known = [each for each in session.classes if each.casefold() == name.casefold()]
+    if known:
+        teach(console, known[0])
+        return
+    teachable(console, name)
+    had_room = len(session.classes) <= recipe.MARK1_LAMPS or not session.has_own_figures
     with console.undoable():
-        _add_to_deck(console, card)
+        if isinstance(console.player.card, Drawing) and console.centring:
+            console.player.hold(replace(console.player.card, aid=OWN_FIGURES))
+        _add_to_deck(console, teachable(console, name))
         _serve_the_deck(console)
-        session.do(train=Train(stimuli=session.name_pile(), passes=_PASSES, until_no_errors=True))
+        _practise(console)
     console.open(None)
     console.player.pause()
-    return console.player.look(f"The dials were reset, and have learned your {counted(len(session.pile), 'card')}.")
+    console.player.look(_practised(console))
+    if had_room and len(session.classes) > recipe.MARK1_LAMPS:
+        console.say(_("The Mark I has only eight lamps, so this is now a larger machine, with 32,000 A-units."))
 
 
 def _serve_the_deck(console: Console) -> None:
-    labels = {card.label for card in console.session.pile}
+    session = console.session
+    labels = {card.label for card in session.pile}
     if len(labels) < 2:
-        labels.add("else" if _STAND_IN in labels else _STAND_IN)
-    console.session.abandon()
-    console.session.do(reset={"classes": sorted_classes(labels)})
+        labels.add("else" if STAND_IN in labels else STAND_IN)
+    session.start_own_figures(_machine_for(console, len(labels)), sorted_classes(labels))
+
+
+def _machine_for(console: Console, classes: int) -> dict[str, Any]:
+    """The recipe's machine. A retina too small to draw on keeps the machine that suits it."""
+    config = console.session.learner.config
+    if config.photocells.shape == (20, 20):
+        return recipe.machine_for_drawings(classes)
+    return dict(config.model_dump(mode="json", exclude_none=True))
 
 
 def train_on_deck(console: Console) -> None:
@@ -144,7 +201,7 @@ def train_on_deck(console: Console) -> None:
     with console.undoable():
         if not {card.label for card in session.pile} <= set(session.classes):
             _serve_the_deck(console)
-        session.insert(Step.of(Train(stimuli=session.name_pile(), passes=_PASSES, until_no_errors=True)))
+        session.insert(Step.of(Train(stimuli=session.name_pile(), passes=_PASSES)))
     console.start(console.player.run(until=session.place.step + 1), running=True)
 
 
@@ -156,15 +213,16 @@ def prune(console: Console, card: Taught) -> None:
 
 def hint(console: Console) -> str:
     """What a newcomer with a card in hand should try next."""
-    session, snapshot = console.session, console.snapshot
+    session = console.session
     taught = {card.label for card in session.pile}
-    if not snapshot.answered:
-        return "Draw a big, simple figure on the black card." + " Or type a letter." * console.permits("keyboard")
+    if not console.snapshot.answered:
+        return _("Draw a simple figure on the black card.")
     if not console.permits("teach"):
-        return "Move or turn the card, and see how long the answer holds."
-    if len(taught) == 1 and _STAND_IN in session.classes:
-        return "It knows only one figure so far. Draw a different one, and press New class again."
-    if not console.spent:
-        more = "If that is wrong, press the right answer." if taught else "Press the right answer to teach it."
-        return f"{more} For a figure that it has never met, press New class."
-    return "Draw a fresh figure, and see what the machine makes of it."
+        return _("Move or turn the card, and see how long the answer holds.")
+    if len(taught) == 1 and STAND_IN in session.classes:
+        return _("It knows only one figure so far. Draw a different one, and press New class again.")
+    if console.spent:
+        return _("Draw a fresh figure, and see what the machine makes of it.")
+    if taught:
+        return _("If that is wrong, press the right answer. For a figure that it has never met, press New class.")
+    return _("Press the right answer to teach it. For a figure that it has never met, press New class.")

@@ -40,9 +40,10 @@ def begin(console: Console) -> None:
     session, console.offer_tour = console.session, False
     if not (console.snapshot.machine and (lesson := session.lesson())):
         raise InputError("The tour needs a Mark I with a lesson. Choose a scenario such as E against X.")
-    deck, before = session.run.deck(lesson.stimuli), session.learner.copy()
+    deck, before = session.run.deck(lesson), session.learner.copy()
     wrong = np.flatnonzero(before.predict(deck.light[:500]).astype(str) != deck.labels[:500])
-    if not len(wrong):
+    console.tour_is_untrained = not len(wrong)
+    if console.tour_is_untrained:
         before.reset()
     index, after = next(iter(wrong), 0), before.copy()
     after.teach(deck.light[index], label := str(deck.labels[index]))

@@ -7,18 +7,17 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mark1.compute.resampling import Shape
+from mark1.console.model.drawing import Point
 from mark1.core.learner import Learner
 from mark1.errors import InputError
+from mark1.experiments import recipe
 from mark1.hardware.camera import UPRIGHT, Pose, photograph
 from mark1.stimuli import StimulusSet, draw_text, picture_to_text
 from mark1.stimuli.cards import MAX_LABEL
 
-Point = tuple[float, float]  # across and down, each from 0 to 1
-
 MAX_CARDS = 500
 _SIDE = 400  # pixels, near enough, along a card that is drawn on
 _PEN, _ERASER = 0.062, 0.09  # radii, as shares of that side
-_VIEWS = 40  # of each card, when training on the deck
 
 
 def _detail(shape: Shape) -> int:
@@ -27,19 +26,16 @@ def _detail(shape: Shape) -> int:
 
 @dataclass(frozen=True, eq=False)
 class Card:
-    """White ink on black. Every change gives a new card."""
+    """A picture in white ink on black, such as a typed letter. Every change gives a new card."""
 
     ink: np.ndarray  # a whole number of pixels to each cell of the retina
     shape: Shape
     pose: Pose = UPRIGHT
+    frame = None  # the camera zooms only on a `Drawing`
 
     @classmethod
     def of(cls, light: np.ndarray) -> "Card":
         return cls(light, (light.shape[0], light.shape[1]))
-
-    @classmethod
-    def blank(cls, shape: Shape) -> "Card":
-        return cls(np.zeros(np.multiply(shape, _detail(shape)), np.uint8), shape)
 
     @classmethod
     def lettered(cls, character: str, shape: Shape) -> "Card":
@@ -98,8 +94,11 @@ def as_set(pile: Pile, jiggled: bool = False) -> StimulusSet:
     for light, label in pile:
         bitmaps.setdefault(label, []).append(picture_to_text(light))
     keys: dict[str, Any] = {"bitmaps": bitmaps}
-    if jiggled and (side := min(pile[0].light.shape)) >= 8:
-        keys |= {"count": _VIEWS * len(pile), "shift": side / 8, "rotation": 12, "scale": 0.2}
+    side = min(pile[0].light.shape)
+    if jiggled and side >= 8:
+        keys |= recipe.DISTORTIONS
+        keys["shift"] *= side / 20
+        keys["count"] = recipe.views_for(len(pile)) * len(pile)
     return StimulusSet.model_validate(keys)
 
 

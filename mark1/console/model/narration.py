@@ -2,101 +2,132 @@
 
 import numpy as np
 
+from mark1.console.language import _, n_, number
 from mark1.console.model.session import Session
 from mark1.console.model.snapshot import EXPOSE, READ, CardPlayback, ConsoleSnapshot
 from mark1.experiments.results import CardResult, Result, TestResult, TrainResult
-from mark1.experiments.steps import Damage, Load, Reset, Set, Step, Turn, Wait
-from mark1.wording import clock_time, counted, percent
-
-_PARTS = {"dead_cells": "photocell", "stuck_cells": "photocell", "wires": "wire", "units": "A-unit", "dials": "dial"}
-_FATES = {"dead_cells": "dead", "stuck_cells": "stuck on", "wires": "pulled out", "units": "removed", "dials": "stuck"}
-
-
-def counted_doing(count: int, noun: str, verb: str) -> str:
-    """Such as `1 motor turns` and `2 motors turn`."""
-    return f"{counted(count, noun)} {verb}s" if count == 1 else f"{counted(count, noun)} {verb}"
+from mark1.experiments.steps import Damage, Load, NewMachine, Reset, Set, Step, Turn, Wait
+from mark1.settings.document import plain_name
+from mark1.wording import clock_time, percent
 
 
 def volts(value: float, unit: str = " V") -> str:
     places = 2 if abs(value) < 100 else 0
-    return f"{value:+,.{places}f}{unit}".replace("-", "−") if round(value, places) else f"0{unit}"
+    if not round(value, places):
+        return f"0{unit}"
+    return f"{value:+,.{places}f}{unit}".replace("-", "−")
 
 
 def of_still(snapshot: ConsoleSnapshot) -> str:
     if not snapshot.answered:
-        return "The card is blank."
+        return _("The card is blank.")
     if snapshot.answer is not None:
-        return f"The machine says {snapshot.answer}."
-    return "The machine cannot tell." if (snapshot.lamps < 0).any() else "The lamps show no class."
+        return _("The machine says {answer}.", answer=snapshot.answer)
+    return _("The machine cannot tell.") if (snapshot.lamps < 0).any() else _("The lamps show no class.")
 
 
 def of_phase(showing: CardPlayback, phase: int | None) -> str:
     """For someone who is stepping through the cycle."""
-    read = showing.read
     if phase == EXPOSE:
-        return f"The shutter is open, and light falls on {counted(read.cells.size, 'photocell')}."
-    if phase == READ and read.machine:
-        lit, active = int(np.count_nonzero(read.signals)), int(read.active.sum())
-        said = "no answer" if read.answer is None else f"it says {read.answer}"
-        return f"{counted_doing(lit, 'lit cell', 'fire')} {counted(active, 'A-unit')}: {said}."
+        return _("The shutter is open, and light falls on the photocells.")
+    if phase == READ and showing.read.machine:
+        active = int(showing.read.active.sum())
+        fired = n_("The lit cells fire {count} A-unit.", "The lit cells fire {count} A-units.", active)
+        return f"{fired} {_answer(showing.read.answer)}"
     return verdict(showing)
 
 
 def of_card(showing: CardPlayback) -> str:
-    return "Showing a card…" if showing.label is None else f"Showing {showing.label}…"
+    return _("Showing a card…") if showing.label is None else _("Showing {label}…", label=showing.label)
+
+
+def _answer(answer: str | None) -> str:
+    return _("It gave no answer.") if answer is None else _("It said {answer}.", answer=answer)
 
 
 def verdict(showing: CardPlayback) -> str:
     read = showing.read
-    said = "No answer" if read.answer is None else f"Said {read.answer}"
     if showing.label is None:
-        return f"{said}, and was taught nothing."
-    if not read.machine:
-        return f"{said}, was {showing.label}: {'wrong' if showing.wrong else 'correct'}."
-    if read.machine.config.trainer.procedure == "spontaneous":
-        return f"{said}, with no teacher: {motors(read)}."
-    return f"{said}, was {showing.label}: {motors(read)}."
+        return f"{_answer(read.answer)} {_('It was taught nothing.')}"
+    if read.machine and read.machine.config.trainer.procedure == "spontaneous":
+        sentences = [_answer(read.answer), _("There is no teacher.")]
+    elif showing.wrong:
+        sentences = [_answer(read.answer), _("The right answer is {label}.", label=showing.label)]
+    else:
+        sentences = [_("It said {answer}, which is right.", answer=read.answer)]
+    return " ".join([*sentences, *_motions(read)])
 
 
-def motors(read: ConsoleSnapshot) -> str:
-    up, down = (sum(int(np.count_nonzero(bank.motion == way)) for bank in read.banks) for way in (1, -1))
-    if up and down:
-        return f"{counted_doing(up, 'motor', 'turn')} up, {down:,} down"
-    return f"{counted_doing(up or down, 'motor', 'turn')} {'up' if up else 'down'}" if up or down else "no motor turns"
+def _motions(read: ConsoleSnapshot) -> list[str]:
+    up = sum(int(np.count_nonzero(bank.motion > 0)) for bank in read.banks)
+    down = sum(int(np.count_nonzero(bank.motion < 0)) for bank in read.banks)
+    sentences = []
+    if up:
+        sentences.append(n_("{count} weight goes up.", "{count} weights go up.", up))
+    if down:
+        sentences.append(n_("{count} weight goes down.", "{count} weights go down.", down))
+    return sentences
 
 
 def of_haste(cards_a_second: float, errors: int) -> str:
-    return f"{float(f'{cards_a_second:.2g}'):,.0f} cards a second: {counted(errors, 'mistake')} so far."
+    rate = number(round(float(f"{cards_a_second:.2g}")))
+    return n_(
+        "{rate} cards a second, with {count} mistake so far.",
+        "{rate} cards a second, with {count} mistakes so far.",
+        errors,
+        rate=rate,
+    )
 
 
 def of_step(step: Step, result: Result) -> str:
     """A step that has just been done."""
     match result:
         case TrainResult(diverged=True):
-            return "The training diverged: its steps were so large that the weights ran away. Lower the learning rate."
+            return _("The training diverged: the weights ran away. Lower the learning rate.")
         case TrainResult(tally=tally):
-            return f"The lesson is over: {counted(tally.errors, 'mistake')} in {counted(tally.presentations, 'card')}."
+            return n_(
+                "The training is over. It made {count} mistake on the way.",
+                "The training is over. It made {count} mistakes on the way.",
+                tally.errors,
+            )
         case TestResult():
-            right = result.count - result.errors
-            return f"The exam: {right:,} right of {result.count:,}, or {percent(result.accuracy, 0)}."
+            figures = {"right": number(result.count - result.errors), "cards": number(result.count)}
+            return _("The test: {right} right of {cards}, or {share}.", share=percent(result.accuracy, 0), **figures)
         case CardResult(answer=answer):
-            return "It gave no answer." if answer is None else f"It said {answer}."
+            return _answer(answer)
+    return _of_edit(step)
+
+
+def _of_edit(step: Step) -> str:
     match step.action:
         case Turn() as turn:
-            return f"The dial of A-unit {turn.unit} is turned by hand to {volts(turn.volts)}."
+            return _("A dial is turned by hand to {value}.", value=volts(turn.volts))
         case Set(settings=settings):
-            return "Now " + ", ".join(f"{key} is {value}" for key, value in settings.items()) + "."
-        case Damage(part=part, share=share, indices=indices) if part in _PARTS:
-            if share is not None:
-                return f"{share:.0%} of the {_PARTS[part]}s are now {_FATES[part]}."
-            return f"Now {_FATES[part]}: {counted(len(indices or ()), _PARTS[part])}."
+            return " ".join(_("Now {key} is {value}.", key=key, value=value) for key, value in settings.items())
+        case Damage(part=part, share=share) if share is not None:
+            return _of_damage(plain_name(part), f"{share:.0%}")
+        case Damage():
+            return _("That part is now broken.")
         case Reset():
-            return "Every dial is back at its start."
+            return _("Every dial is back at its start.")
         case Wait(seconds=seconds):
-            return f"{clock_time(seconds)} passes in the dark."
+            return _("{time} passes in the dark.", time=clock_time(seconds))
+        case NewMachine():
+            return _("This is a new machine, which has learned nothing yet.")
         case Load(file=file, saved=saved):
-            return f"These dials come from {file.name if file else saved}."
-    return "The machine waits."
+            return _("These dials come from {name}.", name=file.name if file else saved)
+    return _("The machine waits.")
+
+
+def _of_damage(part: str, share: str) -> str:
+    sentences = {
+        "dead_cells": _("{share} of the photocells are now dead.", share=share),
+        "stuck_cells": _("{share} of the photocells are now stuck on.", share=share),
+        "wires": _("{share} of the wires are now pulled out.", share=share),
+        "units": _("{share} of the A-units are now removed.", share=share),
+        "dials": _("{share} of the dials are now stuck.", share=share),
+    }
+    return sentences.get(part, _("That part is now broken."))
 
 
 def of_last_step(session: Session) -> str:

@@ -10,8 +10,11 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
+from mark1.console.language import _
 from mark1.console.model import narration
 from mark1.console.model.card import Card
+from mark1.console.model.diagram import has_diagram
+from mark1.console.model.drawing import Drawing
 from mark1.console.model.session import Place, Session
 from mark1.console.model.snapshot import EXPOSE, REINFORCE, CardPlayback, still
 from mark1.experiments.results import Result
@@ -23,7 +26,8 @@ AUTO, FLAT_OUT = 0.0, math.inf
 SPEEDS = (0.1, 0.3, 1, 2, AUTO, 5, 20, 100, 1_000, 10_000, FLAT_OUT)  # cards a second
 
 _WATCHABLE = 3  # cards a second, up to which every tick is shown
-_TOLD = 30  # and up to which single cards are told of
+_NARRATED = 30  # and up to which single cards are narrated
+_SLOW_START = 24  # cards
 _BY_HAND = 0.7  # cards a second, for a single step
 _GLIMPSE_S = 0.35  # for which one card stays up while many pass, so that nothing flashes over three times a second
 _LETTERS_A_SECOND = 22  # at which a caption is read
@@ -42,7 +46,7 @@ class Player:
         self._read_by_s = self._clock_s = 0.0
         self._pace = 2_000.0  # presentations a second of work, as last measured
         self.picture = session.any_card()
-        self.card: Card | None = None
+        self.card: Card | Drawing | None = None
         """The visitor's own card, if that is what the camera sees."""
         self.look()
 
@@ -57,7 +61,7 @@ class Player:
     def pause(self) -> None:
         self.task, self.running = None, False
 
-    def hold(self, card: Card) -> None:
+    def hold(self, card: Card | Drawing) -> None:
         """Stop, and put a card under the camera."""
         self.pause()
         self.card, self.picture = card, card.light
@@ -113,7 +117,7 @@ class Player:
         while session.step:
             if session.step.kind == "train" and (clear := self._cards_before_a_mistake()):
                 session.advance(clear)
-                self.look("Looking for the next mistake…")
+                self.look(_("Looking for the next mistake…"))
             else:
                 self._next()
                 if (showing := self.showing) and showing.wrong:
@@ -121,7 +125,7 @@ class Player:
                     then(showing)
                     return
             yield
-        self.look("The scenario has ended with no further mistake.")
+        self.look(_("The scenario has ended with no further mistake."))
 
     def to_step(self, number: int) -> Task:
         """Hurry to the start of a captioned step, and run on from there to the next."""
@@ -147,7 +151,9 @@ class Player:
         return self.play(REINFORCE, 1)
 
     def replay(self, showing: CardPlayback) -> None:
-        self.showing, self.picture, self.card = showing, showing.picture, None
+        self.showing = showing
+        self.picture = showing.picture
+        self.card = None
         self._show(0)
 
     def play(self, phase: int, rate: float = _BY_HAND, slowly: bool = False) -> Task:
@@ -174,8 +180,13 @@ class Player:
             return self.speed
         session = self.session
         endless = session.training and session.training.total > 10**9
-        first = session.curve.cards == session.place.into
-        rate = max(0.8, session.place.into / 3) if first else max(2, session.place.into * 1.5, session.curve.cards / 3)
+        done = session.place.into
+        if has_diagram(session.learner) and done < _SLOW_START:
+            rate = max(1, done / 5)  # each correction is worth following
+        elif session.curve.cards == done:
+            rate = max(0.8, done / 3)
+        else:
+            rate = max(2, done * 1.5, session.curve.cards / 3)
         return min(rate, 50) if endless else rate
 
     def _show(self, tick: float, slowly: bool = False) -> None:
@@ -210,9 +221,9 @@ class Player:
         """Train faster than the eye can follow, with a glimpse of one card now and then."""
         session, number = self.session, self.session.place.step
         since_s, cards, owed = self._clock_s, session.curve.cards, 0.0
-        told = self.sentence
+        sentence = self.sentence
         self._next()
-        self.sentence = narration.verdict(self.showing) if self.showing and self._rate() < _TOLD else told
+        self.sentence = narration.verdict(self.showing) if self.showing and self._rate() < _NARRATED else sentence
         while self.showing and session.place.step == number and self._clock_s < since_s + _GLIMPSE_S:
             self.snapshot, self.tick = self.showing.overtaken(session.learner, self.snapshot), self.showing.ends[-1]
             yield
@@ -222,7 +233,7 @@ class Player:
         if session.place.step != number:
             self.look(narration.of_last_step(session))
             yield from self._wait(1.5)
-        elif self._rate() >= _TOLD and self._clock_s > since_s:
+        elif self._rate() >= _NARRATED and self._clock_s > since_s:
             rate = (session.curve.cards - cards) / (self._clock_s - since_s)
             self.sentence = narration.of_haste(rate, session.curve.errors)
 

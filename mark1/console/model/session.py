@@ -5,26 +5,33 @@ behind is always a scenario that reaches these dials, and rewinding is only a re
 """
 
 import copy
+from collections.abc import Sequence
+from itertools import takewhile
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from mark1.compute import rng
+from mark1.console.language import _
 from mark1.console.model.card import Pile, as_set, attached
 from mark1.console.model.curve import Curve
-from mark1.core.labels import name_of
+from mark1.console.model.drawing import OWN_FIGURES, Aid, stroke_of
+from mark1.console.model.scores import MIN_SAMPLE, score
+from mark1.core.labels import Label, name_of
 from mark1.core.learner import Learner
+from mark1.core.reading import PictureReading
 from mark1.core.training import Training
 from mark1.errors import InputError
 from mark1.experiments.results import CardResult, Result
 from mark1.experiments.runner import Run
 from mark1.experiments.scenario import Plan
-from mark1.experiments.steps import MAX_PRESENTATIONS, Show, Step, Train, Turn, WrittenStep
+from mark1.experiments.steps import MAX_PRESENTATIONS, Reset, Show, Step, Train, Turn, WrittenStep
+from mark1.stimuli.scaling.pixels import MIN_PAGE_SIDE
 
 MAX_CHECKPOINTS = 96
 MAX_KEPT_DIALS = 8_000_000  # in all the checkpoints together
-_EXAM_CARDS = 100
+_CHECKED_LABELS = 100
 
 
 class Place(NamedTuple):
@@ -57,6 +64,7 @@ class Session:
         self.loaded: dict[Path, Learner[Any]] = {}
         """Each machine that a step has opened, as it was then, by its file."""
         self.by_hand = False
+        self._own_since: int | None = None  # the place on the tape
         self.checkpoints: tuple[Checkpoint, ...] = (self._here().copy(),)
 
     def copy(self) -> Self:
@@ -73,9 +81,13 @@ class Session:
         return list(map(name_of, self.learner.classes))
 
     @property
+    def has_own_figures(self) -> bool:
+        """Whether the scenario has been left behind for classes that were named by hand."""
+        return self._own_since is not None and self.place.step >= self._own_since
+
+    @property
     def title(self) -> str:
-        own = self.pile and self.classes != self.first_classes and not self.loaded
-        return "Your own figures" if own else self.plan.title
+        return _("Your own figures") if self.has_own_figures else self.plan.title
 
     @property
     def step(self) -> Step | None:
@@ -83,9 +95,23 @@ class Session:
         return self.tape[self.place.step] if self.place.step < len(self.tape) else None
 
     @property
-    def caption(self) -> str:
-        begun = self.tape[: self.place.step + bool(self.place.into)]
-        return next((step.caption for step in reversed(begun) if step.caption), self.plan.scenario.description)
+    def _begun(self) -> tuple[Step, ...]:
+        return self.tape[: self.place.step + bool(self.place.into)]
+
+    @property
+    def captioned_step(self) -> Step | None:
+        """A caption lasts through the scenario's next steps that have none, and ends at anything done by hand."""
+        for step in reversed(self._begun or self.tape[:1]):
+            if step.caption:
+                return step
+            if not any(step is own for own in self.plan.scenario.steps):
+                break
+        return None
+
+    @property
+    def caption_place(self) -> tuple[int, int]:
+        """Such as 3 and 8, for the third of eight captions."""
+        return max(1, sum(bool(step.caption) for step in self._begun)), sum(bool(step.caption) for step in self.tape)
 
     @property
     def past(self) -> tuple[Step, ...]:
@@ -93,25 +119,74 @@ class Session:
         done, step = self.tape[: self.place.step], self.step
         return (*done, _lasting(step, self.place.into)) if step and self.place.into else done
 
-    def lesson(self) -> Train | None:
-        """The training that is under way or comes next, or else the last, if it suits the present classes."""
-        return self._nearest("train")
+    def lesson(self) -> str | None:
+        """The set of the latest training, or else of the next, if it suits the present classes."""
+        return self._nearest(("train",), ahead_first=False)
+
+    def exam(self) -> str | None:
+        """The set of the test that has just been taken, or else of the next one, or else of the last."""
+        has_just_tested = bool(self._begun) and self._begun[-1].kind == "test"
+        return self._nearest(("test",), ahead_first=not has_just_tested)
+
+    def shown_set(self) -> str | None:
+        return self._nearest(("train", "test"), ahead_first=False)
+
+    def _nearest(self, kinds: tuple[str, ...], ahead_first: bool) -> str | None:
+        behind = self._begun[::-1]
+        ahead = self.tape[len(behind) :]
+        if self.has_own_figures:
+            behind = behind[: len(behind) - (self._own_since or 0)]
+        for steps in (ahead, behind) if ahead_first else (behind, ahead):
+            for step in takewhile(lambda step: not _changes_classes(step), steps):
+                if step.kind in kinds and step.stimuli and self._suits(step.stimuli):
+                    return step.stimuli
+        return None
+
+    def _suits(self, name: str) -> bool:
+        return bool(np.isin(self.run.deck_as_used(name).labels[:_CHECKED_LABELS], self.classes).all())
 
     def any_card(self) -> np.ndarray:
         """Something to put under the camera before anything has been shown."""
         if lesson := self.lesson():
-            return self.run.deck(lesson.stimuli).light[0]
+            return self.run.deck(lesson).light[0]
         shown = [step.action for step in self.past or self.tape[:1] if isinstance(step.action, Show)]
         if shown:
             return shown[-1].light_and_label(self.run)[0]
         return np.zeros(self.learner.config.photocells.shape, np.uint8)
 
-    def _nearest(self, kind: str) -> Any:
-        for step in (*self.tape[self.place.step :], *reversed(self.tape[: self.place.step])):
-            if step.kind == kind:
-                labels = self.run.deck_as_used(str(step.stimuli)).labels
-                return step.action if np.isin(labels[:_EXAM_CARDS], self.classes).all() else None
-        return None
+    def aid(self) -> Aid:
+        """How the camera frames a drawing: like the figures of the scenario's lesson, or else by the one recipe."""
+        lesson = None if self.has_own_figures else self.lesson()
+        reading = self.run.reading() if lesson else None
+        if lesson and isinstance(reading, PictureReading) and reading.page.crop == "figure":
+            light = self.run.deck(lesson).light[:_CHECKED_LABELS]
+            if light.ndim == 3:
+                page = reading.page.model_copy(update={"fill": min(reading.page.fill, 1.1)})
+                return Aid(page, min(max(stroke_of(light), 0.1), 0.2))
+        return OWN_FIGURES
+
+    @property
+    def place_matters(self) -> bool:
+        """Whether the lesson's classes may differ by where their figures lie, as left and right do."""
+        if min(self.learner.config.photocells.shape) < MIN_PAGE_SIDE:
+            return True
+        reading = self.run.reading()
+        return reading is not None and not (isinstance(reading, PictureReading) and reading.page.crop == "figure")
+
+    def named_in_order(self) -> list[str]:
+        """The present classes, in the order in which they first came into being."""
+        resets = [step.action for step in self._begun if isinstance(step.action, Reset)]
+        named = [name for reset in resets for name in reset.classes or ()]
+        return [name for name in dict.fromkeys([*named, *self.classes]) if name in self.classes]
+
+    def start_own_figures(self, machine: dict[str, Any], classes: Sequence[Label]) -> None:
+        """Leave the scenario, for a new machine with these classes. Its curve starts afresh."""
+        self.abandon()
+        self.do(machine=machine)
+        self.do(reset={"classes": classes})
+        self._own_since = self.place.step
+        self.curve = Curve()
+        self.checkpoints = (self._here().copy(),)
 
     # Going forward
 
@@ -159,14 +234,8 @@ class Session:
             self.curve = self.curve.marked(self._examine())
 
     def _examine(self) -> float:
-        if not (test := self._nearest("test")):
-            return np.nan
-        deck = self.run.deck(test.stimuli)
-        sample: Any = slice(_EXAM_CARDS)  # in order, since they may be one stream
-        if len(set(deck.labels[sample])) < len(self.classes) and len(deck) > _EXAM_CARDS:
-            sample = slice(None, None, -(-len(deck) // _EXAM_CARDS))
-        said = np.array([*self.classes, None], object)[self.learner.read(deck.light[sample]).answers]
-        return float(np.mean(said == deck.labels[sample]))
+        exam = self.exam()
+        return score(self.learner, self.run.deck(exam), MIN_SAMPLE).share if exam else np.nan
 
     def hurry(self) -> None:
         """Finish the present step."""
@@ -176,7 +245,7 @@ class Session:
     def carry_on(self) -> None:
         """At the end of the tape, go on with the last lesson, or else with the deck, for as long as anyone likes."""
         lesson = self.lesson()
-        train = Train(stimuli=lesson.stimuli if lesson else self.name_pile(), presentations=MAX_PRESENTATIONS)
+        train = Train(stimuli=lesson or self.name_pile(), presentations=MAX_PRESENTATIONS)
         self.tape, self.by_hand = (*self.tape, Step.of(train)), True
 
     # By hand
@@ -216,7 +285,7 @@ class Session:
     def name_pile(self) -> str:
         """Make the taught cards, as they are now, a set that steps can name."""
         if not self.pile:
-            raise InputError("there is nothing to train on yet: draw a card, and teach it")
+            raise InputError(_("There is nothing to train on yet. Draw a card, and teach it."))
         spec = as_set(self.pile, jiggled=True)
         name = f"deck_{rng.key(spec.bitmaps) >> 31:08x}"
         self.run.sets[name] = spec
@@ -267,7 +336,11 @@ def checked(plan: Plan) -> Session:
     return Session(plan, run)
 
 
+def _changes_classes(step: Step) -> bool:
+    return isinstance(step.action, Reset) and bool(step.action.classes)
+
+
 def _lasting(step: Step, presentations: int) -> Step:
     assert isinstance(step.action, Train)
     train = Train(stimuli=step.action.stimuli, presentations=presentations, shuffle=step.action.shuffle)
-    return Step.of(train, step.caption)
+    return step.model_copy(update={"action": train})

@@ -7,7 +7,7 @@ from pygame import Rect, Surface
 from mark1.console.view import sprites
 from mark1.console.view.layout import NAME_STRIP, PLINTH, Layout
 from mark1.console.view.pen import CENTRE, Fill, Pen
-from mark1.console.view.theme import BLACK, ENAMEL, FLOOR, INK, PANEL, PAPER, TEXT, WALL, Colour, mix
+from mark1.console.view.theme import BLACK, ENAMEL, INK, PAPER, Colour, mix
 
 
 def shaded(pen: Pen, rect: Rect, *colours: Colour, across: bool = False) -> None:
@@ -25,7 +25,7 @@ def _shadow(pen: Pen, rect: Rect, spread: int) -> None:
 
 
 def draw(pen: Pen, layout: Layout, name: str) -> None:
-    shaded(pen, pen.surface.get_rect(), WALL, mix(WALL, FLOOR, 0.45), FLOOR)
+    shaded(pen, pen.surface.get_rect(), pen.theme.wall, mix(pen.theme.wall, pen.theme.floor, 0.45), pen.theme.floor)
     if layout.cabinet:
         _shadow(pen, layout.cabinet, pen.px(9))
         strip, _, plinth = pen.rows(layout.cabinet, NAME_STRIP, Fill(), PLINTH)
@@ -38,7 +38,7 @@ def draw(pen: Pen, layout: Layout, name: str) -> None:
         if panel.in_cabinet:
             _bay(pen, pen.inset(panel.rect, 1), number)
         elif panel.name != "camera":
-            pen.box(panel.rect, PANEL, 12, edge=mix(PANEL, TEXT, 0.07))
+            pen.box(panel.rect, pen.theme.panel, 12, edge=mix(pen.theme.panel, pen.theme.text, 0.07))
 
 
 def _bay(pen: Pen, rect: Rect, number: int) -> None:

@@ -11,7 +11,7 @@ from mark1.console.control.controls import BACK
 from mark1.console.view import sprites
 from mark1.console.view.lettering import fitted
 from mark1.console.view.pen import CENTRE, FINGER, RIGHT, Fill, Pen, Spot, inside
-from mark1.console.view.theme import AMBER, BLACK, BUTTON, DIM, FAINT, PANEL, RULE, TEXT, WRONG, mix
+from mark1.console.view.theme import AMBER, BLACK, DIM, TEXT, WRONG, mix
 
 _GAP, _MARGIN, _SIDE = 8, 30, 230
 
@@ -30,11 +30,11 @@ def framed(pen: Pen, title: str, width: float, height: float) -> Rect:
     pen.words.clear()
     pen.spots[:] = [Spot(whole, control=BACK)]
     rect = Rect(0, 0, pen.px(width), pen.px(height)).move_to(center=whole.center).clip(pen.inset(whole, 16))
-    pen.box(rect, PANEL, 16, edge=RULE)
+    pen.box(rect, pen.theme.panel, 16, edge=pen.theme.rule)
     pen.spots.append(Spot(rect))
     head, body = pen.rows(pen.inset(rect, _MARGIN, 22), FINGER, Fill(), gap=10)
     words, close = pen.columns(head, Fill(), FINGER, gap=10)
-    pen.text(title, words, 36, TEXT, "serif")
+    pen.text(title, words, 36, pen.theme.text, "serif")
     pen.button(close, BACK, label="")
     return body
 
@@ -91,7 +91,7 @@ def draw(pen: Pen, menu: Menu) -> None:
     if len(pages) > 1:
         _, back, count, on = pen.columns(pen.rows(body, Fill(), FINGER)[1], Fill(), 150, 110, 150, gap=_GAP)
         pen.button(back, _turning("Back", -1))
-        pen.text(f"{console.page % len(pages) + 1} of {len(pages)}", count, 19, DIM, align=CENTRE)
+        pen.text(f"{console.page % len(pages) + 1} of {len(pages)}", count, 19, pen.theme.dim, align=CENTRE)
         pen.button(on, _turning("More", 1))
 
 
@@ -101,33 +101,33 @@ def _turning(label: str, by: int) -> Control:
 
 def _line(pen: Pen, menu: Menu, line: Line, rect: Rect) -> None:
     if line.note:
-        pen.text(line.note, rect, 22, mix(DIM, TEXT, 0.3), down=0)
+        pen.text(line.note, rect, 22, mix(pen.theme.dim, pen.theme.text, 0.3), down=0)
     elif not (line.heading or line.items):
         typed = pen.console.typed
         pen.box(field := pen.inset(rect, 0, 3), BLACK, 9, edge=AMBER)
         prompt = f"{typed}▏" if typed else "Type a name and press Return, or pick one."
-        pen.text(prompt, pen.inset(field, 18, 6), 26, TEXT if typed else FAINT)
+        pen.text(prompt, pen.inset(field, 18, 6), 26, TEXT if typed else DIM)
     elif menu.style == "choices":
         side, rect = pen.columns(rect, _SIDE, Fill())
-        pen.text(line.heading, pen.inset(side, 0, 2), 19, DIM)
+        pen.text(line.heading, pen.inset(side, 0, 2), 19, pen.theme.dim)
     elif line.heading:
-        pen.text(line.heading, rect, 15, AMBER, "engraved", down=RIGHT)
+        pen.text(line.heading, rect, 15, pen.theme.warm, "engraved", down=RIGHT)
     places = pen.columns(rect, *(width for _, width in line.items), gap=_GAP)
     for (control, _), place in zip(line.items, places, strict=True):
         if control.picture is not None:
             _card(pen, control, control.picture, place)
         elif menu.style == "keys":
             key, words = pen.columns(place, Fill(4), Fill(6), gap=10)
-            pen.box(key, BUTTON, 6)
+            pen.box(key, pen.theme.button, 6)
             pen.text(control.keys[0].title().replace(" To ", " to ").replace(" And ", " and "), key, 17, align=CENTRE)
-            pen.text(control.label, words, 18, DIM)
+            pen.text(control.label, words, 18, pen.theme.dim)
         else:
             pen.button(place, control, 20, align=0 if menu.style == "list" and _wide(menu) else CENTRE)
 
 
 def _card(pen: Pen, control: Control, light: np.ndarray, rect: Rect) -> None:
     light = light.reshape(-1, light.shape[-1])  # a sequence's frames, one under another
-    pen.box(rect, BLACK, 6, edge=AMBER if pen.offer(rect, control) else RULE)
+    pen.box(rect, BLACK, 6, edge=AMBER if pen.offer(rect, control) else pen.theme.rule)
     face, label = pen.rows(pen.inset(rect, 5), Fill(), 22)
     pen.picture(np.dstack([light] * 3), inside(face, min(light.shape[1] / light.shape[0], 4)))
     pen.text(control.label, label, 16, DIM, align=CENTRE)

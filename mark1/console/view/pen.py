@@ -11,9 +11,10 @@ from pygame import Rect, Surface
 
 from mark1.console.control.console import Console, Control, Focus
 from mark1.console.control.inspection import findings
+from mark1.console.language import translated
 from mark1.console.view import sprites
 from mark1.console.view.lettering import fitted, lettering, printable, width_of
-from mark1.console.view.theme import AMBER, BUTTON, FAINT, INK, PANEL, TEXT, Colour, mix
+from mark1.console.view.theme import AMBER, INK, TEXT, THEMES, Colour, mix
 
 Pixel = tuple[float, float]
 Drag = Callable[[Pixel], object]
@@ -43,6 +44,8 @@ class Words(NamedTuple):
     rect: Rect
     text: str
     cut: bool
+    colour: Colour
+    size: int  # in pixels
 
 
 def share_of(rect: Rect, pixel: Pixel) -> Pixel:
@@ -71,6 +74,9 @@ class Pen:
     def __init__(self, surface: Surface, unit: float, console: Console, marked: Rect | None = None) -> None:
         self.surface, self.unit, self.console, self.marked = surface, unit, console, marked
         self.snapshot, self.findings = console.snapshot, findings(console)
+        self.theme = THEMES[console.theme]
+        self.bare = False
+        """Whether the picture is for export, and so has no buttons."""
         self.spots: list[Spot] = []
         self.words: list[Words] = []
 
@@ -143,13 +149,14 @@ class Pen:
 
     def width(self, text: str, size: float, face: str = "sans") -> float:
         """In design units."""
-        return (width_of(printable(text), face, self.px(size)) + 2) / self.unit
+        return (width_of(printable(translated(text)), face, self.px(size)) + 2) / self.unit
 
     def text(
-        self, text: str, rect: Rect, size: float, colour: Colour = TEXT, face: str = "sans",
+        self, text: str, rect: Rect, size: float, colour: Colour | None = None, face: str = "sans",
         align: float = LEFT, down: float = CENTRE,
     ) -> Rect:  # fmt: skip
-        text = text.upper() if face == "engraved" else text
+        text = translated(text).upper() if face == "engraved" else translated(text)
+        colour = colour or self.theme.text
         lines, fitting = fitted(text, face, self.px(size), rect.width, rect.height)
         if not lines:
             return Rect(rect.topleft, (0, 0))
@@ -158,7 +165,7 @@ class Pen:
             x=rect.x + (rect.width - set_.width) * align, y=rect.y + (rect.height - set_.height) * down
         )
         self.surface.blit(set_, place)
-        self.words.append(Words(place, text, lines[-1].endswith("…") and not text.endswith("…")))
+        self.words.append(Words(place, text, lines[-1].endswith("…") and not text.endswith("…"), colour, fitting))
         return place
 
     # Controls
@@ -167,21 +174,22 @@ class Pen:
         """Let a place work a control, if that is permitted. Gives whether it is under the pointer."""
         if self.console.permits(control.group):
             keys = f"  ({control.keys[0].title()})" if control.keys and self.console.permits("keyboard") else ""
-            self.spots.append(Spot(rect, control.tip + keys, control))
+            self.spots.append(Spot(rect, translated(control.tip) + keys, control))
         return rect == self.marked
 
     def button(
-        self, rect: Rect, control: Control, size: float = 19, colour: Colour = BUTTON,
+        self, rect: Rect, control: Control, size: float = 19, colour: Colour | None = None,
         label: str | None = None, icon: str | None = None, face: str = "sans", align: float = CENTRE,
     ) -> None:  # fmt: skip
         """With an icon above its label, or beside it if the button is long."""
-        if not self.console.permits(control.group):
+        if self.bare or not self.console.permits(control.group):
             return
-        able, colour = control.able(self.console), AMBER if control.on(self.console) else colour
+        able = control.able(self.console)
+        colour = AMBER if control.on(self.console) else colour or self.theme.button
         if self.offer(rect, control) and able:
             colour = mix(colour, TEXT, 0.16)
-        ink = (INK if sum(colour) > 380 else TEXT) if able else FAINT
-        colour = colour if able else mix(BUTTON, PANEL, 0.6)
+        ink = (INK if sum(colour) > 380 else TEXT) if able else self.theme.faint
+        colour = colour if able else mix(self.theme.button, self.theme.panel, 0.6)
         self.box(rect, mix(colour, (0, 0, 0), 0.45), 9)
         self.box(Rect(rect.topleft, (rect.width, rect.height - self.px(2))), colour, 9)
         label, icon = control.label if label is None else label, control.icon if icon is None else icon

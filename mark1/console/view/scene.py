@@ -7,15 +7,42 @@ from pygame import Rect, Surface
 from mark1.console.control import controls, tour
 from mark1.console.control.console import Console
 from mark1.console.view import backdrop, menu, worked_mistake
-from mark1.console.view.layout import NAME_STRIP, Layout, lay_out, unit_of
+from mark1.console.view.layout import NAME_STRIP, Layout, alone, lay_out, unit_of
 from mark1.console.view.lettering import fitted, lettering
-from mark1.console.view.panels import camera, curve, memory, meters, monitor, plugboard, rack, response, story, teach
+from mark1.console.view.panels import (
+    camera,
+    curve,
+    diagram,
+    memory,
+    meters,
+    monitor,
+    plugboard,
+    rack,
+    response,
+    story,
+    teach,
+    worked_step,
+)
 from mark1.console.view.pen import CENTRE, Fill, Pen, Spot, Words
-from mark1.console.view.theme import AMBER, BLACK, DIM, INK, PAPER, TEXT, WALL, Colour, mix
+from mark1.console.view.theme import AMBER, BLACK, INK, PAPER, Colour, mix
+from mark1.errors import InputError
 
 _PANELS = {
     module.__name__.rpartition(".")[2]: module.draw
-    for module in (camera, curve, memory, meters, monitor, plugboard, rack, response, story, teach)
+    for module in (
+        camera,
+        curve,
+        diagram,
+        memory,
+        meters,
+        monitor,
+        plugboard,
+        rack,
+        response,
+        story,
+        teach,
+        worked_step,
+    )
 }
 
 
@@ -34,10 +61,7 @@ class Scene:
         """`marked` is the place of the spot that is under the pointer, and `tip` asks for its tooltip."""
         pen = Pen(surface, unit_of(surface.size), console, marked)
         layout = lay_out(pen)
-        self._room(pen, layout)
-        _header(pen, layout.header)
-        for panel in layout.panels:
-            _PANELS[panel.name](pen.scaled(panel.scale), panel.rect)
+        self._panels(pen, layout)
         self.places = {panel.name: panel.rect for panel in layout.panels}
         if console.tour is not None:
             _spotlight(pen, layout, tour.STOPS[console.tour].panel)
@@ -54,9 +78,24 @@ class Scene:
             _tooltip(pen, spot)
         self.spots, self.words = pen.spots, pen.words
 
-    def _room(self, pen: Pen, layout: Layout) -> None:
+    def draw_alone(self, surface: Surface, console: Console, name: str) -> None:
+        """One panel, with no buttons."""
+        if name == "plugboard" and not console.snapshot.machine:
+            raise InputError("this machine has no plugboard", "--panel")
+        pen = Pen(surface, unit_of(surface.size), console)
+        pen.bare = True
+        self._panels(pen, alone(pen, name))
+
+    def _panels(self, pen: Pen, layout: Layout) -> None:
+        self._draw_backdrop(pen, layout)
+        if layout.header:
+            _header(pen, layout.header)
+        for panel in layout.panels:
+            _PANELS[panel.name](pen.scaled(panel.scale), panel.rect)
+
+    def _draw_backdrop(self, pen: Pen, layout: Layout) -> None:
         name = "Mark I Perceptron" if pen.snapshot.machine else "Later than the Mark I"
-        key = pen.surface.size, layout, name
+        key = pen.surface.size, layout, name, pen.theme
         if not self._backdrop or self._backdrop[0] != key:
             painter = copy.copy(pen)
             painter.surface, painter.words = Surface(pen.surface.size, 0, 32), []
@@ -75,13 +114,13 @@ def _header(pen: Pen, rect: Rect) -> None:
     else:
         words, *places = pen.columns(rect, Fill(), *(pen.width(each.label, 18) + 30 for each in menus), gap=8)
     for control, place in zip(menus, places, strict=True):
-        pen.button(pen.inset(place, 0, 2), control, 18, mix(WALL, TEXT, 0.07))
+        pen.button(pen.inset(place, 0, 2), control, 18, mix(pen.theme.wall, pen.theme.text, 0.07))
     story, about = plan.scenario.story, console.session.learner.config.title
-    if story and story.when:
+    if story and story.when and not console.session.has_own_figures:
         about = " · ".join(filter(None, (story.when, story.place, story.ran_on and f"ran on {story.ran_on}")))
     title, line = pen.rows(words, Fill(), 22)
-    pen.text(console.session.title, title, 30, TEXT, "serif")
-    pen.text(about, line, 17, DIM)
+    pen.text(console.session.title, title, 26, pen.theme.text, "serif")
+    pen.text(about, line, 17, pen.theme.dim)
 
 
 def _spotlight(pen: Pen, layout: Layout, name: str) -> None:
@@ -95,7 +134,7 @@ def _spotlight(pen: Pen, layout: Layout, name: str) -> None:
 
 def _offer(pen: Pen, cabinet: Rect) -> None:
     rect = Rect(0, 0, pen.px(900), pen.px(NAME_STRIP + 6)).move_to(midtop=cabinet.move(0, -pen.px(3)).midtop)
-    pen.box(rect, WALL, 14, edge=AMBER)
+    pen.box(rect, pen.theme.wall, 14, edge=AMBER)
     words, yes, no = pen.columns(pen.inset(rect, 20, 6), Fill(), 190, 140, gap=10)
     pen.spots.append(Spot(rect))
     pen.text("New here? Follow one card through the machine.", words, 20)

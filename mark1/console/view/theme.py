@@ -3,19 +3,46 @@
 from functools import lru_cache
 from importlib.util import find_spec
 from pathlib import Path
+from typing import NamedTuple
 
 import pygame
 
 Colour = tuple[int, int, int]
 
-WALL, FLOOR = (33, 38, 45), (13, 15, 18)
-PANEL, BUTTON, RULE = (27, 31, 37), (48, 54, 63), (58, 64, 73)
-TEXT, DIM, FAINT = (242, 237, 226), (172, 175, 178), (104, 110, 118)
-ENAMEL, PAPER, INK, PENCIL = (203, 204, 192), (244, 240, 227), (33, 36, 38), (84, 88, 86)
+# The machine itself looks the same in every theme. These three are for words in its dark openings.
+TEXT, DIM, RULE = (242, 237, 226), (172, 175, 178), (58, 64, 73)
+ENAMEL, PAPER, INK, PENCIL = (203, 204, 192), (244, 240, 227), (33, 36, 38), (54, 57, 56)
 BLACK, WELL, STEEL, BRASS = (6, 7, 8), (17, 19, 22), (132, 138, 143), (196, 160, 92)
 AMBER, BLUE, GLOW = (255, 166, 54), (84, 176, 255), (255, 226, 160)  # up and excitatory; down and inhibitory; lit
 RIGHT, WRONG = (132, 220, 156), (255, 116, 98)
 CLASSES = (BLUE, AMBER, RIGHT, (214, 144, 255), WRONG, (240, 226, 110))
+
+
+class Theme(NamedTuple):
+    """The colours of the room and of the panels around the machine."""
+
+    wall: Colour
+    floor: Colour
+    panel: Colour
+    button: Colour
+    rule: Colour
+    text: Colour
+    dim: Colour
+    faint: Colour
+    warm: Colour  # amber and blue, as words or thin lines
+    cool: Colour
+
+
+THEMES = {
+    "dark": Theme(
+        (33, 38, 45), (13, 15, 18), (27, 31, 37), (48, 54, 63), RULE,
+        TEXT, DIM, (150, 156, 164), AMBER, BLUE,
+    ),
+    "light": Theme(
+        (240, 238, 232), (222, 219, 210), (253, 252, 249), (222, 222, 218), (190, 190, 186),
+        (24, 26, 29), (66, 70, 75), (88, 92, 98), (150, 72, 0), (12, 88, 170),
+    ),
+}  # fmt: skip
 
 _FILES = {"sans": "DejaVuSans", "bold": "DejaVuSans-Bold", "mono": "DejaVuSansMono-Bold", "serif": "DejaVuSerif"}
 

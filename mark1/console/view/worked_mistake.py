@@ -4,14 +4,16 @@ import numpy as np
 from pygame import Rect
 
 from mark1.console.control import controls
+from mark1.console.language import _, n_
 from mark1.console.model import narration
 from mark1.console.model.narration import volts
-from mark1.console.model.snapshot import CardPlayback
+from mark1.console.model.snapshot import CardPlayback, ConsoleSnapshot
 from mark1.console.view import sprites
 from mark1.console.view.menu import framed
 from mark1.console.view.panels.rack import full_turn
 from mark1.console.view.pen import CENTRE, FINGER, RIGHT, Fill, Pen, inside
-from mark1.console.view.theme import AMBER, BLACK, DIM, GLOW, PAPER, RULE, TEXT, WELL
+from mark1.console.view.theme import BLACK, DIM, GLOW, PAPER, TEXT, WELL
+from mark1.hardware.abilities import HasPlugboard
 
 
 def draw(pen: Pen, showing: CardPlayback) -> None:
@@ -27,31 +29,25 @@ def draw(pen: Pen, showing: CardPlayback) -> None:
     body = framed(pen, narration.verdict(showing), 1700, 900)
     upper, dials, foot = pen.rows(body, Fill(), Fill(), FINGER, gap=18)
     card, steps = pen.columns(upper, min(upper.height, upper.width / 4) / pen.unit, Fill(), gap=30)
-    pen.box(card := inside(card), BLACK, 8, edge=RULE)
+    pen.box(card := inside(card), BLACK, 8, edge=pen.theme.rule)
     pen.picture(read.signals[..., None] * GLOW, inside(pen.inset(card, 10), read.cells.shape[1] / read.cells.shape[0]))
 
-    if machine.code == "strongest":
-        rival = float(np.delete(read.nets, r).max()) + config.response.threshold_v
-        judged = f"The strongest other R-unit has {volts(rival)}, and the greatest sum wins."
-    else:
-        shown = "is undecided" if read.lamps[r] < 0 else f"shows {read.lamps[r]}"
-        judged = f"The threshold is {volts(config.response.threshold_v)}, so its lamp {shown}."
-    change = f"new = old {'+' if order > 0 else '−'} {config.pulse_v:.3g} V" + " × input" * config.photocells.grey
-    rule = f"Each active dial turns {'up' if order > 0 else 'down'}:  {change}"
-    if config.trainer.system != "alpha":
-        rule = (
-            f"The active dials turn {'up' if order > 0 else 'down'}, shared out by the {config.trainer.system} system."
-        )
     lines = {
-        "Add": f"{before.title}’s {narration.counted_doing(len(active), 'active dial', 'come')} to {volts(sums[0])}.",
-        "Compare": judged,
-        "Correct": rule if order else "Under this procedure, no motor turns.",
-        "Result": f"The same dials now come to {volts(sums[1])}.",
+        _("Add"): n_(
+            "{count} active dial of {unit} comes to {sum}.",
+            "{count} active dials of {unit} come to {sum}.",
+            len(active),
+            unit=before.title,
+            sum=volts(sums[0]),
+        ),
+        _("Compare"): _comparison(read, machine, r),
+        _("Correct"): _correction(machine, order),
+        _("Result"): _outcome(machine, order * config.pulse_v * float(before.activity[active] @ weights), *sums),
     }
     for (name, words), place in zip(lines.items(), pen.rows(steps, *[Fill()] * 4), strict=True):
         label, place = pen.columns(place, 170, Fill(), gap=10)
-        pen.text(name, label, 21, AMBER, "engraved")
-        pen.text(words, place, 35, TEXT, "serif")
+        pen.text(name, label, 21, pen.theme.warm, "engraved")
+        pen.text(words, place, 32, pen.theme.text, "serif")
 
     pen.box(dials, WELL, 12)
     shown_dials = active[: max(1, int(dials.width / pen.unit - 330) // 125)]
@@ -62,9 +58,43 @@ def draw(pen: Pen, showing: CardPlayback) -> None:
         _dials(
             pen, pen.inset(row, 20, 10), name, bank.values[shown_dials], scale, total, len(active) > len(shown_dials)
         )
-    _, close, again = pen.columns(foot, Fill(), 160, 260, gap=10)
+    close, again = pen.columns(foot, Fill(), 160, 260, gap=10)[1:]
     pen.button(close, controls.BACK, 21, icon="")
     pen.button(again, controls.MISTAKE, 21, PAPER, "Next mistake")
+
+
+def _comparison(read: ConsoleSnapshot, machine: HasPlugboard, r_unit: int) -> str:
+    threshold = machine.config.response.threshold_v
+    if machine.code == "strongest":
+        rival = float(np.delete(read.nets, r_unit).max()) + threshold
+        return _("The strongest other R-unit has {sum}, and the greatest sum wins.", sum=volts(rival))
+    if read.lamps[r_unit] < 0:
+        return _("The threshold is {value}, so its lamp is undecided.", value=volts(threshold))
+    return _("The threshold is {value}, so its lamp shows {lamp}.", value=volts(threshold), lamp=read.lamps[r_unit])
+
+
+def _correction(machine: HasPlugboard, order: int) -> str:
+    config = machine.config
+    if not order:
+        return _("Under this procedure, no motor turns.")
+    if config.trainer.system != "alpha":
+        return _("The correction is shared among the dials by the {system} system.", system=config.trainer.system)
+    if config.photocells.grey:
+        return _("Each dial is sent {step} times its input.", step=volts(order * config.pulse_v))
+    return _("Each active dial is sent {step}.", step=volts(order * config.pulse_v))
+
+
+def _outcome(machine: HasPlugboard, ordered: float, before: float, after: float) -> str:
+    """The figures are rounded first, so that they add up as they are shown."""
+    if machine.config.trainer.system != "alpha" or machine.config.trainer.hold > 1:
+        return _("The same dials now come to {sum}.", sum=volts(after))
+    lost = round(after, 2) - round(before, 2) - round(ordered, 2)
+    figures = {"before": volts(before), "ordered": volts(ordered), "after": volts(after)}
+    if abs(lost) < 0.005:
+        return _("{before} and {ordered} make {after}.", **figures)
+    return _(
+        "{before} and {ordered}, with {lost} from backlash and motor error, make {after}.", lost=volts(lost), **figures
+    )
 
 
 def _dials(pen: Pen, rect: Rect, name: str, values: np.ndarray, scale: float, total: float, more: bool) -> None:

@@ -6,6 +6,7 @@ To add a kind of step, write an `Action` and list it in `WrittenStep`.
 from mark1.experiments.steps.action import Action, option
 from mark1.experiments.steps.editing import Damage, Reset, Set, Turn, Wait
 from mark1.experiments.steps.files import FINAL_MACHINE, Load, Probe, Program, Save
+from mark1.experiments.steps.new_machine import NewMachine
 from mark1.experiments.steps.presenting import MAX_PRESENTATIONS, Show, Teach, Train
 from mark1.experiments.steps.step import Step, StepField, WrittenStep
 from mark1.experiments.steps.testing import Bounds, Test
@@ -17,6 +18,7 @@ __all__ = [
     "Bounds",
     "Damage",
     "Load",
+    "NewMachine",
     "Probe",
     "Program",
     "Reset",

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any, ClassVar, Protocol
 
+from mark1.core.config import LearnerConfig
 from mark1.core.learner import Learner
 from mark1.core.training import Training
 from mark1.experiments.results import EditResult, Result
@@ -22,6 +23,8 @@ class RunState(Protocol):
     probes: dict[str, Probe]
     lessons: tuple[Deck, ...]
 
+    @property
+    def first_config(self) -> LearnerConfig: ...
     def deck(self, name: str) -> Deck: ...
     def unnamed_deck(self, spec: StimulusSet) -> Deck: ...
     def own_reading(self, name: str) -> str: ...

@@ -1,7 +1,7 @@
 """A step: an action with a caption, and how a scenario writes it."""
 
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, GetCoreSchemaHandler, GetPydanticSchema, model_validator
 from pydantic_core import core_schema
@@ -10,16 +10,20 @@ from mark1.errors import InputError
 from mark1.experiments.steps.action import Action, option
 from mark1.experiments.steps.editing import Damage, Reset, Set, Turn, Wait
 from mark1.experiments.steps.files import Load, Probe, Program, Save
+from mark1.experiments.steps.new_machine import NewMachine
 from mark1.experiments.steps.presenting import Show, Teach, Train
 from mark1.experiments.steps.testing import Test
 from mark1.settings.model import Model
 from mark1.stimuli import StimulusSet
+
+Panel = Literal["camera", "monitor", "plugboard", "rack", "response", "memory", "curve", "story", "meters", "teach"]
 
 
 class WrittenStep(Model):
     """One action, with or without a caption; or a caption alone."""
 
     caption: str = option("", "What a presenter would say here", max_length=2000)
+    enlarge: Panel | None = option(None, "The console's panel that fills the window while this caption is shown")
     train: Train | None = None
     test: Test | None = None
     show: Show | None = None
@@ -29,6 +33,7 @@ class WrittenStep(Model):
     damage: Damage | None = None
     reset: Reset | None = None
     wait: Wait | None = None
+    machine: NewMachine | None = None
     save: Save | None = None
     load: Load | None = None
     program: Program | None = None
@@ -59,6 +64,7 @@ class WrittenStep(Model):
 class Step(BaseModel, frozen=True):
     action: Action
     caption: str = ""
+    enlarge: Panel | None = None
 
     @classmethod
     def of(cls, action: Action | None = None, caption: str = "") -> Self:
@@ -66,12 +72,14 @@ class Step(BaseModel, frozen=True):
 
     @classmethod
     def read(cls, written: WrittenStep) -> Self:
-        return cls.of(next(iter(written.actions), None), written.caption)
+        return cls(action=next(iter(written.actions), Action()), caption=written.caption, enlarge=written.enlarge)
 
     def written(self) -> WrittenStep:
         keys: dict[str, Any] = {} if self.kind == "caption" else {self.kind: self.action}
         if self.caption:
             keys["caption"] = self.caption
+        if self.enlarge:
+            keys["enlarge"] = self.enlarge
         return WrittenStep.model_construct(**keys)
 
     @property

@@ -7,7 +7,8 @@ import pygame
 from pygame import Rect, Surface
 
 from mark1.console.control import teaching
-from mark1.console.control.controls import ENLARGE, TOOLS
+from mark1.console.control.controls import CENTRING, ENLARGE, TOOLS
+from mark1.console.language import _
 from mark1.console.model.snapshot import EXPOSE
 from mark1.console.view import sprites
 from mark1.console.view.panels.parts import Field
@@ -21,12 +22,13 @@ _FINE = 3  # the camera is drawn this much too large, and reduced
 
 def draw(pen: Pen, rect: Rect) -> None:
     console, (rows, columns) = pen.console, pen.snapshot.cells.shape
+    tools_shown = (*TOOLS, CENTRING)
     if rect.width > 1.2 * rect.height:
         stand, tools = pen.columns(rect, Fill(), 90, gap=12)
-        buttons, side = pen.rows(tools, *[Fill()] * len(TOOLS), gap=6), stand.height
+        buttons, side = pen.rows(tools, *[Fill()] * len(tools_shown), gap=6), stand.height
     else:
         stand, tools = pen.rows(rect, Fill(), 62, gap=10)
-        buttons, side = pen.columns(tools, *[Fill()] * len(TOOLS), gap=6), min(stand.width, stand.height * 4 // 5)
+        buttons, side = pen.columns(tools, *[Fill()] * len(tools_shown), gap=3), min(stand.width, stand.height * 4 // 5)
     above, below = pen.rows(stand, Fill(), side / pen.unit)
     board = inside(below)
     if above.height > pen.px(60):
@@ -45,16 +47,21 @@ def draw(pen: Pen, rect: Rect) -> None:
     _card(pen, card)
     if rows * columns < 16:
         pygame.draw.rect(pen.surface, RULE, card.inflate(4, 4), 1)
-    for control, place in zip(TOOLS, buttons, strict=True):
-        pen.button(place, control, 16)
-    if not console.permits("draw"):
+    for control, place in zip(tools_shown, buttons, strict=True):
+        pen.button(place, control, 15)
+    if pen.bare or not console.permits("draw"):
         return
     if not console.player.card and console.tour is None:
         tag = Rect(0, 0, pen.px(168), pen.px(34)).move_to(
             midbottom=(board.centerx, max(board.y + pen.px(9), rect.y + pen.px(34)))
         )
         pen.box(tag, AMBER, 17)
-        pen.text("Draw here", tag, 19, INK, "bold", CENTRE)
+        pen.text(_("Draw here"), pen.inset(tag, 8, 0), 19, INK, "bold", CENTRE)
+    elif console.player.card and console.player.card.frame and above.height > pen.px(60):
+        tag = Rect(0, 0, board.width - pen.px(20), pen.px(46)).move_to(midbottom=board.move(0, -pen.px(4)).midtop)
+        pen.box(tag, AMBER, 10)
+        note = _("Centred and zoomed: our aid, which the 1960 machine lacked")
+        pen.text(note, pen.inset(tag, 8, 2), 15, INK, align=CENTRE)
 
     def grab(pixel: Pixel) -> Drag:
         drag = teaching.touch_card(console, share_of(card, pixel))
@@ -67,6 +74,15 @@ def _card(pen: Pen, rect: Rect) -> None:
     card = pen.console.player.card
     ink = card.face if card else pen.snapshot.light
     pen.surface.blit(_printed(ink.tobytes(), ink.shape, rect.size), rect)
+    if card and card.frame:
+        _viewfinder(pen, rect, card.frame)
+
+
+def _viewfinder(pen: Pen, card: Rect, frame: tuple[float, ...]) -> None:
+    """The part of the card that the camera has zoomed in on."""
+    left, top, width, height = frame
+    seen = Rect(card.x + left * card.width, card.y + top * card.height, width * card.width, height * card.height)
+    pygame.draw.rect(pen.surface, AMBER, seen.clip(card), pen.px(2), pen.px(6))
 
 
 def _film(pen: Pen, rect: Rect) -> None:

@@ -3,6 +3,7 @@
 import numpy as np
 from pygame import Rect
 
+from mark1.console.language import _
 from mark1.console.view.panels.parts import meter, recess, titled
 from mark1.console.view.pen import CENTRE, Fill, Pen, Spot
 from mark1.console.view.theme import BLACK, GLOW, PENCIL
@@ -10,7 +11,8 @@ from mark1.wording import clock_time, percent
 
 
 def draw(pen: Pen, rect: Rect) -> None:
-    snapshot, curve, body = pen.snapshot, pen.console.session.curve, titled(pen, rect, "meters", "Clock")
+    snapshot = pen.snapshot
+    body = titled(pen, rect, "meters", "Clock")
     counters, gauges = pen.rows(body, 128, Fill(), gap=6)
     figures = {"machine time": clock_time(snapshot.time_s), "cards shown": f"{snapshot.learner.presentations:,}"}
     for (name, figure), place in zip(figures.items(), pen.rows(counters, Fill(), Fill(), gap=4), strict=True):
@@ -25,12 +27,13 @@ def draw(pen: Pen, rect: Rect) -> None:
         readings.append(
             ("units firing", firing / len(snapshot.active), f"{firing:,}", "How many A-units this card fires.")
         )
-    readings.append(
-        ("right lately", curve.lately, percent(curve.lately, 0), "How many of the last cards it got right.")
-    )
+    lesson = pen.console.score_on(pen.console.session.lesson())
+    if lesson:
+        tip = _("How many of the cards that it was taught with it gets right now. New cards may be harder.")
+        readings.append((_("lesson right"), lesson.share, percent(lesson.share, 0), tip))
     for (name, reading, figure, tip), place in zip(readings, pen.grid(gauges, len(readings), 0.85, 4), strict=True):
         side = min(place.width / pen.unit, place.height / pen.unit - 22)
-        _, face, label, _ = pen.rows(place, Fill(), side, 22, Fill())
+        face, label = pen.rows(place, Fill(), side, 22, Fill())[1:3]
         meter(pen, face, reading, figure)
         pen.text(name, label, 15, PENCIL, align=CENTRE)
         pen.spots.append(Spot(place, tip))

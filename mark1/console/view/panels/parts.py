@@ -8,7 +8,7 @@ from pygame import Rect
 from mark1.console.control.controls import ENLARGE
 from mark1.console.view import sprites
 from mark1.console.view.pen import CENTRE, FINGER, Fill, Pen, Pixel, inside
-from mark1.console.view.theme import AMBER, BLACK, DIM, ENAMEL, FAINT, INK, PAPER, PENCIL, WELL, Colour, mix
+from mark1.console.view.theme import BLACK, ENAMEL, INK, PAPER, PENCIL, WELL, Colour, mix
 
 
 def titled(pen: Pen, rect: Rect, name: str, title: str, pale: bool = True) -> Rect:
@@ -16,9 +16,10 @@ def titled(pen: Pen, rect: Rect, name: str, title: str, pale: bool = True) -> Re
     head, body = pen.rows(pen.inset(rect, 12 if pale else 16, 0), 42, Fill(), 16 if pale else 12)[:2]
     marked = pen.offer(Rect(rect.topleft, (rect.width, pen.px(FINGER))), ENLARGE[name])
     words, corner = pen.columns(pen.inset(head, 6 * pale, 0).move(0, pen.px(2)), Fill(), 16, gap=7)
-    pen.text(title, pen.inset(words, 0, 9), 15, INK if pale else DIM, "engraved")
-    if pen.console.permits("enlarge"):
-        colour = (INK if pale else AMBER) if marked else mix(PENCIL, ENAMEL, 0.3) if pale else FAINT
+    pen.text(title, pen.inset(words, 0, 9), 15, INK if pale else pen.theme.dim, "engraved")
+    if pen.console.permits("enlarge") and not pen.bare:
+        usual, pointed_at = (mix(PENCIL, ENAMEL, 0.4), INK) if pale else (pen.theme.faint, pen.theme.warm)
+        colour = pointed_at if marked else usual
         pen.put(sprites.icon("enlarge", pen.px(16), colour, 0.12), corner.center)
     return body
 

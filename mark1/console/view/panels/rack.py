@@ -175,5 +175,5 @@ def _legend(pen: Pen, rect: Rect, scale: float) -> None:
         pen.put(sprites.disc(pen.px(23), INK), sample.center)
         pen.put(sprites.dial(pen.px(21), way * sprites.DIAL_STEPS, lit), sample.center)
         pen.text(words, label, 16, PENCIL)
-    if pen.snapshot.machine and pen.console.permits("turn") and rest.width > pen.px(180):
+    if pen.snapshot.machine and pen.console.permits("turn") and not pen.bare and rest.width > pen.px(180):
         pen.text("drag one to turn it", rest, 16, PENCIL, align=RIGHT)

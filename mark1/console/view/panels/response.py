@@ -52,8 +52,8 @@ def _row(pen: Pen, rect: Rect, r: int, share: float | None, chosen: bool) -> Non
     wide = rect.width > pen.px(150)
     names = min(max(42 if wide else 22, 11 * max(map(len, classes), default=0)), rect.width / pen.unit * 0.42)
     label, bulb, digit, bar = pen.columns(pen.inset(rect, 3, 0), names, high, 14, Fill(), gap=3)
-    ink, size = INK if share is not None else mix(ENAMEL, INK, 0.45), min(17, high * 0.75)
-    pen.text(name[0] if name else f"R{r + 1}", label, size, ink, "bold")
+    size = min(17, high * 0.75)
+    pen.text(name[0] if name else f"R{r + 1}", label, size, INK, "sans" if share is None else "bold")
     lamp = int(snapshot.lamps[r]) if share is not None and snapshot.answered else None
     level = {1: sprites.LAMP_STEPS, -1: sprites.LAMP_STEPS // 4}.get(lamp or 0, 0)
     pen.put(sprites.lamp(pen.px(high * 0.95), level, True), bulb.center)

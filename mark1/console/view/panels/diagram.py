@@ -1,0 +1,143 @@
+"""The textbook's picture of a small machine: inputs, weights, sums and thresholds, over the live equation."""
+
+import numpy as np
+from pygame import Rect
+
+from mark1.console.language import N_, _
+from mark1.console.model.diagram import Diagram, Units, diagram_of
+from mark1.console.model.narration import volts
+from mark1.console.view import sprites
+from mark1.console.view.panels.parts import titled
+from mark1.console.view.pen import CENTRE, Fill, Pen
+from mark1.console.view.theme import GLOW, INK, mix
+
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_MAX_LABELLED = 6  # weights into a layer, up to which each is written out
+
+
+def subscripted(letter: str, number: int) -> str:
+    return letter + str(number).translate(_SUBSCRIPTS)
+
+
+def plain(value: float) -> str:
+    return volts(value, "").removeprefix("+")
+
+
+def draw(pen: Pen, rect: Rect) -> None:
+    diagram = diagram_of(pen.snapshot)
+    body = titled(pen, rect, "rack", N_("Inputs, weights and sums"), pale=False)
+    picture, equation = pen.rows(body, Fill(), 96, gap=8)
+    picture, answer = pen.columns(picture, Fill(), 190)
+    sizes = [len(diagram.inputs), *(len(layer.biases) for layer in diagram.layers)]
+    across = np.linspace(picture.x + pen.px(90), picture.right - pen.px(60), len(sizes))
+    centres = [
+        np.stack([np.full(size, x), picture.y + (np.arange(size) + 0.5) / size * picture.height], axis=1)
+        for x, size in zip(across, sizes, strict=True)
+    ]
+    sides = [min(pen.px(84), round(0.86 * picture.height / size)) for size in sizes]
+    for layer, sources, targets in zip(diagram.layers, centres, centres[1:], strict=False):
+        _weights(pen, layer, sources, targets)
+    _units(pen, "x", diagram.inputs, centres[0], sides[0])
+    for layer, places, side in zip(diagram.layers[:-1], centres[1:], sides[1:], strict=False):
+        _units(pen, "h", layer.activity, places, side)
+    _output(pen, diagram, centres[-1], answer)
+    _equation(pen, equation, diagram)
+
+
+def _weights(pen: Pen, layer: Units, sources: np.ndarray, targets: np.ndarray) -> None:
+    """A line for each, amber if it is positive and blue if negative, and as thick as it is large."""
+    weights = np.nan_to_num(layer.weights)
+    largest = max(float(abs(weights).max()), 0.3)
+    for (unit, source), weight in np.ndenumerate(weights):
+        share = abs(weight) / largest
+        colour = mix(pen.theme.rule, pen.theme.warm if weight > 0 else pen.theme.cool, min(1, round(3 * share, 1)))
+        pen.line([sources[source], targets[unit]], colour, 1 + (5 if weights.size <= 12 else 2) * share)
+    if weights.size > _MAX_LABELLED or len(targets) > 1:
+        return
+    for source, weight in enumerate(weights[0]):
+        label = f"{subscripted('w', source + 1)} = {plain(weight)}"
+        middle = 0.62 * sources[source] + 0.38 * targets[0]
+        size = 26 if weights.size <= 2 else 18
+        tag = Rect(0, 0, pen.px(pen.width(label, size, "bold") + 18), pen.px(size * 1.55)).move_to(center=middle)
+        pen.box(tag, pen.theme.panel, 10, edge=pen.theme.rule)
+        pen.text(label, tag, size, pen.theme.cool if weight < 0 else pen.theme.warm, "bold", CENTRE)
+
+
+def _units(pen: Pen, letter: str, activity: np.ndarray, centres: np.ndarray, side: int) -> None:
+    for number, (level, centre) in enumerate(zip(np.nan_to_num(activity), centres, strict=True), 1):
+        face = _disc(pen, centre, side, level)
+        if side >= pen.px(40):
+            pen.text(
+                f"{level:.2f}".removesuffix(".00").replace("-", "−"),
+                face,
+                min(26, side / pen.unit / 3),
+                INK,
+                "bold",
+                CENTRE,
+            )
+        name = Rect(0, 0, pen.px(46), min(side, pen.px(30)))
+        if letter == "x":
+            name.midright = face.midleft
+        elif len(centres) <= _MAX_LABELLED:
+            name.bottomright = face.move(pen.px(14), pen.px(14)).topleft
+        else:
+            continue
+        pen.text(subscripted(letter, number), name, 22, face="bold", align=CENTRE)
+
+
+def _disc(pen: Pen, centre: np.ndarray, side: int, level: float) -> Rect:
+    pen.put(sprites.disc(side, pen.theme.dim), centre)
+    fill = mix((168, 172, 178), GLOW, round(min(max(float(level), 0), 1), 1))
+    return pen.put(sprites.disc(max(1, side - pen.px(5)), fill), centre)
+
+
+def _output(pen: Pen, diagram: Diagram, centres: np.ndarray, answer: Rect) -> None:
+    snapshot = pen.snapshot
+    layer = diagram.layers[-1]
+    side = min(pen.px(104), round(0.86 * answer.height / len(centres)))
+    inputs = diagram.layers[-2].activity if len(diagram.layers) > 1 else diagram.inputs
+    for unit, centre in enumerate(centres):
+        pen.line([centre, answer.center], pen.theme.dim, 2)
+        face = _disc(pen, centre, side, layer.activity[unit])
+        pen.text(f"Σ {plain(float(layer.weights[unit] @ inputs))}", pen.inset(face, 5), 22, INK, "bold", CENTRE)
+        if len(centres) == 1:
+            below = Rect(0, 0, pen.px(230), pen.px(32)).move_to(midtop=face.move(0, pen.px(4)).midbottom)
+            pen.text(_("threshold {value}", value=plain(_threshold(pen, layer))), below, 21, align=CENTRE)
+    box = Rect(0, 0, pen.px(140), pen.px(92)).move_to(center=answer.center)
+    pen.box(box, pen.theme.button, 12)
+    name, said = pen.rows(pen.inset(box, 6), 26, Fill())
+    pen.text(_("answer"), name, 18, pen.theme.dim, align=CENTRE)
+    if snapshot.answered:
+        pen.text("?" if snapshot.answer is None else snapshot.answer, said, 30, face="bold", align=CENTRE)
+
+
+def _threshold(pen: Pen, layer: Units) -> float:
+    """A bias is a threshold with its sign changed. A linear output is trained toward 0 and 1, so it turns at a half."""
+    is_linear = not pen.snapshot.machine and pen.snapshot.learner.config.network.output == "linear"
+    return (0.5 if is_linear else 0) - float(layer.biases[0])
+
+
+def _equation(pen: Pen, rect: Rect, diagram: Diagram) -> None:
+    layer = diagram.layers[-1]
+    if len(layer.biases) > 1:
+        pen.text(_("Each class has a sum, and the greatest wins."), rect, 24, align=CENTRE)
+        return
+    is_deep = len(diagram.layers) > 1
+    inputs = diagram.layers[-2].activity if is_deep else diagram.inputs
+    letter = "h" if is_deep else "x"
+    total = float(layer.weights[0] @ inputs)
+    threshold = _threshold(pen, layer)
+    relation = "=" if abs(total - threshold) < 1e-6 else ">" if total > threshold else "<"
+    names = [f"{subscripted('w', n)}{subscripted(letter, n)}" for n in range(1, len(inputs) + 1)]
+    terms = [
+        f"{plain(weight)} × {round(float(level), 2):g}" for weight, level in zip(layer.weights[0], inputs, strict=True)
+    ]
+    if len(terms) > 4:
+        names = [*names[:2], "…"]
+        terms = [*terms[:2], "…"]
+    rule, numbers = pen.rows(rect, Fill(), Fill())
+    classes = pen.console.session.classes or ["0", "1"]
+    words = _("It says {answer} if {sum} > threshold.", answer=classes[-1], sum=" + ".join(names))
+    pen.text(words, rule, 23, pen.theme.dim, align=CENTRE)
+    worked = " + ".join(terms).replace("+ −", "− ")
+    pen.text(f"{worked} = {plain(total)} {relation} {plain(threshold)}", numbers, 27, face="bold", align=CENTRE)

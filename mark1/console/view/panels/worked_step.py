@@ -1,0 +1,43 @@
+"""Beside the textbook's picture: the learning rule, with the numbers of the card that is being taught."""
+
+from pygame import Rect
+
+from mark1.console.language import N_, _
+from mark1.console.model.diagram import diagram_of
+from mark1.console.model.snapshot import EXPOSE, CardPlayback
+from mark1.console.view.panels.diagram import plain, subscripted
+from mark1.console.view.panels.parts import titled
+from mark1.console.view.pen import Fill, Pen
+
+_MAX_LISTED = 4  # weights
+
+
+def draw(pen: Pen, rect: Rect) -> None:
+    body = titled(pen, rect, "response", N_("The rule at work"), pale=False)
+    rule, worked = pen.rows(body, Fill(4), Fill(6), gap=10)
+    if pen.snapshot.machine:
+        words = _("After a mistake, each weight moves toward the right answer, by the rate times its input.")
+        if len(diagram_of(pen.snapshot).layers) > 1:
+            words = _("The A-units’ wires are fixed. After a mistake, only the weights of the firing units move.")
+    else:
+        words = _("After every card, each weight takes a small step down the slope of the error.")
+    pen.text(words, rule, 23, pen.theme.dim, down=0)
+    showing = pen.console.player.showing
+    if showing and showing.label is not None and pen.snapshot.phase not in (None, EXPOSE):
+        lines = _lines(showing)
+        for line, place in zip(lines, pen.rows(worked, *[Fill()] * (_MAX_LISTED + 3)), strict=False):
+            pen.text(line, place, 24)
+
+
+def _lines(showing: CardPlayback) -> list[str]:
+    before = diagram_of(showing.read).layers[-1]
+    after = diagram_of(showing.at(showing.ends.rest)).layers[-1]
+    moves = [
+        f"{subscripted('w', number)}:  {plain(old)} → {plain(new)}"
+        for number, (old, new) in enumerate(zip(before.weights[0], after.weights[0], strict=True), 1)
+        if plain(old) != plain(new)
+    ][:_MAX_LISTED]
+    if showing.read.machine and before.biases[0] != after.biases[0]:
+        moves.append(_("threshold:  {old} → {new}", old=plain(-before.biases[0]), new=plain(-after.biases[0])))
+    verdict = _("Wrong: it should be {label}.", label=showing.label) if showing.wrong else _("Right.")
+    return [verdict, *moves] if moves or not showing.read.machine else [verdict, _("Nothing changes.")]
