@@ -15,7 +15,10 @@ class InputError(ValueError):
 
     def __init__(self, cause: str, file: str | Path | None = None, line: int | None = None, key: str = "") -> None:
         super().__init__(cause)
-        self.cause, self.file, self.line, self.key = cause, file, line, key
+        self.cause = cause
+        self.file = file
+        self.line = line
+        self.key = key
 
     def __str__(self) -> str:
         place = f"{self.file}:{self.line}" if self.line else str(self.file or "")
@@ -41,9 +44,13 @@ def quoted(value: object) -> str:
 
 
 def nearest(name: object, valid: Iterable[str]) -> str:
-    """The end of a message about an unknown name: the closest valid one, or else the choice."""
+    """The end of a message about an unknown name: the closest valid one, or else a list of the valid ones."""
     names = {each.lower(): each for each in valid}
     if close := get_close_matches(str(name).lower()[:100], names, n=1):
         return f"; did you mean {names[close[0]]!r}?"
+    if not names:
+        return ""
     shown = list(names.values())
-    return f"; choose from {', '.join(shown[:16])}{', ...' * (len(shown) > 16)}" if shown else ""
+    if len(shown) > 16:
+        shown = [*shown[:16], "..."]
+    return f"; choose from {', '.join(shown)}"

@@ -1,4 +1,4 @@
-"""Readout a file within a limit, and writing one so that a failure leaves the earlier one whole."""
+"""Writing files so that a failure leaves the earlier version intact."""
 
 import os
 import re
@@ -33,7 +33,7 @@ def _draft_in(folder: Path) -> Path:
 
 
 def require_replaceable(path: Path) -> None:
-    """Refuse a name that a finished file could not take."""
+    """Raise an `InputError` if a new file could not be moved to this path."""
     if sys.platform == "win32" and _WINDOWS_DEVICE.fullmatch(path.name):
         raise InputError("cannot write: Windows keeps this name for a device; choose another", path)
     if path.is_dir():

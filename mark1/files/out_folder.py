@@ -10,17 +10,20 @@ from mark1.files.atomic import as_bytes, require_folder, require_replaceable, wr
 from mark1.files.limited import MB, read_bytes
 
 LEDGER = ".mark1-files"  # a line of `SHA-256 command/name` for each file that was written
+_DIGEST_LENGTH = 64  # hex digits
 
 
 class OutFolder:
-    """Refuses at once, before any work, if writing `names` would cost the user a file or spoil one of `inputs`."""
+    """Raises before any work is done if writing `names` would overwrite a user's file or one of `inputs`."""
 
     def __init__(self, path: Path, command: str, names: Iterable[str], inputs: Iterable[Path] = ()) -> None:
         self.path = path
         self._command = command
         self._inputs = {_real(each) for each in inputs}
-        if holders := self._inputs.intersection([_real(path), *_real(path).parents]):
-            raise InputError(f"this is within {holders.pop()}, which the scenario reads; choose another --out", path)
+        enclosing_inputs = self._inputs.intersection([_real(path), *_real(path).parents])
+        if enclosing_inputs:
+            folder = enclosing_inputs.pop()
+            raise InputError(f"this is within {folder}, which the scenario reads; choose another --out", path)
         require_folder(path)
         self._refuse_losses(names)
 
@@ -68,7 +71,7 @@ class OutFolder:
         """The digest and the entry of each line."""
         file = self.path / LEDGER
         text = read_bytes(file, MB).decode(errors="replace") if file.exists() else ""
-        return [(line[:64], line[65:]) for line in text.splitlines()]
+        return [(line[:_DIGEST_LENGTH], line[_DIGEST_LENGTH + 1 :]) for line in text.splitlines()]
 
     def _is_input(self, name: str) -> bool:
         return _real(self.path / name) in self._inputs

@@ -19,7 +19,9 @@ MAX_LINES = 2_000_000
 MAX_LINE = 2_000_000  # characters
 
 _SEPARATORS = ",;\t| "
-_SAMPLE_ROWS, _SAMPLE_CHARACTERS = 50, 2_000_000  # that decide the separator and the width
+# The separator and the width are decided from a sample of this size.
+_SAMPLE_ROWS = 50
+_SAMPLE_CHARACTERS = 2_000_000
 _NUMBER = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?", re.ASCII)
 
 
@@ -63,18 +65,20 @@ def read_table(path: Path, max_bytes: int) -> Table:
             raise InputError("the file is empty", path)
         width = max(widths, key=lambda each: (each > 1, widths[each], each))
         # Spaces occur within cells, and commas within numbers, so those two lose a tie.
-        layouts.append(((width > 1, widths[width], separator != " ", separator != ",", width), separator, width))
+        rank = (width > 1, widths[width], separator != " ", separator != ",", width)
+        layouts.append((rank, separator, width))
     _, separator, width = max(layouts)
     return Table(path, lines, separator, _with_empty_columns(path, sample, separator, width))
 
 
 def _with_empty_columns(path: Path, sample: list[str], separator: str, width: int) -> int:
-    """The width, with any last columns that have a heading and are mostly empty, as one of remarks is."""
+    """The width, including trailing columns that have a heading but are mostly empty, such as a column of notes."""
     if separator == " ":
         return width
-    usual = Counter(line.count(separator) + 1 for line in sample if separator in line).most_common(1)
+    widths = Counter(line.count(separator) + 1 for line in sample if separator in line)
+    usual_width = max(widths, key=widths.__getitem__, default=0)
     for _, cells in islice(_split(path, sample, separator), 5):
-        if usual and len(cells) == usual[0][0] > width and not any(map(_NUMBER.fullmatch, cells)):
+        if len(cells) == usual_width > width and not any(map(_NUMBER.fullmatch, cells)):
             return len(cells)
     return width
 
@@ -143,12 +147,12 @@ def write_csv(rows: Iterable[Mapping[str, Any]]) -> str:
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     if rows:
-        writer.writerow(map(_inert, names))
-    writer.writerows([_inert(row.get(name)) for name in names] for row in rows)
+        writer.writerow(map(_escape_formula, names))
+    writer.writerows([_escape_formula(row.get(name)) for name in names] for row in rows)
     return text.getvalue()
 
 
-def _inert(cell: Any) -> Any:
+def _escape_formula(cell: Any) -> Any:
     """Text that a spreadsheet would take for a formula gets a leading apostrophe."""
     if not isinstance(cell, str):
         return cell

@@ -8,27 +8,30 @@ from mark1.errors import InputError, nearest, quoted
 from mark1.settings.document import Document, path_of
 from mark1.settings.yaml_text import read_yaml
 
-Shelf = Literal["configs", "scenarios"]
+Kind = Literal["configs", "scenarios"]
 
 _PACKAGE = Path(__file__).parents[1]
 ROOT = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent  # a wheel, or the checkout
 
 
 @cache
-def bundled(shelf: Shelf) -> dict[str, Path]:
+def bundled(kind: Kind) -> dict[str, Path]:
     """The bundled files by name, folder by folder."""
-    paths = sorted((ROOT / shelf).rglob("*.yaml"), key=lambda path: (path.parent.parts, path.name))
+    paths = sorted((ROOT / kind).rglob("*.yaml"), key=lambda path: (path.parent.parts, path.name))
     return {path.stem: path for path in paths}
 
 
 _read_bundled = cache(read_yaml)
 
 
-def find(shelf: Shelf, name: str | Path) -> Document:
+def find(kind: Kind, name: str | Path) -> Document:
     """Read a bundled name, or else a path."""
-    if isinstance(name, str) and name.lower() in bundled(shelf):
-        return _read_bundled(bundled(shelf)[name.lower()])
+    if isinstance(name, str) and name.lower() in bundled(kind):
+        return _read_bundled(bundled(kind)[name.lower()])
     path = path_of(name)
-    if Path(name).suffix or len(Path(name).parts) > 1 or (len(str(name)) < 200 and path.is_file()):
+    looks_like_path = Path(name).suffix or len(Path(name).parts) > 1
+    if looks_like_path or (len(str(name)) < 200 and path.is_file()):  # `is_file` raises for a very long name
         return read_yaml(path)
-    raise InputError(f"no bundled {shelf[:-1]} or file is called {quoted(str(name))}{nearest(name, bundled(shelf))}")
+    raise InputError(
+        f"no bundled {kind.removesuffix('s')} or file is called {quoted(str(name))}{nearest(name, bundled(kind))}"
+    )

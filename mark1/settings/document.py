@@ -10,7 +10,10 @@ from typing import Any, NamedTuple
 from mark1.errors import Clash, InputError, Key, quoted
 
 SHORTHAND = "<short form>"
-"""Holds the `lesson` of `train: lesson` once a key has been set beneath it, for the model to spell out."""
+"""The key that keeps a short form, such as the `lesson` of `train: lesson`, when another key is set beneath it.
+
+The model expands the short form when it is validated.
+"""
 
 BACKSLASH_ADVICE = "a backslash between double quotes starts an escape; write the path with / or in single quotes"
 
@@ -58,7 +61,7 @@ class Document:
     origins: Mapping[Key, Origin] = field(default_factory=dict)
 
     def origin(self, *parts: object) -> Origin:
-        """Where a value was written, or else where the nearest thing around it was."""
+        """Where a value was written, or else where its nearest parent was."""
         key = plain_key(*parts)
         while key and key not in self.origins:
             key = key[:-1]
@@ -68,6 +71,7 @@ class Document:
         return self.data.get(spelling(self.data, name), default) if isinstance(self.data, Mapping) else default
 
     def part(self, name: str, default: Any = None) -> "Document":
+        """The value at a key, as a document of its own."""
         prefix = plain_key(name)
         inside = {key[len(prefix) :]: origin for key, origin in self.origins.items() if key[: len(prefix)] == prefix}
         return Document(self.get(name, default), {(): self.origin(name), **inside})
@@ -95,7 +99,7 @@ class Document:
         return InputError(cause, *self.origin(*parts), key=".".join(str(part) for part in parts if part != ""))
 
     def located(self, error: InputError, *parts: object) -> InputError:
-        """An error that names a key beneath `parts`, with the file and line of that key."""
+        """Add the file and line to an error whose key is relative to `parts`."""
         if not (isinstance(error, Clash) and error.keys):
             return self.error(error.cause, *parts, error.key)
         written = {key: order for order, key in enumerate(self.origins)}
@@ -118,12 +122,14 @@ class Document:
 
 def _merged(under: Any, over: Any) -> Any:
     if not (isinstance(under, Mapping) and isinstance(over, Mapping)):
-        return under if isinstance(under, Mapping) and over == "" else over
+        is_empty_section = isinstance(under, Mapping) and over == ""
+        return under if is_empty_section else over
     renamed = {spelling(over, name): value for name, value in under.items()}
     return renamed | {name: _merged(renamed.get(name), value) for name, value in over.items()}
 
 
 def _placed(data: Any, path: list[str], value: Any) -> Any:
+    """A copy of `data` with `value` merged in at `path`."""
     if not path:
         return _merged(data, value)
     name, *rest = path
@@ -131,9 +137,15 @@ def _placed(data: Any, path: list[str], value: Any) -> Any:
         if not (name.isdecimal() and len(name) < 10 and int(name) < len(data)):
             raise InputError(f"{quoted(name)} is not a place in this list, which counts from 0 to {len(data) - 1}")
         return [_placed(item, rest, value) if index == int(name) else item for index, item in enumerate(data)]
-    mapping = data if isinstance(data, Mapping) else {SHORTHAND: data} if data else {}
+    if isinstance(data, Mapping):
+        mapping = data
+    elif data:
+        mapping = {SHORTHAND: data}
+    else:
+        mapping = {}
     for length in range(len(path), 1, -1):  # a `set` step has keys with dots in them
-        if (dotted := spelling(mapping, ".".join(path[:length]))) in mapping:
+        dotted = spelling(mapping, ".".join(path[:length]))
+        if dotted in mapping:
             return {**mapping, dotted: _placed(mapping[dotted], path[length:], value)}
     key = spelling(mapping, name)
     return {**mapping, key: _placed(mapping.get(key), rest, value)}

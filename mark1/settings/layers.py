@@ -1,4 +1,4 @@
-"""A machine's settings, laid up in order: its base, its own file or mapping, then overrides."""
+"""A machine's settings, applied in order: its base, its own file or mapping, then overrides."""
 
 from collections.abc import Mapping
 from functools import reduce

@@ -58,7 +58,7 @@ class Model(BaseModel):
 
     @classmethod
     def before_keys(cls, data: Any) -> None:
-        """Raise any fault that would make a complaint about an unknown key misleading."""
+        """A hook that runs before the keys are checked, to raise an error that is more helpful than "unknown key"."""
 
     @model_validator(mode="before")
     @classmethod
@@ -71,7 +71,8 @@ class Model(BaseModel):
         if not isinstance(data, Mapping):
             return data
         cls.before_keys(data)
-        fields, declared = _fields(cls), {}
+        fields = _fields(cls)
+        declared = {}
         for key, value in data.items():
             name = key if key in fields else plain_name(key)
             if name not in fields:
@@ -140,20 +141,22 @@ def validate(model: type[M], document: Document) -> M:
         return model.model_validate(document.data)
     except ValidationError as faults:
         fault = max(faults.errors(include_url=False), key=lambda each: each["type"] != "missing")
-    key = _written(document.data, fault["loc"], keep_last=fault["type"] == "missing")
+    key = _key_as_written(document.data, fault["loc"], keep_last=fault["type"] == "missing")
     raised = fault.get("ctx", {}).get("error")
     if isinstance(raised, InputError):
         raise raised if raised.file else document.located(raised, *key)
     raise document.error(str(raised) if raised else _cause(fault), *key)
 
 
-def _written(data: Any, location: tuple[int | str, ...], keep_last: bool) -> list[int | str]:
+def _key_as_written(data: Any, location: tuple[int | str, ...], keep_last: bool) -> list[int | str]:
     """Pydantic's location of a fault, without the names that it adds for the members of a union."""
     key: list[int | str] = []
     for part in location:
-        if isinstance(data, Mapping) and (names := [name for name in data if plain_name(name) == plain_name(part)]):
-            key.append(names[0])
-            data = data[names[0]]
+        if isinstance(data, Mapping):
+            names = [name for name in data if plain_name(name) == plain_name(part)]
+            if names:
+                key.append(names[0])
+                data = data[names[0]]
         elif isinstance(data, list) and isinstance(part, int) and part < len(data):
             key.append(part)
             data = data[part]
@@ -187,6 +190,7 @@ _SHOULD_BE = {
 
 
 def _cause(fault: ErrorDetails) -> str:
+    """Pydantic's error in plain words."""
     kind = fault["type"]
     context = fault.get("ctx", {})
     if kind == "missing":

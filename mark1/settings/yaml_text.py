@@ -101,7 +101,10 @@ class _Builder:
             data, size, height = self.anchors[event.anchor]
             self.count(event, size, depth + height)
             return data
-        before, deepest, self.deepest = self.size, self.deepest, 0
+        size_before = self.size
+        deepest_before = self.deepest
+        self.deepest = 0
+        # Long text counts as one more value for every 1,000 characters.
         self.count(event, 1 + len(getattr(event, "value", "")) // 1000, depth)
         if isinstance(event, yaml.ScalarEvent):
             data = FileText(event.value)
@@ -111,8 +114,8 @@ class _Builder:
         else:
             data = self.mapping(key, depth + 1)
         if event.anchor:
-            self.anchors[event.anchor] = data, self.size - before, self.deepest - depth
-        self.deepest = max(self.deepest, deepest)
+            self.anchors[event.anchor] = data, self.size - size_before, self.deepest - depth
+        self.deepest = max(self.deepest, deepest_before)
         return data
 
     def sequence(self, key: Key, depth: int) -> list[Any]:
@@ -141,8 +144,11 @@ class _Dumper(yaml.SafeDumper):
     """Writes text of several lines, such as a bitmap, as a block."""
 
     def represent_scalar(self, tag: str, value: str, style: str | None = None) -> yaml.ScalarNode:
-        odd_line_ends = re.search("[\x85\u2028\u2029]", value)  # which only escapes keep whole
-        return super().represent_scalar(tag, value, '"' if odd_line_ends else "|" if "\n" in value else style)
+        if re.search("[\x85\u2028\u2029]", value):  # these line ends survive only as escapes, in double quotes
+            style = '"'
+        elif "\n" in value:
+            style = "|"
+        return super().represent_scalar(tag, value, style)
 
     def ignore_aliases(self, data: Any) -> bool:
         return True

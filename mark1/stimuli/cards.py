@@ -20,13 +20,13 @@ DETAIL = 2  # pixels to a cell's side on the cards that are made for a retina
 
 
 class Cards(NamedTuple):
-    """Pictures before the camera. They may be cached, so nothing writes to them."""
+    """The pictures that are shown to the camera. They may be cached, so nothing writes to them."""
 
     pictures: np.ndarray  # (n, h, w) of uint8; bright is ink
     labels: np.ndarray  # of str
     crop: int | None = None  # the central square that fills the retina
-    passed_over: int = 0
-    files: tuple[str, ...] = ()  # of a folder's pictures, from the class's folder on
+    passed_over: int = 0  # the number of unrelated files that were skipped
+    files: tuple[str, ...] = ()  # the paths of a folder's pictures, starting at the class's subfolder
     reading: Reading | None = None  # how they were read, if they are recorded
 
 
@@ -37,12 +37,14 @@ def labelled(pairs: Iterable[tuple[str, np.ndarray]]) -> Cards:
 
 def as_labels(names: Iterable[str]) -> np.ndarray:
     names = [name if name.isascii() else name_of(name) for name in names]
-    if len(longest := max(names, key=len)) > MAX_LABEL:
+    longest = max(names, key=len)
+    if len(longest) > MAX_LABEL:
         raise InputError(f"the class name {quoted(longest)} is longer than the limit of {MAX_LABEL} characters")
     return np.array(names, str)
 
 
 def require_room(count: int, shape: tuple[int, ...], key: str = "") -> None:
+    """Raise an `InputError` if this many pictures of this shape would be too large a set."""
     if count > MAX_STIMULI:
         raise InputError(f"{count:,} pictures pass the limit of {MAX_STIMULI:,} in a set", key=key)
     if count * prod(shape) > MAX_SET_BYTES:
@@ -51,11 +53,12 @@ def require_room(count: int, shape: tuple[int, ...], key: str = "") -> None:
 
 
 def detailed(shape: Shape) -> Shape:
+    """The size in pixels of a card that is drawn for a retina of this shape."""
     return shape[0] * DETAIL, shape[1] * DETAIL
 
 
 def by_class(labels: np.ndarray) -> list[np.ndarray]:
-    """The places of each class's members, with the classes in the order in which they first appear."""
+    """The indices of each class's members, with the classes in the order in which they first appear."""
     order = np.argsort(labels, kind="stable")
     ranked = labels[order]
     return sorted(np.split(order, np.flatnonzero(ranked[1:] != ranked[:-1]) + 1), key=lambda members: members[0])

@@ -1,4 +1,4 @@
-"""Which of a source's pictures a set takes: its classes, its part of a split, and its count."""
+"""Selecting a set's pictures from its source, by its classes, its part of a split, and its count."""
 
 import numpy as np
 
@@ -11,33 +11,33 @@ from mark1.stimuli.sets import Split, StimulusSet
 
 
 def chosen(spec: StimulusSet, source: Cards | Records, key: int) -> np.ndarray:
-    """The places in the source of the pictures to show, in order."""
+    """The indices in the source of the pictures to show, in order."""
     labels = source.labels
-    which = np.arange(len(labels))
+    indices = np.arange(len(labels))
     makes_its_own_choice = "count" in spec.source.asks
     if spec.classes and not makes_its_own_choice:
         for name in spec.classes:
             if name not in labels:
                 hint = nearest(name, np.unique(labels).tolist())
                 raise InputError(f"no picture has the class {quoted(name)}{hint}", key="classes")
-        which = which[np.isin(labels, spec.classes)]
+        indices = indices[np.isin(labels, spec.classes)]
     if spec.split:
         contents = source.values if isinstance(source, Records) else source.pictures
-        which = which[_part(spec.split, labels[which], fingerprints_of(contents)[which])]
+        indices = indices[_part(spec.split, labels[indices], fingerprints_of(contents)[indices])]
     if not spec.count or makes_its_own_choice:
-        return which
+        return indices
     if spec.source.recorded:
-        return which[np.sort(in_turn(labels[which])[: spec.count])]
-    classes = by_class(labels[which])
-    dealt = np.empty(spec.count, np.int64)
+        return indices[np.sort(in_turn(labels[indices])[: spec.count])]
+    classes = by_class(labels[indices])
+    picks = np.empty(spec.count, np.int64)
     for turn, members in enumerate(classes):
-        hand = dealt[turn :: len(classes)]
-        hand[:] = _shuffled(members, rng.key(key, turn))[np.arange(len(hand)) % len(members)]
-    return which[dealt]
+        class_picks = picks[turn :: len(classes)]
+        class_picks[:] = _shuffled(members, rng.key(key, turn))[np.arange(len(class_picks)) % len(members)]
+    return indices[picks]
 
 
 def _part(split: Split, labels: np.ndarray, fingerprints: np.ndarray) -> np.ndarray:
-    """Each class is cut on its own, so that the cut does not depend on which other classes are taken.
+    """The indices of one part of a split. Each class is split separately, so other classes have no effect on it.
 
     Equal pictures go to the same side, or the exam would hold pictures of the lesson.
     """

@@ -45,11 +45,11 @@ class Deck:
 
     light: np.ndarray  # (n, rows, columns) of uint8, or (n, frames, rows, columns); bright is ink
     labels: np.ndarray  # of str
-    places: np.ndarray  # of each picture's card in the source
+    places: np.ndarray  # each picture's index in the source
     request: Request
     originals: np.ndarray  # the pictures, before any views of them
     recorded_reading: Reading | None = None
-    passed_over: int = 0  # stray files
+    passed_over: int = 0  # the number of unrelated files that were skipped
     files: tuple[str, ...] = ()  # of the source's cards, if it is a folder
     blank: tuple[str, ...] = ()  # the deck's files in which no figure was found
 
@@ -122,7 +122,8 @@ def make_deck(
     lens.speckle(light.reshape(-1, *shape), spec.speckle, rng.key(key, "speckle"))
     originals = cards.pictures if spec.source.recorded else light[: len(order)]
     blank = tuple(cards.files[place] for place in which[blanks(cards.pictures)]) if cards.files else ()
-    labels, places = np.tile(labels, len(views)), np.tile(which, len(views))
+    labels = np.tile(labels, len(views))
+    places = np.tile(which, len(views))
     return Deck(light, labels, places, request, originals, cards.reading, cards.passed_over, cards.files, blank)
 
 
@@ -134,22 +135,25 @@ def _read(
         return cards_of_records(source.take(which), spec.hints, shape, lesson), np.arange(len(which))
     if isinstance(lesson, TableReading):
         raise InputError(f"the machine learned from a table of measurements, and cannot read {quoted(spec.kind)}")
-    cards, order = source, which
+    cards = source
+    order = which
     if len(which) < len(source.pictures):
-        cards, order = source._replace(pictures=source.pictures[which]), np.arange(len(which))
+        cards = source._replace(pictures=source.pictures[which])
+        order = np.arange(len(which))
     if isinstance(cards.reading, PictureReading):  # a folder's pictures are cropped and thresholded as they are read
         return cards, order
     threshold = spec.threshold
     if isinstance(cards.reading, SoundReading):
-        threshold = lesson.threshold if threshold is None and isinstance(lesson, SoundReading) else threshold
+        if threshold is None and isinstance(lesson, SoundReading):
+            threshold = lesson.threshold
         cards = cards._replace(reading=SoundReading(threshold=threshold))
     crop = spec.crop if isinstance(spec.crop, int) else None
     return _cropped(cards._replace(pictures=thresholded(cards.pictures, threshold)), crop), order
 
 
 def cards_of_records(records: Records, hints: Hints, shape: Shape, lesson: Reading | None) -> Cards:
-    is_after_folder = isinstance(lesson, PictureReading) and not lesson.size
-    if is_after_folder and not hints.describe_pictures and min(size_of(records)) >= MIN_PAGE_SIDE:
+    lesson_was_folder = isinstance(lesson, PictureReading) and not lesson.size
+    if lesson_was_folder and not hints.describe_pictures and min(size_of(records)) >= MIN_PAGE_SIDE:
         assert isinstance(lesson, PictureReading)
         if are_pictures(records, hints, shape):
             return Cards(cards_of_pages(records, lesson, shape), records.labels, card_crop(shape), reading=lesson)
@@ -198,15 +202,15 @@ def _rows_folded(pictures: np.ndarray, shape: Shape) -> np.ndarray:
 
 
 def _poses(spec: StimulusSet, view: View, count: int, key: int) -> np.ndarray:
-    """(count, 5), as the camera's `Pose`: the view, disturbed at random. A whole shift moves by whole cells."""
+    """A row of the camera's `Pose` for each picture: the view plus random jitter. With no jitter there is one row."""
     poses = np.array([[view.x, view.y, view.rotation, view.scale, view.skew]], float)
     spans = spec.shift, spec.shift, spec.rotation, spec.scale * view.scale, spec.skew
     if not any(spans):
         return poses
-    chances = rng.uniform(key, count * len(spans)).reshape(count, -1)
-    moves = (2 * chances - 1) * spans
-    if spec.shift % 1 == 0:
-        moves[:, :2] = np.floor(chances[:, :2] * (2 * spec.shift + 1)) - spec.shift
+    uniform = rng.uniform(key, count * len(spans)).reshape(count, -1)
+    moves = (2 * uniform - 1) * spans
+    if spec.shift % 1 == 0:  # a whole-number shift moves x and y, the first two columns, by whole cells
+        moves[:, :2] = np.floor(uniform[:, :2] * (2 * spec.shift + 1)) - spec.shift
     return poses + moves
 
 

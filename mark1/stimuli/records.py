@@ -9,12 +9,12 @@ import numpy as np
 from mark1.core.reading import Columns
 
 log = logging.getLogger("mark1.pictures")
-"""Gets a warning for input that is not shown as it stands. Unless told otherwise, Python prints those."""
+"""Warns when input is altered before it is shown. Python prints these warnings by default."""
 
 
 @dataclass(frozen=True, eq=False)
 class Records:
-    """They may be cached, so nothing writes to them."""
+    """Rows of raw numbers with their labels. They may be cached, so nothing writes to them."""
 
     values: np.ndarray  # (n, columns), (n, height, width) or (n, height, width, colours)
     labels: np.ndarray  # of str
@@ -27,7 +27,7 @@ class Records:
         return len(self.values)
 
     def take(self, which: np.ndarray) -> Self:
-        """The rows at these rising places."""
+        """The rows at these indices, which must be in ascending order."""
         if len(which) == len(self):
             return self
         lines = which if self.lines is None else self.lines[which]
@@ -39,7 +39,7 @@ class Records:
         return f"{self.origin}:{line}" if self.columns and self.lines is not None else f"{self.origin}[{line}]"
 
     def warn_of_clipping(self, outside: np.ndarray, range_text: str) -> None:
-        """Name the first of the values that a mask of (rows, values in a row) marks."""
+        """Warn about the first clipped value. `outside` is a mask of (rows, values in a row)."""
         row, column = divmod(int(outside.argmax()), outside.shape[1])
         name = self.columns.name(self.columns.inputs[column]) if self.columns else f"value {column + 1}"
         value = self.values[row].ravel()[column]

@@ -32,7 +32,7 @@ MAX_VIEWS = 1_000
 MAX_GRID = 32  # squares on a side
 
 
-def _among(choices: Iterable[str]) -> BeforeValidator:
+def _one_or_more_of(choices: Iterable[str]) -> BeforeValidator:
     """Takes one of these names, a list of them, or `all`."""
     names = tuple(choices)
 
@@ -49,33 +49,34 @@ def _among(choices: Iterable[str]) -> BeforeValidator:
 
 
 def _grid(value: Any) -> Any:
+    """Parse a grid's size, such as `3x3`. A single number is one row."""
     sides = re.split("[xX×,]", str(value)) if isinstance(value, str | int) else value
     return [1, *sides] if isinstance(sides, list | tuple) and len(sides) == 1 else sides
 
 
-def _drawable(text: str) -> str:
+def _checked_bitmap(text: str) -> str:
     text_to_picture(text)
     return text
 
 
-def _plain_views(value: Any) -> Any:
+def _views_from_count(value: Any) -> Any:
     if not (isinstance(value, str | int) and re.fullmatch(r"[0-9]{1,9}", str(value))):
         return value
     return [{}] * min(int(value), MAX_VIEWS + 1)
 
 
-Filled = Field(min_length=1)
-Names = Annotated[tuple[Annotated[str, AfterValidator(name_of)], ...], BeforeValidator(comma_separated), Filled]
+NonEmpty = Field(min_length=1)
+Names = Annotated[tuple[Annotated[str, AfterValidator(name_of)], ...], BeforeValidator(comma_separated), NonEmpty]
 Characters = Annotated[str, BeforeValidator(lambda value: "".join(map(str, value)) if type(value) is list else value)]
 Side = Annotated[int, Field(ge=1, le=MAX_GRID)]
 Grid = Annotated[tuple[Side, Side], BeforeValidator(_grid)]
-Bitmaps = Annotated[tuple[Annotated[str, AfterValidator(_drawable)], ...], BeforeValidator(as_list), Filled]
-Rows = Annotated[tuple[Annotated[tuple[float, ...], BeforeValidator(comma_separated), Filled], ...], Filled]
-Shapes = Annotated[Names, _among(figures.SHAPES)]
-Sides = Annotated[Names, _among(figures.SIDES)]
-Typefaces = Annotated[Names, _among(TYPEFACES)]
-Spoken = Annotated[Names, _among(name.lower() for name in speech.NAMES)]
-Digits = Annotated[Names, _among("0123456789")]
+Bitmaps = Annotated[tuple[Annotated[str, AfterValidator(_checked_bitmap)], ...], BeforeValidator(as_list), NonEmpty]
+Rows = Annotated[tuple[Annotated[tuple[float, ...], BeforeValidator(comma_separated), NonEmpty], ...], NonEmpty]
+Shapes = Annotated[Names, _one_or_more_of(figures.SHAPES)]
+Sides = Annotated[Names, _one_or_more_of(figures.SIDES)]
+Typefaces = Annotated[Names, _one_or_more_of(TYPEFACES)]
+Spoken = Annotated[Names, _one_or_more_of(name.lower() for name in speech.NAMES)]
+Digits = Annotated[Names, _one_or_more_of("0123456789")]
 Arrays = Annotated[
     Any,
     AfterValidator(lambda pair: pair and given_arrays(pair)),
@@ -139,7 +140,7 @@ class StimulusSet(Model):
     bitmaps: Annotated[dict[str, Bitmaps] | None, Source(typed.bitmaps)] = setting(
         None, "For each class, one or more pictures as blocks of # and .", min_length=1
     )
-    truth_table: Annotated[str | Annotated[dict[str, str], Filled] | None, Source(typed.truth_table)] = setting(
+    truth_table: Annotated[str | Annotated[dict[str, str], NonEmpty] | None, Source(typed.truth_table)] = setting(
         None, f"One of {', '.join(typed.GATES)}; the outputs, such as 0110; or `inputs: output` pairs"
     )
     numbers: Annotated[dict[str, Rows] | None, Source(typed.numbers)] = setting(
@@ -203,7 +204,7 @@ class StimulusSet(Model):
         None, "What fills the retina: a central square of this many pixels, the figure (a folder's default), or none"
     )
     threshold: int | None = setting(None, "Make pixels above this level full ink, and the rest none", ge=0, le=254)
-    views: Annotated[tuple[View, ...], BeforeValidator(_plain_views)] = setting(
+    views: Annotated[tuple[View, ...], BeforeValidator(_views_from_count)] = setting(
         (), "Fixed poses, in each of which every picture is shown; or a number of upright ones", max_length=MAX_VIEWS
     )
     shift: float = setting(0, "The most that a picture is moved each way, at random", "cells", ge=0, le=1000)
@@ -239,12 +240,12 @@ class StimulusSet(Model):
             raise InputError(
                 f"a set needs one of {', '.join(name for name in sources if name not in ('data', 'registered'))}"
             )
-        if given[1:]:
+        if len(given) > 1:
             raise InputError(f"a set has one source, and this one has `{given[0]}` already", key=given[1])
         for name in sorted(self.model_fields_set - {"classes", "count", "crop", "threshold", *self.source.keys}):
-            takers = [kind for kind, source in sources.items() if name in source.keys]
-            if takers and getattr(self, name) != type(self).model_fields[name].default:
-                raise InputError(f"this applies to {', '.join(takers)}, not to {self.kind}", key=name)
+            accepted_by = [kind for kind, source in sources.items() if name in source.keys]
+            if accepted_by and getattr(self, name) != type(self).model_fields[name].default:
+                raise InputError(f"this applies to {', '.join(accepted_by)}, not to {self.kind}", key=name)
         if self.xor_stream and (self.count or self.split or self.classes):
             raise InputError("a stream is shown whole and in order, with no count, split or classes", key="xor_stream")
         if self.read_as == "table" and self.hints.describe_pictures:
@@ -267,8 +268,9 @@ class StimulusSet(Model):
     @property
     def steady(self) -> bool:
         """Whether the deck is the same for every seed."""
-        drawn = "seed" in self.source.asks or (self.count and not self.source.recorded) or self.random_labels
-        return not (drawn or self.shift or self.rotation or self.scale or self.skew or self.speckle)
+        sampled = self.count and not self.source.recorded
+        uses_seed = "seed" in self.source.asks or sampled or self.random_labels
+        return not (uses_seed or self.shift or self.rotation or self.scale or self.skew or self.speckle)
 
     @property
     def hints(self) -> Hints:

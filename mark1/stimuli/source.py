@@ -24,18 +24,19 @@ F = TypeVar("F", bound=Callable[..., Any])
 class Source:
     """Marks a key as a kind of stimulus.
 
-    `make` gets the key's value, and then by name whichever it asks for of: the set's other keys, the retina's `shape`,
-    a `seed`, the reading of the `lesson` and its `lesson_columns`.
-    A key that only sources ask for applies to those alone.
+    The first argument of `make` is the key's value. The others are filled in by parameter name: any other key of the
+    set, the retina's `shape`, a `seed`, the reading of the `lesson`, or its `lesson_columns`.
+    A key such as `typeface` is allowed only with the sources whose `make` has that parameter.
     """
 
     make: Callable[..., Cards | Records]
-    recorded: bool = False  # so `count` takes no picture twice
-    whole: bool = False  # its pictures hold no figure for a new picture's to be matched to
+    recorded: bool = False  # the pictures are a fixed data set, so `count` never repeats one
+    whole: bool = False  # the whole frame matters, so a new picture is not cropped and centred to match
     numbers: bool = False  # it returns `Records`, which a reading turns into light
 
     @cached_property
     def asks(self) -> list[str]:
+        """The names of the parameters of `make`, after the first."""
         return list(inspect.signature(self.make).parameters)[1:]
 
     @property

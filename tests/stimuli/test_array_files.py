@@ -20,12 +20,14 @@ def idx(array):
 
 
 def npy(array):
-    np.save(file := io.BytesIO(), array)
+    file = io.BytesIO()
+    np.save(file, array)
     return file.getvalue()
 
 
 def npz(**arrays):
-    np.savez_compressed(file := io.BytesIO(), **arrays)
+    file = io.BytesIO()
+    np.savez_compressed(file, **arrays)
     return file.getvalue()
 
 
@@ -67,8 +69,9 @@ def test_a_file_is_read_once_until_it_changes(tmp_path):
     assert len(make_deck(spec, (20, 20), 1, "")) == 2
 
 
-def bomb():
-    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+def zip_bomb():
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
         for name in "xy":
             with archive.open(f"{name}.npy", "w") as member:
                 header = {"descr": "<f8", "fortran_order": False, "shape": (10**6, 100, 100)}
@@ -86,7 +89,7 @@ def bomb():
         ({"idx": idx(LABELS), "labels": idx(PICTURES)}, "the labels: expected a label for each picture"),
         ({"idx": b"<html>", "labels": idx(LABELS)}, "not an IDX file"),
         ({"idx": b"\0\0\x08\x03" + b"\xff" * 12, "labels": idx(LABELS)}, "passes the limit"),
-        ({"npz": bomb()}, "passes the limit"),
+        ({"npz": zip_bomb()}, "passes the limit"),
         ({"npz": npz(x=PICTURES, y=LABELS.astype(object))}, "unsafe to load"),
         ({"npz": npz(x=PICTURES * np.nan, y=LABELS)}, "row 0, counting from 0, has a value that is NaN"),
         ({"npz": FORMS["named"]["npz"]}, "choose from a, b, c"),

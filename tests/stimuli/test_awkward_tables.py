@@ -1,4 +1,4 @@
-"""Tables and arrays that could be misread without a word."""
+"""Tables and arrays that could be silently misread."""
 
 from pathlib import Path
 

@@ -147,7 +147,8 @@ def test_a_blank_page_stays_dark(tmp_path):
 @pytest.mark.parametrize("dark", [True, False])
 def test_the_bars_of_a_screenshot_are_left_out(tmp_path, crop, dark):
     page = Image.fromarray(~drawn("pen") if dark else drawn("pen"))
-    clean, pen = seen(tmp_path, page, framing=Framing(crop=crop)), ImageDraw.Draw(page)
+    clean = seen(tmp_path, page, framing=Framing(crop=crop))
+    pen = ImageDraw.Draw(page)
     pen.rectangle((0, 0, 800, 36), fill=60)
     pen.rectangle((0, 37, 50, 600), fill=200)
     pen.text((10, 10), "Untitled   File Edit View", fill=255)
@@ -221,7 +222,8 @@ def png_of_size(side):
 
 
 def encoded(kind):
-    Image.fromarray(FIGURE[::4, ::4]).save(file := io.BytesIO(), kind)
+    file = io.BytesIO()
+    Image.fromarray(FIGURE[::4, ::4]).save(file, kind)
     return file.getvalue()
 
 
@@ -255,7 +257,8 @@ def test_a_bad_folder_is_named(folder):
 @settings(derandomize=True, deadline=None, max_examples=200)
 @given(st.sampled_from(["PNG", "JPEG", "GIF", "TIFF", "PPM", "WEBP"]), st.integers(0, 400), st.binary(max_size=2))
 def test_a_damaged_picture_gives_light_or_a_clear_error(tmp_path_factory, kind, place, patch):
-    path, content = tmp_path_factory.getbasetemp() / "damaged.png", encoded(kind)
+    path = tmp_path_factory.getbasetemp() / "damaged.png"
+    content = encoded(kind)
     path.write_bytes(content[:place] + patch + content[place + 2 :])
     try:
         assert read(path).shape == RETINA
@@ -272,17 +275,18 @@ def test_a_damaged_picture_gives_light_or_a_clear_error(tmp_path_factory, kind, 
     st.sampled_from([RETINA, (1, 2)]),
 )
 def test_any_picture_gives_light(tmp_path_factory, size, seed, crop, ink, shape):
-    path, chance = tmp_path_factory.getbasetemp() / "any.pgm", np.random.default_rng(seed)
-    patches = chance.choice(chance.integers(0, 256, chance.integers(1, 6), np.uint8), chance.integers(1, 30, 2))
-    Image.fromarray(patches).resize(size, int(chance.choice([0, 2]))).save(path)
+    path = tmp_path_factory.getbasetemp() / "any.pgm"
+    rng = np.random.default_rng(seed)
+    patches = rng.choice(rng.integers(0, 256, rng.integers(1, 6), np.uint8), rng.integers(1, 30, 2))
+    Image.fromarray(patches).resize(size, int(rng.choice([0, 2]))).save(path)
     assert read(path, Framing(crop=crop, ink=ink, centre="mass"), shape).shape == shape
 
 
 @settings(derandomize=True, deadline=None, max_examples=100)
 @given(st.integers(0, 10**6))
-def test_blots_are_those_that_scipy_finds(seed):
-    chance = np.random.default_rng(seed)
-    ink, evidence = chance.integers(0, 256, (2, *chance.integers(1, 30, 2)), np.uint8)
+def test_blobs_are_those_that_scipy_finds(seed):
+    rng = np.random.default_rng(seed)
+    ink, evidence = rng.integers(0, 256, (2, *rng.integers(1, 30, 2)), np.uint8)
     numbers, _ = ndimage.label(ink > 170, np.ones((3, 3)))
     expected = np.isin(numbers, numbers[evidence >= 220]) & (numbers > 0)
     assert np.array_equal(proven(ink, 170, evidence, 220), expected)
@@ -302,7 +306,8 @@ def test_a_mistyped_exif_tag_does_not_spoil_a_turned_photograph(tmp_path):
 
 @pytest.mark.parametrize("orientation", range(1, 9))
 def test_every_orientation_is_righted_as_pillow_rights_it(tmp_path, orientation):
-    exif, picture = Image.Exif(), np.random.default_rng(1).integers(0, 256, RETINA, dtype=np.uint8)
+    exif = Image.Exif()
+    picture = np.random.default_rng(1).integers(0, 256, RETINA, dtype=np.uint8)
     exif[0x0112] = orientation
     light = seen(tmp_path, picture, framing=Framing(ink="as_is"), exif=exif)
     assert np.array_equal(light, ImageOps.exif_transpose(Image.open(tmp_path / "picture.png")))
@@ -330,7 +335,8 @@ def test_a_float_picture_that_peaks_above_1_is_not_blank(tmp_path):
 
 
 def test_16_bits_with_white_at_zero_is_no_negative(tmp_path):
-    path, picture = tmp_path / "deep.tif", np.tile(np.arange(20, dtype=np.uint16) * 10, (20, 1))
+    path = tmp_path / "deep.tif"
+    picture = np.tile(np.arange(20, dtype=np.uint16) * 10, (20, 1))
     Image.fromarray(65535 - picture * 257).save(path)
     black_is_zero, white_is_zero = (struct.pack("<HHIH", 262, 3, 1, value) for value in (1, 0))
     path.write_bytes(path.read_bytes().replace(black_is_zero, white_is_zero))

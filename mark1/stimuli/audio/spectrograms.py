@@ -29,15 +29,17 @@ SOUND_SUFFIXES = (".wav", ".wave", ".mp3", ".m4a", ".aac", ".flac", ".ogg", ".op
 def sounds(path: Path, shape: Shape) -> Cards:
     """A folder with a subfolder of recordings for each class. Other kinds of audio are refused, not passed over."""
     listing, strays = stamped_files(path, SOUND_SUFFIXES, "recording")
-    return _heard(listing, shape)._replace(passed_over=strays, reading=SoundReading())
+    return _spectrogram_cards(listing, shape)._replace(passed_over=strays, reading=SoundReading())
 
 
 @lru_cache(4)
-def _heard(listing: Listing, shape: Shape) -> Cards:
+def _spectrogram_cards(listing: Listing, shape: Shape) -> Cards:
     require_room(len(listing), shape)
     labels = as_labels(name for name, _, _ in listing)
     order = in_turn(labels)
-    return Cards(np.array([spectrogram(*read_wav(listing[place][1]), shape) for place in order]), labels[order])
+    paths = [path for _, path, _ in listing]
+    pictures = [spectrogram(*read_wav(paths[index]), shape) for index in order]
+    return Cards(np.array(pictures), labels[order])
 
 
 def read_wav(path: Path) -> tuple[np.ndarray, int]:
@@ -66,14 +68,15 @@ def read_wav(path: Path) -> tuple[np.ndarray, int]:
 
 def spectrogram(samples: np.ndarray, rate: int, shape: Shape) -> np.ndarray:
     """Loudness as light. Pitch rises upward in mel bands, and the sound, less its silent ends, fills the width."""
-    size, (bands, moments) = round(_WINDOW_S * rate), shape
+    bands, moments = shape
+    size = round(_WINDOW_S * rate)
     windows = sliding_window_view(samples - samples.mean(), size)[:: round(_HOP_S * rate)]
     pitches = np.fft.rfftfreq(size, 1 / rate)
-    heard = pitches <= HIGHEST_HZ
+    in_band = pitches <= HIGHEST_HZ
     parts = np.split(windows, range(256, len(windows), 256))
-    power = np.concatenate([abs(np.fft.rfft(part * np.hanning(size))[:, heard]) ** 2 for part in parts])
+    power = np.concatenate([abs(np.fft.rfft(part * np.hanning(size))[:, in_band]) ** 2 for part in parts])
     centres, spacing = np.linspace(_mel(LOWEST_HZ), _mel(HIGHEST_HZ), bands + 2, retstep=True)
-    power = power @ _triangles(centres[1:-1], _mel(pitches[heard]), max(spacing, 60)).T
+    power = power @ _triangles(centres[1:-1], _mel(pitches[in_band]), max(spacing, 60)).T
     loud = np.flatnonzero(power.sum(1) >= power.sum(1).max() * 10 ** (-_SILENCE_DB / 10))
     edges, spacing = np.linspace(loud[0], loud[-1], moments + 1, retstep=True)
     power = _triangles(edges[:-1] + spacing / 2, np.arange(len(power)), max(spacing, 1)) @ power

@@ -52,18 +52,23 @@ def synthetic_speech(letters: tuple[str, ...], shape: Shape) -> Cards:
 def say(letter: str, voice: int) -> np.ndarray:
     """The samples of a letter's name. Voices differ in pitch, size, pace, brightness and breath."""
     pitch, size, pace, brightness, breath = rng.uniform(rng.key("voice", voice), 5)
-    key, hops, sounds = rng.key("speech", letter, voice), round(40 + 30 * pace), np.array(NAMES[letter], float)
-    slips = 2 * rng.uniform(key, 4 * len(sounds)).reshape(-1, 4) - 1
-    sounds[:, :3] *= (0.88 + 0.3 * size) * (1 + 0.08 * slips[:, :3])
-    moments = (np.arange(len(sounds)) + 0.5 + 0.4 * slips[:, 3]) / len(sounds)
+    key = rng.key("speech", letter, voice)
+    hops = round(40 + 30 * pace)
+    sounds = np.array(NAMES[letter], float)  # a row for each `Sound`, with the three formants first
+    # Each sound gets four random numbers: three vary its formants, and the last its timing.
+    jitter = 2 * rng.uniform(key, 4 * len(sounds)).reshape(-1, 4) - 1
+    sounds[:, :3] *= (0.88 + 0.3 * size) * (1 + 0.08 * jitter[:, :3])
+    moments = (np.arange(len(sounds)) + 0.5 + 0.4 * jitter[:, 3]) / len(sounds)
     *formants, buzz, hiss = (np.interp(np.linspace(0, 1, hops), moments, each)[:, None] for each in sounds.T)
 
-    count, hertz = (hops + 1) * _HOP, np.fft.rfftfreq(2 * _HOP, 1 / RATE_HZ)
+    count = (hops + 1) * _HOP
+    hertz = np.fft.rfftfreq(2 * _HOP, 1 / RATE_HZ)
     cycles = np.cumsum((90 + 130 * pitch) * np.linspace(1.1, 0.85, count + 1)) / RATE_HZ
-    pulses, noise = np.diff(np.floor(cycles)), rng.normal(key, count)
-    throat = np.prod([1 / abs(1 - (hertz / each) ** 2 + 120j * hertz / each**2) for each in formants], axis=0)
-    throat *= (1 + hertz / 400) ** (2 * brightness - 1.5)
-    spectra = buzz * throat * _spectra(pulses + 0.03 * breath * noise)
+    pulses = np.diff(np.floor(cycles))
+    noise = rng.normal(key, count)
+    vocal_tract = np.prod([1 / abs(1 - (hertz / each) ** 2 + 120j * hertz / each**2) for each in formants], axis=0)
+    vocal_tract *= (1 + hertz / 400) ** (2 * brightness - 1.5)
+    spectra = buzz * vocal_tract * _spectra(pulses + 0.03 * breath * noise)
     spectra += 0.15 * hiss * (hertz / hertz[-1]) ** 3 * _spectra(noise)
     early, late = np.split(np.fft.irfft(spectra), 2, axis=1)
     return (early[1:] + late[:-1]).ravel()

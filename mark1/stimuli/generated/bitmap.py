@@ -46,7 +46,8 @@ def picture_to_text(picture: np.ndarray) -> str:
 
 
 def _marked_row(line: str, number: int) -> bytes:
-    if strange := set(line).difference(_INK, _PAPER, " "):
+    strange = set(line).difference(_INK, _PAPER, " ")
+    if strange:
         raise InputError(
             f"row {number} of the picture has {quoted(min(strange))}; write # or 1 for ink, . or 0 for none"
         )

@@ -26,23 +26,25 @@ SHAPES: dict[str, Callable[[np.ndarray, np.ndarray], np.ndarray]] = {
 }
 SIDES = ("left", "right", "top", "bottom")
 
-_SIZE, _MARK_SIZE = 0.7, 0.3
-_LINE = 2 / 7  # an outline's width, which is a block letter's
-_DOT_PATTERNS = 100
+_SIZE = 0.7  # a figure's default height, as a share of the retina's shorter side
+_MARK_SIZE = 0.3  # the same for the mark of `sides`
+_OUTLINE_WIDTH = 2 / 7  # an outline's width, which is a block letter's
+_DEFAULT_DOT_PATTERNS = 100
 
-_drawn = lru_cache(512)(draw_text)
+_cached_text = lru_cache(512)(draw_text)
 
 
 def letters(characters: str, shape: Shape, typeface: tuple[str, ...], size: float | None) -> Cards:
     """`A-F` is a range, and `all` the alphabet."""
 
-    def spelt(span: re.Match[str]) -> str:
-        if span[1] > span[2] or span[1].isdigit() != span[2].isdigit():
+    def expand_range(span: re.Match[str]) -> str:
+        first, last = span.groups()
+        if first > last or first.isdigit() != last.isdigit():
             raise InputError(f"{quoted(span[0])} is not a range, such as A-F or 0-9")
-        return "".join(map(chr, range(ord(span[1]), ord(span[2]) + 1)))
+        return "".join(map(chr, range(ord(first), ord(last) + 1)))
 
     characters = "A-Z" if characters.strip().lower() == "all" else characters.upper()
-    characters = re.sub(r"([A-Z0-9]) *(?:-|–|\.\.+| TO ) *([A-Z0-9])", spelt, characters)
+    characters = re.sub(r"([A-Z0-9]) *(?:-|–|\.\.+| TO ) *([A-Z0-9])", expand_range, characters)
     return text("".join(dict.fromkeys(characters)), shape, typeface, size)
 
 
@@ -51,29 +53,32 @@ def text(line: str, shape: Shape, typeface: tuple[str, ...], size: float | None)
     characters = [character for character in line.upper() if character.isalnum()]
     if not characters:
         raise InputError(f"there is no letter or digit in {quoted(line)}")
-    return _written([(character, character) for character in characters], shape, typeface, size or _SIZE)
+    return _text_cards([(character, character) for character in characters], shape, typeface, size or _SIZE)
 
 
 def sums(highest: int, shape: Shape, typeface: tuple[str, ...], size: float | None) -> Cards:
     pairs = product(range(highest + 1), repeat=2)
-    return _written([(str(a + b), f"{a}+{b}") for a, b in pairs], shape, typeface, size or _SIZE)
+    return _text_cards([(str(a + b), f"{a}+{b}") for a, b in pairs], shape, typeface, size or _SIZE)
 
 
-def _written(texts: list[tuple[str, str]], shape: Shape, typefaces: tuple[str, ...], size: float) -> Cards:
+def _text_cards(texts: list[tuple[str, str]], shape: Shape, typefaces: tuple[str, ...], size: float) -> Cards:
     require_room(len(texts) * len(typefaces), detailed(shape))
-    return labelled((label, _drawn(each, detailed(shape), face, size)) for face in typefaces for label, each in texts)
+    return labelled(
+        (label, _cached_text(each, detailed(shape), face, size)) for face in typefaces for label, each in texts
+    )
 
 
 @lru_cache(16)
 def shapes(names: tuple[str, ...], shape: Shape, size: float | None, outline: bool) -> Cards:
     rows, columns = detailed(shape)
     radius = (size or _SIZE) * min(rows, columns) / 2
-    x, y = (np.arange(columns) + (1 - columns) / 2) / radius, (np.arange(rows)[:, None] + (1 - rows) / 2) / radius
+    x = (np.arange(columns) + (1 - columns) / 2) / radius
+    y = (np.arange(rows)[:, None] + (1 - rows) / 2) / radius
 
     def drawn(name: str) -> np.ndarray:
         inside = SHAPES[name](x, y)
         if outline:
-            inside = np.minimum(inside, min(_LINE, inside.max() / 2) - inside)
+            inside = np.minimum(inside, min(_OUTLINE_WIDTH, inside.max() / 2) - inside)
         return np.rint(255 * (inside * radius + 0.5).clip(0, 1))
 
     return labelled((name, drawn(name)) for name in dict.fromkeys(names))
@@ -85,7 +90,8 @@ def sides(names: tuple[str, ...], shape: Shape, size: float | None) -> Cards:
     mark = max(round((size or _MARK_SIZE) * min(shape)), 1)
 
     def marked(name: str) -> list[np.ndarray]:
-        spans, axis = [(0, cells) for cells in shape], int(name in ("left", "right"))
+        axis = 1 if name in ("left", "right") else 0
+        spans = [(0, cells) for cells in shape]
         spans[axis] = (0, shape[axis] // 2) if name in ("left", "top") else ((shape[axis] + 1) // 2, shape[axis])
         if mark > shape[axis] // 2:
             raise InputError(f"a mark of {mark} cells does not fit in the {name} half of the retina", key="size")
@@ -105,7 +111,8 @@ def dots(
     share: float, shape: Shape, seed: int, count: int | None, classes: tuple[str, ...] | None, overlap: float | None
 ) -> Cards:
     """Fresh patterns, each with the same number of cells lit, dealt to the classes in turn."""
-    names, count = classes or ("0", "1"), count or _DOT_PATTERNS
+    names = classes or ("0", "1")
+    count = count or _DEFAULT_DOT_PATTERNS
     if len(names) == 1 and names[0].isdecimal() and 0 < int(names[0][:9]) <= count:
         names = tuple(map(str, range(int(names[0]))))
     require_room(count, shape, "count")
@@ -126,12 +133,14 @@ def _scatter(pictures: np.ndarray, cells: np.ndarray, lit: int, kept: int, key: 
     Unless `kept` is negative, every second pattern takes the first `kept` of those again and then goes on past them.
     """
     for n in range(len(pictures)):
-        stamp, first, last = draw(key, n), 0, lit
+        pattern_key = draw(key, n)
+        first, last = 0, lit
         if kept >= 0 and n % 2:
             first, last = lit, 2 * lit - kept
             for place in range(kept):
                 pictures[n, cells[place]] = 255
         for place in range(first, last):
-            here, other = np.uint64(place), np.uint64(place + below(draw(stamp, place), len(cells) - place))
+            here = np.uint64(place)
+            other = np.uint64(place + below(draw(pattern_key, place), len(cells) - place))
             cells[here], cells[other] = cells[other], cells[here]
             pictures[n, cells[here]] = 255

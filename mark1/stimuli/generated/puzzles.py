@@ -11,14 +11,14 @@ from mark1.compute.resampling import Shape
 from mark1.errors import InputError
 from mark1.stimuli.cards import Cards, labelled
 
-_LISTED = 12  # a grid of up to this many squares is shown in every pattern
-_SAMPLED = 1 << _LISTED
+_MAX_EXHAUSTIVE_SQUARES = 12  # a grid of up to this many squares is shown in every pattern
+_SAMPLE_SIZE = 1 << _MAX_EXHAUSTIVE_SQUARES
 
 
 @lru_cache(4)
 def parity(grid: Shape) -> Cards:
     patterns = _patterns(grid, "parity")
-    return _judged(patterns, lambda each: each.sum((1, 2)) % 2 == 1, "even", "odd")
+    return _labelled_by(patterns, lambda each: each.sum((1, 2)) % 2 == 1, "even", "odd")
 
 
 @lru_cache(4)
@@ -28,12 +28,12 @@ def symmetry(grid: Shape) -> Cards:
     if columns < 2:
         raise InputError("a pattern needs at least two columns to have a mirror image")
     patterns = _patterns(grid, "any")
-    if rows * columns > _LISTED:  # too few would be symmetric by chance
+    if rows * columns > _MAX_EXHAUSTIVE_SQUARES:  # too few would be symmetric by chance
         halves = _patterns((rows, (columns + 1) // 2), "halves")
         mirrored = np.concatenate([halves, halves[:, :, : columns // 2][:, :, ::-1]], axis=2)
         others = patterns[~_symmetric(patterns)][: len(mirrored)]
         patterns = np.stack([mirrored[: len(others)], others], axis=1).reshape(-1, *grid)
-    return _judged(patterns, _symmetric, "asymmetric", "symmetric")
+    return _labelled_by(patterns, _symmetric, "asymmetric", "symmetric")
 
 
 def connectedness(length: int, shape: Shape) -> Cards:
@@ -51,8 +51,11 @@ def connectedness(length: int, shape: Shape) -> Cards:
     top, left = (shape[0] - 5 * line) // 2, (shape[1] - length) // 2
 
     def figure(left_gap: int, right_gap: int) -> np.ndarray:
-        rows, card = np.zeros((5, length), np.uint8), np.zeros(shape, np.uint8)
-        rows[::2] = rows[left_gap, :line] = rows[right_gap, -line:] = 255
+        rows = np.zeros((5, length), np.uint8)
+        rows[::2] = 255  # the three long lines
+        rows[left_gap, :line] = 255
+        rows[right_gap, -line:] = 255
+        card = np.zeros(shape, np.uint8)
         card[top : top + 5 * line, left : left + length] = rows.repeat(line, axis=0)
         return card
 
@@ -61,15 +64,17 @@ def connectedness(length: int, shape: Shape) -> Cards:
 
 def every_pattern(bits: int) -> np.ndarray:
     """(2^bits, bits) of bool, counting up from zero."""
-    return np.arange(1 << bits)[:, None] >> np.arange(bits)[::-1] & 1 == 1
+    numbers = np.arange(1 << bits)[:, None]
+    shifts = np.arange(bits)[::-1]
+    return ((numbers >> shifts) & 1) == 1
 
 
 def _patterns(grid: Shape, purpose: str) -> np.ndarray:
     """Distinct patterns: all of a small grid, or else a sample that is always the same, so that a split holds."""
     squares = grid[0] * grid[1]
-    if squares <= _LISTED:
+    if squares <= _MAX_EXHAUSTIVE_SQUARES:
         return every_pattern(squares).reshape(-1, *grid)
-    sample = (rng.draws(rng.key("patterns", purpose), _SAMPLED * squares) >> 62 == 1).reshape(-1, squares)
+    sample = (rng.draws(rng.key("patterns", purpose), _SAMPLE_SIZE * squares) >> 62 == 1).reshape(-1, squares)
     firsts = {pattern.tobytes(): pattern for pattern in sample}
     return np.array(list(firsts.values())).reshape(-1, *grid)
 
@@ -78,5 +83,5 @@ def _symmetric(patterns: np.ndarray) -> np.ndarray:
     return (patterns == patterns[:, :, ::-1]).all((1, 2))
 
 
-def _judged(patterns: np.ndarray, holds: Callable[[np.ndarray], np.ndarray], no: str, yes: str) -> Cards:
+def _labelled_by(patterns: np.ndarray, holds: Callable[[np.ndarray], np.ndarray], no: str, yes: str) -> Cards:
     return Cards(patterns * np.uint8(255), np.where(holds(patterns), yes, no))

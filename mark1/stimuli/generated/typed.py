@@ -45,7 +45,8 @@ def numbers(classes: dict[str, tuple[tuple[float, ...], ...]], full_scale: float
 
 
 def _rows(pairs: list[tuple[str, np.ndarray]]) -> Cards:
-    if len(lengths := sorted({len(row) for _, row in pairs})) > 1:
+    lengths = sorted({len(row) for _, row in pairs})
+    if len(lengths) > 1:
         raise InputError(f"one row has {lengths[0]} values and another {lengths[-1]}")
     return labelled((name, row[None]) for name, row in pairs)
 

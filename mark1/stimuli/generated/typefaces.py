@@ -83,7 +83,7 @@ class _Piece(NamedTuple):
 
     start: Point
     end: Point
-    joined: bool = False
+    joined: bool = False  # whether it is part of a curve
 
 
 def draw_text(text: str, shape: Shape, typeface: str = "block", size: float = 0.7) -> np.ndarray:
@@ -91,7 +91,9 @@ def draw_text(text: str, shape: Shape, typeface: str = "block", size: float = 0.
 
     Several characters are narrowed until they fit.
     """
-    face, pieces, width = TYPEFACES[typeface], [], -_GAP
+    face = TYPEFACES[typeface]
+    pieces = []
+    width = -_GAP
     for character in text.upper():
         own = _pieces(character, face)
         xs = [x for piece in own for x in _corners(piece, face)]
@@ -120,11 +122,12 @@ def _pieces(character: str, face: Typeface) -> list[_Piece]:
     pieces = [_Piece(a, b, True) for stroke in strokes if len(stroke) > 2 for a, b in pairwise(stroke) if a != b]
     straight = [stroke for stroke in strokes if len(stroke) == 2]
     for a, b in straight:
-        pieces.append(_Piece(_run_on(a, b, face.bar), _run_on(b, a, face.bar)))
+        pieces.append(_Piece(_extended(a, b, face.bar), _extended(b, a, face.bar)))
     if face.serifs and character.isalpha():
         ends = [(*end, a[0] == b[0]) for a, b in straight if a[1] != b[1] for end in (a, b) if end[1] in (0, _FOOT)]
         for x, y, upright in ends:
-            if upright or sum(abs(x - other[0]) < 1 and y == other[1] for other in ends) == 1:  # not at an apex
+            ends_here = sum(abs(x - other_x) < 1 and y == other_y for other_x, other_y, _ in ends)
+            if upright or ends_here == 1:  # an apex, where two slanting strokes meet, has no serif
                 pieces.append(_Piece((x - _SERIF, y), (x + _SERIF, y)))
     return pieces
 
@@ -141,24 +144,26 @@ def _points(stroke: str) -> Iterator[Point]:
             yield x + rx * cos, y + ry * sin
 
 
-def _run_on(end: Point, other: Point, by: float) -> Point:
+def _extended(end: Point, other: Point, by: float) -> Point:
     """A stroke that ends at the top or the foot runs past it, to be cut off level there."""
-    if end[1] not in (0, _FOOT) or end[1] == other[1]:
+    x, y = end
+    other_x, other_y = other
+    if y not in (0, _FOOT) or y == other_y:
         return end
-    more = by * 1.2 / abs(end[1] - other[1])
-    return end[0] + (end[0] - other[0]) * more, end[1] + (end[1] - other[1]) * more
+    more = by * 1.2 / abs(y - other_y)
+    return x + (x - other_x) * more, y + (y - other_y) * more
 
 
 def _corners(piece: _Piece, face: Typeface) -> Iterator[float]:
     """How far to the right each corner of a piece lies, once it is cut off and leaning."""
-    dx, dy, _, half_width = _measured(piece.start, piece.end, face.stem / 2, face.bar / 2)
+    dx, dy, _, half_width = _stroke_geometry(piece.start, piece.end, face.stem / 2, face.bar / 2)
     for (x, y), side in product((piece.start, piece.end), (-half_width, half_width)):
         x, y = x - side * dy, y + side * dx
         kept = min(max(y, -face.bar / 2), _FOOT + face.bar / 2)
         yield x + ((kept - y) * dx / dy if dy and not piece.joined else 0) + face.lean * (_FOOT / 2 - kept)
 
 
-def _measured(start: Point, end: Point, half_stem: float, half_bar: float) -> tuple[float, float, float, float]:
+def _stroke_geometry(start: Point, end: Point, half_stem: float, half_bar: float) -> tuple[float, float, float, float]:
     """A piece's direction, its length, and half the pen's width in that direction."""
     dx, dy = end[0] - start[0], end[1] - start[1]
     length = sqrt(dx * dx + dy * dy)
@@ -168,8 +173,10 @@ def _measured(start: Point, end: Point, half_stem: float, half_bar: float) -> tu
 
 def _stroke(ink: np.ndarray, start: Point, end: Point, half_stem: float, half_bar: float, joined: bool) -> None:
     """Ink a rectangle, with edges one pixel soft. The pieces of a curve overlap so that no seam shows."""
-    dx, dy, length, half_width = _measured(start, end, half_stem, half_bar)
-    half_length = length / 2 + joined * (0.5 + half_width / 8)
+    dx, dy, length, half_width = _stroke_geometry(start, end, half_stem, half_bar)
+    half_length = length / 2
+    if joined:
+        half_length += 0.5 + half_width / 8
     columns, rows = (
         np.arange(max(floor(min(a, b) - 1.2 * half_width) - 2, 0), min(ceil(max(a, b) + 1.2 * half_width) + 2, side))
         for a, b, side in zip(start, end, ink.shape[::-1], strict=True)

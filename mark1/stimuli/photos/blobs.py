@@ -1,63 +1,82 @@
-"""Blots: the separate patches of a picture, and the box around those that make up a figure."""
+"""Blobs (the connected components of a picture's ink), and the box around those that make up a figure."""
 
 import numpy as np
 
 from mark1.compute.jit import kernel
 
-_SPECK = 0.1  # of the largest blot's ink
-_INK, _EVIDENCE = 4, 5  # in a blot's row, after its top, left, bottom and right
+_SPECK = 0.1  # of the largest blob's ink
+_FIGURE_LEVEL = 76  # of 255: fainter ink is not part of a figure
+
+# A blob is a row of six numbers: top, left, bottom, right, total ink, greatest evidence.
+_BOX = slice(0, 4)
+_TOP_LEFT = slice(0, 2)
+_BOTTOM_RIGHT = slice(2, 4)
+_INK = 4
+_EVIDENCE = 5
 
 
 def proven(ink: np.ndarray, above: float, evidence: np.ndarray, enough: float) -> np.ndarray:
-    """Where there are blots above a level that have enough evidence somewhere in them."""
-    numbers, blots = _blots(ink, int(above), evidence)
-    return np.append(False, blots[:, _EVIDENCE] >= enough).take(numbers)
+    """A mask of the blobs of `ink > above` in which `evidence` reaches `enough` at one pixel or more."""
+    numbers, blobs = _find_blobs(ink, int(above), evidence)
+    return np.append(False, blobs[:, _EVIDENCE] >= enough).take(numbers)
 
 
 def figure_box(ink: np.ndarray) -> tuple[slice, slice]:
-    """Around every sizeable blot, and any small one close to them, such as the dot of an i. Full ink is 255."""
-    blots = _blots(ink, 76, ink)[1]
-    if len(blots) > 1:
-        boxes, weights = blots[:, :_INK], blots[:, _INK]
+    """The box around every large blob and any small one nearby, such as the dot of an i. Full ink is 255."""
+    _, blobs = _find_blobs(ink, _FIGURE_LEVEL, ink)
+    if len(blobs) > 1:
+        boxes = blobs[:, _BOX]
+        weights = blobs[:, _INK]
         large = boxes[weights >= _SPECK * weights.max()]
-        start, stop = large[:, :2].min(0), large[:, 2:].max(0)
+        start, stop = large[:, _TOP_LEFT].min(0), large[:, _BOTTOM_RIGHT].max(0)
         reach = (stop - start).max() / 3
-        near = (boxes[:, 2:] > start - reach).all(1) & (boxes[:, :2] < stop + reach).all(1)
+        near = (boxes[:, _BOTTOM_RIGHT] > start - reach).all(1) & (boxes[:, _TOP_LEFT] < stop + reach).all(1)
         boxes = boxes[near & (weights >= _SPECK / 5 * weights.max())]
-        blots = np.append(boxes[:, :2].min(0), boxes[:, 2:].max(0))[None]
-    top, left, bottom, right = blots[0, :_INK].tolist()
+        blobs = np.append(boxes[:, _TOP_LEFT].min(0), boxes[:, _BOTTOM_RIGHT].max(0))[None]
+    top, left, bottom, right = blobs[0, _BOX].tolist()
     return slice(top, bottom), slice(left, right)
 
 
-def _blots(ink: np.ndarray, above: int, evidence: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each pixel's blot, numbered from 1, and a row for each blot."""
+def _find_blobs(ink: np.ndarray, above: int, evidence: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each pixel's blob, numbered from 1, and a row for each blob."""
     rows, columns = ink.shape
-    numbers, blots = np.zeros(ink.shape, np.int32), np.empty(((rows + 1) * (columns + 1) // 4, 6), np.int64)
-    return numbers, blots[: _flood(numbers, blots, np.empty((ink.size, 2), np.int32), ink, above, evidence)]
+    numbers = np.zeros(ink.shape, np.int32)
+    blobs = np.empty(((rows + 1) * (columns + 1) // 4, 6), np.int64)
+    stack = np.empty((ink.size, 2), np.int32)
+    count = _flood_fill(numbers, blobs, stack, ink, above, evidence)
+    return numbers, blobs[:count]
 
 
 @kernel
-def _flood(
-    numbers: np.ndarray, blots: np.ndarray, waiting: np.ndarray, ink: np.ndarray, above: int, evidence: np.ndarray
+def _flood_fill(
+    numbers: np.ndarray, blobs: np.ndarray, stack: np.ndarray, ink: np.ndarray, above: int, evidence: np.ndarray
 ) -> int:
-    (rows, columns), count = ink.shape, 0
+    """Fill in `numbers` and `blobs`, and return the number of blobs. `stack` holds the (y, x) of pixels to visit."""
+    rows, columns = ink.shape
+    count = 0
     for row in range(rows):
         for column in range(columns):
             if ink[row, column] <= above or numbers[row, column]:
                 continue
             count += 1
-            left, right, bottom, weight, best = column, column, row, 0, 0
-            numbers[row, column], waiting[0, 0], waiting[0, 1], queued = count, row, column, 1
+            left, right, bottom = column, column, row
+            weight = 0
+            best = 0
+            numbers[row, column] = count
+            stack[0, 0], stack[0, 1] = row, column
+            queued = 1
             while queued:
                 queued -= 1
-                y, x = waiting[queued, 0], waiting[queued, 1]
+                y, x = stack[queued, 0], stack[queued, 1]
                 left, right, bottom = min(left, x), max(right, x), max(bottom, y)
-                weight, best = weight + ink[y, x], max(best, evidence[y, x])
+                weight += ink[y, x]
+                best = max(best, evidence[y, x])
                 for v in range(max(y - 1, 0), min(y + 2, rows)):
                     for u in range(max(x - 1, 0), min(x + 2, columns)):
                         if ink[v, u] > above and not numbers[v, u]:
-                            numbers[v, u], waiting[queued, 0], waiting[queued, 1] = count, v, u
+                            numbers[v, u] = count
+                            stack[queued, 0], stack[queued, 1] = v, u
                             queued += 1
             for place, value in enumerate((row, left, bottom + 1, right + 1, weight, best)):
-                blots[count - 1, place] = value
+                blobs[count - 1, place] = value
     return count

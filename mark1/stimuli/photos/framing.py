@@ -1,7 +1,7 @@
 """From picture files to cards, through a machine's reading.
 
-A picture that is like the lesson's in size, ground and placement is taken as those were. Any other is a page: its ink
-is found, and its figure is brought to the size and place that the lesson's figures had.
+A picture that matches the lesson's pictures in size, background and placement is read in the same way as they were.
+Any other is treated as a page: its figure is found, then scaled and moved to match the lesson's figures.
 """
 
 import os
@@ -58,6 +58,7 @@ def read_cards(paths: Sequence[Path], reading: PictureReading, shape: Shape) -> 
 
 
 def read_card(path: Path, reading: PictureReading, shape: Shape) -> np.ndarray:
+    """One picture file's ink on a card."""
     every_pixel_counts = isinstance(reading.page.crop, int) or max(reading.size or (0,)) >= REDUCED_SIDE
     picture = read_picture(path, reduced=not every_pixel_counts)
     light = _light_if_like_lesson(picture, reading, shape)
@@ -105,7 +106,7 @@ def _light_if_like_lesson(picture: np.ndarray, reading: PictureReading, shape: S
 
 
 def _on_lesson_scale(picture: np.ndarray, reading: PictureReading) -> np.ndarray:
-    """A file holds the lesson's own numbers if it can, such as 0 to 16. Otherwise its range stands for the lesson's."""
+    """Use the lesson's scale, such as 0 to 16, if the file's values fit it. Otherwise use the file's full range."""
     is_deep = picture.dtype != np.uint8
     if not reading.scale:
         return in_8_bits(picture, white_of_type(picture)) if is_deep else picture

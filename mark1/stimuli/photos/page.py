@@ -11,14 +11,17 @@ from mark1.stimuli.photos.blobs import figure_box
 from mark1.stimuli.photos.shadows import flooded, ink_in_shade, spread, steps
 
 _WORKING_SIDE = 224  # larger pictures are searched at about this size, and the figure is then looked at closely
-_GLANCE_SIDE = 84  # at which grain is averaged away and edges are sharp
+_THUMBNAIL_SIDE = 84  # at which grain is averaged away and edges are sharp
 _SCENE_SIDE = 40
-_SMALLEST_PAGE, _SMALLEST_PHOTOGRAPH = 16, 64  # pixels on a side
+_SMALLEST_PAGE = 16  # pixels on a side
+_SMALLEST_PHOTOGRAPH = 64
 _FAINTEST = 16  # levels between paper and ink
 _GRAIN = 4  # levels by which clean paper varies
 _SOLID = 128  # levels; a flat patch that is nearer to the paper than this may be a shadow
-_WIDEST, _WIDEST_CLOSE = 0.05, 0.14  # strokes, as a share of the side of a page, and at most of a close look
-_THINNEST, _THICKENED = 0.75, 1.5  # strokes, in cells
+_WIDEST = 0.05  # the widest stroke, as a share of a page's side
+_WIDEST_CLOSE = 0.14  # the limit of that share in a close-up of the figure
+_THINNEST = 0.75  # cells; a thinner stroke is widened
+_THICKENED = 1.5  # cells; the width that it is given
 
 
 class Inked(NamedTuple):
@@ -28,60 +31,72 @@ class Inked(NamedTuple):
 
 
 def ink_on(picture: np.ndarray, ink: str, widest: float = _WIDEST) -> Inked:
+    """Separate the ink from the paper. `ink` is the set's setting: auto, dark, light or as_is."""
     if ink == "as_is":
         return Inked(picture, False, False)
-    glance = _reduced(picture, _GLANCE_SIDE)
-    paper, least, most, plain = _survey(picture, glance, np.zeros(256, np.int64))
-    dark = paper - least > most - paper if ink == "auto" else ink == "dark"
-    contrast = paper - least if dark else most - paper
+    thumbnail = _reduced(picture, _THUMBNAIL_SIDE)
+    paper, darkest, brightest, plain = _page_statistics(picture, thumbnail, np.zeros(256, np.int64))
+    dark = paper - darkest > brightest - paper if ink == "auto" else ink == "dark"
+    contrast = paper - darkest if dark else brightest - paper
     if not plain and min(picture.shape) >= _SMALLEST_PAGE:
         if _is_scene(picture):
             return Inked(~picture if ink == "dark" else picture, ink == "dark", False)
-        if shaded := _in_shade(picture, ink, max(paper, int(np.median(glance))), widest):  # the border may be a desk
+        paper_level = max(paper, int(np.median(thumbnail)))  # the border may be a desk
+        shaded = _in_shade(picture, ink, paper_level, widest)
+        if shaded:
             return shaded
-        if steps(picture).max() < _grain(picture) + (most - least) / 3:  # a blank page, in uneven light
-            contrast, ink = 0, "auto"
+        if steps(picture).max() < _grain(picture) + (brightest - darkest) / 3:  # a blank page, in uneven light
+            contrast = 0
+            ink = "auto"
     if contrast >= _FAINTEST:
-        full = contrast if contrast < 255 - _FAINTEST else paper if dark else 255 - paper
+        greatest_possible = paper if dark else 255 - paper
+        full = contrast if contrast < 255 - _FAINTEST else greatest_possible
         return Inked(_stretched(picture, paper, paper - full if dark else paper + full), dark, True)
-    if ink != "auto" and most - least >= _FAINTEST:  # the border itself is ink
-        return Inked(_stretched(picture, *((most, least) if dark else (least, most))), dark, True)
+    if ink != "auto" and brightest - darkest >= _FAINTEST:  # the border itself is ink
+        no_ink, full_ink = (brightest, darkest) if dark else (darkest, brightest)
+        return Inked(_stretched(picture, no_ink, full_ink), dark, True)
     return Inked(np.zeros_like(picture), dark, False)
 
 
 def _in_shade(picture: np.ndarray, ink: str, paper: int, widest: float) -> Inked | None:
     """The dark ink or the light, whichever looks more like a drawing."""
-    best, found = 0.0, None
+    best = 0.0
+    found = None
     for dark in (True, False) if ink == "auto" else (ink == "dark",):
         page, rim = (picture, paper) if dark else (~picture, 255 - paper)
         marks = ink_in_shade(picture, dark, widest)
-        if (inkiness := _inkiness(page, marks, rim)) > best:
+        score = _drawing_score(page, marks, rim)
+        if score > best:
             deepest = int(marks.max())
-            best, found = inkiness, Inked(_stretched(marks, 0.15 * deepest, 0.8 * deepest), dark, True)
+            best = score
+            found = Inked(_stretched(marks, 0.15 * deepest, 0.8 * deepest), dark, True)
     return found
 
 
-def _inkiness(page: np.ndarray, marks: np.ndarray, rim: int) -> float:
+def _drawing_score(page: np.ndarray, marks: np.ndarray, rim: int) -> float:
     """How much marks look like a drawing: they have much edge for their volume, and lie well below the page's rim.
 
     A pool of shade has little edge, and the inside of a light O is level with the rim.
     """
-    deepest, where = int(marks.max()), marks > 0
+    deepest = int(marks.max())
+    where = marks > 0
     grain = _grain(page)
     if deepest < _FAINTEST + grain / 2:
         return 0
-    edges, weights = np.minimum(steps(marks), steps(page))[where].astype(float), marks[where].astype(float) ** 2
+    edges = np.minimum(steps(marks), steps(page))[where].astype(float)
+    weights = marks[where].astype(float) ** 2
     below = max(rim - (weights * page[where]).sum() / weights.sum(), 0)
     return float(((edges - _GRAIN).clip(0) ** 2).sum() / deepest * sqrt((below + _FAINTEST) / int(marks.sum())))
 
 
 def figure_on(picture: np.ndarray, ink: str, cropped: bool, widest: float = _WIDEST) -> tuple[np.ndarray, bool]:
     """The ink, cut down to the figure if `cropped`, and whether there is a figure."""
-    step, working = _reduction(picture, _WORKING_SIDE), _reduced(picture, _WORKING_SIDE)
-    roomy = ink != "as_is" and min(working.shape) >= _SMALLEST_PHOTOGRAPH
-    working = _without_bars(working) if roomy else working
+    step = _reduction(picture, _WORKING_SIDE)
+    working = _reduced(picture, _WORKING_SIDE)
+    large_enough = ink != "as_is" and min(working.shape) >= _SMALLEST_PHOTOGRAPH
+    working = _without_bars(working) if large_enough else working
     inked = ink_on(working, ink, widest)
-    if inked.found and not inked.dark and ink == "auto" and roomy:
+    if inked.found and not inked.dark and ink == "auto" and large_enough:
         inked = _writing_on_sheet(working, inked.ink) or inked
     if not (inked.found and cropped):
         return inked.ink, inked.found
@@ -183,39 +198,38 @@ def _levels(none: float, full: float) -> np.ndarray:
 
 
 @kernel
-def _survey(picture: np.ndarray, glance: np.ndarray, border: np.ndarray) -> tuple[int, int, int, bool]:
-    """The border's median, the least and greatest levels, and whether the page is plain.
+def _page_statistics(picture: np.ndarray, thumbnail: np.ndarray, border: np.ndarray) -> tuple[int, int, int, bool]:
+    """The border's median, the darkest and brightest levels, and whether the page is plain.
 
-    It is if the border is flat paper, but for ink that crosses it, and little within is a gentle half-tone.
+    A page is plain if its border is flat paper, apart from ink that crosses it, and it has little smooth shading.
+    `border` is 256 zeros, and is filled with the histogram of the border's levels.
     """
-    (rows, columns), least, most = picture.shape, 255, 0
+    rows, columns = picture.shape
+    darkest, brightest = 255, 0
     for row in range(rows):
         border[picture[row, 0]] += 1
         border[picture[row, -1]] += 1
         for column in range(columns):
-            least, most = min(least, picture[row, column]), max(most, picture[row, column])
+            darkest, brightest = min(darkest, picture[row, column]), max(brightest, picture[row, column])
     for column in range(columns):
         border[picture[0, column]] += 1
         border[picture[-1, column]] += 1
-    paper, darker = 0, border[0]
+    paper = 0
+    darker = border[0]
     while darker <= rows + columns:
         paper += 1
         darker += border[paper]
-    contrast = max(paper - least, most - paper)
+    contrast = max(paper - darkest, brightest - paper)
     flat, inked, marked, shaded = 0, 0, 0, 0
     for level in range(256):
         flat += border[level] * (abs(level - paper) <= _GRAIN)
         inked += border[level] * (abs(level - paper) > contrast / 2)
-    for row in range(glance.shape[0] - 1):
-        for column in range(glance.shape[1] - 1):
-            here = np.int32(glance[row, column])
-            step = max(abs(glance[row, column + 1] - here), abs(glance[row + 1, column] - here))
+    for row in range(thumbnail.shape[0] - 1):
+        for column in range(thumbnail.shape[1] - 1):
+            here = np.int32(thumbnail[row, column])
+            step = max(abs(thumbnail[row, column + 1] - here), abs(thumbnail[row + 1, column] - here))
             apart = int(abs(here - paper))
             marked += apart > _GRAIN
             shaded += _GRAIN < apart < max(0.75 * contrast, _SOLID) and step < contrast / 6
-    return (
-        paper,
-        least,
-        most,
-        flat >= rows + columns and flat + inked >= 1.7 * (rows + columns) and shaded <= marked / 4,
-    )
+    plain = flat >= rows + columns and flat + inked >= 1.7 * (rows + columns) and shaded <= marked / 4
+    return paper, darkest, brightest, plain

@@ -95,7 +95,7 @@ def _reads_heic() -> bool:
 
 def _grey(image: "Image") -> np.ndarray:
     if image.mode.startswith(("I", "F")):  # Pillow would clip these to 255
-        return _deep(image)
+        return _high_bit_depth(image)
     if not image.has_transparency_data:
         levels = bytearray((image if image.mode == "L" else image.convert("L")).tobytes())
         return np.ndarray((image.height, image.width), np.uint8, levels)
@@ -103,7 +103,7 @@ def _grey(image: "Image") -> np.ndarray:
     return _on_paper(clear.convert("L"), clear.getchannel("A"))
 
 
-def _deep(image: "Image") -> np.ndarray:
+def _high_bit_depth(image: "Image") -> np.ndarray:
     values = np.nan_to_num(np.asarray(image), posinf=0, neginf=0)
     if image.format == "TIFF" and image.tag_v2.get(_PHOTOMETRIC_TAG) == _WHITE_IS_ZERO:  # type: ignore[attr-defined]
         values = white_of_type(values) - values
@@ -131,7 +131,7 @@ def in_8_bits(picture: np.ndarray, white: float) -> np.ndarray:
 def _on_paper(grey: "Image", alpha: "Image") -> np.ndarray:
     """Lay a picture on white or black, whichever lets what is drawn show.
 
-    If what is opaque has both dark and light in it, it is a page of its own, and its commoner shade carries on.
+    If what is opaque has both dark and light in it, it is already a page, and is laid on its commoner shade.
     """
     from PIL import Image
 
@@ -139,6 +139,8 @@ def _on_paper(grey: "Image", alpha: "Image") -> np.ndarray:
     counts = grey.histogram(solid if solid.getbbox() else alpha)
     dark, light = sum(counts[:128]), sum(counts[128:])
     own_page = min(dark, light) > 0.01 * (dark + light) and dark + light > 0.75 * grey.width * grey.height
-    paper = Image.new("L", grey.size, 255 * int((light > dark) == own_page))
+    mostly_light = light > dark
+    white_paper = mostly_light if own_page else not mostly_light
+    paper = Image.new("L", grey.size, 255 if white_paper else 0)
     paper.paste(grey, mask=alpha)
     return np.array(paper)

@@ -1,9 +1,9 @@
 """Telling ink from shade.
 
 A shadow dims paper and ink by the same factor, so ink is the share of the light that is missing from the paper around
-it. Think of brightness as height. The paper under a stroke is found by closing every narrow hollow, and the paper under
-a solid figure by filling the wide ones with water. Shadows and the desk reach the picture's edge, and drain. A pool of
-shade holds water too, but its banks are gentler than those of ink.
+it. Brightness is treated as height, as in a watershed transform. The paper's level under a stroke comes from a
+morphological closing. Under a solid figure it comes from filling each hollow to its rim, as water would. Shadows and
+the desk reach the picture's edge, so they do not fill. An enclosed shadow does, but its edges are gentler than ink's.
 """
 
 from math import sqrt
@@ -13,20 +13,23 @@ import numpy as np
 from mark1.compute.jit import kernel
 from mark1.stimuli.photos.blobs import proven
 
-_LEAST = 12  # of 255: the gentlest bank, and the shallowest water, that can be ink
+_MIN_CONTRAST = 12  # of 255: the gentlest edge, and the shallowest hollow, that can be ink
 _BLACK = 16  # levels added to a dark ground before dividing by it
 
 
 def ink_in_shade(picture: np.ndarray, dark: bool, widest: float) -> np.ndarray:
     """The ink at each pixel, from 0 to 255. Ink is solid where it is wider than `widest`, a share of the side."""
-    reach, picture = max(round(sqrt(picture.size) * widest / 2), 2), picture if dark else ~picture
+    reach = max(round(sqrt(picture.size) * widest / 2), 2)
+    if not dark:
+        picture = ~picture
     paper = _closed(picture, reach)
     water = flooded(paper)
-    strokes, hollows = _missing(picture, paper), _missing(paper, water)
-    held = np.minimum(_missing(picture, flooded(picture)), strokes)
+    strokes = _light_missing(picture, paper)
+    hollows = _light_missing(paper, water)
+    held = np.minimum(_light_missing(picture, flooded(picture)), strokes)
     solid = _solid(hollows, int(steps(held).max()), dark)
     paper = np.where(spread(solid, 2), water, paper)
-    ink = _missing(picture, paper) - np.median(strokes[::3, ::3])  # less the grain
+    ink = _light_missing(picture, paper) - np.median(strokes[::3, ::3])  # less the grain
     if not dark:  # in the negative a shadow is bright, so it is made up for here
         ground = ~paper + np.float32(_BLACK)
         ink *= (np.median(ground[::3, ::3]) / ground).clip(1, 2)
@@ -35,49 +38,56 @@ def ink_in_shade(picture: np.ndarray, dark: bool, widest: float) -> np.ndarray:
     # The corner of a shadow is as narrow as a stroke, but it drains.
     held = np.where(solid, ink, held)
     deepest = int(np.minimum(held, ink).max())
-    return ink * spread(proven(ink, 0.25 * deepest, held, max(0.35 * deepest, _LEAST)), 1)
+    return ink * spread(proven(ink, 0.25 * deepest, held, max(0.35 * deepest, _MIN_CONTRAST)), 1)
 
 
 def _solid(hollows: np.ndarray, stroke_edge: int, dark: bool) -> np.ndarray:
     """The hollows whose banks are about as steep as any edge of ink, without the shade that lies against them."""
-    banks, deepest = steps(hollows), int(hollows.max())
-    steep = max(int(banks.max()), stroke_edge, 2 * _LEAST) / 2
+    banks = steps(hollows)
+    deepest = int(hollows.max())
+    steep = max(int(banks.max()), stroke_edge, 2 * _MIN_CONTRAST) / 2
     if banks.max() < steep:
         return np.zeros(hollows.shape, bool)
     banks = spread(banks, 1)
-    if dark:  # shade can be waded into from dry land, without a steep step
-        waded = proven((banks < steep / 2).view(np.uint8), 0, (hollows == 0).view(np.uint8), 1)
-        hollows = hollows * (~waded | (hollows > 0.7 * deepest))
+    if dark:  # shade can be reached from outside the hollow without crossing a steep edge
+        gentle = proven((banks < steep / 2).view(np.uint8), 0, (hollows == 0).view(np.uint8), 1)
+        hollows = hollows * (~gentle | (hollows > 0.7 * deepest))
     return proven(hollows, deepest / 4, banks, steep)
 
 
 def steps(picture: np.ndarray) -> np.ndarray:
     """The largest difference between each pixel and the next ones below and to the right."""
-    here, found = picture[:-1, :-1], np.zeros_like(picture)
+    found = np.zeros_like(picture)
+    here = picture[:-1, :-1]
     right, below = picture[:-1, 1:], picture[1:, :-1]
     found[:-1, :-1] = np.maximum(np.maximum(here, right), below) - np.minimum(np.minimum(here, right), below)
     return found
 
 
-def _missing(picture: np.ndarray, paper: np.ndarray) -> np.ndarray:
-    """Where the paper is very dim, it is more likely a desk, whose grain must not be magnified."""
+def _light_missing(picture: np.ndarray, paper: np.ndarray) -> np.ndarray:
+    """The share of the paper's light that is missing, from 0 to 255.
+
+    The divisor has a floor, because very dim paper is probably a desk, whose grain must not be magnified.
+    """
     lit = np.maximum(paper, max(int(paper.max()) // 2, 96))
     return ((paper - picture) * np.float32(255) / lit).astype(np.uint8)
 
 
 def _closed(picture: np.ndarray, reach: int) -> np.ndarray:
     """With every hollow filled that is narrower than twice the reach. The edge is taken to carry on outwards."""
-    return ~_largest(~_largest(np.pad(picture, 2 * reach, "edge"), reach), reach)
+    return ~_max_filter(~_max_filter(np.pad(picture, 2 * reach, "edge"), reach), reach)
 
 
 def spread(picture: np.ndarray, reach: int) -> np.ndarray:
-    return _largest(np.pad(picture, reach), reach)
+    """Morphological dilation by `reach` pixels each way."""
+    return _max_filter(np.pad(picture, reach), reach)
 
 
-def _largest(picture: np.ndarray, reach: int) -> np.ndarray:
+def _max_filter(picture: np.ndarray, reach: int) -> np.ndarray:
     """The largest value in each square that lies wholly within the picture. SciPy's filter takes ten times as long."""
     side = 1
-    while more := min(side, 2 * reach + 1 - side):
+    while side < 2 * reach + 1:
+        more = min(side, 2 * reach + 1 - side)
         picture = np.maximum(picture[more:], picture[:-more])
         picture = np.maximum(picture[:, more:], picture[:, :-more])
         side += more
@@ -85,8 +95,12 @@ def _largest(picture: np.ndarray, reach: int) -> np.ndarray:
 
 
 def flooded(picture: np.ndarray) -> np.ndarray:
-    """The level at which water would lie. A short, steep gap in the rim is a stroke that runs off the page: a dam."""
-    water, deep = picture.copy(), int(picture.max()) // 2
+    """The picture with every enclosed hollow filled to its rim.
+
+    A short, steep gap in the border is a stroke that runs off the page. It is closed first, so that it does not drain.
+    """
+    water = picture.copy()
+    deep = int(picture.max()) // 2
     for rim in water[0], water[-1], water[:, 0], water[:, -1]:
         slopes = np.pad(abs(rim[2:].astype(np.int16) - rim[:-2]), 1).astype(np.uint8)
         if slopes.max() > deep:

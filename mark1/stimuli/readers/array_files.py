@@ -31,7 +31,7 @@ _BLOCK = 1 << 18  # bytes read at a time
 def remembered(max_bytes: int, files: int = 4) -> Callable[[Reader], Reader]:
     """Check a reader's files, name them in its errors, and keep what it returns for as long as they stay the same."""
 
-    def remembering(read: Any) -> Any:
+    def decorator(read: Any) -> Any:
         kept = lru_cache(files)(lambda stamps, *arguments, **options: read(*arguments, **options))
 
         @wraps(read)
@@ -44,10 +44,11 @@ def remembered(max_bytes: int, files: int = 4) -> Callable[[Reader], Reader]:
 
         return reader
 
-    return remembering
+    return decorator
 
 
 def stamp(path: Path) -> tuple[int, ...]:
+    """A cache key that changes whenever the file does."""
     status = path.stat()
     return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
@@ -139,10 +140,10 @@ def _read_idx(file: IO[bytes]) -> np.ndarray:
 
 def _read_npy(file: IO[bytes]) -> np.ndarray:
     """`np.load` would unpack an array before its size could be refused."""
-    first = np.lib.format.read_magic(file) == (1, 0)
-    shape, by_column, kind = (np.lib.format.read_array_header_1_0 if first else np.lib.format.read_array_header_2_0)(
-        file
-    )
+    if np.lib.format.read_magic(file) == (1, 0):
+        shape, by_column, kind = np.lib.format.read_array_header_1_0(file)
+    else:
+        shape, by_column, kind = np.lib.format.read_array_header_2_0(file)
     if kind.hasobject:
         raise InputError("the array holds Python objects, which are unsafe to load; save it with `astype(str)`")
     return _values(file, shape, kind).reshape(shape, order="F" if by_column else "C")
@@ -155,7 +156,8 @@ def _values(file: IO[bytes], shape: tuple[int, ...], kind: np.dtype) -> np.ndarr
     require_room(shape[0] if shape else 0, ())
     data = np.empty(size, np.uint8)
     for start in range(0, size, _BLOCK):
-        if (got := file.readinto(data[start : start + _BLOCK])) < min(_BLOCK, size - start):  # type: ignore[attr-defined]
+        got = file.readinto(data[start : start + _BLOCK])  # type: ignore[attr-defined]
+        if got < min(_BLOCK, size - start):
             raise InputError(f"the file is cut off after {start + got:,} of its array's {size:,} bytes")
     if file.read(1):  # reaching the end also checks an archive's checksum
         raise InputError(f"the file goes on after its array of {quoted(shape)}")

@@ -31,11 +31,12 @@ Listing = tuple[tuple[str, Path, object], ...]
 def folder(
     path: Path, shape: Shape, crop: Crop | None, ink: Ink, threshold: int | None, lesson: Reading | None
 ) -> Cards:
-    """The pictures as the `lesson` has them read, but for the keys that this set gives itself."""
+    """Read the pictures in the same way as the `lesson`, except where this set gives its own crop, ink or threshold."""
     listing, strays = stamped_files(path, PICTURE_SUFFIXES, "picture")
     reading = lesson if isinstance(lesson, PictureReading) else PictureReading()
     given: dict[str, Any] = {"crop": crop, "ink": None if ink == "auto" else ink}
-    if page := {key: value for key, value in given.items() if value is not None}:
+    page = {key: value for key, value in given.items() if value is not None}
+    if page:
         reading = PictureReading(page=reading.page.model_copy(update=page), threshold=reading.threshold)
     changes = dict(Lens()) | ({} if threshold is None else {"threshold": threshold})
     if not isinstance(lesson, PictureReading):
@@ -83,7 +84,8 @@ def list_pictures(
         if depth > MAX_DEPTH:
             raise InputError(f"folders are nested deeper than the limit of {MAX_DEPTH}; does a link loop?", place)
         for entry in sorted(os.scandir(place), key=lambda each: name_of(each.name)):
-            file, before = place / entry.name, len(files)
+            file = place / entry.name
+            before = len(files)
             if before + strays >= MAX_FILES:
                 raise InputError(f"the folder holds more than the limit of {MAX_FILES:,} files", path)
             if entry.name.startswith(".") or entry.name.lower() in _STRAY_FOLDERS:
@@ -117,7 +119,9 @@ def list_pictures(
 def _read(path: Path, listing: Listing, reading: PictureReading, shape: Shape) -> Cards:
     labels = as_labels(name for name, _, _ in listing)
     order = in_turn(labels)
-    paths, depth = [listing[place][1] for place in order], len(path.parts)
+    listed_paths = [file for _, file, _ in listing]
+    paths = [listed_paths[index] for index in order]
+    depth = len(path.parts)
     files = tuple(os.fsencode("/".join(file.parts[depth:])).decode(errors="replace") for file in paths)
     cards = Cards(read_cards(paths, reading, shape), labels[order], card_crop(shape), files=files, reading=reading)
     blank = blanks(cards.pictures)

@@ -13,13 +13,15 @@ from mark1.errors import InputError, quoted
 from mark1.files.tables import Row, Table
 from mark1.settings.document import plain_name
 
-LABEL_HEADINGS = ("label", "labels", "class", "target", "category", "species", "digit", "letter")
+CERTAIN_LABEL_HEADINGS = ("label", "labels", "class", "target")
+POSSIBLE_LABEL_HEADINGS = ("category", "species", "digit", "letter")
+LABEL_HEADINGS = CERTAIN_LABEL_HEADINGS + POSSIBLE_LABEL_HEADINGS
 TRUTH_VALUES = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}
 MISSING = ("nan", "na", "n/a", "#n/a", "null", "?")
 
 _SAMPLE_ROWS = 50
-_ONE_GROUP = r"[-+]?[1-9]\d{0,2}MARK\d{3}"  # this is a thousand or so in some countries, and one or so in others
-_EITHER_WAY = {mark: re.compile(_ONE_GROUP.replace("MARK", re.escape(mark))) for mark in ",."}
+_ONE_GROUP = r"[-+]?[1-9]\d{0,2}MARK\d{3}"  # 1,234 is over a thousand in some countries, and under two in others
+_AMBIGUOUS = {mark: re.compile(_ONE_GROUP.replace("MARK", re.escape(mark))) for mark in ",."}
 _GROUPED = re.compile(r"([-+]?[1-9]\d{0,2}(?P<mark>[,. '’\xa0\u202f])\d{3}(?:(?P=mark)\d{3})*)(?!(?P=mark))([.,]\d+)?")
 _DECIMAL_COMMA = re.compile(r"[-+]?\d*,\d+([eE][-+]?\d+)?")
 
@@ -36,7 +38,7 @@ class Grid(NamedTuple):
 def number(cell: str, decimal_mark: str = ".") -> float:
     """What a cell stands for, or NaN. `decimal_mark` settles such cells as 1,000 and 1.000."""
     text = cell.strip().replace("−", "-")
-    if _EITHER_WAY[decimal_mark].fullmatch(text):
+    if _AMBIGUOUS[decimal_mark].fullmatch(text):
         text = text.replace(",", ".")
     elif grouped := _GROUPED.fullmatch(text):
         text = grouped[1].replace(grouped["mark"], "") + (grouped[3] or "").replace(",", ".")
@@ -61,7 +63,7 @@ def read_grid(table: Table, headed: bool | None = None) -> Grid:
         raise InputError("there are no rows under the header", line=header.line)
     if header and header.cells[0].startswith("# "):  # as NumPy writes it
         header = Row(header.line, [header.cells[0][2:], *header.cells[1:]])
-    return _plain_grid(table, header, sample) or _any_grid(table, header)
+    return _fast_grid(table, header, sample) or _general_grid(table, header)
 
 
 def _is_header(first: Row, below: list[Row]) -> bool:
@@ -108,9 +110,10 @@ def _is_like_rows_below(first: Row, below: list[Row]) -> bool:
     return len(truths) > 1 and all(first.cells[place].strip().lower() in TRUTH_VALUES for place in truths)
 
 
-def _plain_grid(table: Table, header: Row | None, sample: list[Row]) -> Grid | None:
-    """Several times faster, for a file with nothing in it to forgive or to report."""
-    numbered = [pair for pair in enumerate(table.lines[sample[0].line - 1 :], sample[0].line) if not pair[1].isspace()]
+def _fast_grid(table: Table, header: Row | None, sample: list[Row]) -> Grid | None:
+    """Parse with NumPy, which is several times faster. Returns None if any cell needs special handling."""
+    start = sample[0].line
+    numbered = [(line, text) for line, text in enumerate(table.lines[start - 1 :], start) if not text.isspace()]
     texts = [text for _, text in numbered]
     if table.separator == ";" or any('"' in text for text in texts):
         return None
@@ -137,7 +140,7 @@ def _plain_grid(table: Table, header: Row | None, sample: list[Row]) -> Grid | N
     return Grid(header, values, np.array([line for line, _ in numbered]), text_of)
 
 
-def _any_grid(table: Table, header: Row | None) -> Grid:
+def _general_grid(table: Table, header: Row | None) -> Grid:
     """Each different cell is kept and converted once, so that a large table takes little memory."""
     places: dict[str, int] = {}
     lines, rows = [], []
@@ -148,7 +151,7 @@ def _any_grid(table: Table, header: Row | None) -> Grid:
     cells = [cell.strip() for cell in places]
     mark = _decimal_mark(cells, table.separator)
     if mark is None:
-        doubtful = np.array([any(pattern.fullmatch(cell) for pattern in _EITHER_WAY.values()) for cell in cells])
+        doubtful = np.array([any(pattern.fullmatch(cell) for pattern in _AMBIGUOUS.values()) for cell in cells])
         row, column = np.argwhere(doubtful[cell_at])[0]
         cause = f"{quoted(cells[cell_at[row, column]])} could have decimals or thousands"
         advice = "save the numbers with no mark between thousands, and with a decimal point"
@@ -168,7 +171,7 @@ def _decimal_mark(cells: list[str], separator: str) -> str | None:
             continue
         if not marks:
             has_whole_numbers = True
-        elif _EITHER_WAY[marks[0]].fullmatch(cell.replace("−", "-")):
+        elif _AMBIGUOUS[marks[0]].fullmatch(cell.replace("−", "-")):
             doubtful.add(marks[0])
         elif marks.count(marks[-1]) == 1:
             shown.add(marks[-1])

@@ -10,7 +10,14 @@ import numpy as np
 from mark1.core.reading import Columns
 from mark1.errors import InputError, nearest, quoted
 from mark1.settings.document import plain_name
-from mark1.stimuli.readers.table_cells import LABEL_HEADINGS, MISSING, TRUTH_VALUES, Grid
+from mark1.stimuli.readers.table_cells import (
+    CERTAIN_LABEL_HEADINGS,
+    LABEL_HEADINGS,
+    MISSING,
+    POSSIBLE_LABEL_HEADINGS,
+    TRUTH_VALUES,
+    Grid,
+)
 from mark1.stimuli.scaling.pixels import MIN_PIXELS, has_pixel_headings, is_pixel_heading
 
 COLUMN_NUMBER = re.compile(r"(?:column )?(\d{1,9})", re.IGNORECASE)
@@ -22,20 +29,21 @@ _CODE_WORDS = {"id", "code", "key", "serial", "number", "num", "no", "no.", "nr"
 _NUMBER_WITH_UNIT = re.compile(r"[$€£¥<>~]? ?[-+]?\d[\d.,]* ?([^\W\d]{1,4}|[%$€£¥°]\w?)?")
 _DATE = re.compile(r"\d{1,4}([-./])\d{1,2}\1\d{1,4}")
 _MAX_GUESSED_CLASSES = 100
-_MAX_NAMED = 5
+_MAX_NAMED_IN_MESSAGE = 5
 
 
 def choose_columns(
     grid: Grid, label_column: str | None, wanted: Sequence[str] | None, lesson: Columns | None, labelled: bool
 ) -> Columns:
     """`wanted` names the inputs. Otherwise they are those of the `lesson`, if this table can be matched to it."""
-    table = _Survey(grid)
+    table = _ColumnGuesser(grid)
     try:
         labels: tuple[int, ...] = (table.find(label_column, "label_column"),) if label_column else ()
+        matched = table.match(lesson, labels) if lesson and not wanted else None
         if wanted:
             inputs = table.in_order([table.find(name, "columns") for name in wanted], lesson)
             labels = labels or table.guess_labels([place for place in table.useful() if place not in inputs])
-        elif lesson and (matched := table.match(lesson, labels)):
+        elif matched:
             inputs, labels = matched
             if labelled and not labels:
                 labels = table.guess_labels([place for place in table.useful() if place not in inputs])
@@ -50,7 +58,7 @@ def choose_columns(
     return Columns(headings=tuple(table.headings), inputs=inputs, labels=labels)
 
 
-class _Survey:
+class _ColumnGuesser:
     """What can be told about each column from its heading and its cells."""
 
     def __init__(self, grid: Grid) -> None:
@@ -71,7 +79,8 @@ class _Survey:
 
     def find(self, given: str, key: str) -> int:
         """The column with this heading, or with this number from 1. `column 3` is always a number."""
-        if by_number := COLUMN_NUMBER.fullmatch(given):
+        by_number = COLUMN_NUMBER.fullmatch(given)
+        if by_number:
             place = int(by_number[1]) - 1
             is_in_table = 0 <= place < self.width
             if plain_name(given) not in self.names:
@@ -91,6 +100,7 @@ class _Survey:
     # Columns that only tell the rows apart
 
     def useful(self) -> list[int]:
+        """The columns that could be inputs or labels: all but ids, dates and row counters."""
         return [place for place in range(self.width) if not self._identifies_rows(place)]
 
     def _identifies_rows(self, place: int) -> bool:
@@ -100,9 +110,8 @@ class _Survey:
         if self.is_text[place] and _DATE.match(self.grid.text(place)[0]):
             return True
         if self._is_headed_as_id(place):  # with a few values it may be the labels, as `class_id` is
-            return len(set(self.grid.text(place))) > min(self.rows / 5, _MAX_GUESSED_CLASSES) and not any(
-                word in name for word in LABEL_HEADINGS
-            )
+            has_many_values = len(set(self.grid.text(place))) > min(self.rows / 5, _MAX_GUESSED_CLASSES)
+            return has_many_values and not any(word in name for word in LABEL_HEADINGS)
         if name not in _COUNTER_HEADINGS and name.split("_")[-1] in _CODE_WORDS:
             return self.rows > 10 and len(set(self.grid.text(place))) > 0.9 * self.rows
         if name not in _COUNTER_HEADINGS and place > 0:
@@ -123,39 +132,43 @@ class _Survey:
         """The only column that can be the labels. Where several could be, the user is asked."""
         if len(places) == 1 and self.grid.header:
             return (places[0],)
-        plainly, loosely, outputs = (
+        certain, possible, outputs = (
             [place for place in places if self.names[place] in headings]
-            for headings in (LABEL_HEADINGS[:4], LABEL_HEADINGS[4:], self._output_headings())
+            for headings in (CERTAIN_LABEL_HEADINGS, POSSIBLE_LABEL_HEADINGS, self._output_headings())
         )
-        if loosely and not plainly:
-            return self._only(sorted([*loosely, *filter(self._has_few_values, outputs)]))
-        if plainly or outputs:
-            return self._only(plainly or outputs)
-        if odd := self._headed_unlike_pixels(places):
-            return odd if self._is_one_hot(odd) else self._only(self._likely_labels(odd) or list(odd))
+        if possible and not certain:
+            return self._single_candidate(sorted([*possible, *filter(self._has_few_values, outputs)]))
+        if certain or outputs:
+            return self._single_candidate(certain or outputs)
+        odd = self._headed_unlike_pixels(places)
+        if odd:
+            return odd if self._is_one_hot(odd) else self._single_candidate(self._likely_labels(odd) or list(odd))
         one_hot = self._one_hot_run(places)
         if one_hot and (self.grid.header or _is_square(self.width - len(one_hot))):
             return one_hot
         likely = self._likely_labels([place for place in places if place not in one_hot])
         if likely and self.is_text[likely].all():
-            return self._only(likely)
+            return self._single_candidate(likely)
         if one_hot and not likely:
             return one_hot
-        return self._only([*likely, *one_hot[:1]])
+        return self._single_candidate([*likely, *one_hot[:1]])
 
-    def _only(self, places: list[int]) -> tuple[int, ...]:
+    def _single_candidate(self, places: list[int]) -> tuple[int, ...]:
         if not places:
             raise InputError("no column looks like the classes; give the labels' heading or number as `label_column`")
         if len(places) > 1:
-            names = " or ".join(map(self.name, places[:_MAX_NAMED]))
+            names = " or ".join(map(self.name, places[:_MAX_NAMED_IN_MESSAGE]))
             raise InputError(f"the labels could be in {names}; give their heading or number as `label_column`")
         return (places[0],)
 
     def _output_headings(self) -> tuple[str, ...]:
         """Beside an `x`, a `y` may be a coordinate."""
-        return _OUTPUT_HEADINGS[1:] if "x" in self.names else _OUTPUT_HEADINGS
+        if "x" in self.names:
+            return tuple(heading for heading in _OUTPUT_HEADINGS if heading != "y")
+        return _OUTPUT_HEADINGS
 
     def _headed_unlike_pixels(self, places: Sequence[int]) -> tuple[int, ...]:
+        """The columns that are not headed as pixels, if the rest make a picture."""
         odd = tuple(place for place in places if not is_pixel_heading(self.headings[place]))
         pixels = len(places) - len(odd)
         return odd if len(odd) < pixels and (_is_square(pixels) or pixels >= MIN_PIXELS) else ()
@@ -265,7 +278,8 @@ class _Survey:
         if by_place and self.width == len(lesson.inputs):
             if self.grid.header:
                 return self.inputs_beside(()), ()
-            return tuple(np.argsort(np.argsort(lesson.inputs)).tolist()), ()  # they stand as in the lesson's file
+            ranks = np.argsort(np.argsort(lesson.inputs))  # the columns are in the same order as in the lesson's file
+            return tuple(ranks.tolist()), ()
         if by_place:
             same_layout = self.width == len(lesson_names) and labels in ((), lesson.labels)
             if same_layout and lesson_names != self.names:  # only one of the two has a header

@@ -19,26 +19,29 @@ from mark1.stimuli.records import Records
 
 MAX_TABLE_BYTES = 250 * MB
 
-_MAX_SLIPS = 0.05  # of a column; with more bad cells than this, the column itself is in doubt
+_MAX_BAD_SHARE = 0.05  # of a column; with more bad cells than this, the column itself is in doubt
 _FOOTERS = ("total", "totals", "grand total", "sum", "average", "mean")
 
 
 def csv(
     path: Path, label_column: str | None, columns: tuple[str, ...] | None, lesson_columns: Columns | None
 ) -> Records:
-    return _records(path, label_column, columns, lesson_columns, True)
+    return _records(path, label_column, columns, lesson_columns, labelled=True)
 
 
 def unlabelled_csv(path: Path, lesson_columns: Columns | None) -> Records:
     """The rows of a table that is to be classified. Its labels, if it has any, are left out."""
-    return _records(path, None, None, lesson_columns, False)
+    return _records(path, None, None, lesson_columns, labelled=False)
 
 
 @remembered(MAX_TABLE_BYTES)
 def _records(
     path: Path, label_column: str | None, wanted: tuple[str, ...] | None, lesson: Columns | None, labelled: bool
 ) -> Records:
-    names_a_heading = any(not COLUMN_NUMBER.fullmatch(name) for name in (label_column or "1", *(wanted or ())))
+    named_columns = list(wanted or ())
+    if label_column:
+        named_columns.append(label_column)
+    names_a_heading = any(not COLUMN_NUMBER.fullmatch(name) for name in named_columns)
     grid = _grid(path, True if names_a_heading else None)
     if lesson and not grid.header and _starts_with_headings_of(lesson, grid):
         grid = _grid(path, True)
@@ -80,7 +83,7 @@ def _inputs(grid: Grid, columns: Columns) -> np.ndarray:
             if cells[row].lower() not in TRUTH_VALUES:
                 problem = f"is {quoted(cells[row])}, which is not a number" if cells[row] else "is missing"
                 cause = f"the value of {columns.name(columns.inputs[column])} {problem}"
-                if np.isnan(values[:, column]).mean() > _MAX_SLIPS:
+                if np.isnan(values[:, column]).mean() > _MAX_BAD_SHARE:
                     cause += "; to leave that column out, list the others as `columns`"
                 raise InputError(cause, line=int(grid.lines[row]))
             values[row, column] = TRUTH_VALUES[cells[row].lower()]
@@ -111,9 +114,9 @@ def _labels(grid: Grid, columns: Columns) -> np.ndarray:
         raise refuse(labels[-1], f"the last row, {quoted(labels[-1])}, is not an example; remove it")
     words = [name for name in counts if np.isnan(number(name))]
     singles = [name for name in counts if counts[name] == 1]
-    if 0 < len(words) < len(counts) and (
-        all(word.lower() in MISSING for word in words) or singles == words[:1] == words
-    ):
+    all_are_missing = all(word.lower() in MISSING for word in words)
+    is_one_typo = len(words) == 1 and singles == words
+    if 0 < len(words) < len(counts) and (all_are_missing or is_one_typo):
         raise refuse(words[0], f"the label {quoted(words[0])} is missing or mistyped, as the others are numbers")
     spellings: dict[str, str] = {}
     for name, _ in counts.most_common():

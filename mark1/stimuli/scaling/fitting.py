@@ -16,7 +16,7 @@ ReadAs = Literal["auto", "pictures", "table"]
 
 
 class Hints(NamedTuple):
-    """What the user has said about a set of numbers. It overrides what would be decided, or was."""
+    """What the user has said about a set of numbers. It overrides both detection and the lesson's reading."""
 
     read_as: ReadAs = "auto"
     ink: Ink = "auto"
@@ -110,7 +110,8 @@ def _with_hints(lesson: PictureReading, records: Records, hints: Hints) -> Pictu
         scale = scale.model_copy(update={"dark_ink": hints.ink == "dark"})
     changes: dict[str, Any] = {"scale": scale}
     for name in "transpose", "mirror", "crop", "threshold":
-        if (given := getattr(hints, name)) is not None:
+        given = getattr(hints, name)
+        if given is not None:
             changes[name] = None if given == "none" else given
     if records.white:
         changes |= {"transpose": bool(hints.transpose), "mirror": bool(hints.mirror)}

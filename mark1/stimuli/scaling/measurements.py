@@ -43,7 +43,8 @@ def _fit_column(column: np.ndarray) -> ColumnScale:
 def bars(reading: TableReading, records: Records, shape: Shape) -> np.ndarray:
     """(n, rows, columns) of light. Each measurement has an equal run of photocells, lit as far as its level."""
     values = records.values.reshape(len(records), -1)
-    count, cells = len(reading.scales), shape[0] * shape[1]
+    count = len(reading.scales)
+    cells = shape[0] * shape[1]
     if values.shape[1] != count:
         raise InputError(f"the machine learned from {count:,} columns, and these rows have {values.shape[1]:,}")
     if count > cells:
@@ -63,7 +64,7 @@ def bars(reading: TableReading, records: Records, shape: Shape) -> np.ndarray:
 
 
 def _warn_of_far_values(reading: TableReading, records: Records, values: np.ndarray) -> None:
-    """New rows often pass the lesson's range by a little. A value is named if it does so by the whole range."""
+    """Warn of a value that is outside the lesson's range by more than that range's width. Small excesses are normal."""
     low, high = np.array([(scale.values[0], scale.values[-1]) for scale in reading.scales]).T
     with np.errstate(over="ignore"):
         far = (values < low - (high - low)) | (values > high + (high - low))

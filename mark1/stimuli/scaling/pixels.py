@@ -1,7 +1,7 @@
 """Pictures that come as numbers: whether rows are pictures at all, their scale, and their light."""
 
 import re
-from math import isqrt
+from math import ceil, isqrt
 
 import numpy as np
 
@@ -20,7 +20,8 @@ _MIN_PICTURES_FOR_STRAYS = 10
 
 
 def sample_of(pictures: np.ndarray) -> np.ndarray:
-    return pictures[:: -(-len(pictures) // _SAMPLE)]
+    """At most `_SAMPLE` of the pictures, evenly spaced."""
+    return pictures[:: ceil(len(pictures) / _SAMPLE)]
 
 
 def is_pixel_heading(heading: str) -> bool:
@@ -42,9 +43,9 @@ def looks_like_pictures(records: Records) -> bool:
     if spans.any() and np.median(spans[spans > 0]) < (high - low) / 3:
         return False
     is_square = isqrt(rows.shape[1]) ** 2 == rows.shape[1]
-    return (has_pixel_headings(records.columns) and (is_square or rows.shape[1] >= MIN_PIXELS)) or _has_rows_of_pixels(
-        rows
-    )
+    if has_pixel_headings(records.columns) and (is_square or rows.shape[1] >= MIN_PIXELS):
+        return True
+    return _has_rows_of_pixels(rows)
 
 
 def _has_rows_of_pixels(rows: np.ndarray) -> bool:
@@ -78,7 +79,10 @@ def fit_scale(records: Records, size: Shape, ink: Ink, full_scale: float | None)
 
 def white_for(peak: float) -> float:
     """The value of white, given the brightest in a lesson: the top of a usual range if it is near, or else itself."""
-    return next((top for top in (1, 255, 4095, 65535) if top / 2 <= peak <= top), peak if peak > 0 else 1)
+    for top in (1, 255, 4095, 65535):
+        if top / 2 <= peak <= top:
+            return top
+    return peak if peak > 0 else 1
 
 
 def _usual_range(rows: np.ndarray) -> tuple[float, float]:
@@ -90,10 +94,14 @@ def _usual_range(rows: np.ndarray) -> tuple[float, float]:
     usual_low = min(0.0, float(np.quantile(sample.min(axis=1), 0.1, method="higher")))
     usual_high = float(np.quantile(sample.max(axis=1), 0.9, method="lower"))
     max_strays = max(1, len(rows) // 50)
-    if low < 2 * usual_low and np.count_nonzero(strays := rows < 2 * usual_low) <= max_strays:
-        low = float(rows[~strays].min())
-    if 0 < 2 * usual_high < high and np.count_nonzero(strays := rows > 2 * usual_high) <= max_strays:
-        high = float(rows[~strays].max())
+    if low < 2 * usual_low:
+        strays = rows < 2 * usual_low
+        if np.count_nonzero(strays) <= max_strays:
+            low = float(rows[~strays].min())
+    if 0 < 2 * usual_high < high:
+        strays = rows > 2 * usual_high
+        if np.count_nonzero(strays) <= max_strays:
+            high = float(rows[~strays].max())
     return low, high
 
 
