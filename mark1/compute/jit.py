@@ -30,7 +30,10 @@ def inline(function: F) -> F:
 
 
 def by_type(cases: dict[type, Any]) -> Callable[..., Any]:
-    """An inline function that is one of `cases`, chosen at compile time by its first argument's NamedTuple class."""
+    """Make an inline function that dispatches to one of `cases`.
+
+    The case is chosen at compile time, by the NamedTuple class of the first argument.
+    """
 
     def chosen(*arguments: Any) -> Any:
         return cases[type(arguments[0])](*arguments)

@@ -42,7 +42,8 @@ class KernelCache(NullCache):
         for folder in self._folders():
             with suppress(OSError):
                 stored = (folder / self._file_name(signature, context)).read_bytes()
-                checksum, code = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
+                checksum = stored[:_CHECKSUM_BYTES]
+                code = stored[_CHECKSUM_BYTES:]
                 if checksum == self._checksum(code):
                     return CompileResult._rebuild(context, *pickle.loads(code))
         if self._writable_folder():
@@ -62,7 +63,8 @@ class KernelCache(NullCache):
     def _folders(self) -> Iterator[Path]:
         """Where the kernel may be kept, best first."""
         install = hashlib.sha256(os.fsencode(_PACKAGE)).hexdigest()[:16]
-        if chosen := os.environ.get("NUMBA_CACHE_DIR"):
+        chosen = os.environ.get("NUMBA_CACHE_DIR")
+        if chosen:
             yield Path(chosen, f"mark1-{install}")
             return
         yield self._source.parent / "__pycache__"

@@ -1,4 +1,4 @@
-"""Sixteen integers at a time, for kernels.
+"""SIMD vectors of sixteen integers, for kernels. Each element of a vector is called a lane.
 
 `load` gives a value of sixteen lanes that takes Python's integer operators, against other lanes or a plain integer.
 Lanes keep their width, where numba would widen each step to 64 bits. `a >= b` and `a != b` give a mask with a bit for
@@ -26,6 +26,7 @@ _MASK = ir.IntType(WIDTH)
 
 
 def padded(count: int, multiple: int = WIDTH) -> int:
+    """Round `count` up to a multiple."""
     return -(-count // multiple) * multiple
 
 
@@ -69,6 +70,7 @@ def _spread(context: Any, builder: Any, value: Any, kind: Any, lanes: Lanes) -> 
 
 
 def _common(a: Any, b: Any) -> Lanes | None:
+    """The vector type of an operation on these two numba types, or None if they do not go together."""
     if isinstance(a, Lanes) and (a == b or isinstance(b, types.Integer)):
         return a
     return b if isinstance(b, Lanes) and isinstance(a, types.Integer) else None
@@ -195,8 +197,10 @@ def numbered(_: Any, first: Any) -> Any:
 def _resized(builder: Any, value: Any, old: Any, new: Any) -> Any:
     if new.bitwidth == old.bitwidth:
         return value
-    resize = builder.trunc if new.bitwidth < old.bitwidth else builder.sext if old.signed else builder.zext
-    return resize(value, _vector(new))
+    if new.bitwidth < old.bitwidth:
+        return builder.trunc(value, _vector(new))
+    extend = builder.sext if old.signed else builder.zext
+    return extend(value, _vector(new))
 
 
 @intrinsic

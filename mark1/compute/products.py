@@ -41,7 +41,8 @@ def _gemm(_: Any, factors: Any, transposes: Any, sizes: Any, addresses: Any, str
         function_type = ir.FunctionType(ir.VoidType(), [pointer] * len(arguments))
         builder.call(cgutils.get_or_insert_function(builder.module, function_type, routine), arguments)
 
-    pair, triple = types.UniTuple(types.int64, 2), types.UniTuple(types.int64, 3)
+    pair = types.UniTuple(types.int64, 2)
+    triple = types.UniTuple(types.int64, 3)
     return types.void(factors, pair, triple, triple, triple), build
 
 
@@ -50,8 +51,8 @@ class Block(NamedTuple):
 
     data: np.ndarray
     first: int
-    down: int
-    across: int
+    row_stride: int
+    column_stride: int
 
 
 class Scratch(NamedTuple):
@@ -61,12 +62,12 @@ class Scratch(NamedTuple):
 
 @inline
 def transposed(block: Block) -> Block:
-    return Block(block.data, block.first, block.across, block.down)
+    return Block(block.data, block.first, block.column_stride, block.row_stride)
 
 
 @inline
 def _place(block: Block, row: int, column: int) -> np.uint64:
-    return np.uint64(block.first + row * block.down + column * block.across)
+    return np.uint64(block.first + row * block.row_stride + column * block.column_stride)
 
 
 @inline
@@ -76,17 +77,17 @@ def _address(block: Block) -> int:
 
 @inline
 def _by_blas(out: Block, a: Block, b: Block, rows: int, inner: int, columns: int, factors: np.ndarray) -> None:
-    """BLAS counts down columns, so it is asked for the transpose: b' a'."""
-    b_transpose = _AS_IT_IS if b.across == 1 and b.down >= columns else _TRANSPOSED
-    a_transpose = _AS_IT_IS if a.across == 1 and a.down >= inner else _TRANSPOSED
+    """BLAS stores matrices by column, so it is asked for the transpose: b' a'."""
+    b_transpose = _AS_IT_IS if b.column_stride == 1 and b.row_stride >= columns else _TRANSPOSED
+    a_transpose = _AS_IT_IS if a.column_stride == 1 and a.row_stride >= inner else _TRANSPOSED
     addresses = _address(b), _address(a), _address(out)
-    strides = max(b.down, b.across), max(a.down, a.across), out.down
+    strides = max(b.row_stride, b.column_stride), max(a.row_stride, a.column_stride), out.row_stride
     _gemm(factors, (b_transpose, a_transpose), (columns, rows, inner), addresses, strides)
 
 
 @inline
 def _term(a: Block, b: Block, row: int, scratch: Scratch, n: int, count: int) -> tuple[float, np.uint64]:
-    """The `n`th of a row's `count` factors, or zero past the last; and where its row of b starts."""
+    """Return a row's `n`th non-zero factor, and where the matching row of b starts. Past `count` the factor is 0."""
     k = scratch.places[np.uint64(min(n, count - 1))]
     return scratch.factors[0] * a.data[_place(a, row, k)] * (n < count), _place(b, k, 0)
 
@@ -95,26 +96,30 @@ def _term(a: Block, b: Block, row: int, scratch: Scratch, n: int, count: int) ->
 def _by_fours(out: Block, a: Block, b: Block, rows: int, inner: int, columns: int, scratch: Scratch) -> None:
     """Each row of `out` gains the rows of b for which a is not zero, four at a time."""
     for row in range(rows):
-        into, count = _place(out, row, 0), 0
+        into = _place(out, row, 0)
+        count = 0
         for k in range(inner):
             scratch.places[np.uint64(count)] = k
             count += a.data[_place(a, row, k)] != 0
         for n in range(0, count, 4):
-            (w, p), (x, q) = _term(a, b, row, scratch, n, count), _term(a, b, row, scratch, n + 1, count)
-            (y, r), (z, s) = _term(a, b, row, scratch, n + 2, count), _term(a, b, row, scratch, n + 3, count)
+            w, p = _term(a, b, row, scratch, n, count)
+            x, q = _term(a, b, row, scratch, n + 1, count)
+            y, r = _term(a, b, row, scratch, n + 2, count)
+            z, s = _term(a, b, row, scratch, n + 3, count)
             for j in range(np.uint64(columns)):
                 out.data[into + j] += (w * b.data[p + j] + x * b.data[q + j]) + (y * b.data[r + j] + z * b.data[s + j])
 
 
 @inline
-def _plainly(out: Block, a: Block, b: Block, rows: int, inner: int, columns: int, factor: float) -> None:
+def _by_loops(out: Block, a: Block, b: Block, rows: int, inner: int, columns: int, factor: float) -> None:
     for row in range(rows):
         into = _place(out, row, 0)
         for k in range(inner):
-            scale, source = factor * a.data[_place(a, row, k)], _place(b, k, 0)
+            scale = factor * a.data[_place(a, row, k)]
+            source = _place(b, k, 0)
             if scale != 0:
                 for column in range(columns):
-                    out.data[into + np.uint64(column)] += scale * b.data[source + np.uint64(column * b.across)]
+                    out.data[into + np.uint64(column)] += scale * b.data[source + np.uint64(column * b.column_stride)]
 
 
 @inline
@@ -123,9 +128,9 @@ def add_product(
 ) -> None:
     """out += factor a b, where a is rows x inner and b is inner x columns."""
     scratch.factors[0] = factor
-    if rows * inner * columns >= _MIN_FOR_BLAS and (min(rows, inner) >= 4 or b.across != 1):
+    if rows * inner * columns >= _MIN_FOR_BLAS and (min(rows, inner) >= 4 or b.column_stride != 1):
         _by_blas(out, a, b, rows, inner, columns, scratch.factors)
-    elif inner >= 8 and b.across == 1:
+    elif inner >= 8 and b.column_stride == 1:
         _by_fours(out, a, b, rows, inner, columns, scratch)
     else:
-        _plainly(out, a, b, rows, inner, columns, scratch.factors[0])
+        _by_loops(out, a, b, rows, inner, columns, scratch.factors[0])

@@ -38,7 +38,7 @@ def draw_one(key: int, index: int) -> int:
 
 @inline
 def below(drawn: Any, count: Any) -> Any:
-    """A draw as a whole number under `count`, which is at most 2^31."""
+    """Turn a draw into a whole number from 0 to `count` - 1. `count` is at most 2^31."""
     return ((drawn >> 31) * count) >> 32
 
 
@@ -76,9 +76,10 @@ def normal(key: int, count: int) -> np.ndarray:
 
 
 def share_of(key: int, count: int, share: float) -> np.ndarray:
-    """A mask of that share of `count` things, to the nearest one. A larger share holds every smaller one."""
+    """A mask of that share of `count` things, to the nearest one. A larger share includes a smaller one."""
     mask = np.zeros(count, bool)
-    if taken := round(share * count):
+    taken = round(share * count)
+    if taken:
         mask[np.argpartition(draws(key, count), taken - 1)[:taken]] = True
     return mask
 
@@ -93,7 +94,8 @@ def shuffles(key: int, count: int, first: int = 0, rounds: int = 1) -> np.ndarra
 @kernel
 def _shuffle(orders: np.ndarray, key: int, first: int) -> None:
     for turn in range(len(orders)):
-        order, stamp = orders[turn], draw(key, first + turn)
+        order = orders[turn]
+        stamp = draw(key, first + turn)
         for place in range(len(order)):
             other = np.uint64(below(draw(stamp, place), place + 1))
             order[place] = order[other]

@@ -12,7 +12,7 @@ Draw = tuple[int, float]  # a key and a share
 
 
 def redrawn(mask: np.ndarray, old: Draw, new: Draw) -> np.ndarray:
-    """The faults after their share or seed has changed. Damage done by hand stays."""
+    """Update a mask of faults after their share or seed has changed. Faults added by `damage` stay."""
     if old == new:
         return mask
     was, now = (rng.share_of(key, mask.size, share).reshape(mask.shape) for key, share in (old, new))

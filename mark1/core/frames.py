@@ -22,7 +22,7 @@ class Frames:
     binary: bool  # the light is 0 or 1, where 1 stands for 255; it saves converting a large array
     brightest: int  # 0..255
     shape: tuple[int, int]  # of the retina
-    memo: tuple[Any, ...] | None = None  # what one state of a machine made of these pictures
+    memo: tuple[Any, ...] | None = None  # a machine's cached A-unit activity for these pictures
 
     def __len__(self) -> int:
         return len(self.light)
@@ -51,11 +51,14 @@ def as_frames(images: Any, shape: tuple[int, int], is_light: bool = False) -> Fr
     is_exact = is_light or images.dtype.kind == "f"
     binary = top == 1 and not is_exact
     if images.dtype == bool and top > 1:  # Pillow stores True as 255
-        light, binary = np.minimum(light, 1), True
+        light = np.minimum(light, 1)
+        binary = True
     elif top > 1 and not is_exact and (peaks == 1).any():
-        light, top = light * np.where(peaks == 1, np.uint8(255), np.uint8(1))[:, None, None], 255
+        light = light * np.where(peaks == 1, np.uint8(255), np.uint8(1))[:, None, None]
+        top = 255
     if light.shape[1:] != shape:
-        light, binary = fit(light * np.uint8(255) if binary else light, *shape), False
+        light = fit(light * np.uint8(255) if binary else light, *shape)
+        binary = False
         top = int(light.max(initial=0))
     cells = shape[0] * shape[1]
     light = light.reshape(len(light), cells)
@@ -87,7 +90,7 @@ def _hash_rows(words: np.ndarray, hashes: np.ndarray) -> None:
 
 
 def read_only(array: np.ndarray) -> np.ndarray:
-    """Among other uses: numba compiles once for each of the two kinds of array, so kernels are given only this one."""
+    """Return a read-only view. Kernels are always given one, since numba would compile again for a writable array."""
     view = array.view()
     view.flags.writeable = False
     return view

@@ -15,7 +15,7 @@ NO_LABEL = -1  # in the place of a class's number: show the picture, and reinfor
 
 
 def name_of(label: Label) -> str:
-    """Labels are the same class if they read the same, so 3, 3.0 and "3" are one, however an accent is encoded."""
+    """The text that identifies a class. 3, 3.0 and "3" have the same name, as do all encodings of an accent."""
     text = str(int(label) if isinstance(label, float) and label.is_integer() else label)
     return unicodedata.normalize("NFC", text)
 
@@ -28,10 +28,12 @@ def _distinct(labels: Any) -> tuple[list[Label], np.ndarray]:
     distinct: list[Label]
     if array.dtype.kind in "iu" and len(array) and 0 <= array.min() <= array.max() < 1 << 12:
         present = np.bincount(array.astype(np.intp, copy=False)) > 0  # several times quicker than sorting
-        distinct, which = [*np.flatnonzero(present).tolist()], (np.cumsum(present) - 1).take(array)
+        distinct = [*np.flatnonzero(present).tolist()]
+        which = (np.cumsum(present) - 1).take(array)
     elif array.dtype.kind in "biufU":
         found = np.unique(array)
-        distinct, which = found.tolist(), np.searchsorted(found, array)
+        distinct = found.tolist()
+        which = np.searchsorted(found, array)
     else:
         places: dict[Any, int] = {}
         try:

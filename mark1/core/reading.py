@@ -123,7 +123,7 @@ class Placement(Model):
 
 
 class Lens(Model):
-    """What the lesson's camera did to every picture alike. A set has keys of its own for these; `classify` has none."""
+    """The processing applied to every training picture. It is saved so that `classify` can repeat it."""
 
     blur: float = Field(0, ge=0, le=10)
     invert: bool = False

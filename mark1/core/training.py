@@ -16,7 +16,7 @@ from mark1.wording import counted
 
 MAX_CURVE_POINTS = 4096
 _MAX_AT_ONCE = 1 << 17
-_PATIENCE_S = 0.05  # between chances for Ctrl-C and a progress bar
+_BLOCK_S = 0.05  # between chances for Ctrl-C and a progress bar
 
 
 class Bookmark(NamedTuple):
@@ -55,14 +55,24 @@ class Tally(NamedTuple):
 
 @kernel
 def _tally(wrong: np.ndarray, pulses: np.ndarray, into: int, span: int, counts: np.ndarray) -> None:
-    """A row of `counts` for each `span` presentations, of which the first already has `into`."""
+    """Fill a row of `counts`, in the order of Tally's fields, for each `span` presentations.
+
+    The first row's span began `into` presentations before these.
+    """
     for point in range(len(counts)):
-        start, end = max(0, point * span - into), (point + 1) * span - into
-        misses, turns = wrong[start:end], pulses[start:end]
+        start = max(0, point * span - into)
+        end = (point + 1) * span - into
+        misses = wrong[start:end]
+        turns = pulses[start:end]
         errors = corrections = total = 0
         for n in range(len(turns)):
-            errors, corrections, total = errors + misses[n], corrections + (turns[n] > 0), total + turns[n]
-        counts[point, 0], counts[point, 1], counts[point, 2], counts[point, 3] = len(turns), errors, corrections, total
+            errors = errors + misses[n]
+            corrections = corrections + (turns[n] > 0)
+            total = total + turns[n]
+        counts[point, 0] = len(turns)
+        counts[point, 1] = errors
+        counts[point, 2] = corrections
+        counts[point, 3] = total
 
 
 class Training:
@@ -78,8 +88,12 @@ class Training:
         until_no_errors: bool,
         rule: Rule | None = None,
     ) -> None:
-        self.learner, self.frames, self.labels = learner, frames, labels
-        self.total, self.shuffle, self.until_no_errors = total, shuffle, until_no_errors
+        self.learner = learner
+        self.frames = frames
+        self.labels = labels
+        self.total = total
+        self.shuffle = shuffle
+        self.until_no_errors = until_no_errors
         self.tally = Tally()
         self.curve: list[Tally] = []
         self.rule = rule
@@ -89,8 +103,8 @@ class Training:
         self.diverged = False
         self._span = len(frames)  # presentations to a point of the curve
         self._this_pass = Tally()
-        self._dealt = (0, 0), np.empty(0, np.int32)  # the key and first pass of some orders, and those orders
-        self._stride = max(512, learner.min_block)
+        self._shuffled = (0, 0), np.empty(0, np.int32)  # the key and first pass of some orders, and those orders
+        self._block_size = max(512, learner.min_block)
 
     def __repr__(self) -> str:
         return f"<Training: {self.passes:g} passes, {self.tally.corrections} corrections; {self.reason or 'under way'}>"
@@ -113,20 +127,23 @@ class Training:
         ]
 
     def _bookmark(self) -> Bookmark:
-        mark, size = self.learner.bookmark, len(self.frames)
+        mark = self.learner.bookmark
+        size = len(self.frames)
         return mark if mark.size == size else Bookmark(mark.passes + bool(mark.place), 0, size)
 
     def upcoming(self, count: int = 1) -> np.ndarray:
         """Which pictures come next."""
-        (passes, place, size), key = self._bookmark(), rng.key(self.learner.seeds.stimuli, "order")
+        passes, place, size = self._bookmark()
+        key = rng.key(self.learner.seeds.stimuli, "order")
         if not self.shuffle:
             return np.arange(place, place + count, dtype=np.int32) % np.int32(size)
-        (dealt_key, first), dealt = self._dealt
+        (orders_key, first), orders = self._shuffled
         start = (passes - first) * size + place
-        if dealt_key != key or start < 0 or start + count > len(dealt):
-            dealt, start = rng.shuffles(key, size, passes, -(-(place + count) // size)).ravel(), place
-            self._dealt = (key, passes), dealt
-        return dealt[start : start + count]
+        if orders_key != key or start < 0 or start + count > len(orders):
+            orders = rng.shuffles(key, size, passes, -(-(place + count) // size)).ravel()
+            start = place
+            self._shuffled = (key, passes), orders
+        return orders[start : start + count]
 
     def advance(self, count: int | None = None, progress: Callable[["Training"], None] | None = None) -> Tally:
         """Make up to `count` more presentations, or all that remain, and return their tally."""
@@ -134,21 +151,22 @@ class Training:
         goal = self.total if count is None else min(self.total, before.presentations + count)
         while not self.done and self.tally.presentations < goal:
             _, place, size = self._bookmark()
-            step = min(self._stride, goal - self.tally.presentations)
+            step = min(self._block_size, goal - self.tally.presentations)
             if self.until_no_errors or step < size:
                 step = min(step, size - place)
             elif step < goal - self.tally.presentations:
                 step -= (place + step) % size  # so that no pass is shuffled twice
             started = time.perf_counter()
             self._present(self.upcoming(step))
-            pace = step * _PATIENCE_S / (time.perf_counter() - started + 1e-9)
-            self._stride = int(min(max(pace, self.learner.min_block), 16 * self._stride, _MAX_AT_ONCE))
+            pace = step * _BLOCK_S / (time.perf_counter() - started + 1e-9)
+            self._block_size = int(min(max(pace, self.learner.min_block), 16 * self._block_size, _MAX_AT_ONCE))
             if progress:
                 progress(self)
         return Tally(*(now - then for now, then in zip(self.tally, before, strict=True)))
 
     def _present(self, order: np.ndarray) -> None:
-        labels, (passes, place, size) = self.labels.take(order), self._bookmark()
+        labels = self.labels.take(order)
+        passes, place, size = self._bookmark()
         answers, pulses = self.learner.present(self.frames, order, labels, self.rule)
         self.learner.bookmark = Bookmark(passes + (place + len(order)) // size, (place + len(order)) % size, size)
         before = self.tally
@@ -178,11 +196,14 @@ class Training:
         counts = np.empty((-(-(into + len(wrong)) // self._span), len(Tally._fields)), np.int64)
         _tally(wrong, pulses.astype(np.int32, copy=False), into, self._span, counts)
         points = list(map(Tally._make, counts.tolist()))
-        self.tally = self.tally.plus(Tally(*counts.sum(axis=0).tolist()) if points[1:] else points[0])
-        self.curve += [self.curve.pop().plus(points[0]), *points[1:]] if into else points
+        self.tally = self.tally.plus(Tally(*counts.sum(axis=0).tolist()) if len(points) > 1 else points[0])
+        if into:
+            points[0] = self.curve.pop().plus(points[0])
+        self.curve += points
 
     def copy(self, learner: Trainable) -> Self:
         """This training as it stands, carried on by another machine, such as a copy of its own."""
         twin = copy.copy(self)
-        twin.learner, twin.curve = learner, list(self.curve)
+        twin.learner = learner
+        twin.curve = list(self.curve)
         return twin

@@ -29,7 +29,8 @@ def _transpose(tile: np.ndarray, start: int) -> None:
     for span, mask in (16, 0x0000FFFF), (8, 0x00FF00FF), (4, 0x0F0F0F0F), (2, 0x33333333), (1, 0x55555555):
         for pair in range(16):
             upper = start + (pair + (pair & -span)) * WIDTH
-            a, b = load(tile, upper), load(tile, upper + span * WIDTH)
+            a = load(tile, upper)
+            b = load(tile, upper + span * WIDTH)
             moved = ((a >> span) ^ b) & mask
             store(tile, upper, a ^ (moved << span))
             store(tile, upper + span * WIDTH, b ^ moved)
@@ -50,7 +51,11 @@ def _bit(start: int, place: int) -> Any:
 def _fires(planes: np.ndarray, taps: np.ndarray, unit: Any, start: int, counter: np.ndarray) -> Any:
     """The counter's five low bits stay in registers, which is enough for 31 wires. `counter` holds any more."""
     depth = len(counter) // WIDTH
-    ones, twos, fours, eights, sixteens = _bit(start, 0), _bit(start, 1), _bit(start, 2), _bit(start, 3), _bit(start, 4)
+    ones = _bit(start, 0)
+    twos = _bit(start, 1)
+    fours = _bit(start, 2)
+    eights = _bit(start, 3)
+    sixteens = _bit(start, 4)
     fired = _bit(start, depth)
     for place in range(5, depth):
         store(counter, place * WIDTH, _bit(start, place))
@@ -76,7 +81,8 @@ def _associate(
     negated = lit.shape[1] * BLOCK
     for first in range(0, len(lit), BLOCK):
         count = min(BLOCK, len(lit) - first)
-        retinas, answers = lit[first : first + count], active[first : first + count]
+        retinas = lit[first : first + count]
+        answers = active[first : first + count]
         for word in range(lit.shape[1]):
             for picture in range(count):
                 planes[np.uint64(word * BLOCK + picture)] = retinas[picture, word]
@@ -98,7 +104,9 @@ def slots_of(config: MachineConfig) -> tuple[int, int]:
     A learned bias is the dial of a unit that always fires. Such units follow the A-units: one with shared source sets,
     or else one for each R-unit.
     """
-    size = config.units + config.response.bias * (1 if config.shared else config.response.units)
+    size = config.units
+    if config.response.bias:
+        size += 1 if config.shared else config.response.units
     return size, padded(size, 64)
 
 
@@ -111,7 +119,8 @@ class Association:
         self.threshold = config.unit_threshold
         self.cells = padded(config.photocells.cells, 32)
         self.depth = max(5, wires.bit_length())
-        live, never = board.live, 2 * self.cells * WIDTH
+        live = board.live
+        never = 2 * self.cells * WIDTH
         taps = np.full((slots, padded(wires, 4)), never, np.uint32)
         taps[:units, :wires] = np.where(live, (board.cells + np.int32(self.cells) * (live < 0)) * WIDTH, never)
         self.taps = taps.reshape(slots, -1, 4)
@@ -127,8 +136,11 @@ class Association:
         """(n, words) of uint64, with a bit for each unit that these rows of S-units fire."""
         words = len(self.starts) // 64
         # The kernel writes down columns, so rows a power of two apart would all fall in one set of the cache.
-        active = aligned_zeros((len(lit), words + 8 * (words % 32 == 0)), np.uint64)
+        padding = 8 if words % 32 == 0 else 0
+        active = aligned_zeros((len(lit), words + padding), np.uint64)
         scratch = aligned_zeros((2 * self.cells + 1 + self.depth + 32, WIDTH), np.uint32)
-        planes, counter, tile = scratch[: -self.depth - 32], scratch[-self.depth - 32 : -32], scratch[-32:]
+        planes = scratch[: -self.depth - 32]
+        counter = scratch[-self.depth - 32 : -32]
+        tile = scratch[-32:]
         _associate(lit, self.taps, self.starts, planes.ravel(), counter.ravel(), tile.ravel(), active.view(np.uint32))
         return active

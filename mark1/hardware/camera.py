@@ -43,14 +43,21 @@ def shoot(cards: np.ndarray, which: np.ndarray, poses: np.ndarray, crop: int | N
     """
     shape = light.shape[1], light.shape[2]
     coarse = resized(cards, shape, crop, 1, reach=2)
-    slid = (poses[:, 2:] == UPRIGHT[2:]).all() and (poses[:, :2] % 1 == 0).all()
-    detail = 1 if slid or cells_per_pixel(cards, shape, crop) == 1 else 2
+    only_shifted = (poses[:, 2:] == UPRIGHT[2:]).all() and (poses[:, :2] % 1 == 0).all()
+    detail = 1 if only_shifted or cells_per_pixel(cards, shape, crop) == 1 else 2
     fine = resized(cards, shape, crop, detail, reach=2) if detail > 1 else coarse
     for piece in pieces(light):
-        _shoot(light[piece], coarse, fine, detail, which[piece], _undoing(poses[piece] if len(poses) > 1 else poses))
+        _shoot(
+            light[piece],
+            coarse,
+            fine,
+            detail,
+            which[piece],
+            _inverse_transforms(poses[piece] if len(poses) > 1 else poses),
+        )
 
 
-def _undoing(poses: np.ndarray) -> np.ndarray:
+def _inverse_transforms(poses: np.ndarray) -> np.ndarray:
     """(n, 6) in fixed point: the shift, then the matrix that leads from the retina back to the card."""
     x, y, rotation, scale, skew = poses.T
     turn = np.radians(rotation)
@@ -63,6 +70,11 @@ def _undoing(poses: np.ndarray) -> np.ndarray:
 def _shoot(
     light: np.ndarray, coarse: np.ndarray, fine: np.ndarray, detail: int, which: np.ndarray, poses: np.ndarray
 ) -> None:
+    """Fill each `light[n]` from the card `which[n]`. A row of `poses` comes from `_inverse_transforms`.
+
+    A shift by whole cells copies from `coarse`, which has a pixel for each cell. Any other pose samples `fine`,
+    which has `detail` pixels along a cell's side.
+    """
     for n in range(len(light)):
         x, y, xx, xy, yx, yy = poses[min(n, len(poses) - 1)]
         if xx == yy == _ONE and xy == yx == 0 and (x | y) % _ONE == 0:
@@ -73,10 +85,13 @@ def _shoot(
 
 @inline
 def _slide(light: np.ndarray, card: np.ndarray, x: int, y: int) -> None:
-    (rows, columns), (height, width) = light.shape, card.shape
-    top, left = (height - rows) // 2 - y, (width - columns) // 2 - x
+    rows, columns = light.shape
+    height, width = card.shape
+    top = (height - rows) // 2 - y
+    left = (width - columns) // 2 - x
     light[:] = 0
-    start, stop = max(-left, 0), min(width - left, columns)
+    start = max(-left, 0)
+    stop = min(width - left, columns)
     for row in range(max(-top, 0), min(height - top, rows)):
         if stop - start >= WIDTH:
             for column in range(start, stop, WIDTH):
@@ -90,31 +105,41 @@ def _slide(light: np.ndarray, card: np.ndarray, x: int, y: int) -> None:
 @inline
 def _warp(light: np.ndarray, card: np.ndarray, x: int, y: int, xx: int, xy: int, yx: int, yy: int) -> None:
     """Each cell is the mean of taps x taps points of the card, about one for each pixel that the cell covers."""
-    (rows, columns), (height, width) = light.shape, card.shape
+    rows, columns = light.shape
+    height, width = card.shape
     taps = min(max((max(abs(xx), abs(xy), abs(yx), abs(yy)) + _ONE // 2) >> _BITS, 1), _MAX_TAPS)
     share = (1 << 24) // (taps * taps)
-    first_x, first_y = (_ONE // taps - columns * _ONE) // 2 - x, (_ONE // taps - rows * _ONE) // 2 - y
+    first_x = (_ONE // taps - columns * _ONE) // 2 - x
+    first_y = (_ONE // taps - rows * _ONE) // 2 - y
     u0 = ((xx * first_x + xy * first_y) >> _BITS) + (width - 1) * _ONE // 2
     v0 = ((yx * first_x + yy * first_y) >> _BITS) + (height - 1) * _ONE // 2
-    ux, uy, vx, vy = xx // taps, xy // taps, yx // taps, yy // taps
+    ux = xx // taps
+    uy = xy // taps
+    vx = yx // taps
+    vy = yy // taps
     for row in range(rows):
         for column in range(columns):
-            u, v = u0 + xx * column + xy * row, v0 + yx * column + yy * row
+            u = u0 + xx * column + xy * row
+            v = v0 + yx * column + yy * row
             if taps == 1:
-                total = _between(card, u, v)
+                total = _bilinear(card, u, v)
             else:
                 total = 0
                 for j in range(taps):
                     for i in range(taps):
-                        total += _between(card, u + ux * i + uy * j, v + vx * i + vy * j)
+                        total += _bilinear(card, u + ux * i + uy * j, v + vx * i + vy * j)
             light[row, column] = (total * share + (1 << 39)) >> 40
 
 
 @inline
-def _between(card: np.ndarray, u: int, v: int) -> int:
+def _bilinear(card: np.ndarray, u: int, v: int) -> int:
     """The brightness between four pixels, in fixed point."""
-    u, v = u + 128, v + 128
-    x, y, right, down = u >> _BITS, v >> _BITS, (u >> 8) & 255, (v >> 8) & 255
+    u = u + 128
+    v = v + 128
+    x = u >> _BITS
+    y = v >> _BITS
+    right = (u >> 8) & 255
+    down = (v >> 8) & 255
     upper = _pixel(card, y, x) * (256 - right) + _pixel(card, y, x + 1) * right
     lower = _pixel(card, y + 1, x) * (256 - right) + _pixel(card, y + 1, x + 1) * right
     return upper * (256 - down) + lower * down
@@ -122,6 +147,7 @@ def _between(card: np.ndarray, u: int, v: int) -> int:
 
 @inline
 def _pixel(card: np.ndarray, y: int, x: int) -> Any:
-    row, column = np.uint64(y), np.uint64(x)  # a negative place becomes a huge one
+    row = np.uint64(y)  # a negative place becomes a huge one
+    column = np.uint64(x)
     inside = row < np.uint64(card.shape[0]) and column < np.uint64(card.shape[1])
     return np.int64(card[row, column]) if inside else 0

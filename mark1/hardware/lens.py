@@ -1,4 +1,4 @@
-"""What spoils the camera's light, in place: a lens out of focus, and speckle."""
+"""Blur and speckle, applied in place to the camera's pictures."""
 
 from math import ceil
 
@@ -13,7 +13,8 @@ _BITS = 12  # of a blurring weight: two passes over 8-bit light then fill 32 bit
 
 def blur(light: np.ndarray, sd_cells: float) -> None:
     """Spread (n, rows, columns) of uint8 by a Gaussian. It is dark beyond the retina."""
-    if reach := ceil(3 * sd_cells):
+    reach = ceil(3 * sd_cells)
+    if reach:
         bell = np.exp(-0.5 * (np.arange(-reach, reach + 1) / max(sd_cells, 0.01)) ** 2)
         weights = np.rint(bell / bell.sum() * (1 << _BITS)).astype(np.int64)
         weights[reach] += (1 << _BITS) - weights.sum()
@@ -37,11 +38,13 @@ def _blur(light: np.ndarray, weights: np.ndarray, padded: np.ndarray, across: np
         middle[:] = 0
         down[:] = 1 << (2 * _BITS - 1)
         for k in range(len(weights)):
-            weight, moved = weights[k], padded[k:]
+            weight = weights[k]
+            moved = padded[k:]
             for at in range(rows * pitch):
                 middle[at] += np.uint32(weight * moved[at])
         for k in range(len(weights)):
-            weight, moved = weights[k], across[k * pitch :]
+            weight = weights[k]
+            moved = across[k * pitch :]
             for at in range(rows * pitch):
                 down[at] += np.uint32(weight * moved[at])
         for row in range(rows):

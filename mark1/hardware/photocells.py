@@ -40,7 +40,7 @@ from mark1.core.seeds import Seeds
 from mark1.hardware.config import RetinaConfig
 
 FULL = 255 << 7  # a cell in full light
-ALL = 1 << 15  # of a gap still to close
+ALL = 1 << 15  # a share of 1, for the gap between a cell's level and its target
 NOMINAL = 1 << 12  # sensitivity
 
 
@@ -68,7 +68,7 @@ class Sensed(NamedTuple):
 
 
 @inline
-def _content(targets: np.ndarray) -> Any:
+def _picture_hash(targets: np.ndarray) -> Any:
     """A hash of a picture, so that a test's noise does not depend on its place in the batch."""
     mixed = filled(0, np.uint32)
     for at in range(0, len(targets), WIDTH):
@@ -81,12 +81,21 @@ def _sense(
     light: np.ndarray, binary: bool, order: np.ndarray, cells: Cells, lag: Lag, first: int,
     state: np.ndarray, targets: np.ndarray, lit: np.ndarray, levels: np.ndarray,
 ) -> None:  # fmt: skip
-    """Expose the pictures in `order`. `first` numbers the first presentation, or is -1 to test each on its own."""
-    size, noisy = light.shape[1], cells.noise != 0
-    # Slight noise is worked out only where it could tip a relay. With much, asking would cost more than it saves.
+    """Expose the pictures in `order`. `first` numbers the first presentation, or is -1 to test each on its own.
+
+    light     (pictures, cells) of uint8: the input
+    state     (cells,): each cell's level, carried from one presentation to the next
+    targets   (cells,): scratch, the level toward which this picture drives each cell
+    lit       (len(order), words) of uint16: the output, with a bit for each relay
+    levels    (len(order), cells) of uint8: the grey output, or no rows if it is not wanted
+    """
+    size = light.shape[1]
+    noisy = cells.noise != 0
+    # Slight noise is worked out only where it could tip a relay. With more noise, that check would not pay.
     reach = 2 * cells.noise + 1 if cells.noise < FULL // 50 else 16 * FULL
     for n in range(len(order)):
-        row, soon = np.int64(order[n]), np.int64(order[min(n + 6, len(order) - 1)])
+        row = np.int64(order[n])
+        soon = np.int64(order[min(n + 6, len(order) - 1)])
         for at in range(0, size + 63, 64):
             prefetch(light, soon * size + at)
         for at in range(0, size, WIDTH):
@@ -96,7 +105,7 @@ def _sense(
             else:
                 for cell in range(WIDTH):
                     targets[np.uint64(at + cell)] = cells.curve[light[row, np.uint64(at + cell)]]
-        stamp = draw(cells.key, first + n if first >= 0 else _content(targets)) if noisy else 0
+        stamp = draw(cells.key, first + n if first >= 0 else _picture_hash(targets)) if noisy else 0
         for at in range(0, size, WIDTH):
             level = target = load(targets, at)
             if lag.rise | lag.fall:
@@ -128,8 +137,10 @@ class Photocells:
     """Only `state` changes in place; every other array is replaced, so copies can share them."""
 
     def __init__(self, config: RetinaConfig, seeds: Seeds, saved: Archive | None = None) -> None:
-        count, ticks = config.photocells.cells, sum(config.clock.ticks)
-        self.config, self.seeds = config, seeds
+        count = config.photocells.cells
+        ticks = sum(config.clock.ticks)
+        self.config = config
+        self.seeds = seeds
         self.state = aligned_zeros((padded(count),), np.int32)
         if saved:
             self.state[:count] = saved.take("photocells.state", np.int32, (count,), 0, FULL)
@@ -155,7 +166,8 @@ class Photocells:
         return twin
 
     def _draw(self) -> None:
-        settings, clock = self.config.photocells, self.config.clock
+        settings = self.config.photocells
+        clock = self.config.clock
         self.curve = _response(settings.gamma)
         self.rise = _remaining(settings.rise_s, clock.tick_s, sum(clock.ticks))
         self.fall = _remaining(settings.fall_s, clock.tick_s, sum(clock.ticks))
@@ -175,9 +187,12 @@ class Photocells:
         self.cycle = self._lag(len(self.fall) - 1)
 
     def reconfigure(self, config: RetinaConfig, seeds: Seeds) -> None:
-        old, new, before = self.config.photocells, config.photocells, self.seeds
+        old = self.config.photocells
+        new = config.photocells
+        before = self.seeds
         changed = (old, self.config.clock, before) != (new, config.clock, seeds)
-        self.config, self.seeds = config, seeds
+        self.config = config
+        self.seeds = seeds
         if changed:
             self._draw()
         self.dead = redrawn(self.dead, (before.of("dead_cells"), old.dead), (seeds.of("dead_cells"), new.dead))
@@ -190,7 +205,8 @@ class Photocells:
         if part == "dead_cells":
             self.dead = self.dead | mask
         else:
-            self.stuck_on, self.dead = self.stuck_on | mask, self.dead & ~mask
+            self.stuck_on = self.stuck_on | mask
+            self.dead = self.dead & ~mask
         self._assemble()
 
     def _lag(self, ticks: int) -> Lag:

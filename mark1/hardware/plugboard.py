@@ -13,7 +13,7 @@ from mark1.core.seeds import Seeds
 from mark1.errors import InputError
 from mark1.hardware.config import MachineConfig
 
-_MAX_MISSES = 256  # draws that find no usable socket, after which the usable ones are counted out
+_MAX_MISSES = 256  # draws that find no usable socket, after which the usable ones are enumerated
 _WORK_AT_ONCE = 20_000_000  # sockets looked at in one call of the kernel, which Ctrl-C cannot stop
 
 
@@ -61,24 +61,29 @@ def reconfigured_plugboard(
 
 
 def _wiring_plan(config: MachineConfig, seeds: Seeds) -> tuple[object, ...]:
-    board, units = config.plugboard, config.association
+    board = config.plugboard
+    units = config.association
     if board.wiring in ("identity", "list"):
         return board.wiring, board.file
     return board.wiring, config.window, units.excitatory, units.inhibitory, seeds.wiring
 
 
 def plug(config: MachineConfig, seeds: Seeds) -> Plugboard:
-    board, units, retina = config.plugboard, config.association, config.photocells
+    board = config.plugboard
+    units = config.association
+    retina = config.photocells
     if board.file:
         cells, signs = listed_wiring(config)
     elif board.wiring == "identity":
-        cells, signs = np.arange(retina.cells, dtype=np.int32)[:, None], np.ones((retina.cells, 1), np.int8)
+        cells = np.arange(retina.cells, dtype=np.int32)[:, None]
+        signs = np.ones((retina.cells, 1), np.int8)
     else:
         cells = np.empty((units.units, units.excitatory + units.inhibitory), np.int32)
         signs = np.ones(cells.shape, np.int8)
         signs[:, units.excitatory :] = -1
         sockets = board.sockets if board.sockets < units.units else 0
-        free, owner = np.full(retina.cells, sockets, np.int32), np.full(retina.cells, -1, np.int32)
+        free = np.full(retina.cells, sockets, np.int32)
+        owner = np.full(retina.cells, -1, np.int32)
         key = rng.key(seeds.wiring, "wires")
         step = max(1, _WORK_AT_ONCE // (cells.shape[1] * (retina.cells if sockets else _MAX_MISSES)))
         for first in range(0, units.units, step):
@@ -123,7 +128,7 @@ def _usable_sockets(cell: int, free: np.ndarray, owner: np.ndarray, unit: int, r
 
 
 @inline
-def _count_out(
+def _draw_usable(
     window: _Window, columns: int, free: np.ndarray, owner: np.ndarray, unit: int, reserved: int, drawn: int
 ) -> int:
     """The cell of a socket drawn evenly from the window's usable ones, or -1 if there is none."""
@@ -170,7 +175,7 @@ def _plug_at_random(
             while cell < 0:
                 tries += 1
                 if sockets and misses >= _MAX_MISSES:
-                    cell = _count_out(window, columns, free, owner, unit, reserved, draw(stamp, 3 * tries))
+                    cell = _draw_usable(window, columns, free, owner, unit, reserved, draw(stamp, 3 * tries))
                     if cell < 0:
                         window = _widened(window, rows, columns)
                     continue

@@ -47,36 +47,43 @@ class Panel(NamedTuple):
 def response_of(config: MachineConfig, units: int, classes: int, scale: int) -> Response:
     settings = config.response
     code = CODES.index(config.code(classes))
-    threshold, dead_zone = round(settings.threshold_v * MICRO), round(settings.dead_zone_v * MICRO)
+    threshold = round(settings.threshold_v * MICRO)
+    dead_zone = round(settings.dead_zone_v * MICRO)
     return Response(units, classes, code, settings.rule == "mean", threshold, dead_zone, scale)
 
 
 @inline
 def strongest(nets: np.ndarray, units: int, but: int) -> int:
     """The first R-unit with the greatest net, leaving one out."""
-    best, most = -1, np.iinfo(np.int64).min
+    best = -1
+    greatest = np.iinfo(np.int64).min
     for r in range(units):
-        net = nets[r] if r != but else most
-        best, most = r if net > most else best, max(net, most)
+        net = nets[r] if r != but else greatest
+        best = r if net > greatest else best
+        greatest = max(net, greatest)
     return best
 
 
 @inline
 def decide(response: Response, panel: Panel) -> int:
     """Set the nets and the lamps from the sums, and give the answer."""
-    nets, lamps = panel.nets, panel.lamps
+    nets = panel.nets
+    lamps = panel.lamps
     shown = lit = undecided = 0
     for r in range(response.units):
         net = panel.sums[r] * response.scale
         if response.mean:
             net = np.sign(net) * (abs(net) // max(1, panel.active[r]))
         nets[r] = net = net - response.threshold
-        on, open_ = net > response.dead_zone, abs(net) <= response.dead_zone
-        lamps[r] = np.int64(on) - np.int64(open_)
+        on = net > response.dead_zone
+        in_dead_zone = abs(net) <= response.dead_zone
+        lamps[r] = np.int64(on) - np.int64(in_dead_zone)
         shown += on * (1 << r if response.code == BINARY else r)
-        lit, undecided = lit + on, undecided + open_
+        lit = lit + on
+        undecided = undecided + in_dead_zone
     if response.code == STRONGEST:
-        shown, close = strongest(nets, response.units, -1), 0
+        shown = strongest(nets, response.units, -1)
+        close = 0
         for r in range(response.units):
             close += nets[shown] - nets[r] <= response.dead_zone
         for r in range(response.units):

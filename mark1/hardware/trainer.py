@@ -66,7 +66,9 @@ def instructed(trainer: Trainer, response: Response, panel: Panel, label: int, s
 @inline
 def give_orders(trainer: Trainer, response: Response, panel: Panel, target: int, stamp: int) -> bool:
     """Set `panel.orders`, and say whether there are any."""
-    nets, needed, rival = panel.nets, response.dead_zone + trainer.margin, -1
+    nets = panel.nets
+    needed = response.dead_zone + trainer.margin
+    rival = -1
     if trainer.procedure == CORRECTIVE and response.code == STRONGEST:
         rival = strongest(nets, response.units, target)
         if nets[target] - part_of(abs(nets[target]), trainer.relative_margin, 0) - nets[rival] > needed:
@@ -88,17 +90,21 @@ def give_orders(trainer: Trainer, response: Response, panel: Panel, target: int,
 def share_out(trainer: Trainer, response: Response, panel: Panel, up: int, down: int) -> None:
     """Turn the orders into drives, given how far a motor gets each way."""
     for r in range(response.units):
-        order, active, size = panel.orders[r], panel.active[r], panel.sizes[r]
-        forth, back = (down, up) if order < 0 else (up, down)
-        drive, idle = order * forth, 0
+        order = panel.orders[r]
+        active = panel.active[r]
+        size = panel.sizes[r]
+        forward, backward = (down, up) if order < 0 else (up, down)
+        drive = order * forward
+        idle = 0
         if trainer.system == GAMMA:
-            if active == size:  # nobody is left to pay
+            if active == size:  # there is no inactive unit to move the other way
                 drive = 0
             else:
-                idle = -order * ((back * active + (size - active) // 2) // (size - active))
+                idle = -order * ((backward * active + (size - active) // 2) // (size - active))
         elif trainer.system == BETA:
             if order:
-                drive = order * (forth * size // (10 * max(1, active)))
+                drive = order * (forward * size // (10 * max(1, active)))
             elif response.code != BINARY:
                 drive = idle = up // 10
-        panel.drive[r], panel.idle_drive[r] = drive, idle
+        panel.drive[r] = drive
+        panel.idle_drive[r] = idle

@@ -18,9 +18,9 @@ _SIGNS = {"+": 1, "-": -1, "excitatory": 1, "inhibitory": -1}
 
 
 def read_wiring(path: Path, units: int, rows: int, columns: int) -> tuple[np.ndarray, np.ndarray]:
-    """(units, most wires) twice: each wire's cell as int32, padded with -1, and its sign as int8, padded with 0.
+    """Return two arrays of (units, most wires): each wire's cell as int32, and its sign as int8.
 
-    Everything counts from 0, and cells run along each row in turn.
+    Unused places have cell -1 and sign 0. Everything counts from 0, and cells run along each row in turn.
     """
     table = read_table(path, MAX_WIRING_BYTES)
     places, headed = _columns(next(table.rows()), path)
@@ -34,7 +34,8 @@ def read_wiring(path: Path, units: int, rows: int, columns: int) -> tuple[np.nda
             cell = at["cell"] if "cell" in at else at["row"] * columns + at["column"]
             if "row" in at and "column" in at and cell != at["row"] * columns + at["column"]:
                 raise InputError(f"cell {cell} is not in row {at['row']}, column {at['column']}")
-            if cell in (own := wires.setdefault(at["unit"], {})):
+            own = wires.setdefault(at["unit"], {})
+            if cell in own:
                 raise InputError(f"unit {at['unit']} is already wired to cell {cell}, on line {own[cell][1]}")
         except InputError as error:
             raise InputError(error.cause, path, line) from None
@@ -44,9 +45,11 @@ def read_wiring(path: Path, units: int, rows: int, columns: int) -> tuple[np.nda
     most = max(map(len, wires.values()))
     if units * most > MAX_PLACES:
         raise InputError(f"{units:,} units of up to {most:,} wires pass the limit of {MAX_PLACES:,}", path)
-    cells, signs = np.full((units, most), -1, np.int32), np.zeros((units, most), np.int8)
+    cells = np.full((units, most), -1, np.int32)
+    signs = np.zeros((units, most), np.int8)
     for unit, own in wires.items():
-        cells[unit, : len(own)], signs[unit, : len(own)] = list(own), [sign for sign, _ in own.values()]
+        cells[unit, : len(own)] = list(own)
+        signs[unit, : len(own)] = [sign for sign, _ in own.values()]
     return cells, signs
 
 
@@ -55,7 +58,8 @@ def _columns(first: Row, path: Path) -> tuple[dict[str, int], bool]:
     names = [plain_name(cell) for cell in first.cells]
     headed = whole_number(names[0]) is None or len(names) not in _LAYOUTS
     names = names if headed else _LAYOUTS[len(names)]
-    for name in _LAYOUTS[3 if "cell" in names or not {"row", "column"} & set(names) else 4]:
+    by_cell = "cell" in names or not {"row", "column"} & set(names)
+    for name in _LAYOUTS[3 if by_cell else 4]:
         if names.count(name) != 1:
             cause = f"one column must be called {name!r}; a wiring list has unit, cell (or row and column) and sign"
             raise InputError(cause, path, first.line)

@@ -16,6 +16,7 @@ MAX_CLASSES = 4096
 
 
 def later(default: Any, meaning: str, unit: str = "", **limits: Any) -> Any:
+    """Declare a setting that has no source in the 1960 machine."""
     return setting(default, meaning, unit, basis="later than the machine", **limits)
 
 
@@ -23,7 +24,9 @@ def _listed(value: Any) -> Any:
     """Takes 32, `32 16`, `32x16` or `none` as well as a list."""
     if isinstance(value, str):
         return [] if value.lower() in ("none", "0") else value.lower().replace("x", " ").replace(",", " ").split()
-    return [value] * bool(value) if isinstance(value, int | float) else value
+    if isinstance(value, int | float):
+        return [value] if value else []
+    return value
 
 
 Sizes = Annotated[tuple[Annotated[int, Field(ge=1, le=MAX_LAYER_UNITS)], ...], BeforeValidator(_listed)]
@@ -100,14 +103,16 @@ class NetworkConfig(SuccessorConfig):
         super().check_classes(count)
         if count > MAX_CLASSES:
             raise InputError(f"{count:,} classes are more than the limit of {MAX_CLASSES:,}", key="classes")
-        if (weights := self.weights(outputs_for(count))) > self.max_weights:
+        weights = self.weights(outputs_for(count))
+        if weights > self.max_weights:
             cause = f"{weights:,} weights are more than the limit of {self.max_weights:,}"
             raise InputError(cause, key="network.hidden")
 
     @model_validator(mode="after")
     def _layers_fit(self) -> Self:
         self.check_classes(2)
-        given, layers = len(self.descent.layer_rates), len(self.network.hidden) + 1
+        given = len(self.descent.layer_rates)
+        layers = len(self.network.hidden) + 1
         if given not in (0, layers):
             cause = f"there are {given} rates for {layers} layers, counting the outputs"
             raise clash(cause, "descent.layer_rates", "network.hidden")

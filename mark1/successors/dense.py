@@ -4,12 +4,12 @@
     d = dE/dy f'(x W)           the gradient on each unit's sum
     dE/dx = d W'      dE/dW = x' d
 
-A network works on a sheet with a row for each picture of a batch, or for each frame of a sequence, and a column for
+A network's workspace has a row for each picture of a batch, or for each frame of a sequence, and a column for
 each unit. A layer reads one run of columns and writes another:
 
     | photocells 1 | hidden 1 | hidden 1 | outputs |
 
-`activity` and `gradient` are two such sheets, laid flat. All the weights lie in one flat array, layer after layer.
+`activity` and `gradient` both have this layout, flattened. All the weights lie in one flat array, layer after layer.
 """
 
 import math
@@ -26,12 +26,12 @@ LINEAR, SIGMOID, TANH, RELU, STEP, SOFTMAX = range(len(ACTIVATIONS))
 LAYER = np.dtype(
     [
         ("source", np.int64),  # the first column that it reads
-        ("inputs", np.int64),  # with the 1
+        ("inputs", np.int64),  # including the constant 1 for the bias
         ("given", np.int64),  # how many of those, from the first, need no gradient
         ("target", np.int64),  # the first column that it writes
         ("units", np.int64),
         ("activation", np.int64),
-        ("first", np.int64),  # of its weights
+        ("first", np.int64),  # the index of its first weight
         ("rate", np.float64),  # times the learning rate
     ],
     align=True,
@@ -39,14 +39,14 @@ LAYER = np.dtype(
 
 ITSELF = -2  # as a label: the outputs should repeat the inputs
 MAX_LOSS = 1e12
-_MIN_CHANCE = 1e-30
-_PIECE = 64  # inputs to a product: few enough for BLAS to use them where they lie, and often all dark
+_MIN_PROBABILITY = 1e-30
+_INPUTS_PER_PRODUCT = 64  # few enough that BLAS need not copy them, and that they are often all zero
 
 
 class Net(NamedTuple):
     layers: np.ndarray  # of LAYER
     weights: np.ndarray
-    steps: np.ndarray  # each weight's next change, as far as it has been gathered
+    steps: np.ndarray  # each weight's next change, accumulated over the batch so far
     activity: np.ndarray
     gradient: np.ndarray
     lit: np.ndarray  # of uint8, for each column: 0 if it is dark on every row, so that it can be skipped
@@ -57,7 +57,7 @@ class Net(NamedTuple):
 
 @inline
 def part(net: Net, row: int, column: int, count: int) -> slice:
-    """Some neighbouring cells of one row of a sheet."""
+    """The slice of the flat workspace that holds `count` columns of one row."""
     return slice(row * net.width + column, row * net.width + column + count)
 
 
@@ -87,7 +87,8 @@ def _activate(activation: int, y: np.ndarray) -> None:
         for j in range(len(y)):
             y[j] = y[j] > 0
     elif activation == SOFTMAX:
-        top, total = y[0], 0.0
+        top = y[0]
+        total = 0.0
         for j in range(len(y)):
             top = max(top, y[j])
         for j in range(len(y)):
@@ -98,7 +99,7 @@ def _activate(activation: int, y: np.ndarray) -> None:
 
 
 @inline
-def _slope(activation: int, y: np.ndarray, d: np.ndarray) -> None:
+def _apply_derivative(activation: int, y: np.ndarray, d: np.ndarray) -> None:
     """Turn the gradient on some units' outputs into the gradient on their sums."""
     if activation == RELU:
         for j in range(len(y)):
@@ -120,8 +121,8 @@ def _slope(activation: int, y: np.ndarray, d: np.ndarray) -> None:
 
 
 @inline
-def _columns(sheet: np.ndarray, net: Net, row: int, column: int) -> Block:
-    return Block(sheet, row * net.width + column, net.width, 1)
+def _columns(flat: np.ndarray, net: Net, row: int, column: int) -> Block:
+    return Block(flat, row * net.width + column, net.width, 1)
 
 
 @inline
@@ -136,8 +137,9 @@ def forward(net: Net, layer: Any, first: int, rows: int) -> None:
     for row in range(first, first + rows):
         clear(net.activity[part(net, row, layer.target, layer.units)])
     y = _columns(net.activity, net, first, layer.target)
-    for start in range(0, layer.inputs, _PIECE):
-        count, lit = min(_PIECE, layer.inputs - start), 0
+    for start in range(0, layer.inputs, _INPUTS_PER_PRODUCT):
+        count = min(_INPUTS_PER_PRODUCT, layer.inputs - start)
+        lit = 0
         for column in net.lit[part(net, 0, layer.source + start, count)]:
             lit |= column
         if lit:
@@ -149,22 +151,23 @@ def forward(net: Net, layer: Any, first: int, rows: int) -> None:
 
 @kernel
 def backward(net: Net, layer: Any, first: int, rows: int, on_sums: bool, rate: float) -> None:
-    """Add d W' to the gradient on the layer's inputs, and take `rate` x' d from its steps.
+    """Add d W' to the gradient on the layer's inputs, and subtract `rate` x' d from its steps.
 
-    The gradient is on its outputs, or already `on_sums`.
+    `net.gradient` holds the gradient on the layer's outputs, or with `on_sums` the gradient on its sums.
     """
     for row in range(first, first if on_sums else first + rows):
         outputs = net.activity[part(net, row, layer.target, layer.units)]
-        _slope(layer.activation, outputs, net.gradient[part(net, row, layer.target, layer.units)])
-    d, blamed = _columns(net.gradient, net, first, layer.target), layer.inputs - 1 - layer.given
-    if blamed:
+        _apply_derivative(layer.activation, outputs, net.gradient[part(net, row, layer.target, layer.units)])
+    d = _columns(net.gradient, net, first, layer.target)
+    hidden_inputs = layer.inputs - 1 - layer.given
+    if hidden_inputs:
         back = _columns(net.gradient, net, first, layer.source + layer.given)
         weights = transposed(_weights(net.weights, layer, layer.given))
-        add_product(back, 1.0, d, weights, rows, layer.units, blamed, net.scratch)
+        add_product(back, 1.0, d, weights, rows, layer.units, hidden_inputs, net.scratch)
     start = 0
     while start < layer.inputs:
         count = 0
-        while count < min(_PIECE, layer.inputs - start) and net.lit[layer.source + start + count]:
+        while count < min(_INPUTS_PER_PRODUCT, layer.inputs - start) and net.lit[layer.source + start + count]:
             count += 1
         if count:
             x = transposed(_columns(net.activity, net, first, layer.source + start))
@@ -186,23 +189,29 @@ def expose(net: Net, row: int, levels: np.ndarray) -> None:
 
 @inline
 def answer(outputs: np.ndarray) -> int:
-    """The strongest class, or -1 for a tie."""
+    """Return the class with the greatest output, or -1 for a tie. A single output is the score of class 1."""
     best, top = (0, 1 - outputs[0]) if len(outputs) == 1 else (-1, -np.inf)
     for j in range(len(outputs)):
         if outputs[j] >= top:
-            best, top = j + (len(outputs) == 1) if outputs[j] > top else -1, outputs[j]
+            label = j + (len(outputs) == 1)
+            best = label if outputs[j] > top else -1
+            top = outputs[j]
     return best
 
 
 @inline
 def judge(net: Net, row: int, label: int, outputs: np.ndarray) -> float:
-    """Copy out a row's outputs, gradient them by y - t, and return the loss. A lone output stands for the second class.
+    """Copy out a row's outputs y, set their gradient to y - t, and return the loss.
 
-    Half the squared error is sum (y - t)^2 / 2. Cross-entropy is -log of the chance that the outputs give to t; with
-    it, y - t is the gradient on the sums.
+    The target t is the one-hot label. A single output stands for the second class.
+
+    Half the squared error is sum (y - t)^2 / 2. Cross-entropy is -log of the probability that the outputs give to t;
+    with it, y - t is the gradient on the sums.
     """
-    last, loss = net.layers[len(net.layers) - 1], 0.0
-    y, d = net.activity[part(net, row, last.target, last.units)], net.gradient[part(net, row, last.target, last.units)]
+    last = net.layers[len(net.layers) - 1]
+    loss = 0.0
+    y = net.activity[part(net, row, last.target, last.units)]
+    d = net.gradient[part(net, row, last.target, last.units)]
     for j in range(len(y)):
         outputs[j] = y[j]
         if label == -1:
@@ -213,7 +222,7 @@ def judge(net: Net, row: int, label: int, outputs: np.ndarray) -> float:
             loss += d[j] * d[j] / 2
             continue
         if t:
-            loss -= t * math.log(y[j] + _MIN_CHANCE)
+            loss -= t * math.log(y[j] + _MIN_PROBABILITY)
         if t < 1 and last.activation == SIGMOID:
-            loss -= (1 - t) * math.log(1 - y[j] + _MIN_CHANCE)
+            loss -= (1 - t) * math.log(1 - y[j] + _MIN_PROBABILITY)
     return loss if loss < MAX_LOSS else MAX_LOSS

@@ -30,7 +30,7 @@ class Descent(NamedTuple):
 
 
 class Numbers(NamedTuple):
-    """Weights that go exactly where they are sent."""
+    """Weights that are plain floats, so that each step is applied exactly."""
 
     exact: bool = True
 
@@ -88,10 +88,12 @@ _end_cycle: Any = by_type({Numbers: _nothing, Devices: _decay_devices})
 @inline
 def _take_steps(store: Numbers | Devices, net: Net, rule: Descent, rate: float, first: int, stop: int) -> None:
     real = net.weights.dtype.type
-    shrink, momentum, clip = real(rate * rule.penalty), real(rule.momentum), real(rule.clip)
+    shrink = real(rate * rule.penalty)
+    momentum = real(rule.momentum)
+    clip = real(rule.clip)
     for at in range(np.uint64(first), np.uint64(stop)):
         step = net.steps[at] - shrink * net.weights[at]
-        step = step if abs(step) > _MIN_STEP else real(0)  # nor is a step taken that is not a number
+        step = step if abs(step) > _MIN_STEP else real(0)  # this also drops a NaN
         step = min(max(step, -clip), clip)
         _send_step(store, net.weights, at, step)
         net.steps[at] = momentum * step
@@ -102,14 +104,15 @@ def descend(
     net: Net, path: Stack | Loop, store: Numbers | Devices, rule: Descent, taught: int, filled: int,
     levels: np.ndarray, labels: np.ndarray, outputs: np.ndarray, answers: np.ndarray, losses: np.ndarray,
 ) -> int:  # fmt: skip
-    """Answer each item and learn from it, after `taught` others of which `filled` are in the present batch.
+    """Answer each item and learn from it. `taught` items came before, and `filled` of those are in this batch.
 
-    Returns how many were used. The rest only part-fill the sheet, and must be brought again. The sheet is worked whole
-    even then, so that no rounding depends on where a block of presentations ends.
+    Returns how many items were used. The rest fill only part of the workspace, and must be passed in again.
+    Every row is computed even then, so that no rounding depends on where a block of presentations ends.
     """
     done = 0
     while done < len(labels):
-        rows = min(path.max_rows, rule.batch - filled if rule.batch else len(labels) - done)
+        wanted = rule.batch - filled if rule.batch else len(labels) - done
+        rows = min(path.max_rows, wanted)
         shown = min(rows, len(labels) - done)
         first = go_forward(path, net, levels, done, shown, rows)
         for row in range(shown):
@@ -134,7 +137,7 @@ def descend(
 
 
 class Outcome(NamedTuple):
-    """Of each item, before it was learned."""
+    """The network's response to each item, before it learned from that item."""
 
     outputs: np.ndarray
     answers: np.ndarray
@@ -145,7 +148,7 @@ def work(
     net: Net, path: Stack | Loop, levels: np.ndarray, labels: np.ndarray, rule: Descent,
     store: Numbers | Devices | None = None, taught: int = 0, filled: int = 0,
 ) -> tuple[Outcome, int]:  # fmt: skip
-    """Run `descend`."""
+    """Allocate the result arrays and run `descend`. Returns them with the number of items used."""
     count = len(labels)
     outcome = Outcome(np.empty((count, net.layers["units"][-1])), np.empty(count, np.int32), np.empty(count))
     return outcome, descend(net, path, store or Numbers(), rule, taught, filled, levels, labels, *outcome)

@@ -12,7 +12,10 @@ WeightState = dict[str, np.ndarray]
 
 
 class StoppingState(NamedTuple):
-    """It is kept with the network, so that training in pieces equals training at once. Nothing changes in place."""
+    """The progress of early stopping. It is never changed in place.
+
+    The network keeps it, so that several short training runs give the same result as one long one.
+    """
 
     lesson: int  # a hash of the pictures and their labels; another lesson starts afresh
     passes: int = 0

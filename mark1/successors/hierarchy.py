@@ -63,13 +63,15 @@ class HierarchyConfig(SuccessorConfig):
             raise InputError(f"{count:,} classes are more than a hierarchy's limit of {MAX_CLASSES}", key="classes")
         for level in "lower", "upper":
             try:
-                (self.lower if level == "lower" else self.upper_for(count)).check_classes(count)
+                config = self.lower if level == "lower" else self.upper_for(count)
+                config.check_classes(count)
             except InputError as error:
                 raise InputError(error.cause, key=error.key if count < 2 else f"{level}.{error.key}") from None
 
     @model_validator(mode="after")
     def _windows_fit(self) -> Self:
-        if not (count := len(self.windows)):
+        count = len(self.windows)
+        if not count:
             raise clash("a lower machine's retina is larger than the whole", "lower.photocells", "photocells")
         if count > MAX_LOWER or count * self.lower.units > MAX_UNITS:
             cause = f"{count:,} lower machines pass the limit of {MAX_LOWER}, with {MAX_UNITS:,} A-units between them"
@@ -85,7 +87,7 @@ class Hierarchy(RetinaLearner[HierarchyConfig]):
     min_block = Machine.min_block
 
     def _build(self, saved: Archive | None) -> None:
-        """`machines` has the lower ones and then the upper."""
+        """Build `machines`, which lists the lower machines and then the upper one."""
         configs = [*[self.config.lower] * len(self.config.windows), self.config.upper_for(len(self.classes) or 2)]
         self.machines = [self._machine(number, config, saved) for number, config in enumerate(configs)]
 
@@ -146,13 +148,14 @@ class Hierarchy(RetinaLearner[HierarchyConfig]):
         return np.concatenate([machine.values.ravel() for machine in self.machines])
 
     def _views(self, levels: np.ndarray) -> Iterator[tuple[Machine, Frames]]:
-        """Each lower machine, with what it sees."""
+        """Yield each lower machine with the pictures cropped to its window."""
         cells = self.config.photocells
         pictures = levels[:, : cells.cells].reshape(-1, *cells.shape)
         for machine, (rows, columns) in zip(self.machines, self.config.windows, strict=False):
             yield machine, machine.frames_of_light(pictures[:, rows, columns])
 
     def _lamps(self, answers: list[np.ndarray]) -> Frames:
+        """The upper machine's input: a row for each lower machine, with its answer one-hot."""
         return self.machines[-1].frames(np.stack(answers, 1)[:, :, None] == np.arange(len(self.classes)))
 
     def _present(self, frames: Frames, order: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -176,10 +179,8 @@ class Hierarchy(RetinaLearner[HierarchyConfig]):
 
     def _layers(self, frames: Frames, readout: Readout) -> list[Layer]:
         *lower, upper = self.machines
-        views, lamps = (
-            self._views(self._levels(frames, frames.in_order())),
-            self._lamps_for(frames, frames.in_order()),
-        )
+        views = self._views(self._levels(frames, frames.in_order()))
+        lamps = self._lamps_for(frames, frames.in_order())
         lit = np.concatenate([machine.nets(view)[0] > 0 for machine, view in views])
         return [
             Layer("lower machines", np.concatenate([_by_r_unit(machine) for machine in lower]), lit.astype(float)),
@@ -189,7 +190,8 @@ class Hierarchy(RetinaLearner[HierarchyConfig]):
 
 def _by_r_unit(machine: Machine) -> np.ndarray:
     """(R-units, dials): each R-unit's source set."""
-    config, count = machine.config, machine.r_units
+    config = machine.config
+    count = machine.r_units
     values = machine.devices.values / MICRO
     rows = [values[source_sets.bank_of(config, r), source_sets.members(config, count, r)] for r in range(count)]
     return np.array([np.pad(row, (0, len(rows[0]) - len(row))) for row in rows])

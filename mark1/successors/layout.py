@@ -1,4 +1,4 @@
-"""Laying layers out on a sheet, and their weights in one flat array."""
+"""Assigns each layer its columns in the workspace, and its part of the flat array of weights."""
 
 from collections.abc import Sequence
 
@@ -10,11 +10,18 @@ from mark1.successors.dense import ACTIVATIONS, LAYER, Net
 
 
 def stacked(cells: int, sizes: Sequence[int], activations: Sequence[str]) -> np.ndarray:
-    """Layers of which each reads the one before."""
-    layers, source, inputs, first = [], 0, cells + 1, 0
+    """The LAYER records of a feed-forward network on `cells` inputs."""
+    layers = []
+    source = 0
+    inputs = cells + 1
+    first = 0
     for units, activation in zip(sizes, map(ACTIVATIONS.index, activations), strict=True):
-        layers.append((source, inputs, 0 if source else cells, source + inputs, units, activation, first, 1))
-        source, inputs, first = source + inputs, units + 1, first + inputs * units
+        given = 0 if source else cells  # the photocells need no gradient
+        target = source + inputs
+        layers.append((source, inputs, given, target, units, activation, first, 1))
+        first += inputs * units
+        source = target
+        inputs = units + 1
     return np.array(layers, LAYER)
 
 

@@ -3,8 +3,8 @@
     drive  = step x weight_v, up to what one pulse gives
     weight = what the device reads / weight_v
 
-The device's own law lies between the two. The rest is granted: exact sums and gradients, and a trainer that times each
-motor's pulse on its own, to within `timing_s`, and allows for its delay.
+The device's own law lies between the two. The rest is idealised: exact sums and gradients, and a trainer that times
+each motor's pulse on its own, to within `timing_s`, and allows for its delay.
 """
 
 from pathlib import Path
@@ -99,7 +99,7 @@ class Motorised(Network[MotorisedConfig]):
         self.net.weights[:] = self.devices.values[0] * (1 / self._microvolts)
 
     def as_values(self, banked: np.ndarray) -> np.ndarray:
-        """An array of the devices' in the shape of `values`."""
+        """Convert a (banks, size) array of the devices to the shape of `values`."""
         return banked[0]
 
     def weight_state(self) -> WeightState:

@@ -31,15 +31,15 @@ from mark1.successors.propagation import Loop, Stack
 
 N = TypeVar("N", bound=NetworkConfig)
 
-ROWS = 32  # of a sheet; a larger batch is gathered in parts
+ROWS = 32  # of the workspace; a larger batch is accumulated in parts
 _MAX_LEVELS = 1 << 20  # sensed at once
 _MAX_WORK = 1 << 27  # weights times frames, between chances for Ctrl-C
-_FARTHEST = 1e30
+_MAX_SAVED_WEIGHT = 1e30
 
 
 @dataclass(frozen=True)
 class Batch:
-    """A batch under way: some of it is gathered in the steps, and some waits for the sheet to fill."""
+    """An unfinished batch. `filled` items are already in the steps; the others wait until the workspace is full."""
 
     size: int = 0
     filled: int = 0
@@ -61,7 +61,9 @@ class Network(RetinaLearner[N]):
         self._start()
         if saved:
             for name, array in ("weights", self.net.weights), ("steps", self.net.steps):
-                array[:] = saved.take(f"network.{name}", array.dtype, array.shape, -_FARTHEST, _FARTHEST)
+                array[:] = saved.take(
+                    f"network.{name}", array.dtype, array.shape, -_MAX_SAVED_WEIGHT, _MAX_SAVED_WEIGHT
+                )
             self.taught, size, filled = saved.take("network.place", np.int64, (3,), 0, 2**62).tolist()
             labels = saved.take("network.waiting_labels", np.int32, (None,), NO_LABEL, len(self.classes) - 1)
             width = padded(self.config.photocells.cells) if len(labels) else None
@@ -77,28 +79,32 @@ class Network(RetinaLearner[N]):
         self.taught = 0
         self.batch = Batch()
         self.losses = np.empty(0)
-        """Of each item of the last block that was presented."""
+        """The loss on each item of the last block that was presented."""
         self.stopping = None
 
     def _net(self, config: N) -> Net:
         """A network for the present classes, with every weight at zero."""
-        settings, outputs = config.network, outputs_for(len(self.classes) or 2)
+        settings = config.network
+        outputs = outputs_for(len(self.classes) or 2)
         entropy = settings.output == "probabilities"
-        layers = self._layout(
-            config, outputs, ("softmax" if outputs > 1 else "sigmoid") if entropy else settings.output
-        )
+        output: str = settings.output
+        if entropy:
+            output = "softmax" if outputs > 1 else "sigmoid"
+        layers = self._layout(config, outputs, output)
         weights = np.zeros(config.weights(outputs), np.float32 if settings.precision == "single" else np.float64)
         return net_of(layers, weights, ROWS, settings.bias, entropy)
 
     def _layout(self, config: N, outputs: int, output: str) -> np.ndarray:
-        hidden, activation = config.network.hidden, config.network.activation
+        hidden = config.network.hidden
+        activation = config.network.activation
         layers = stacked(config.photocells.cells, [*hidden, outputs], [*[activation] * len(hidden), output])
         layers["rate"] = config.descent.layer_rates or 1
         return layers
 
     def drawn_weights(self, layers: np.ndarray, *purpose: object) -> np.ndarray:
-        """Starting weights. They are a tolerance, like the starting values of the Mark I's dials."""
-        settings, count = self.config.network, int(layers["inputs"] @ layers["units"])
+        """Draw starting weights. They follow `seeds.tolerances`, as the Mark I's starting values do."""
+        settings = self.config.network
+        count = int(layers["inputs"] @ layers["units"])
         weights = 2 * rng.uniform(rng.key(self.seeds.of("start"), *purpose), count) - 1
         for matrix in matrices(layers, weights):
             within = settings.start_within
@@ -112,11 +118,12 @@ class Network(RetinaLearner[N]):
             self._start()
 
     def _reconfigure(self, config: N, seeds: Seeds) -> None:
-        self.net = self._twin_net(config)
+        self.net = self._copy_net(config)
 
-    def _twin_net(self, config: N) -> Net:
+    def _copy_net(self, config: N) -> Net:
         net = self._net(config)
-        net.weights[:], net.steps[:] = self.net.weights, self.net.steps
+        net.weights[:] = self.net.weights
+        net.steps[:] = self.net.steps
         return net
 
     def _arrays(self) -> dict[str, np.ndarray]:
@@ -130,7 +137,7 @@ class Network(RetinaLearner[N]):
 
     def copy(self) -> Self:
         twin = super().copy()
-        twin.net = self._twin_net(self.config)
+        twin.net = self._copy_net(self.config)
         return twin
 
     @property
@@ -166,7 +173,7 @@ class Network(RetinaLearner[N]):
         return NetworkTraining(self, training, deck)
 
     def groups_of(self, lesson: Lesson, deck: LabelledSet | None) -> np.ndarray:
-        """A number for each item, which its copies and views share."""
+        """Return a group number for each item. Copies and views of one picture share a number."""
         return deck.groups if deck else fingerprints_of(lesson.light.reshape(len(lesson), -1))
 
     def after_pass(self, lesson: Lesson, labels: np.ndarray) -> None:
@@ -185,12 +192,14 @@ class Network(RetinaLearner[N]):
         return work(self.net, path, levels, labels, rule, Numbers(), self.taught, filled)
 
     def _rule(self, lesson: int) -> Descent:
-        given = self.config.descent
-        batch = min(given.batch or lesson, lesson)
-        return Descent(batch, given.rate, given.momentum, given.penalty, given.clip or MAX_STEP, given.drop_every)
+        descent = self.config.descent
+        batch = min(descent.batch or lesson, lesson)
+        return Descent(
+            batch, descent.rate, descent.momentum, descent.penalty, descent.clip or MAX_STEP, descent.drop_every
+        )
 
     def _blocks(self, frames: Frames, order: np.ndarray, batch: int = 0) -> Iterator[slice]:
-        """Blocks that are short enough for Ctrl-C, and no shorter than the rows that a batch works at once."""
+        """Split `order` into blocks short enough for Ctrl-C to work, but long enough to fill the workspace."""
         rows = max(
             min(ROWS, batch or ROWS), min(_MAX_LEVELS // frames.light.shape[1], _MAX_WORK // len(self.net.weights))
         )
@@ -201,7 +210,8 @@ class Network(RetinaLearner[N]):
         rule = self._rule(len(frames)) if labels.max(initial=NO_LABEL) > NO_LABEL else Descent(0)
         if isinstance(frames, Lesson) and frames.held_out is not None:
             labels = np.where(frames.held_out[order], np.int32(NO_LABEL), labels)
-        answers, self.losses = np.empty(len(order), np.int32), np.empty(len(order))
+        answers = np.empty(len(order), np.int32)
+        self.losses = np.empty(len(order))
         for block in self._blocks(frames, order, rule.batch):
             answers[block], self.losses[block] = self._learn(frames, order[block], labels[block], rule)
         return answers, (labels > NO_LABEL).astype(np.int32)
@@ -211,8 +221,10 @@ class Network(RetinaLearner[N]):
     ) -> tuple[np.ndarray, np.ndarray]:
         levels, path = self._exposed(frames, order)
         batch = self.batch if self.batch.size == rule.batch else Batch(rule.batch)
-        if waiting := len(batch.labels):
-            levels, labels = np.concatenate([batch.levels, levels]), np.concatenate([batch.labels, labels])
+        waiting = len(batch.labels)
+        if waiting:
+            levels = np.concatenate([batch.levels, levels])
+            labels = np.concatenate([batch.labels, labels])
         done, used = self._descend(path, levels, labels, rule, batch.filled)
         if rule.batch:
             left = labels[used:].copy()
@@ -228,8 +240,9 @@ class Network(RetinaLearner[N]):
     # Testing
 
     def survey(self, frames: Frames, labels: np.ndarray, net: Net | None = None) -> Outcome:
-        """Each picture on a rested retina, given the places of their classes."""
-        path, order = self._path(frames), frames.in_order()
+        """Answer each picture on a rested retina, without learning. `labels` holds class numbers."""
+        path = self._path(frames)
+        order = frames.in_order()
         net = net or self._net_for_reading(frames)
         parts = [
             work(net, path, self._levels(frames, order[block]), labels[block], Descent(0))[0]
@@ -256,11 +269,9 @@ class Network(RetinaLearner[N]):
 
     def objective(self, frames: Frames, labels: np.ndarray) -> Callable[[np.ndarray], tuple[float, np.ndarray]]:
         """A function from weights to the mean loss with its penalty, and the gradient of that."""
-        path, levels, penalty = (
-            self._path(frames),
-            self._levels(frames, frames.in_order()),
-            self.config.descent.penalty,
-        )
+        path = self._path(frames)
+        levels = self._levels(frames, frames.in_order())
+        penalty = self.config.descent.penalty
         net = self._net_for_reading(frames)._replace(
             layers=self.net.layers.copy(), weights=self.net.weights.copy(), steps=self.net.steps.copy()
         )
@@ -268,10 +279,11 @@ class Network(RetinaLearner[N]):
         net.layers["rate"] = 1
 
         def measure(values: np.ndarray) -> tuple[float, np.ndarray]:
-            net.weights[:], net.steps[:] = values, 0
+            net.weights[:] = values
+            net.steps[:] = 0
             squares = sum(np.square(each[:-1]).sum() for each in matrices(net.layers, values)) if penalty else 0
-            losses = work(net, path, levels, labels, rule)[0].losses
-            return float(losses.mean() + penalty * squares / 2), -net.steps.astype(float)
+            outcome, _ = work(net, path, levels, labels, rule)
+            return float(outcome.losses.mean() + penalty * squares / 2), -net.steps.astype(float)
 
         return measure
 

@@ -21,7 +21,7 @@ _USUAL_START = 0.3  # the largest starting weight, if that of a network is small
 
 @dataclass(eq=False)
 class Lesson(Frames):
-    """Pictures or sequences. `light` has a row for each frame."""
+    """A training set of pictures or sequences. `light` has a row for each frame."""
 
     length: int = 1  # frames to an item
     held_out: np.ndarray | None = None  # a mask of the items that are shown, but never taught
@@ -54,7 +54,7 @@ class TrainableNetwork(Trainable, Protocol):
 
 
 class NetworkTraining(Training):
-    """Nothing here changes in place, so `copy` holds."""
+    """Attributes are replaced and never changed in place, so the shallow `Training.copy` is enough."""
 
     learner: TrainableNetwork
 
@@ -102,6 +102,7 @@ class NetworkTraining(Training):
             self._stop("it diverged: its weights grew tenfold, and it does no better than a guess; lower descent.rate")
 
     def _note_losses(self, before: int, losses: np.ndarray) -> None:
+        """Extend the running total of the loss, at each point of the curve, by a block that began at `before`."""
         now = self.tally.presentations
         so_far = np.cumsum(np.concatenate([self._loss_so_far[-1:], losses]))
         ends = np.append(np.arange(before // self._span + 1, -(-now // self._span)) * self._span, now)
@@ -141,6 +142,7 @@ class NetworkTraining(Training):
         self.learner.stopping = state._replace(latest={})
 
     def _judge_pass(self) -> None:
+        """Measure the held-out loss after a pass, remember the best weights, and stop if patience has run out."""
         network = self.learner
         assert network.stopping
         state = network.stopping._replace(passes=network.stopping.passes + 1)

@@ -1,4 +1,4 @@
-"""Pretraining, layer by layer (2006). Before the first label is used, each hidden layer learns to describe the last.
+"""Pretraining, layer by layer (2006). Before the first label is used, each hidden layer learns to encode its input.
 
     autoencoder    h = sigmoid(x W), trained with a second layer V so that sigmoid(h V) repeats x; V is thrown away
     rbm            a restricted Boltzmann machine from scikit-learn, whose hidden units have P(h = 1) = sigmoid(x W)
@@ -71,29 +71,37 @@ class Pretrained(Network[PretrainedConfig]):
     def _pretrain(self, levels: np.ndarray) -> None:
         learn = self._boltzmann if self.config.pretraining.method == "rbm" else self._autoencoder
         for number, matrix in enumerate(matrices(self.net.layers, self.net.weights)[:-1]):
-            inputs, units = len(matrix) - 1, matrix.shape[1]
+            inputs = len(matrix) - 1
+            units = matrix.shape[1]
             matrix[:] = learn(levels, inputs, units, rng.key(self.seeds.noise, "pretraining", number))
             net = net_of(stacked(inputs, [units], ["sigmoid"]), matrix.ravel(), ROWS, bias=True, entropy=True)
-            described = work(net, Stack(ROWS), levels, np.full(len(levels), -1, np.int32), Descent(0))[0].outputs
-            levels = np.rint(255 * described).astype(np.uint8)
+            encoded = work(net, Stack(ROWS), levels, np.full(len(levels), -1, np.int32), Descent(0))[0].outputs
+            levels = np.rint(255 * encoded).astype(np.uint8)
         self.pretrained = True
 
     def _autoencoder(self, levels: np.ndarray, inputs: int, units: int, key: int) -> np.ndarray:
-        given, layers = self.config.pretraining, stacked(inputs, [units, inputs], ["sigmoid", "sigmoid"])
-        batch = min(given.batch, len(levels))
+        settings = self.config.pretraining
+        layers = stacked(inputs, [units, inputs], ["sigmoid", "sigmoid"])
+        batch = min(settings.batch, len(levels))
         net = net_of(layers, self.drawn_weights(layers, key), batch, bias=True, entropy=True)
-        for turn in range(given.passes):
+        for turn in range(settings.passes):
             order = rng.shuffles(key, len(levels), turn)[0]
             for part in np.split(order, range(batch * _AT_ONCE, len(order), batch * _AT_ONCE)):
-                work(net, Stack(batch), levels[part], np.full(len(part), ITSELF, np.int32), Descent(batch, given.rate))
+                work(
+                    net, Stack(batch), levels[part], np.full(len(part), ITSELF, np.int32), Descent(batch, settings.rate)
+                )
         return matrices(layers, net.weights)[0]
 
     def _boltzmann(self, levels: np.ndarray, inputs: int, units: int, key: int) -> np.ndarray:
         from sklearn.neural_network import BernoulliRBM
 
-        given = self.config.pretraining
+        settings = self.config.pretraining
         machine = BernoulliRBM(
-            units, learning_rate=given.rate, batch_size=given.batch, n_iter=given.passes, random_state=key % 2**32
+            units,
+            learning_rate=settings.rate,
+            batch_size=settings.batch,
+            n_iter=settings.passes,
+            random_state=key % 2**32,
         )
         machine.fit(levels[rng.shuffles(key, len(levels))[0], :inputs] / np.float32(255))
         return np.vstack([machine.components_.T, machine.intercept_hidden_])

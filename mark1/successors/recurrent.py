@@ -1,7 +1,7 @@
 """Recurrent networks: Jordan's (1986), Elman's (1990) and the LSTM (1997, with the forget gate of 2000).
 
-`passes.py` has their equations. They take sequences, (n, frames, height, width), and answer at the last frame. With
-`recurrence.stream`, ordinary pictures are the frames of one long sequence, and each has its own label.
+`propagation.py` has their equations. They take sequences, (n, frames, height, width), and answer at the last frame.
+With `recurrence.stream`, ordinary pictures are the frames of one long sequence, and each has its own label.
 """
 
 from dataclasses import replace
@@ -28,7 +28,7 @@ from mark1.successors.network_training import Lesson, as_lesson
 from mark1.successors.propagation import CELLS, Loop
 
 MAX_FRAMES = 2000
-MAX_SHEET = 50_000_000  # frames times columns
+MAX_WORKSPACE = 50_000_000  # frames times columns
 
 
 class RecurrenceSettings(Model):
@@ -53,7 +53,8 @@ class RecurrentConfig(NetworkConfig):
     recurrence: RecurrenceSettings = Field(default_factory=RecurrenceSettings)
 
     def weights(self, outputs: int) -> int:
-        cell, units = self.recurrence.cell, sum(self.network.hidden)
+        cell = self.recurrence.cell
+        units = sum(self.network.hidden)
         inputs = self.photocells.cells + (outputs if cell == "jordan" else units) + 1
         return inputs * units * (4 if cell == "lstm" else 1) + (units + 1) * outputs
 
@@ -70,41 +71,53 @@ class Recurrent(Network[RecurrentConfig]):
     fixed_settings = (*Network.fixed_settings, "recurrence.cell", "recurrence.stream", "recurrence.reach")
 
     def _layout(self, config: RecurrentConfig, outputs: int, output: str) -> np.ndarray:
-        cell, cells, (n,) = config.recurrence.cell, config.photocells.cells, config.network.hidden
-        inputs, (inner, outer) = cells + (outputs if cell == "jordan" else n) + 1, config.descent.layer_rates or (1, 1)
+        """The LAYER records for n hidden units, whose outputs start at column h. `propagation.py` draws the row."""
+        cell = config.recurrence.cell
+        cells = config.photocells.cells
+        (n,) = config.network.hidden
+        fed_back = outputs if cell == "jordan" else n
+        inputs = cells + fed_back + 1
+        hidden_rate, output_rate = config.descent.layer_rates or (1, 1)
         if cell == "lstm":
-            h, weights = inputs + 6 * n, 4 * n * inputs
+            h = inputs + 6 * n
+            weights = 4 * n * inputs
             hidden = [
-                (0, inputs, cells, inputs + n, 3 * n, SIGMOID, 0, inner),
-                (0, inputs, cells, inputs + 4 * n, n, TANH, 3 * n * inputs, inner),
+                (0, inputs, cells, inputs + n, 3 * n, SIGMOID, 0, hidden_rate),
+                (0, inputs, cells, inputs + 4 * n, n, TANH, 3 * n * inputs, hidden_rate),
             ]
         else:
-            h, weights = inputs, n * inputs
-            hidden = [(0, inputs, cells, h, n, ACTIVATIONS.index(config.network.activation), 0, inner)]
-        return np.array([*hidden, (h, n + 1, 0, h + n + 1, outputs, ACTIVATIONS.index(output), weights, outer)], LAYER)
+            h = inputs
+            weights = n * inputs
+            hidden = [(0, inputs, cells, h, n, ACTIVATIONS.index(config.network.activation), 0, hidden_rate)]
+        return np.array(
+            [*hidden, (h, n + 1, 0, h + n + 1, outputs, ACTIVATIONS.index(output), weights, output_rate)], LAYER
+        )
 
     def drawn_weights(self, layers: np.ndarray, *purpose: object) -> np.ndarray:
-        weights, config = super().drawn_weights(layers, *purpose), self.config
+        weights = super().drawn_weights(layers, *purpose)
+        config = self.config
         if config.recurrence.cell == "lstm" and config.network.bias:
-            taking, keeping, _ = matrices(layers, weights)[0][-1].reshape(3, -1)
-            taking -= config.recurrence.gate_bias
-            keeping += config.recurrence.gate_bias
+            input_gates, forget_gates, _ = matrices(layers, weights)[0][-1].reshape(3, -1)
+            input_gates -= config.recurrence.gate_bias
+            forget_gates += config.recurrence.gate_bias
         return weights
 
     # A stream's state: its last few frames, and the memory as it was before them
 
     def _start(self) -> None:
         super()._start()
-        earlier = max(self.config.recurrence.reach - 1, 0) * self.config.recurrence.stream
-        self.state, self.recent = self._rested(), np.zeros((earlier, padded(self.config.photocells.cells)), np.uint8)
+        recurrence = self.config.recurrence
+        earlier = max(recurrence.reach - 1, 0) if recurrence.stream else 0
+        self.state = self._initial_state()
+        self.recent = np.zeros((earlier, padded(self.config.photocells.cells)), np.uint8)
 
-    def _rested(self) -> np.ndarray:
-        first, config = self.net.layers[0], self.config
-        state, fed_back = (
-            np.zeros(first["target"] - first["given"], self.net.weights.dtype),
-            first["inputs"] - 1 - first["given"],
-        )
-        state[:fed_back] = 0.5 * (config.recurrence.cell == "elman" and config.network.activation == "sigmoid")
+    def _initial_state(self) -> np.ndarray:
+        first = self.net.layers[0]
+        config = self.config
+        state = np.zeros(first["target"] - first["given"], self.net.weights.dtype)
+        fed_back = first["inputs"] - 1 - first["given"]
+        if config.recurrence.cell == "elman" and config.network.activation == "sigmoid":
+            state[:fed_back] = 0.5
         state[fed_back] = config.network.bias
         return state
 
@@ -140,28 +153,28 @@ class Recurrent(Network[RecurrentConfig]):
         return super()._new_training(training, deck)
 
     def groups_of(self, lesson: Lesson, deck: LabelledSet | None) -> np.ndarray:
-        """In a stream, equal frames follow different ones, so each stands alone."""
+        """In a stream each frame is a group of its own, because equal frames can have different histories."""
         return np.arange(len(lesson)) if self.config.recurrence.stream else super().groups_of(lesson, deck)
 
     def _levels(self, frames: Frames, order: np.ndarray, first: int | None = None) -> np.ndarray:
         length = as_lesson(frames).length
         rows = (order[:, None] * length + np.arange(length)).astype(np.int32).ravel()
-        return super()._levels(frames, rows, first and first * length)
+        return super()._levels(frames, rows, None if first is None else first * length)
 
     def _path(self, frames: Frames) -> Loop:
-        return self._loop(as_lesson(frames).length, self._rested())
+        return self._loop(as_lesson(frames).length, self._initial_state())
 
     def _loop(self, frames: int, state: np.ndarray) -> Loop:
-        given = self.config.recurrence
-        decay = given.decay if given.cell == "jordan" else 0.0
-        return Loop(1, CELLS.index(given.cell), frames, given.stream, given.reach or frames, decay, state)
+        settings = self.config.recurrence
+        decay = settings.decay if settings.cell == "jordan" else 0.0
+        return Loop(1, CELLS.index(settings.cell), frames, settings.stream, settings.reach or frames, decay, state)
 
     def _net_for_reading(self, frames: Frames) -> Net:
         return self._net_with_room(as_lesson(frames).length)
 
     def _net_with_room(self, frames: int) -> Net:
-        if frames * self.net.width > MAX_SHEET:
-            raise InputError(f"{frames:,} frames of {self.net.width:,} units pass the limit of {MAX_SHEET:,}")
+        if frames * self.net.width > MAX_WORKSPACE:
+            raise InputError(f"{frames:,} frames of {self.net.width:,} units pass the limit of {MAX_WORKSPACE:,}")
         return with_new_workspace(self.net, frames + 1, self.config.network.bias)
 
     def _descend(
@@ -178,7 +191,8 @@ class Recurrent(Network[RecurrentConfig]):
         if not self.config.recurrence.stream:
             return levels, self._path(frames)
         levels = np.concatenate([self.recent, levels])
-        self.state, self.recent = self.state.copy(), levels[len(order) :].copy()  # a copy of the machine has the old
+        self.state = self.state.copy()  # copies of the machine share the old array
+        self.recent = levels[len(order) :].copy()
         return levels, self._loop(len(self.recent) + 1, self.state)
 
     def _layers(self, frames: Frames, readout: Readout) -> list[Layer]:

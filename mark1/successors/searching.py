@@ -1,4 +1,4 @@
-"""Other ways down the same loss, from SciPy. Each pass through the lesson ends in one round of search.
+"""SciPy's optimisers in place of gradient descent. Each pass through the training set ends in one round of search.
 
     lbfgs        from the present weights, steer by the curvature that the last few gradients imply
     restarts     the same, from fresh random weights
@@ -60,20 +60,22 @@ class Searcher(Network[SearchConfig]):
     def after_pass(self, lesson: Lesson, labels: np.ndarray) -> None:
         from scipy.optimize import dual_annealing, minimize
 
-        given, measure, start = self.config.search, self.objective(lesson, labels), self.values
-        if given.method == "annealing":
+        search = self.config.search
+        measure = self.objective(lesson, labels)
+        start = self.values
+        if search.method == "annealing":
             found = dual_annealing(
                 lambda values: measure(values)[0],
-                [(-given.bound, given.bound)] * len(start),
-                x0=start.clip(-given.bound, given.bound),
-                maxiter=given.evaluations,
-                maxfun=given.evaluations,
+                [(-search.bound, search.bound)] * len(start),
+                x0=start.clip(-search.bound, search.bound),
+                maxiter=search.evaluations,
+                maxfun=search.evaluations,
                 no_local_search=True,
                 seed=rng.key(self.seeds.noise, "annealing", self.presentations) % 2**32,
             )
         else:
-            fresh = given.method == "restarts" and self.taught > len(lesson)
+            fresh = search.method == "restarts" and self.taught > len(lesson)
             origin = self.drawn_weights(self.net.layers, self.presentations).astype(float) if fresh else start
-            found = minimize(measure, origin, jac=True, method="L-BFGS-B", options={"maxfun": given.evaluations})
+            found = minimize(measure, origin, jac=True, method="L-BFGS-B", options={"maxfun": search.evaluations})
         if found.fun < measure(start)[0]:
             self.put(found.x)

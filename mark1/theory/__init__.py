@@ -1,4 +1,4 @@
-"""Closed forms and proofs to hold the machine against."""
+"""Formulas and proofs against which the simulated machine is checked."""
 
 from mark1.theory.activity import pa, pc, recall
 from mark1.theory.bounds import cover, novikoff_bound, widest_margin

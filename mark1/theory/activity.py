@@ -18,7 +18,8 @@ def pa(excitatory: int, inhibitory: int, threshold: int, lit: float) -> float:
     Pa = sum of B(x, e, R) B(y, i, R) over all e and i with e - i >= t
     """
     _require_shares(lit=lit)
-    e, i = _binomial(excitatory, lit), _binomial(inhibitory, lit)
+    e = _binomial(excitatory, lit)
+    i = _binomial(inhibitory, lit)
     return float(np.convolve(e, i[::-1])[max(0, threshold + inhibitory) :].sum())
 
 
@@ -46,7 +47,7 @@ def pc(excitatory: int, inhibitory: int, threshold: int, lit: float, overlap: fl
 
     fires = np.subtract.outer(np.arange(excitatory + 1), np.arange(inhibitory + 1)) >= threshold
     both = (fires * (joint(excitatory) @ fires @ joint(inhibitory).T)).sum()
-    return float(both and both / pa(excitatory, inhibitory, threshold, lit))
+    return float(both / pa(excitatory, inhibitory, threshold, lit)) if both else 0.0
 
 
 def recall(active: float, units: int, patterns: int) -> float:

@@ -1,4 +1,4 @@
-"""What a lesson demands of a machine's dials, as inequalities, and whether any setting meets them all."""
+"""The inequalities that a training set imposes on a machine's dials (its weights), and whether they can all hold."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -13,7 +13,7 @@ from mark1.theory.separability import Separation, separable, signed
 
 
 class Demand(NamedTuple):
-    """Dials w serve if `rows @ w` is positive throughout."""
+    """A system of inequalities. The weights w satisfy it if every entry of `rows @ w` is positive."""
 
     rows: Any  # a sparse array
     pictures: np.ndarray  # which picture each row stands for, or -1
@@ -26,8 +26,11 @@ def demands(machine: HasPlugboard, images: Any, labels: Any) -> Iterator[Demand]
     """
     from scipy import sparse
 
-    config, classes = machine.config, machine.classes or sorted_classes(labels)
-    response, wanted, r_units = config.response, numbers_of(labels, classes), config.r_units(len(classes))
+    config = machine.config
+    classes = machine.classes or sorted_classes(labels)
+    response = config.response
+    wanted = numbers_of(labels, classes)
+    r_units = config.r_units(len(classes))
     pictures = np.arange(len(wanted))
     inputs = machine.inputs(images)
     code = config.code(len(classes))
@@ -44,7 +47,8 @@ def demands(machine: HasPlugboard, images: Any, labels: Any) -> Iterator[Demand]
         yield Demand(sparse.hstack(blocks, format="csr"), pictures)
         return
     for r in range(r_units):
-        on, own = lamp_table(code, len(classes), r_units)[wanted, r], source_set(r)
+        on = lamp_table(code, len(classes), r_units)[wanted, r]
+        own = source_set(r)
         if abs(response.threshold_v) <= response.dead_zone_v:
             yield Demand(signed(own, on), pictures)
         else:  # the dials can be scaled at will, so a fixed threshold is one more weight, which must stay positive

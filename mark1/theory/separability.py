@@ -1,11 +1,11 @@
-"""Whether any weights at all would do, decided by a linear programme.
+"""Decides whether patterns are linearly separable, by a linear programme.
 
 Write each pattern x with its wanted side y = +1 or -1 as the row a = y x. The programme is
 
     minimise s   subject to   a . w + s >= 1 for every row,   s >= 0
 
 Either s = 0, and w puts every pattern on its side; or s = 1, and the dual solution is a mixture of rows that adds up to
-nothing. Any w gives that mixture a sum of zero, so it cannot give all of its rows a positive one (Gordan's theorem).
+zero. Any w gives that mixture a sum of zero, so it cannot give all of its rows a positive one (Gordan's theorem).
 """
 
 from typing import Any, NamedTuple
@@ -51,7 +51,8 @@ def signed(patterns: Any, on: Any) -> Any:
     """The patterns as a sparse array, with those that should be off negated."""
     from scipy import sparse
 
-    rows, on = sparse.csr_array(patterns, dtype=float), np.asarray(on)
+    rows = sparse.csr_array(patterns, dtype=float)
+    on = np.asarray(on)
     if rows.ndim != 2 or not rows.shape[0] or on.shape not in ((), rows.shape[:1]):
         raise InputError("give one or more patterns as rows, and a side for each")
     return sparse.diags_array(np.broadcast_to(np.where(on > 0, 1.0, -1.0), rows.shape[0])) @ rows

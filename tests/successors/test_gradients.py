@@ -34,7 +34,9 @@ def differences(loss, values, places, step=1e-6):
 
 
 def assert_gradient_matches(learner, images, labels):
-    values, gradient, penalty = learner.values, learner.gradient(images, labels), learner.config.descent.penalty
+    values = learner.values
+    gradient = learner.gradient(images, labels)
+    penalty = learner.config.descent.penalty
 
     def loss(at):
         learner.put(at)
@@ -86,7 +88,9 @@ def test_a_wide_lstm_through_blas():
 
 
 def test_an_autoencoder():
-    layers, levels, labels = stacked(5, [3, 5], ["sigmoid"] * 2), pictures(6, 5), np.full(6, ITSELF, np.int32)
+    layers = stacked(5, [3, 5], ["sigmoid"] * 2)
+    levels = pictures(6, 5)
+    labels = np.full(6, ITSELF, np.int32)
     values = np.random.default_rng(1).normal(size=38)
 
     def loss(at):
@@ -107,7 +111,8 @@ def test_a_step_function_passes_no_gradient_down():
 
 @pytest.mark.parametrize(("activation", "classes", "count"), [("sigmoid", 2, 40), ("tanh", 3, 40), ("relu", 5, 600)])
 def test_full_batch_training_follows_scikit_learn(activation, classes, count):
-    images, labels = pictures(count, 4, 4), np.arange(count) % classes
+    images = pictures(count, 4, 4)
+    labels = np.arange(count) % classes
     network = {"network.hidden": [12, 7], "network.activation": activation}
     descent = {"descent.batch": 0, "descent.rate": 0.3, "descent.momentum": 0.8, "descent.penalty": 0.002}
     ours = built(Network, "mlp", (4, 4), classes, network | descent)
@@ -117,7 +122,8 @@ def test_full_batch_training_follows_scikit_learn(activation, classes, count):
     )  # fmt: skip
     rows = images.reshape(count, -1) / 255
     theirs.partial_fit(rows, labels, classes=range(classes))  # which makes its arrays
-    theirs.coefs_, theirs.intercepts_ = [each[:-1] for each in ours.weights], [each[-1] for each in ours.weights]
+    theirs.coefs_ = [each[:-1] for each in ours.weights]
+    theirs.intercepts_ = [each[-1] for each in ours.weights]
     del theirs._optimizer
     start = ours.values
     ours.train(images, labels, passes=50)
@@ -132,7 +138,9 @@ def test_full_batch_training_follows_scikit_learn(activation, classes, count):
 def test_batches_drops_clipping_and_a_rate_for_each_layer():
     descent = {"batch": 3, "rate": 0.5, "momentum": 0.5, "drop_every": 12, "clip": 0.05, "layer_rates": [2, 0.5]}
     learner = built(Network, "mlp", (1, 4), 3, {"network.hidden": 5, "network.activation": "tanh", "descent": descent})
-    images, labels, weights = pictures(10, 1, 4), np.arange(10) % 3, learner.weights
+    images = pictures(10, 1, 4)
+    labels = np.arange(10) % 3
+    weights = learner.weights
     learner.train(images, labels, passes=3, shuffle=False)
     steps = [0, 0]
     for start in range(0, 30, 3):
@@ -152,7 +160,9 @@ def test_a_stream_is_learned_as_elman_did():
     learner = built(
         Recurrent, "elman", (1, 1), 2, network | {"recurrence.stream": True, "descent": {"rate": 0.5, "clip": 0}}
     )
-    bits, (inner, outer), context = pictures(41, 1, 1) // 128, learner.weights, np.full(2, 0.5)
+    bits = pictures(41, 1, 1) // 128
+    inner, outer = learner.weights
+    context = np.full(2, 0.5)
     learner.train(bits[:-1], bits[1:].ravel(), passes=2)  # asked to shuffle, which a stream never is
     for bit, following in 2 * list(zip(bits.ravel()[:-1], bits.ravel()[1:], strict=True)):
         x = np.r_[bit, context, 1]
@@ -166,9 +176,11 @@ def test_a_stream_is_learned_as_elman_did():
 
 @pytest.mark.parametrize("cell", ["jordan", "lstm"])
 def test_the_way_forward_follows_the_equations(cell):
-    learner, film = built(Recurrent, cell, (1, 2), 3, {"network.hidden": 4}), pictures(5, 1, 2)
+    learner = built(Recurrent, cell, (1, 2), 3, {"network.hidden": 4})
+    film = pictures(5, 1, 2)
     *inner, outer = learner.weights
-    s, c = np.zeros(3 if cell == "jordan" else 4), 0
+    s = np.zeros(3 if cell == "jordan" else 4)
+    c = 0
     for frame in film:
         x = np.r_[frame[0] / 255, s, 1]
         if cell == "lstm":

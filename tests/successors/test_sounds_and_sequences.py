@@ -62,7 +62,8 @@ def test_24_bits_with_tags_and_a_length_that_was_never_filled_in(tmp_path):
     with wave.open(str(tmp_path / "a.wav"), "wb") as file:
         file.setparams((1, 3, RATE_HZ, 0, "NONE", ""))
         file.writeframes(b"".join(b"\0" + struct.pack("<h", each) for each in PCM))
-    content, plain = (tmp_path / "a.wav").read_bytes(), (tmp_path / "clean.wav").read_bytes()
+    content = (tmp_path / "a.wav").read_bytes()
+    plain = (tmp_path / "clean.wav").read_bytes()
     tagged = content[8:36] + b"bext" + struct.pack("<I", 4) + b"abcd" + content[36:]
     (tmp_path / "a.wav").write_bytes(b"RIFF" + struct.pack("<I", len(tagged)) + tagged)
     (tmp_path / "b.wav").write_bytes(b"RIFF\x24\xf0\xff\x7f" + plain[8:40] + b"\x00\xf0\xff\x7f" + plain[44:])

@@ -50,7 +50,9 @@ def test_too_high_a_rate_is_reported_and_can_still_be_saved(tmp_path):
 
 
 def test_the_curve_has_each_points_mean_loss_however_long_the_run():
-    learner, images, labels = built("delta", {"descent.rate": 0}), DECK.light[:3], DECK.labels[:3]
+    learner = built("delta", {"descent.rate": 0})
+    images = DECK.light[:3]
+    labels = DECK.labels[:3]
     rows = learner.train(images, labels, passes=9001).rows()
     assert len(rows) < 4097
     assert [row["loss"] for row in rows] == pytest.approx([learner.loss(images, labels)] * len(rows))

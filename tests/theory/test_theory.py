@@ -17,13 +17,15 @@ units = st.tuples(st.integers(0, 3), st.integers(0, 3), st.integers(-4, 4))
 @given(units, st.sampled_from([0, 0.1, 0.3, 0.5]), st.sampled_from([0, 0.4, 1]))
 def test_pa_and_pc_are_the_sums_over_every_way_that_the_wires_can_fall(unit, lit, overlap):
     excitatory, inhibitory, threshold = unit
-    signs, only = [1] * excitatory + [-1] * inhibitory, lit * (1 - overlap)
+    signs = [1] * excitatory + [-1] * inhibitory
+    only = lit * (1 - overlap)
     regions = {(1, 1): lit * overlap, (1, 0): only, (0, 1): only, (0, 0): 1 - lit - only}
     first = both = 0
     for places in product(regions, repeat=len(signs)):
         chance = np.prod([regions[place] for place in places])
         fires = [sum(sign * place[k] for sign, place in zip(signs, places, strict=True)) >= threshold for k in (0, 1)]
-        first, both = first + chance * fires[0], both + chance * all(fires)
+        first = first + chance * fires[0]
+        both = both + chance * all(fires)
     assert theory.pa(*unit, lit) == pytest.approx(first)
     assert theory.pc(*unit, lit, overlap) == pytest.approx(both / first if first else 0)
 
@@ -58,15 +60,18 @@ def test_104_of_the_functions_of_three_bits_are_threshold_functions():
 @given(st.integers(1, 12).flatmap(lambda n: st.tuples(arrays(bool, (n, 5)), arrays(bool, n))))
 def test_either_answer_comes_with_evidence_and_the_bound_holds_for_the_plain_rule(lesson):
     patterns, on = lesson
-    rows, found = patterns * np.where(on, 1, -1)[:, None], theory.separable(patterns, on)
+    rows = patterns * np.where(on, 1, -1)[:, None]
+    found = theory.separable(patterns, on)
     if not found:
         assert found.proof.sum() == pytest.approx(1) and found.proof @ rows == pytest.approx(0, abs=1e-9)
         assert theory.novikoff_bound(patterns, on) == inf
         return
     assert (rows @ found.weights > 0.99).all()
-    weights, corrections = np.zeros(5), 0
+    weights = np.zeros(5)
+    corrections = 0
     while (rows @ weights <= 0).any():
-        weights, corrections = weights + rows[np.argmax(rows @ weights <= 0)], corrections + 1
+        weights = weights + rows[np.argmax(rows @ weights <= 0)]
+        corrections = corrections + 1
     assert corrections <= theory.novikoff_bound(patterns, on) + 1e-6 < inf
 
 
@@ -83,7 +88,8 @@ def test_orthogonal_patterns_meet_novikoffs_bound_exactly():
 def test_a_lesson_is_solvable_just_when_the_ideal_machine_comes_to_learn_it(response):
     outcomes = set()
     for seed, count in product(range(3), (4, 9, 90)):
-        images, labels = np.random.default_rng(seed).random((count, 20, 20)) < 0.5, np.arange(count) % 3
+        images = np.random.default_rng(seed).random((count, 20, 20)) < 0.5
+        labels = np.arange(count) % 3
         machine = Machine("ideal", seed, {"association.units": 18, "association.threshold": 1, "response": response})
         found = theory.solvable(machine, images, labels)
         machine.train(images, labels, passes=3000)

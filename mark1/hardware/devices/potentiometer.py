@@ -41,10 +41,10 @@ class Potentiometers(DeviceArray):
             used = banks, layout.size
             self.gains = saved.take("motors.gains", np.int32, self.stuck.shape, 1, 8 * NOMINAL_GAIN)
             shafts = saved.take("potentiometers.shafts", np.int64, used, -MAX_MICROVOLTS, MAX_MICROVOLTS)
-            self._stand_at(shafts, saved.take("motors.slack", np.int32, used))
+            self._set_shafts(shafts, saved.take("motors.slack", np.int32, used))
         else:
             self.gains = self._drawn_gains()
-            self._stand_at(self._starting_values(banks))
+            self._set_shafts(self._starting_values(banks))
 
     def arrays(self) -> dict[str, np.ndarray]:
         return super().arrays() | {"motors.gains": self.gains}
@@ -53,7 +53,7 @@ class Potentiometers(DeviceArray):
         return {"potentiometers.shafts": self.shafts, "motors.slack": self.slack}
 
     def restore_moving_arrays(self, arrays: dict[str, np.ndarray]) -> None:
-        self._stand_at(arrays["potentiometers.shafts"], arrays["motors.slack"])
+        self._set_shafts(arrays["potentiometers.shafts"], arrays["motors.slack"])
 
     def copy(self) -> Self:
         twin = super().copy()
@@ -137,11 +137,12 @@ class Potentiometers(DeviceArray):
         self._measure_peak()
 
     def wait(self, cycles: float, key: int) -> None:
-        if decay := decay_over(self.config.potentiometers.decay, cycles):
+        decay = decay_over(self.config.potentiometers.decay, cycles)
+        if decay:
             decay_each(self._view.state, self._view.law._replace(decay=decay), key)
 
     def set_values(self, values: np.ndarray) -> None:
-        self._stand_at(np.where(self.stuck[: self.banks], self.shafts, values), self.slack)
+        self._set_shafts(np.where(self.stuck[: self.banks], self.shafts, values), self.slack)
 
     def program(self, values: np.ndarray, key: int) -> int:
         """Each motor runs once, for as long as a nominal motor would need."""
@@ -151,7 +152,7 @@ class Potentiometers(DeviceArray):
         gaps = values - self.shafts
         self.allow_part_pulses()
         self._drive(np.rint(gaps * (1 + np.sign(gaps) * motors.asymmetry)), key)
-        self._stand_at(self.shafts, self.slack)
+        self._set_shafts(self.shafts, self.slack)
         return round(float(np.abs(gaps).max()) / motors.speed_v_s + motors.delay_s * MICRO)
 
     def use(self, banks: int, reset: bool) -> None:
@@ -161,22 +162,22 @@ class Potentiometers(DeviceArray):
         kept = min(banks, self.banks)
         if self._peak or shafts.any():
             np.copyto(shafts[:kept], self.shafts[:kept], where=self.stuck[:kept] if reset else True)
-        self._stand_at(shafts)
+        self._set_shafts(shafts)
 
     def stick(self, mask: np.ndarray) -> None:
         super().stick(mask)
-        self._stand_at(self.shafts, self.slack)
+        self._set_shafts(self.shafts, self.slack)
 
     def reconfigure(self, config: DeviceConfig, seeds: Seeds, layout: Layout) -> None:
         same_gains = (self.config.motors.spread, self.seeds.tolerances) == (config.motors.spread, seeds.tolerances)
         super().reconfigure(config, seeds, layout)
         if not same_gains:
             self.gains = self._drawn_gains()
-        self._stand_at(self.shafts, self.slack)
+        self._set_shafts(self.shafts, self.slack)
 
     # The kernels' two forms
 
-    def _stand_at(self, shafts: np.ndarray, slack: Any = 0, part_pulses: bool = False) -> None:
+    def _set_shafts(self, shafts: np.ndarray, slack: Any = 0, part_pulses: bool = False) -> None:
         """Put the shafts at these places. They are counted in whole pulses if that loses nothing."""
         self.banks = len(shafts)
         law = law_of(self.config)
@@ -211,7 +212,7 @@ class Potentiometers(DeviceArray):
 
     def allow_part_pulses(self) -> None:
         if self._counts_whole_pulses:
-            self._stand_at(self.shafts, part_pulses=True)
+            self._set_shafts(self.shafts, part_pulses=True)
 
     def kernel_view(self) -> KernelView:
         return self._view

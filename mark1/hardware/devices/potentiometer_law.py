@@ -50,7 +50,8 @@ class IdealState(NamedTuple):
 
 
 def law_of(config: DeviceConfig) -> Law:
-    motors, dials = config.motors, config.potentiometers
+    motors = config.motors
+    dials = config.potentiometers
     high = round(dials.range_v * MICRO) or MAX_MICROVOLTS
     return Law(
         low=0 if dials.stop_at_zero else -high,
@@ -64,7 +65,8 @@ def law_of(config: DeviceConfig) -> Law:
 
 def travel_of(config: DeviceConfig) -> np.ndarray:
     """A nominal motor's drive, up and down, after each tick of a pulse."""
-    motors, clock = config.motors, config.clock
+    motors = config.motors
+    clock = config.clock
     running_us = np.maximum(0, np.arange(clock.ticks.reinforce + 1) * clock.tick_us - round(motors.delay_s * MICRO))
     speeds = motors.speed_v_s * config.pulse_rate * np.array([1 + motors.asymmetry, 1 - motors.asymmetry])
     return np.rint(running_us[:, None] * speeds).astype(np.int64)

@@ -58,9 +58,13 @@ def _present(
     response: Response, trainer: Trainer, first: int, ticks: int, work: np.ndarray, record: Record,
 ) -> None:  # fmt: skip
     panel = Panel(work[0], work[1], work[2], work[3], work[4], work[5], work[6], work[7])
-    last, whole_pulse = len(rows) - 1, len(travel) - 1
+    last = len(rows) - 1
+    whole_pulse = len(travel) - 1
     for n in range(len(rows)):
-        row, target, pulses, stamp = np.uint32(rows[n]), labels[n], 0, draw(trainer.key, first + n)
+        row = np.uint32(rows[n])
+        target = labels[n]
+        pulses = 0
+        stamp = draw(trainer.key, first + n)
         fetch(activity, rows[min(n + 2, last)], rows[min(n + 12, last)])
         if response.mean or trainer.system != ALPHA:
             count_active(activity, row, response.units, panel)
@@ -97,7 +101,7 @@ def learn(
     `travel[t]` is a motor's drive up and down after t ticks of a pulse. `ticks` is ALL_TICKS, or cuts reinforcement
     short so that the dials can be watched as they turn.
     """
-    # The same code twice over: given the usual settings as constants, the compiler drops a third of its time.
+    # `_present` is compiled twice. With the usual settings as constants, it takes a third less time.
     one_lamp = Response(1, 2, BINARY, False, response.threshold, response.dead_zone, response.scale)
     usual = Trainer(CORRECTIVE, 1, ALPHA, True, trainer.margin, 0, 0, trainer.key)
     if (

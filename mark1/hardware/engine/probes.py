@@ -63,19 +63,21 @@ class Probe:
             raise InputError(f"should be 0 or more, not {presentations}", key="presentations")
         if indices is not None and not len(indices):
             raise InputError("give one or more, or None for all", key="indices")
-        self.every, self.indices = every, None if indices is None else list(indices)
-        self._left, self._held = presentations, 0
+        self.every = every
+        self.indices = None if indices is None else list(indices)
+        self._left = presentations
+        self._held = 0
         self._blocks: list[Table] = []
         self._fit(machine)
         self._attach(machine)
 
     def _attach(self, machine: Any) -> None:
         self._machine = machine
-        machine.listeners = [*machine.listeners, self._take]
+        machine.listeners = [*machine.listeners, self._record_block]
 
     def close(self) -> None:
         self._left = 0
-        self._machine.listeners = [tap for tap in self._machine.listeners if tap != self._take]
+        self._machine.listeners = [listener for listener in self._machine.listeners if listener != self._record_block]
 
     def __enter__(self) -> Self:
         return self
@@ -143,11 +145,11 @@ class Probe:
     def reserve(self, presentations: int) -> int:
         """Make room for those of these presentations that will be recorded, and say how many that is."""
         count = presentations if self._left is None else min(presentations, self._left)
-        self._hold(count * (sum(self._machine.config.clock.ticks) if self.every == "tick" else 1))
+        self._reserve_rows(count * (sum(self._machine.config.clock.ticks) if self.every == "tick" else 1))
         self._left = None if self._left is None else self._left - count
         return count
 
-    def _hold(self, rows: int) -> None:
+    def _reserve_rows(self, rows: int) -> None:
         held = self._held + rows * (len(_COUNTERS) + sum(prod(self._shape(part)) for part in self.parts))
         if held > MAX_NUMBERS:
             raise InputError(
@@ -156,22 +158,25 @@ class Probe:
             )
         self._held = held
 
-    def _take(self, twin: Any, frames: Frames, order: np.ndarray, labels: np.ndarray) -> None:
+    def _record_block(self, twin: Any, frames: Frames, order: np.ndarray, labels: np.ndarray) -> None:
         self._fit(twin)
         count = self.reserve(len(order))
         if not has_plugboard(twin):
-            step, record = 1, self._devices_only
+            step = 1
+            record = self._devices_only
         elif self.every == "tick":
-            step, record = 1, self._by_tick
+            step = 1
+            record = self._by_tick
         else:
-            step, record = twin.pipeline.block, self._by_presentation
+            step = twin.pipeline.block
+            record = self._by_presentation
         for start in range(0, count, step):
             block = slice(start, min(count, start + step))
             self._blocks.append(record(twin, frames, order[block], labels[block]))
         if self._left == 0:
             self.close()
 
-    def _kept(self, part: str, rows: np.ndarray) -> np.ndarray:
+    def _selected(self, part: str, rows: np.ndarray) -> np.ndarray:
         """Rows of a part's members, in its own shape or cut down to `indices`."""
         rows = rows.reshape(len(rows), -1)[:, : prod(self._shapes[part])]
         return rows.reshape(-1, *self._shapes[part]) if self.indices is None else rows[:, self.indices]
@@ -181,23 +186,28 @@ class Probe:
         first = twin.presentations
         answers, pulses = twin.present(frames, order, labels)
         counters = np.array([first]), np.array([twin.time_s]), labels.copy(), answers, pulses
-        parts = {part: self._kept(part, _volts(twin, twin.devices, part)[None]) for part in self.parts}
+        parts = {part: self._selected(part, _volts(twin, twin.devices, part)[None]) for part in self.parts}
         return dict(zip(_COUNTERS, counters, strict=True)) | parts
 
     def _by_presentation(self, twin: Any, frames: Frames, order: np.ndarray, labels: np.ndarray) -> Table:
-        config, count, first = twin.config, len(order), twin.presentations
-        cells, before = config.photocells.cells, twin.copy()
+        config = twin.config
+        count = len(order)
+        first = twin.presentations
+        cells = config.photocells.cells
+        before = twin.copy()
         seen, activity, record = twin.trace(frames, order, labels)
         ticks = np.cumsum(
             sum(config.clock.ticks) + config.clock.ticks.reinforce * np.maximum(0, record.pulses - np.int64(1))
         )
         times = (before.time_us + ticks * config.clock.tick_us) / MICRO
-        table = dict(zip(_COUNTERS, (first + np.arange(count), times, labels.copy(), *record[:2]), strict=True))
+        table = dict(
+            zip(_COUNTERS, (first + np.arange(count), times, labels.copy(), record.answers, record.pulses), strict=True)
+        )
 
         def levels() -> Iterator[np.ndarray]:
             for row in range(count):
                 before.photocells.expose(frames, order[row : row + 1], first + row)
-                yield self._kept("cells", before.photocells.state[None] / FULL)
+                yield self._selected("cells", before.photocells.state[None] / FULL)
 
         readers = {
             "light": lambda: frames.light[order] * np.uint8(255 if frames.binary else 1),
@@ -208,14 +218,15 @@ class Probe:
             "lamps": lambda: record.lamps.astype(np.int8),
             "orders": lambda: record.orders.astype(np.int8),
         }
-        table |= {part: self._kept(part, readers[part]()) for part in self.parts if part in readers}
+        table |= {part: self._selected(part, readers[part]()) for part in self.parts if part in readers}
         if "cells" in self.parts:
             table["cells"] = np.concatenate(list(levels()))
         return table | self._dials(before, activity, labels, record)
 
     def _dials(self, twin: Any, activity: Any, labels: np.ndarray, record: Record) -> Table:
         """The dials after each presentation. They stand still between corrections, so they are read once for each."""
-        parts, count = [part for part in self.parts if part in self._device_parts], len(labels)
+        parts = [part for part in self.parts if part in self._device_parts]
+        count = len(labels)
         if not parts:
             return {}
         moved = (record.pulses > 0) | twin.devices.changes_with_time
@@ -230,8 +241,9 @@ class Probe:
         return table
 
     def _by_tick(self, twin: Any, frames: Frames, order: np.ndarray, labels: np.ndarray) -> Table:
-        shown, tick_us = Presentation(twin, frames, int(order[0]), int(labels[0])), twin.config.clock.tick_us
-        self._hold(shown.ticks - sum(twin.config.clock.ticks))
+        shown = Presentation(twin, frames, int(order[0]), int(labels[0]))
+        tick_us = twin.config.clock.tick_us
+        self._reserve_rows(shown.ticks - sum(twin.config.clock.ticks))
         ticks = np.arange(1, shown.ticks + 1)
         phases = np.array([shown.phase_at(tick) for tick in ticks.tolist()])
         counters: Any = (
@@ -256,14 +268,14 @@ class Probe:
         for part in self.parts:
             if part in steady:
                 state, holds, otherwise = steady[part]
-                kept = self._kept(part, state[None])
+                kept = self._selected(part, state[None])
                 table[part] = np.where(holds.reshape(-1, *[1] * (kept.ndim - 1)), kept, otherwise)
             else:
                 states = (
                     shown.cells_at(t) if part == "cells" else _volts(twin, shown.devices_at(t), part)
                     for t in ticks.tolist()
                 )
-                table[part] = np.concatenate([self._kept(part, state[None]) for state in states])
+                table[part] = np.concatenate([self._selected(part, state[None]) for state in states])
         twin.present(frames, order, labels)
         return table | {"tick": ticks, "phase": phases}
 

@@ -45,9 +45,10 @@ def _add_bits(bits: Bits, row: int, dials: Any, r_units: int, panel: Panel) -> N
     for r in range(r_units):
         even = odd = filled(0, dials.values.dtype)
         for word in range(bits.members.shape[1]):
-            at, mine = 64 * word, bits.active[row, word] & bits.members[r, word]
-            even = even + _quarter(dials, at, mine, 0) + _quarter(dials, at, mine, 2)
-            odd = odd + _quarter(dials, at, mine, 1) + _quarter(dials, at, mine, 3)
+            at = 64 * word
+            members = bits.active[row, word] & bits.members[r, word]
+            even = even + _quarter(dials, at, members, 0) + _quarter(dials, at, members, 2)
+            odd = odd + _quarter(dials, at, members, 1) + _quarter(dials, at, members, 3)
         panel.sums[r] = total(even + odd)
 
 
@@ -62,12 +63,17 @@ def _count_bits(bits: Bits, row: int, r_units: int, panel: Panel) -> None:
 def _reinforce_bits(bits: Bits, row: int, dials: Any, law: Any, r_units: int, panel: Panel, stamp: int) -> None:
     for r in range(r_units):
         if panel.drive[r] or panel.idle_drive[r]:
-            drive, idle = filled(panel.drive[r], dials.values.dtype), panel.idle_drive[r]
+            drive = filled(panel.drive[r], dials.values.dtype)
+            idle = panel.idle_drive[r]
             for word in range(bits.members.shape[1]):
-                active, mine = bits.active[row, word], bits.members[r, word]
+                active = bits.active[row, word]
+                members = bits.members[r, word]
                 for quarter in range(4):
-                    at, shift = 64 * word + WIDTH * quarter, np.uint64(WIDTH * quarter)
-                    drive_lanes(dials, law, at, where(mine >> shift, where(active >> shift, drive, idle), 0), stamp, at)
+                    at = 64 * word + WIDTH * quarter
+                    shift = np.uint64(WIDTH * quarter)
+                    drive_lanes(
+                        dials, law, at, where(members >> shift, where(active >> shift, drive, idle), 0), stamp, at
+                    )
 
 
 def _fetch_bits(bits: Bits, soon: int, later: int) -> None:
@@ -75,7 +81,8 @@ def _fetch_bits(bits: Bits, soon: int, later: int) -> None:
 
 
 def _add_lists(lists: Lists, row: int, dials: Any, r_units: int, panel: Panel) -> None:
-    units, lanes = lists.units[lists.starts[row] : lists.starts[row + 1]], dials.values.shape[1]
+    units = lists.units[lists.starts[row] : lists.starts[row + 1]]
+    lanes = dials.values.shape[1]
     for first in range(0, r_units, WIDTH):
         even = odd = filled(0, dials.values.dtype)  # two chains of additions, so that neither waits for the last
         for pair in range(len(units) // 2):
@@ -92,15 +99,20 @@ def _count_lists(lists: Lists, row: int, r_units: int, panel: Panel) -> None:
 
 
 def _reinforce_lists(lists: Lists, row: int, dials: Any, law: Any, r_units: int, panel: Panel, stamp: int) -> None:
-    units, (size, lanes) = lists.units[lists.starts[row] : lists.starts[row + 1]], dials.values.shape
+    units = lists.units[lists.starts[row] : lists.starts[row + 1]]
+    size, lanes = dials.values.shape
     for first in range(0, r_units, WIDTH):
         drive = cast(load(panel.drive, first), dials.values.dtype)
         idle = cast(load(panel.idle_drive, first), dials.values.dtype)
-        everyone, n, unit = idle != 0, 0, 0
-        while n < len(units) or (everyone and unit < size):
+        drives_idle_units = idle != 0
+        n = 0
+        unit = 0
+        while n < len(units) or (drives_idle_units and unit < size):
             push = idle
-            if n < len(units) and (not everyone or units[n] == unit):
-                push, unit, n = drive, units[n], n + 1
+            if n < len(units) and (not drives_idle_units or units[n] == unit):
+                push = drive
+                unit = units[n]
+                n += 1
             drive_lanes(dials, law, unit * lanes + first, push, stamp, NUMBERS_PER_UNIT * unit + first)
             unit += 1
 
@@ -127,7 +139,8 @@ def _add_levels(levels: Levels, row: int, dials: Any, r_units: int, panel: Panel
 
 
 def _count_levels(levels: Levels, row: int, r_units: int, panel: Panel) -> None:
-    slots, count = levels.grey.shape[1], 0
+    slots = levels.grey.shape[1]
+    count = 0
     for at in range(0, slots, WIDTH):
         count += count_bits(load(levels.grey, row * slots + at) != 0)
     for r in range(r_units):
@@ -156,16 +169,18 @@ count_active = by_type({Bits: _count_bits, Lists: _count_lists, Levels: _count_l
 reinforce = by_type({Bits: _reinforce_bits, Lists: _reinforce_lists, Levels: _reinforce_levels})
 """Run the motors of active units by `panel.drive`, and of the others by `panel.idle_drive`."""
 fetch = by_type({Bits: _fetch_bits, Lists: _fetch_lists, Levels: _fetch_levels})
-"""Ask memory for two rows that are coming up, since shuffled rows defeat its own guess."""
+"""Prefetch two rows that are coming up, because the processor cannot predict a shuffled order."""
 
 
 @kernel
 def _list_bits(active: np.ndarray, words: int, starts: np.ndarray, units: np.ndarray) -> None:
+    """Turn rows of bits into the `starts` and `units` of `Lists`. `units` needs room for four more than it gets."""
     end = starts[0]
     for row in range(len(active)):
         for word in range(words):
             bits = active[row, word]
-            at, end = np.uint64(end), end + count_bits(bits)
+            at = np.uint64(end)
+            end = end + count_bits(bits)
             # Four at a time, wanted or not, as a branch on each bit would mostly be guessed wrong.
             while True:
                 for ahead in range(4):
@@ -179,13 +194,15 @@ def _list_bits(active: np.ndarray, words: int, starts: np.ndarray, units: np.nda
 
 def as_lists(blocks: Iterable[np.ndarray], pictures: int, slots: int) -> tuple[np.ndarray, np.ndarray]:
     """The `starts` and `units` of blocks of activity bits, which hold this many pictures between them."""
-    starts, units, done = np.zeros(pictures + 1, np.int64), np.empty(0, np.uint32), 0
+    starts = np.zeros(pictures + 1, np.int64)
+    units = np.empty(0, np.uint32)
+    done = 0
     for active in blocks:
         used = starts[done]
         needed = used + int(np.bitwise_count(active).sum(dtype=np.int64)) + 4
         if needed > len(units):
-            hoped = int(needed * pictures / (done + len(active)) * (1.25 if len(active) < pictures else 1))
-            units, old = np.empty(max(needed, hoped), np.uint32), units
+            estimate = int(needed * pictures / (done + len(active)) * (1.25 if len(active) < pictures else 1))
+            units, old = np.empty(max(needed, estimate), np.uint32), units
             units[:used] = old[:used]
         _list_bits(active, slots // 64, starts[done:], units)
         done += len(active)
