@@ -26,7 +26,8 @@ def python(*words: object, **environment: str) -> None:
 def measure(data: Path | None) -> Iterator[Row]:
     yield Row("`mark1 --help`", best(lambda: python("-m", "mark1", "--help")))
     yield Row("`mark1 list`", best(lambda: python("-m", "mark1", "list")))
-    letters, script = ("-m", "mark1", "run", "letters"), best(lambda: python("-c", _SCRIPT))
+    letters = ("-m", "mark1", "run", "letters")
+    script = best(lambda: python("-c", _SCRIPT))
     yield Row("`mark1 run letters`", best(lambda: python(*letters)), "a script of the same size", script)
     with tempfile.TemporaryDirectory() as folder:
         yield Row("The same with `--out` and its report", best(lambda: python(*letters, "--out", folder), 3))

@@ -26,8 +26,11 @@ class Row(NamedTuple):
 def _shown(seconds: float | str | None) -> str:
     if seconds is None or isinstance(seconds, str):
         return seconds or ""
-    unit, size = ("s", 1) if seconds >= 0.9995 else ("ms", 1e-3) if seconds >= 0.0009995 else ("µs", 1e-6)
-    return f"{seconds / size:.3g} {unit}"
+    if seconds >= 0.9995:
+        return f"{seconds:.3g} s"
+    if seconds >= 0.0009995:
+        return f"{seconds / 1e-3:.3g} ms"
+    return f"{seconds / 1e-6:.3g} µs"
 
 
 def best(work: Callable[..., object], repeats: int = 5, fresh: Callable[[], object] | None = None) -> float:

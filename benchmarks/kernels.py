@@ -15,6 +15,7 @@ import peer
 from mark1 import Machine
 from mark1.compute import rng
 from mark1.compute.lanes import aligned_zeros, filled, load, total
+from mark1.hardware.engine.learn_kernel import new_record
 
 COUNT = 60_000
 
@@ -40,7 +41,8 @@ def measure(data: Path | None) -> Iterator[Row]:
         )
 
     whole, digits = peer.digits(data)
-    binary, order = peer.central(whole) > 127, rng.shuffles(1, COUNT)[0]
+    binary = peer.central(whole) > 127
+    order = rng.shuffles(1, COUNT)[0]
     machine = Machine("mark1")
     frames = machine.frames(binary)
     yield row("Sense, `mark1`", best(lambda: machine.photocells.expose(frames, order, 0)), 25 * 9)
@@ -59,9 +61,10 @@ def _learning(binary: np.ndarray, digits: np.ndarray, order: np.ndarray, row: Ca
         activity = machine.pipeline.looked_at(
             machine.photocells, machine.frames(binary), np.arange(COUNT, dtype=np.int32)
         )
-        arguments = activity, order, labels[order].astype(np.int32), machine.new_record(COUNT)
+        record = new_record(COUNT, machine.r_units)
+        arguments = activity, order, labels[order].astype(np.int32), record
         seconds = best(lambda twin: twin.respond_to(*arguments), fresh=machine.copy)  # noqa: B023
-        corrected = np.mean(arguments[-1].pulses > 0)
+        corrected = np.mean(record.pulses > 0)
         summed = {"ideal": 32, "mark1": 64}.get(name) or machine.associate(binary[:2000]).sum(axis=1).mean()
         turned = 32 * 9 if name == "mark1" else 2 * summed
         yield row(f"Learn, `{name}`, {corrected:.0%} corrected", seconds, summed + corrected * turned)

@@ -105,7 +105,8 @@ def write_pages(deck: Deck, folder: Path, random: np.random.Generator) -> list[P
         ink[top : top + side, left : left + side] = Image.fromarray(digit).resize(
             (side, side), Image.Resampling.BICUBIC
         )
-        turn, (y, x) = random.uniform(0, 2 * np.pi), np.mgrid[-1 : 1 : height * 1j, -1 : 1 : width * 1j]
+        turn = random.uniform(0, 2 * np.pi)
+        (y, x) = np.mgrid[-1 : 1 : height * 1j, -1 : 1 : width * 1j]
         light = random.uniform(160, 195) + random.uniform(20, 45) * (x * np.cos(turn) + y * np.sin(turn))
         page = light * (1 - random.uniform(0.6, 0.9) * ink / 255) + random.normal(0, 3, ink.shape)
         paths.append(folder / label / f"{number}.jpg")

@@ -67,7 +67,8 @@ def on_alphabet(folder: Path) -> list[float]:
     file = folder.with_suffix(".yaml")
     file.write_text(scenario_for(folder, file).text)
     run = Run(load_plan(file)).finish(steps=2)
-    exam, plain = run.deck("exam"), make_deck(StimulusSet(folder=folder, split="lesson"))
+    exam = run.deck("exam")
+    plain = make_deck(StimulusSet(folder=folder, split="lesson"))
     scores = [run.results[1].summary["accuracy"]]
     for lesson in plain, run.deck("lesson"):
         peer = SVC().fit(lesson.light.reshape(len(lesson), -1) / 255, lesson.labels)

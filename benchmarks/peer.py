@@ -22,7 +22,8 @@ def digits(data: Path | None) -> tuple[np.ndarray, np.ndarray]:
         files = {"idx": next(data.glob("train-images*")), "labels": next(data.glob("train-labels*"))}
         deck = make_deck(StimulusSet.model_validate(files), (28, 28), 1, "digits")
         return deck.light, deck.labels.astype(int)
-    random, small = np.random.default_rng(1), load_digits()
+    random = np.random.default_rng(1)
+    small = load_digits()
     picks = random.integers(len(small.images), size=60_000)
     large = np.kron(small.images * (255 / 16), np.ones((2, 2))).astype(np.uint8)
     pictures = np.zeros((60_000, 28, 28), np.uint8)
@@ -37,7 +38,8 @@ def central(pictures: np.ndarray) -> np.ndarray:
 
 def associate(lit: np.ndarray, wiring: np.ndarray, threshold: int, by_csr: bool, to_csr: bool) -> object:
     """`(S @ wiring) >= threshold` in blocks, by float32 BLAS or SciPy CSR, as a dense or CSR float32 matrix."""
-    lit, units = lit.reshape(len(lit), -1), wiring.shape[1]
+    lit = lit.reshape(len(lit), -1)
+    units = wiring.shape[1]
     matrix = sparse.csr_array(wiring.T) if by_csr else wiring.astype(np.float32)
     dense = np.empty((0 if to_csr else len(lit), units), np.float32)
     columns, counts = [], [[0]]
@@ -54,7 +56,8 @@ def associate(lit: np.ndarray, wiring: np.ndarray, threshold: int, by_csr: bool,
             dense[start : start + 256] = active
     if not to_csr:
         return dense
-    indices, starts = np.concatenate(columns), np.cumsum(np.concatenate(counts), dtype=np.int32)
+    indices = np.concatenate(columns)
+    starts = np.cumsum(np.concatenate(counts), dtype=np.int32)
     return sparse.csr_matrix((np.ones(len(indices), np.float32), indices, starts), (len(lit), units))
 
 
@@ -66,8 +69,10 @@ def fastest(
     machine: Machine, lit: Callable[[], np.ndarray], labels: np.ndarray, learn: Callable[[object, np.ndarray], object]
 ) -> tuple[str, float]:
     """The quickest of the peer's four routes on this machine's wiring, picked on a tenth of the pictures."""
-    wiring, threshold = machine.plugboard.matrix(machine.config.photocells.cells), machine.config.association.threshold
-    sample, dense_fits = lit()[: max(256, len(labels) // 10)], wiring.shape[1] * len(labels) < 3e8
+    wiring = machine.plugboard.matrix(machine.config.photocells.cells)
+    threshold = machine.config.association.threshold
+    sample = lit()[: max(256, len(labels) // 10)]
+    dense_fits = wiring.shape[1] * len(labels) < 3e8
 
     def route(pictures: np.ndarray, by_csr: bool, to_csr: bool) -> None:
         learn(associate(pictures, wiring, threshold, by_csr, to_csr), labels[: len(pictures)])

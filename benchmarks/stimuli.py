@@ -50,17 +50,19 @@ def camera(pictures: np.ndarray, labels: np.ndarray, folder: Path) -> Iterator[R
     )
     yield Row("Fit 60,000 pictures of 28 x 28 to the retina", ours, "Pillow", theirs)
 
-    letters, cards = StimulusSet(letters="EX", count=200, shift=3), [draw_text(each, RETINA) for each in "EX"]
-    chance = np.random.default_rng(1)
-    theirs = best(lambda: np.array([ndimage.shift(card, chance.integers(-3, 4, 2), order=0) for card in cards * 100]))
+    letters = StimulusSet(letters="EX", count=200, shift=3)
+    cards = [draw_text(each, RETINA) for each in "EX"]
+    random = np.random.default_rng(1)
+    theirs = best(lambda: np.array([ndimage.shift(card, random.integers(-3, 4, 2), order=0) for card in cards * 100]))
     yield Row("200 shifted letters", best(lambda: make_deck(letters, RETINA, 1, ""), 50), "SciPy", theirs)
 
     def distorted(picture: np.ndarray) -> np.ndarray:
-        turn, scale = np.radians(chance.uniform(-15, 15)), chance.uniform(0.9, 1.1)
+        turn = np.radians(random.uniform(-15, 15))
+        scale = random.uniform(0.9, 1.1)
         matrix = np.array([[np.cos(turn), -np.sin(turn)], [np.sin(turn), np.cos(turn)]]) / scale
-        offset = 13.5 - matrix @ (9.5 + chance.integers(-2, 3, 2))
+        offset = 13.5 - matrix @ (9.5 + random.integers(-2, 3, 2))
         light = ndimage.gaussian_filter(ndimage.affine_transform(picture, matrix, offset, RETINA, order=1), 0.6)
-        return np.where(chance.random(RETINA) < 0.02, ~light, light)
+        return np.where(random.random(RETINA) < 0.02, ~light, light)
 
     np.savez(folder / "set.npz", pictures, labels)
     source = {"npz": folder / "set.npz", "crop": 20}
@@ -72,7 +74,8 @@ def camera(pictures: np.ndarray, labels: np.ndarray, folder: Path) -> Iterator[R
     def viewed() -> list[np.ndarray]:
         views = [pictures[:, 4 - y : 24 - y, 4 - x : 24 - x].copy() for x, y in SHIFTS]
         for lean in np.tan(np.radians(SKEWS)):
-            matrix, offset = [[1, 0, 0], [0, 1, 0], [0, lean, 1]], (0, 4, 4 - 9.5 * lean)
+            matrix = [[1, 0, 0], [0, 1, 0], [0, lean, 1]]
+            offset = (0, 4, 4 - 9.5 * lean)
             views.append(ndimage.affine_transform(pictures, matrix, offset, (len(pictures), *RETINA), order=1))
         return views
 
@@ -103,7 +106,8 @@ def files(pictures: np.ndarray, labels: np.ndarray, folder: Path) -> Iterator[Ro
 
 
 def photographs(folder: Path) -> Iterator[Row]:
-    ink, path = np.pad(draw_text("R", (800, 800)), [(1000, 1224), (2000, 1232)]), folder / "photograph.jpg"
+    ink = np.pad(draw_text("R", (800, 800)), [(1000, 1224), (2000, 1232)])
+    path = folder / "photograph.jpg"
     page = np.linspace(240, 170, 4032) * (1 - ink / 300) + np.random.default_rng(1).normal(0, 3, ink.shape)
     Image.fromarray(page.clip(0, 255).astype(np.uint8)).convert("RGB").save(path, quality=90)
     ours = best(lambda: light_of_file(path, None, RETINA))

@@ -57,7 +57,8 @@ def measure(data: Path | None) -> Iterator[Row]:
             )
             for part in ("train", "t10k")
         )
-        network, started = Network("mlp-mnist"), time.perf_counter()
+        network = Network("mlp-mnist")
+        started = time.perf_counter()
         network.train(mnist.light, mnist.labels, passes=15)
         seconds = time.perf_counter() - started
         yield Row(f"MNIST on `mlp-mnist`, 15 passes, to {network.score(exam.light, exam.labels):.1%}", seconds)

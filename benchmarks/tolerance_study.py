@@ -9,7 +9,7 @@ from mark1.sweeps import Sweep, run_sweep
 from mark1.sweeps.summary import Mean, mean_of, means_of
 
 SEEDS = 50
-HARM = 0.02  # a fault hurts once it costs more accuracy than this, against the sound twin
+HARM = 0.02  # a fault hurts once it costs more accuracy than this, against the same machine without it
 TASKS = "tolerance-letters", "tolerance-digits"
 WAYS = "trained", "programmed"
 VOLTS = 0, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10
@@ -30,7 +30,8 @@ LEVELS = {
 def study(task: str, key: str) -> tuple[dict[str, list[Mean]], dict[str, str]]:
     """Each way's accuracy at every level, and the first level that hurts."""
     sweep = Sweep(load_plan(task), {key: LEVELS[key]}, SEEDS)
-    rows, onsets = run_sweep(sweep), {}
+    rows = run_sweep(sweep)
+    onsets = {}
     for way in WAYS:
         losses = [row["accuracy.sound"] - row[f"accuracy.{way}"] for row in rows]
         means = [mean_of(losses[start : start + SEEDS]) for start in range(0, len(rows), SEEDS)]
@@ -50,7 +51,7 @@ def draw(curves: dict[str, dict[str, list[Mean]]]) -> str:
         for axes, (key, ways) in zip(figure.subplots(4, 2, sharey=True).flat, curves.items(), strict=True):
             places = [f"{level:g}" for level in LEVELS[key]]
             for colour, style, (way, means) in zip(plots.COLOURS, ("o-", "s--"), ways.items(), strict=False):
-                mean, low, high = ([100 * each[part] for each in means] for part in (1, 2, 3))
+                mean, low, high = ([100 * getattr(each, part) for each in means] for part in ("mean", "low", "high"))
                 axes.plot(places, mean, style, color=colour, markersize=3, label=way)
                 axes.fill_between(places, low, high, color=colour, alpha=0.15, linewidth=0)
             axes.set(xlabel=key, ylim=(-2, 102))
@@ -62,13 +63,14 @@ def draw(curves: dict[str, dict[str, list[Mean]]]) -> str:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("figure", type=Path, nargs="?", help="an SVG file to write")
-    figure, curves = parser.parse_args().figure, {}
+    figure = parser.parse_args().figure
+    curves = {}
     print(
         "| Fault | Letters, trained | Letters, programmed | Digits, trained | Digits, programmed |\n" + "|---" * 5 + "|"
     )
     for key in LEVELS:
         found = [study(task, key) for task in TASKS]
-        curves[key] = found[0][0]
+        curves[key], _ = found[TASKS.index("tolerance-letters")]
         print(f"| `{key}` |", " | ".join(onsets[way] for _, onsets in found for way in WAYS), "|", flush=True)
     for task, (ways, _) in zip(TASKS, found, strict=True):
         print(f"{task} with no fault: {ways['trained'][0].mean:.1%}")

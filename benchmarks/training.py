@@ -33,7 +33,8 @@ def compared(
 
 def headline(data: Path | None) -> Iterator[Row]:
     whole, digits = peer.digits(data)
-    binary, odd = peer.central(whole) > 127, digits % 2
+    binary = peer.central(whole) > 127
+    odd = digits % 2
     yield compared("`ideal`, two classes, ten passes", "ideal", binary, odd, 10)
     yield compared("`mark1`, every imperfection, two classes, one pass", "mark1", binary, odd, 1)
     units = {"association.units": 16_000}
@@ -43,8 +44,10 @@ def headline(data: Path | None) -> Iterator[Row]:
 def measure(data: Path | None) -> Iterator[Row]:
     yield from headline(data)
     whole, digits = peer.digits(data)
-    grey, odd = peer.central(whole), digits % 2
-    binary, random = grey > 127, np.random.default_rng(1)
+    grey = peer.central(whole)
+    odd = digits % 2
+    binary = grey > 127
+    random = np.random.default_rng(1)
 
     def shrunk(pictures: np.ndarray) -> np.ndarray:
         edges = np.arange(21) * 1.4
@@ -94,7 +97,8 @@ def _answering(binary: np.ndarray, odd: np.ndarray) -> Iterator[Row]:
     model = Perceptron().partial_fit(active(binary[0]), odd[:1], classes=[0, 1])
     theirs = peer.fastest(machine, lambda: binary, odd, lambda each, _: model.predict(each))
     yield Row("`mark1`, `predict` for 60,000", best(lambda: machine.predict(binary)), *theirs)
-    ours, its = best(lambda: machine.predict(binary[:1]), 200), best(lambda: model.predict(active(binary[0])), 200)
+    ours = best(lambda: machine.predict(binary[:1]), 200)
+    its = best(lambda: model.predict(active(binary[0])), 200)
     yield Row("`mark1`, `predict` for one", ours, "BLAS, then dense", its)
     ours = best(lambda: machine.teach(binary[0], 1), 200)
     yield Row(

@@ -1,4 +1,4 @@
-"""The scikit-learn face of `Machine`."""
+"""`Machine` as a scikit-learn classifier."""
 
 from collections.abc import Mapping
 from math import prod
@@ -117,7 +117,7 @@ class Mark1Classifier(ClassifierMixin, BaseEstimator):
         if are_pictures(records, Hints(self.read_as)):
             cards = cards_of_records(records, Hints("pictures"), _RETINA, None)
             reading = cards.reading
-            if self._is_auto() and self._were_only_seen_to_be_grey_pictures(reading):
+            if self._is_auto() and self._is_better_as_table(reading):
                 cards = None
         if not cards:
             reading = measurements.fit_table(records)
@@ -131,8 +131,11 @@ class Mark1Classifier(ClassifierMixin, BaseEstimator):
             return self._frames(X)
         return self.machine_.frames_of_light(photograph_cards(cards, self.machine_.config.photocells.shape, Lens()))
 
-    def _were_only_seen_to_be_grey_pictures(self, reading: Any) -> bool:
-        """Pictures with no plain ground get no A-units, and then do best when each pixel is scaled on its own."""
+    def _is_better_as_table(self, reading: Any) -> bool:
+        """Whether the rows were only guessed to be pictures, and have no plain background.
+
+        Such pictures get no A-units, and then do best when each pixel is scaled on its own.
+        """
         return self.shape is None and self.read_as == "auto" and reading.page.ink == "as_is"
 
     def _recipe(self, reading: Reading, classes: int) -> dict[str, Any]:

@@ -33,10 +33,12 @@ def check(name: str, others: Mapping[str, tuple[type[Model], Callable[[Path], ob
     kinds |= {kind: model for kind, (model, _) in (others or {}).items()}
     kind = max(kinds, key=lambda kind: _likeness(document, kinds[kind]))
     if others and kind in others:
-        others[kind][1](Path(name))
+        _, read = others[kind]
+        read(Path(name))
         return kind
     if kind == "scenario":
-        Run(plan := load_plan(document)).check()
+        plan = load_plan(document)
+        Run(plan).check()
         if plan.scenario.story:
             Trials(plan).check()
         return "scenario"

@@ -28,25 +28,31 @@ def command(
             {"learns": learns, **scores._asdict(), "findings": listed, "cured": cured, "test_is_lesson": test_is_lesson}
         )
         return
-    sound = " Nothing wrong was found" + " with how it learns the lesson" * test_is_lesson + "."
-    terminal.say(f"{plan.title}: {_told(scores)}.{sound * (learns and not findings)}")
+    headline = f"{plan.title}: {_in_words(scores)}."
+    if learns and not findings:
+        scope = " with how it learns the lesson" if test_is_lesson else ""
+        headline += f" Nothing wrong was found{scope}."
+    terminal.say(headline)
     if test_is_lesson:
         terminal.say("The test is only the lesson again, so it says nothing of new pictures.")
-    for number, finding in enumerate(findings):
+    for number, finding in enumerate(findings, 1):
         terminal.say()
-        terminal.say(f"{number + 1}. {finding.cause[0].upper()}{finding.cause[1:]}")
+        terminal.say(f"{number}. {finding.cause[0].upper()}{finding.cause[1:]}")
         terminal.say(f"   {finding.evidence}")
         if finding.sets:
             terminal.say(f"   Try {terminal.set_options(finding.sets)}")
-            terminal.say(f"   With that{' as well' * bool(number)}: {_told(finding.after)}.")
+            lead = "With that" if number == 1 else "With that as well"
+            terminal.say(f"   {lead}: {_in_words(finding.after)}.")
         else:
             terminal.say("   No setting that was tried helps.")
     if not cured:
         terminal.say()
-        terminal.say(f"It {'still ' * bool(findings)}falls short, and no {'other ' * bool(findings)}cause was found.")
+        if findings:
+            terminal.say("It still falls short, and no other cause was found.")
+        else:
+            terminal.say("It falls short, and no cause was found.")
 
 
-def _told(scores: "Scores") -> str:
-    return f"{percent(scores.lesson)} right on the lesson" + (
-        "" if scores.exam is None else f", {percent(scores.exam)} in the test"
-    )
+def _in_words(scores: "Scores") -> str:
+    lesson = f"{percent(scores.lesson)} right on the lesson"
+    return lesson if scores.exam is None else f"{lesson}, {percent(scores.exam)} in the test"

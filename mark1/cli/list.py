@@ -10,7 +10,8 @@ def command(as_json: options.Json = False) -> None:
     if as_json:
         terminal.say_json([entry._asdict() for entry in catalogue()])
     else:
-        rows = [
-            (entry.kind, entry.name, entry.title + f" ({entry.date[:4]})" * bool(entry.date)) for entry in catalogue()
-        ]
+        rows = []
+        for entry in catalogue():
+            year = entry.date[:4]
+            rows.append((entry.kind, entry.name, f"{entry.title} ({year})" if year else entry.title))
         terminal.say_table(rows, ("Kind", "Name", "Title"))

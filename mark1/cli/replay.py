@@ -43,50 +43,56 @@ def command(
     runs = {name: Run(trials.plan) for name, trials in queue.items() if out}
     for run in runs.values():
         run.check()
-    several, stories = len(queue) > 1, []
+    several = len(queue) > 1
+    results = []
     if out:
-        _refuse_namesakes([trials.plan.name for trials in queue.values()])
-        index = OutFolder(out, "replay", ["index.html"] * several)
-        folders = {name: verdicts.out_folder(out / (run.plan.name * several), run.plan) for name, run in runs.items()}
+        _refuse_duplicate_names([trials.plan.name for trials in queue.values()])
+        index = OutFolder(out, "replay", ["index.html"] if several else [])
+        folders = {
+            name: verdicts.out_folder(out / run.plan.name if several else out, run.plan) for name, run in runs.items()
+        }
     if watch:
         from mark1 import console
 
-        if last_word := console.watch([trials.plan for trials in queue.values()]):
-            terminal.note(last_word)
+        message = console.watch([trials.plan for trials in queue.values()])
+        if message:
+            terminal.note(message)
 
     given = {"--data": data, "--long": long, "--seed": seed, "--seeds": seeds, "--set": sets, "--out": out}
     for name, trials in queue.items():
         try:
-            stories.append(told := verdicts.tell(trials))
+            result = verdicts.run_story(trials)
+            results.append(result)
         except KeyboardInterrupt:
             if as_json:
-                terminal.say_json([each.as_json() for each in stories])
+                terminal.say_json([each.as_json() for each in results])
             raise
         if not as_json:
-            about = told.story.when, told.story.place, told.story.ran_on and f"ran on {told.story.ran_on}"
-            terminal.say(told.plan.title + f" ({'; '.join(filter(None, about))})" * any(about))
-            verdicts.say_story(told)
+            ran_on = f"ran on {result.story.ran_on}" if result.story.ran_on else ""
+            about = "; ".join(filter(None, (result.story.when, result.story.place, ran_on)))
+            terminal.say(f"{result.plan.title} ({about})" if about else result.plan.title)
+            verdicts.say_story(result)
             terminal.say()
         if out:
             repeat = verdicts.command_line(["replay", name], given | {"--out": folders[name].path})
             run = runs.pop(name).finish()
-            verdicts.write_results(folders[name], run, told)
-            verdicts.write_report(folders[name], run, told, [], repeat)
+            verdicts.write_results(folders[name], run, result)
+            verdicts.write_report(folders[name], run, result, [], repeat)
     if out and several:
         from mark1.reports.page import render
 
-        entries = [(told.plan.name, told) for told in sorted(stories, key=lambda told: told.story.date)]
+        entries = [(result.plan.name, result) for result in sorted(results, key=lambda result: result.story.date)]
         repeat = verdicts.command_line(["replay", *(["--all"] if every else names)], given)
         index.write({"index.html": render("index.html", title="Replays", entries=entries, command=repeat)})
     if as_json:
-        terminal.say_json([told.as_json() for told in stories])
+        terminal.say_json([result.as_json() for result in results])
     else:
-        tally = sum((told.tally for told in stories), Counter[str]())
+        tally = sum((result.tally for result in results), Counter[str]())
         wrote = f" Wrote {out / ('index.html' if several else 'report.html')}" if out else ""
         terminal.say(f"Claims: {', '.join(f'{verdict} {count}' for verdict, count in tally.items())}.{wrote}")
 
 
-def _refuse_namesakes(names: list[str]) -> None:
+def _refuse_duplicate_names(names: list[str]) -> None:
     name, count = Counter(map(str.lower, names)).most_common(1)[0]
     if count > 1:
         raise InputError(f"two replays are called {quoted(name)}, and their reports would share a folder")

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from mark1.replays.claims import StoryResult
     from mark1.replays.trials import Trials
 
-_KEEP_EVERY_S = 0.5
+_CHECKPOINT_EVERY_S = 0.5
 
 
 def command(
@@ -40,10 +40,11 @@ def command(
     story = run.plan.scenario.story
     trials = Trials(run.plan).check() if story and not story.date else None
     folder = verdicts.out_folder(out, run.plan) if out else None
-    told = _finish(run, trials, out)
-    results, wall_s = results_of(run, told), time.perf_counter() - started
+    story_result = _finish(run, trials, out)
+    results = results_of(run, story_result)
+    wall_s = time.perf_counter() - started
     if folder:
-        verdicts.write_results(folder, run, told)
+        verdicts.write_results(folder, run, story_result)
     remarks = remarks_on(run)
     if as_json:
         terminal.say_json(results | {"remarks": [remark._asdict() for remark in remarks], "wall_time_s": wall_s})
@@ -51,14 +52,14 @@ def command(
         say_results(run, wall_s)
         for remark in remarks:
             terminal.say(f"{remark.text} Try {terminal.set_options(remark.sets)}" if remark.sets else remark.text)
-        if told:
-            verdicts.say_story(told)
+        if story_result:
+            verdicts.say_story(story_result)
         elif story:
             replay = terminal.shell_line("mark1", "replay", scenario)
             terminal.say(f"This was one run. To check it against the record: {replay}")
     if folder:
         given = {"--config": config, "--seed": seed, "--set": sets, "--out": out}
-        verdicts.write_report(folder, run, told, remarks, verdicts.command_line(["run", scenario], given))
+        verdicts.write_report(folder, run, story_result, remarks, verdicts.command_line(["run", scenario], given))
     if not as_json:
         terminal.say(f"{_outcome(results)} Wrote {out}" if out else _outcome(results))
     if run.has_files and not out:
@@ -73,36 +74,38 @@ def _outcome(results: dict[str, Any]) -> str:
 
 
 def _finish(run: "Run", trials: "Trials | None", out: Path | None) -> "StoryResult | None":
-    """Run with a progress bar. Ctrl-C or a fault can land in mid-presentation, so a recent whole state is kept."""
+    """Run with a progress bar. Ctrl-C or an error can come in mid-presentation, so a recent checkpoint is kept."""
     from mark1.experiments.steps import Train
 
-    kept = None
+    checkpoint = None
     steps = run.plan.scenario.steps
-    started = kept_at = time.perf_counter()
+    started = checkpoint_at = time.perf_counter()
 
     def watch(training: "Training") -> None:
-        nonlocal kept, kept_at
+        nonlocal checkpoint, checkpoint_at
         step = steps[len(run.results)]
         assert isinstance(step.action, Train)
         show(f"Training on {step.stimuli}", training.tally.presentations, training.total)
-        if time.perf_counter() - kept_at > _KEEP_EVERY_S:
+        if time.perf_counter() - checkpoint_at > _CHECKPOINT_EVERY_S:
             snapshot = run.copy()
             snapshot.record(step, step.action.result_of(training, snapshot))
-            kept, kept_at = snapshot, time.perf_counter()
+            checkpoint = snapshot
+            checkpoint_at = time.perf_counter()
 
     try:
         with terminal.progress_bar() as show:
             for done, step in enumerate(steps, 1):
                 run.finish(watch, done)
                 if step.kind in ("train", "test", "save") or done == len(steps):
-                    kept, kept_at = run.copy(), time.perf_counter()
-        return verdicts.tell(trials) if trials else None
+                    checkpoint = run.copy()
+                    checkpoint_at = time.perf_counter()
+        return verdicts.run_story(trials) if trials else None
     except BaseException as cause:
         if isinstance(cause, KeyboardInterrupt):
             terminal.note("Interrupted.")
-        if kept and out:
-            verdicts.keep_aside(out, kept)
-        elif kept:
+        if checkpoint and out:
+            verdicts.keep_aside(out, checkpoint)
+        elif checkpoint:
             with redirect_stdout(sys.stderr):
-                say_results(kept, kept_at - started)
+                say_results(checkpoint, checkpoint_at - started)
         raise

@@ -71,7 +71,7 @@ def command(
         terminal.say_table(lines[:_MAX_LINES], list(map(str, heading)))
         for sentence in meanings_of_zero(sweep):
             terminal.say(sentence)
-        more = f"... and {len(lines) - _MAX_LINES:,} more settings. " * (len(lines) > _MAX_LINES)
+        more = f"... and {len(lines) - _MAX_LINES:,} more settings. " if len(lines) > _MAX_LINES else ""
         terminal.say(f"{more}Wrote {len(rows):,} runs to {out / 'results.csv'}, and {out / 'report.html'}")
     for sentence in failed[:_MAX_LINES]:
         terminal.note(sentence)

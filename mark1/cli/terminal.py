@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import Any, TextIO
 
-_PATIENCE_S = 0.5  # before a progress bar is worth showing
+_BAR_DELAY_S = 0.5  # before a progress bar is worth showing
 
 
 def plain(text: object, stream: TextIO | None = None) -> str:
@@ -67,11 +67,12 @@ def say_table(rows: Iterable[Sequence[object]], header: Sequence[str] = ()) -> N
 @contextmanager
 def progress_bar() -> Iterator[Callable[[str, float, float], None]]:
     """Gives a function of (what, done, total). A bar appears only once the work has gone on for a while."""
-    started, bar = time.monotonic(), None
+    started = time.monotonic()
+    bar = None
 
     def update(what: str, done: float, total: float) -> None:
         nonlocal bar
-        if bar is None and sys.stderr.isatty() and time.monotonic() - started > _PATIENCE_S:
+        if bar is None and sys.stderr.isatty() and time.monotonic() - started > _BAR_DELAY_S:
             from rich import progress
             from rich.console import Console
 
@@ -86,16 +87,17 @@ def progress_bar() -> Iterator[Callable[[str, float, float], None]]:
         yield update
 
 
-class _Once(logging.Handler):
+class _CompilationNotice(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        self.setLevel(logging.CRITICAL)
+        self.setLevel(logging.CRITICAL)  # so that the notice is given only once
         kept = "and no folder can be written to keep them" if "no folder" in record.msg else "and is kept for next time"
         note(f"Compiling the kernels for this processor. This takes some seconds, {kept}.")
 
 
 @contextmanager
 def announcing_compilation() -> Iterator[None]:
-    log, handler = logging.getLogger("mark1.compiling"), _Once()
+    log = logging.getLogger("mark1.compiling")
+    handler = _CompilationNotice()
     log.setLevel(logging.INFO)
     log.addHandler(handler)
     try:

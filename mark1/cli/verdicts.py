@@ -1,4 +1,4 @@
-"""What `run` and `replay` share: telling a story in the terminal, and writing a report."""
+"""What `run` and `replay` share: printing a story's verdicts, and writing a report."""
 
 import shutil
 import textwrap
@@ -20,40 +20,47 @@ if TYPE_CHECKING:
 _MARGIN = 14  # columns, for a verdict
 
 
-def tell(trials: "Trials") -> "StoryResult":
+def run_story(trials: "Trials") -> "StoryResult":
     from mark1.replays.claims import StoryResult
 
     with terminal.progress_bar() as show:
         return StoryResult(trials.run(show))
 
 
-def say_story(told: "StoryResult") -> None:
-    for paragraph in told.plan.scenario.description.splitlines():
-        _say("", paragraph, margin=2)
-    for findings in told.findings:
+def say_story(story_result: "StoryResult") -> None:
+    for paragraph in story_result.plan.scenario.description.splitlines():
+        _say_wrapped("", paragraph, margin=2)
+    for findings in story_result.findings:
         first = findings[0]
         terminal.say()
-        _say(told.verdict_of(findings), first.claim)
+        _say_wrapped(story_result.verdict_of(findings), first.claim)
         if first.found:
-            _say("", f"({first.measure}" + f", by {first.axis}" * (first.at is not None) + ")")
+            axis = "" if first.at is None else f", by {first.axis}"
+            _say_wrapped("", f"({first.measure}{axis})")
+        verdicts_differ = len({each.verdict for each in findings}) > 1
         for each in findings:
             if each.found or each.wanted:
                 place = "" if each.at is None else f"at {each.at:,g}: "
                 wanted = f"{'expected' if each.published is None else 'published'} {each.wanted}"
-                verdict = f": {told.word(each)}" * (len({one.verdict for one in findings}) > 1)
-                _say("", f"{place}{wanted}" + f"; measured {each.found}" * bool(each.found) + verdict)
+                measured = f"; measured {each.found}" if each.found else ""
+                verdict = f": {story_result.word(each)}" if verdicts_differ else ""
+                _say_wrapped("", f"{place}{wanted}{measured}{verdict}")
         for reason in dict.fromkeys(each.reason for each in findings if each.reason):
-            _say("", f"Why: {reason}")
-        if told.story.date:
-            _say("", f"[{first.source}; {first.status}]")
-    notes = {"assumed": told.story.assumed, "hindsight": told.story.hindsight, "question": [told.story.question]}
+            _say_wrapped("", f"Why: {reason}")
+        if story_result.story.date:
+            _say_wrapped("", f"[{first.source}; {first.status}]")
+    notes = {
+        "assumed": story_result.story.assumed,
+        "hindsight": story_result.story.hindsight,
+        "question": [story_result.story.question],
+    }
     terminal.say()
     for heading, items in notes.items():
         for item in filter(None, items):
-            _say(heading, item)
+            _say_wrapped(heading, item)
 
 
-def _say(heading: str, text: str, margin: int = _MARGIN) -> None:
+def _say_wrapped(heading: str, text: str, margin: int = _MARGIN) -> None:
     width = min(max(shutil.get_terminal_size((120, 0)).columns, 60), 120)
     for line in textwrap.wrap(text, width - margin):
         terminal.say(f"  {heading}".ljust(margin) + line)
@@ -65,7 +72,10 @@ def command_line(words: Sequence[str], options: Mapping[str, object]) -> str:
     line = ["mark1", *words]
     for option, given in options.items():
         for value in given if isinstance(given, list) else [given]:
-            line += [option] if value is True else [] if value is None or value is False else [option, str(value)]
+            if value is True:
+                line.append(option)
+            elif value is not None and value is not False:
+                line += [option, str(value)]
     return terminal.shell_line(*line)
 
 
@@ -75,24 +85,24 @@ def out_folder(out: Path, plan: "Plan") -> OutFolder:
     return OutFolder(out, "run", names_of_files(plan), plan.inputs())
 
 
-def write_results(out: OutFolder, run: "Run", told: "StoryResult | None") -> None:
+def write_results(out: OutFolder, run: "Run", story_result: "StoryResult | None") -> None:
     """Write every file but the report. If the folder will not take them, they are kept beside it."""
     from mark1.reports.result_files import files_of
 
     try:
-        out.start_afresh(files_of(run, told))
+        out.start_afresh(files_of(run, story_result))
     except (InputError, KeyboardInterrupt):
-        keep_aside(out.path, run, told)
+        keep_aside(out.path, run, story_result)
         raise
 
 
-def keep_aside(out: Path, run: "Run", told: "StoryResult | None" = None) -> None:
+def keep_aside(out: Path, run: "Run", story_result: "StoryResult | None" = None) -> None:
     """Keep the finished part of a run that cannot be completed, and leave earlier results alone."""
     from mark1.reports.result_files import files_of
 
     folder = out / "interrupted"
     try:
-        out_folder(folder, run.plan).start_afresh(files_of(run, told))
+        out_folder(folder, run.plan).start_afresh(files_of(run, story_result))
     except InputError as error:
         terminal.note(f"What was finished could not be kept: {error}")
     else:
@@ -100,13 +110,13 @@ def keep_aside(out: Path, run: "Run", told: "StoryResult | None" = None) -> None
 
 
 def write_report(
-    out: OutFolder, run: "Run", told: "StoryResult | None", remarks: "Sequence[Remark]", command: str
+    out: OutFolder, run: "Run", story_result: "StoryResult | None", remarks: "Sequence[Remark]", command: str
 ) -> None:
     from mark1.console import picture
     from mark1.reports.run_page import run_page
 
     try:
-        out.write({"report.html": run_page(run, told, remarks, picture(run), command)})
+        out.write({"report.html": run_page(run, story_result, remarks, picture(run), command)})
     except BaseException:
         terminal.note(f"There is no report, but the machine and the results are in {out.path}")
         raise

@@ -18,8 +18,8 @@ from mark1.hardware.abilities import with_plugboard
 from mark1.settings.model import setting_at
 from mark1.stimuli import Deck
 
-LEARNED = 0.95  # of the lesson
-GAP = 0.1  # between lesson and exam
+LEARNED = 0.95  # the accuracy on the lesson that counts as having learned it
+GAP = 0.1  # a difference in accuracy that matters, such as between lesson and exam
 _SAMPLE = 2000  # pictures that the evidence is taken from
 
 Remedy = dict[str, Any]
@@ -40,7 +40,7 @@ def _within(exam: Deck, lesson: Deck) -> bool:
 
 
 class Case:
-    """The training in question is the last before the last test."""
+    """A scenario that has been run. The training that is diagnosed is the last one before the last test."""
 
     def __init__(self, plan: Plan, decks: Decks, progress: Callable[[Any], None] | None = None) -> None:
         self.plan = plan
@@ -48,8 +48,8 @@ class Case:
         trainings = {number: step.action for number, step in enumerate(steps) if isinstance(step.action, Train)}
         if not trainings:
             raise plan.document.error("there is no `train` step, so nothing to diagnose", "steps")
-        tested = max((number for number, step in enumerate(steps) if step.kind == "test"), default=0)
-        self.number = max((number for number in trainings if number < tested), default=max(trainings))
+        last_test = max((number for number, step in enumerate(steps) if step.kind == "test"), default=0)
+        self.number = max((number for number in trainings if number < last_test), default=max(trainings))
         self.train = trainings[self.number]
         self.lesson = self.train.stimuli
         self.spec = plan.scenario.stimuli[self.lesson]
@@ -74,10 +74,10 @@ class Case:
         self.curve = training.curve
         self.diverged = training.diverged
         self.accuracy = self.final_accuracy = self._on_lesson(run)
-        if tested > self.number:
-            self.exam = run.finish(progress, tested + 1).tests[-1]
+        if last_test > self.number:
+            self.exam = run.finish(progress, last_test + 1).tests[-1]
             self.test_is_lesson = _within(run.deck(self.exam.stimuli), self.deck)
-            if any(step.kind != "test" for step in steps[self.number + 1 : tested]):
+            if any(step.kind != "test" for step in steps[self.number + 1 : last_test]):
                 self.final_accuracy = self._on_lesson(run)
         self.passed = run.passed
 
@@ -98,7 +98,7 @@ class Case:
 
     @property
     def learned(self) -> bool:
-        """Whether it meets a standard of its own that is well above chance, or else a general one."""
+        """Whether the expectations are met. Unless they are well above chance, `LEARNED` and `GAP` apply too."""
         expectations = self.exam.expectations if self.exam else []
         floor = max((each.bounds.get("min", 0) for each in expectations if each.measure == "accuracy"), default=0)
         chance = 1 / max(2, len(self.learner.classes))
@@ -122,12 +122,12 @@ class Case:
 
     @cached_property
     def retinas(self) -> np.ndarray:
-        """(pictures, cells)."""
+        """What the photocells read for each sampled picture, with shape (pictures, cells)."""
         return self.learner.retina(self.light).reshape(len(self.light), -1)
 
     @cached_property
     def active(self) -> np.ndarray:
-        """(pictures, A-units), of a Mark I."""
+        """Which of a Mark I's A-units each sampled picture fires, with shape (pictures, A-units)."""
         return with_plugboard(self.learner).associate(self.light)
 
     def setting(self, key: str, of: Any = None) -> Any:
@@ -135,7 +135,10 @@ class Case:
         return setting_at(of or self.learner.config, key)
 
     def machine(self, settings: Mapping[str, Any]) -> Remedy:
-        """Those of these settings that are new. One that a `set` step has changed must be changed in that step."""
+        """A remedy that makes these settings, leaving out any that the machine lacks or already has.
+
+        A setting that a `set` step has changed is changed in that step.
+        """
         sets = [number for number, step in enumerate(self.plan.scenario.steps[: self.number]) if step.kind == "set"]
         remedy = {}
         for key, value in settings.items():
@@ -145,7 +148,7 @@ class Case:
         return remedy
 
     def camera(self, **keys: Any) -> Remedy:
-        """These keys, for every set that now has them as the lesson does."""
+        """A remedy that changes these keys in every stimulus set that has the same value as the lesson."""
         return {
             f"stimuli.{name}.{key}": value
             for name, spec in self.plan.scenario.stimuli.items()

@@ -12,7 +12,7 @@ from mark1.diagnosis.case import LEARNED, Case, Remedy, Suspicion
 from mark1.hardware.abilities import has_plugboard
 from mark1.theory import solvable
 
-_PATIENCE_S = 10  # for a linear programme
+_TIME_LIMIT_S = 10  # for a linear programme
 _MAX_TERMS = 10_000_000  # in a linear programme
 
 
@@ -20,7 +20,8 @@ def fault(cause: str, key: str, harmless: float, evidence: str) -> Callable[[Cas
     """A check for an imperfection that is above its harmless level. `evidence` has a place for its value."""
 
     def check(case: Case) -> Suspicion | None:
-        if abs(value := case.setting(key) or 0) <= harmless:
+        value = case.setting(key) or 0
+        if abs(value) <= harmless:
             return None
         return Suspicion(cause, evidence.format(value), [case.machine({key: 0})])
 
@@ -45,8 +46,11 @@ def _lit(case: Case) -> np.ndarray:
 def retina(case: Case) -> Suspicion | None:
     if case.accuracy >= LEARNED or case.setting("photocells.threshold") is None:
         return None
-    lit, cells = _lit(case), case.learner.config.photocells
-    blank, full, brightest = np.mean(lit == 0), np.mean(lit > 0.95), int(case.light.max())
+    lit = _lit(case)
+    cells = case.learner.config.photocells
+    blank = np.mean(lit == 0)
+    full = np.mean(lit > 0.95)
+    brightest = int(case.light.max())
     seen = f"A picture lights {lit.mean() * cells.cells:.1f} of the {cells.cells} photocells on average"
     negative = case.camera(invert=not case.spec.invert)
     if blank > 0.5 or lit.mean() < 0.025:
@@ -77,15 +81,16 @@ def retina(case: Case) -> Suspicion | None:
 def a_units(case: Case) -> Suspicion | None:
     if case.setting("plugboard.wiring") == "identity" or case.setting("units") < 16 or case.accuracy >= LEARNED:
         return None
-    rates, units = case.active.mean(axis=0), case.setting("association")
-    never, always, silent = np.mean(rates == 0), np.mean(rates == 1), np.mean(~case.active.any(axis=1))
+    rates = case.active.mean(axis=0)
+    units = case.setting("association")
+    never = np.mean(rates == 0)
+    always = np.mean(rates == 1)
+    silent = np.mean(~case.active.any(axis=1))
     if never + always < 0.7 and silent < 0.2 and 0.01 < rates.mean() < 0.9:
         return None
     lit = float(_lit(case).mean())
-    mean, spread = (
-        lit * (units.excitatory - units.inhibitory),
-        sqrt((units.excitatory + units.inhibitory) * lit * (1 - lit)),
-    )
+    mean = lit * (units.excitatory - units.inhibitory)
+    spread = sqrt((units.excitatory + units.inhibitory) * lit * (1 - lit))
     remedies = [case.machine({"association.threshold": ceil(mean + z * spread)}) for z in (0.5, 1, 0)]
     evidence = (
         f"Of {len(rates):,} A-units, {never:.0%} fire for no picture and {always:.0%} for every one; a picture fires "
@@ -107,7 +112,7 @@ def _rewired(case: Case, units: int | None = None) -> Remedy:
             "plugboard.wiring": "random",
             "association.excitatory": wires,
             "association.inhibitory": wires,
-            "association.threshold": 1 + (wires > 4),
+            "association.threshold": 2 if wires > 4 else 1,
         }
         | _units(case, units or case.setting("association.units"), 2 * wires)
     )
@@ -120,8 +125,10 @@ def _units(case: Case, units: int, wires: int) -> dict[str, int]:
 
 def _enlarged(case: Case) -> Iterator[Remedy]:
     """Ways to give the dials more to work with, the smallest first."""
-    config, classes = case.learner.config, len(case.learner.classes)
-    units, wires = max(512, 4 * config.units), config.association.excitatory + config.association.inhibitory
+    config = case.learner.config
+    classes = len(case.learner.classes)
+    units = max(512, 4 * config.units)
+    wires = config.association.excitatory + config.association.inhibitory
     own = {"response.source_sets": "shared", "response.code": "strongest"}
     own_sets = case.machine(own | {"response.units": max(classes, config.response.units)}) if classes > 2 else {}
     if config.plugboard.wiring == "identity":
@@ -129,12 +136,16 @@ def _enlarged(case: Case) -> Iterator[Remedy]:
     elif units <= 32_768:
         yield own_sets
         yield case.machine(_units(case, units, wires))
-        yield own_sets and own_sets | case.machine(_units(case, units, wires))
+        if own_sets:
+            yield own_sets | case.machine(_units(case, units, wires))
     yield _rewired(case, min(units, 32_768))
 
 
 def _ceiling(patterns: np.ndarray, labels: np.ndarray) -> tuple[float, int]:
-    """The best accuracy, given that pictures with one pattern get one answer; and how many share one across classes."""
+    """The best possible accuracy, and the number of pictures that share their pattern with another class.
+
+    Pictures with the same pattern must all get the same answer.
+    """
     packed = np.ascontiguousarray(np.packbits(patterns, axis=1) if patterns.dtype == bool else patterns)
     _, which = np.unique(packed.view(f"V{packed.shape[1]}").ravel(), return_inverse=True)
     counts = np.zeros((which.max() + 1, labels.max() + 1), int)
@@ -151,21 +162,24 @@ def collisions(case: Case) -> Suspicion | None:
         f"so no setting of the dials gets more than {ceiling:.1%} right."
     )
     remedies: list[Remedy] = []
-    if (on_retina := _ceiling(case.retinas, case.labels))[0] < LEARNED:
-        evidence += f" {on_retina[1]:,} are the same on the retina already: check their labels, and the camera."
+    retina_ceiling, shared_on_retina = _ceiling(case.retinas, case.labels)
+    if retina_ceiling < LEARNED:
+        evidence += f" {shared_on_retina:,} are the same on the retina already: check their labels, and the camera."
         finer = {f"photocells.{side}": max(20, case.setting(f"photocells.{side}")) for side in ("rows", "columns")}
         remedies = [case.camera(random_labels=False), case.camera(shift=0, blur=0), case.machine(finer)]
         remedies += [case.machine({"photocells.threshold": level}) for level in (0.25, 0.75)]
-    return Suspicion("different classes with the same A-unit pattern", evidence, [*remedies, *_enlarged(case)], True)
+    return Suspicion(
+        "different classes with the same A-unit pattern", evidence, [*remedies, *_enlarged(case)], sure=True
+    )
 
 
 def inseparable(case: Case) -> Suspicion | None:
     machine: Any = case.learner
-    rivals = 2 * len(machine.classes) if machine.code == "strongest" else 1
-    if case.accuracy >= LEARNED or np.count_nonzero(case.active) * rivals > _MAX_TERMS:
+    terms_per_active_unit = 2 * len(machine.classes) if machine.code == "strongest" else 1
+    if case.accuracy >= LEARNED or np.count_nonzero(case.active) * terms_per_active_unit > _MAX_TERMS:
         return None
     try:
-        found = _interruptible(lambda: solvable(machine, case.light, case.deck.labels[case.sample], _PATIENCE_S))
+        found = _interruptible(lambda: solvable(machine, case.light, case.deck.labels[case.sample], _TIME_LIMIT_S))
     except TimeoutError:
         return None
     if found:

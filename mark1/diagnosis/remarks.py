@@ -23,7 +23,7 @@ class Remark(NamedTuple):
 
 
 def remarks_on(run: Run) -> list[Remark]:
-    """On the last test of each set. A lesson or a replay explains its own scores, and a met expectation needs none."""
+    """Remarks on the last test of each set. There are none for a story, which explains its own scores."""
     if run.plan.scenario.story:
         return []
     tests = {test.stimuli: test for test in run.tests}
@@ -83,6 +83,7 @@ def _weak_code(run: Run) -> list[Remark]:
         return [Remark(f"{weakness} An R-unit for each class may do better.", sets)]
     with suppress(InputError):  # this scenario cannot take the remedy
         trial = Run(run.plan.varied(dict(map(parse_assignment, sets))), run.decks, bare=True).finish(steps=last + 1)
-        if (better := trial.tests[-1].accuracy) >= accuracy + _MIN_GAIN:
+        better = trial.tests[-1].accuracy
+        if better >= accuracy + _MIN_GAIN:
             return [Remark(f"{weakness} With an R-unit for each class, this run scores {percent(better)}.", sets)]
     return []

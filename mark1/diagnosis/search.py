@@ -1,4 +1,4 @@
-"""Following the signal from the retina to the lamps, and treating each fault before looking for the next."""
+"""Runs the checks in order, from the retina to the lamps, applying each remedy before the next check."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -24,9 +24,16 @@ _MARK1_CHECKS: tuple[Check, ...] = (
     input_checks.inseparable,
     training_checks.procedure,
 )
-_CRIPPLING = training_checks.end_stops, training_checks.backlash  # worth naming even in a machine that scrapes through
-_MIN_GAIN = 0.02  # in accuracy; a remedy must also put right this share of what was wrong:
-_MIN_SHARE = 0.25
+_LAST_CHECKS: tuple[Check, ...] = (
+    training_checks.passes,
+    training_checks.forgotten,
+    input_checks.capacity,
+    training_checks.failing_class,
+    training_checks.narrow_lesson,
+)
+_SEVERE_CHECKS = training_checks.end_stops, training_checks.backlash  # these run even if the machine has learned
+_MIN_GAIN = 0.02  # in accuracy, for a remedy to count as helping
+_MIN_SHARE = 0.25  # of the errors, which a remedy must also put right
 
 
 class Scores(NamedTuple):
@@ -50,47 +57,65 @@ class Diagnosis(NamedTuple):
 
 
 def diagnose(plan: Plan, progress: Callable[[str, float, float], None] = lambda what, done, total: None) -> Diagnosis:
-    decks, findings = Decks(), []
+    decks = Decks()
+    findings: list[Finding] = []
 
     def examine(plan: Plan, what: str) -> Case:
         return Case(plan, decks, lambda training: progress(what, training.tally.presentations, training.total))
 
     first = case = examine(plan, "Running the scenario")
-    own = _MARK1_CHECKS if has_plugboard(case.learner) else ()
-    last = (
-        training_checks.passes,
-        training_checks.forgotten,
-        input_checks.capacity,
-        training_checks.failing_class,
-        training_checks.narrow_lesson,
-    )
-    for check in input_checks.retina, *input_checks.FAULTS, *own, training_checks.learning_rate, *last:
-        suspicion = check(case) if not case.learned or check in _CRIPPLING else None
-        if suspicion and (suspicion.sure or not case.learned):
-            remedy: Remedy = {}
-            treated = case
-            for each in filter(None, suspicion.remedies):
-                with suppress(InputError):  # this machine cannot take that remedy
-                    trial = examine(
-                        case.plan.varied(dict(map(parse_assignment, _typed(each)))),
-                        f"Trying a remedy for {suspicion.cause}",
-                    )
-                    if not remedy or trial.score > treated.score or trial.learned:
-                        remedy, treated = each, trial
-                if treated.learned:
-                    break
-            gain = treated.score - case.score
-            helps = gain >= max(_MIN_GAIN, _MIN_SHARE * (1 - case.score)) or (treated.learned and gain > 0)
-            if gain >= _MIN_GAIN if case.learned else helps or suspicion.sure:
-                remedy, case = (remedy, treated) if gain >= 0 else ({}, case)
-                findings.append(Finding(suspicion.cause, suspicion.evidence, _typed(remedy), _scores(case)))
+    for check in _checks_for(first):
+        if case.learned and check not in _SEVERE_CHECKS:
+            continue
+        suspicion = check(case)
+        if not suspicion or (case.learned and not suspicion.sure):
+            continue
+        remedy, treated = _best_remedy(case, suspicion, examine)
+        if not _is_confirmed(suspicion, case, treated):
+            continue
+        if treated.score >= case.score:
+            case = treated
+        else:
+            remedy = {}
+        findings.append(Finding(suspicion.cause, suspicion.evidence, _assignments(remedy), _scores(case)))
     return Diagnosis(first.learned, _scores(first), findings, case.learned, first.test_is_lesson)
+
+
+def _checks_for(case: Case) -> list[Check]:
+    mark1_checks = _MARK1_CHECKS if has_plugboard(case.learner) else ()
+    return [input_checks.retina, *input_checks.FAULTS, *mark1_checks, training_checks.learning_rate, *_LAST_CHECKS]
+
+
+def _best_remedy(case: Case, suspicion: Suspicion, examine: Callable[[Plan, str], Case]) -> tuple[Remedy, Case]:
+    """The first remedy with which the machine learns, or else the one that scores best, and the run with it."""
+    best: Remedy = {}
+    treated = case
+    for remedy in filter(None, suspicion.remedies):
+        with suppress(InputError):  # this machine cannot take that remedy
+            plan = case.plan.varied(dict(map(parse_assignment, _assignments(remedy))))
+            trial = examine(plan, f"Trying a remedy for {suspicion.cause}")
+            if not best or trial.score > treated.score or trial.learned:
+                best = remedy
+                treated = trial
+        if treated.learned:
+            break
+    return best, treated
+
+
+def _is_confirmed(suspicion: Suspicion, case: Case, treated: Case) -> bool:
+    """Whether to report a suspicion, given the runs without and with its best remedy."""
+    gain = treated.score - case.score
+    if case.learned:
+        return gain >= _MIN_GAIN
+    if suspicion.sure or (treated.learned and gain > 0):
+        return True
+    return gain >= max(_MIN_GAIN, _MIN_SHARE * (1 - case.score))
 
 
 def _scores(case: Case) -> Scores:
     return Scores(case.accuracy, case.exam_accuracy if case.exam else None)
 
 
-def _typed(remedy: Remedy) -> list[str]:
-    """As it is typed after `--set`. That is also the form in which it is tried."""
+def _assignments(remedy: Remedy) -> list[str]:
+    """A remedy as the KEY=VALUE texts that follow `--set`. It is tried in this same form."""
     return [f"{key}={str(value).lower()}" for key, value in remedy.items()]

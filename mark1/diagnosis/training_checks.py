@@ -27,7 +27,8 @@ def stalled_motors(case: Case) -> Suspicion | None:
     config = case.learner.config
     if config.pulse_v:
         return None
-    motors, reinforce_s = config.motors, config.clock.reinforce_s
+    motors = config.motors
+    reinforce_s = config.clock.reinforce_s
     evidence = (
         f"A pulse moves a dial 0 V: a motor takes {motors.delay_s:g} s of the {reinforce_s:g} s to start, and runs at "
         f"{motors.speed_v_s:g} V/s times a rate of {config.trainer.rate:g}."
@@ -41,8 +42,10 @@ def stalled_motors(case: Case) -> Suspicion | None:
 
 
 def end_stops(case: Case) -> Suspicion | None:
-    config, dials = case.learner.config, case.learner.values.size
-    settings, stopped = config.potentiometers, dials_at_stops(case.learner) or 0
+    config = case.learner.config
+    dials = case.learner.values.size
+    settings = config.potentiometers
+    stopped = dials_at_stops(case.learner) or 0
     pulses = settings.range_v / (config.pulse_v or 1)
     floor_harms = settings.stop_at_zero and config.code(len(case.learner.classes)) != "strongest"
     if not floor_harms and (not settings.range_v or (stopped < 0.05 * dials and pulses > 2)):
@@ -64,10 +67,8 @@ def backlash(case: Case) -> Suspicion | None:
     config = case.learner.config
     if not 0 < config.pulse_v <= 2 * config.motors.backlash_v:
         return None
-    pulses, still = (
-        config.motors.backlash_v / config.pulse_v,
-        np.mean(case.learner.values == config.potentiometers.start_v),
-    )
+    pulses = config.motors.backlash_v / config.pulse_v
+    still = np.mean(case.learner.values == config.potentiometers.start_v)
     evidence = (
         f"Each reversal loses {config.motors.backlash_v:g} V in the gears, which is {pulses:.3g} pulses of "
         f"{config.pulse_v:.3g} V. After {sum(point['pulses'] for point in case.curve):,} pulses, {still:.0%} of the "
@@ -77,7 +78,8 @@ def backlash(case: Case) -> Suspicion | None:
 
 
 def procedure(case: Case) -> Suspicion | None:
-    if (kind := case.setting("trainer.procedure")) == "corrective":
+    kind = case.setting("trainer.procedure")
+    if kind == "corrective":
         return None
     evidence = f"Training is {kind}, so it takes no notice of whether an answer was right."
     return Suspicion(
@@ -98,10 +100,12 @@ def learning_rate(case: Case) -> Suspicion | None:
 
 
 def failing_class(case: Case) -> Suspicion | None:
-    if not (case.exam and (failing := failing_classes(case.exam))):
+    failing = failing_classes(case.exam) if case.exam else {}
+    if not failing:
         return None
     name, score = next(iter(failing.items()))
-    groups, labels = case.deck.groups, case.deck.labels
+    groups = case.deck.groups
+    labels = case.deck.labels
     own = len(np.unique(groups[labels == name]))
     others = len(np.unique(groups)) - own
     if own > others / (len(case.learner.classes) - 1) / 3:
@@ -116,18 +120,22 @@ def failing_class(case: Case) -> Suspicion | None:
 def passes(case: Case) -> Suspicion | None:
     if case.accuracy == 1 or (case.curve and not case.curve[-1]["errors"]):
         return None
-    made, key = case.curve[-1]["passes"] if case.curve else 0, f"steps.{case.number}.train"
+    made = case.curve[-1]["passes"] if case.curve else 0
+    key = f"steps.{case.number}.train"
     evidence = f"Training stopped after {wording.counted(made, 'pass', 'passes')}"
     if case.curve:
         evidence += f", with {1 - case.curve[-1]['accuracy']:.1%} of the latest answers still wrong"
-        evidence += f", against {1 - case.curve[0]['accuracy']:.1%} at first" * (len(case.curve) > 1)
+    if len(case.curve) > 1:
+        evidence += f", against {1 - case.curve[0]['accuracy']:.1%} at first"
     if case.train.presentations is None:
         remedies = [{f"{key}.passes": max(1, case.train.passes) * times} for times in (10, 50)]
     else:
         remedies = [
             {f"{key}.presentations": max(len(case.deck), case.train.presentations) * times} for times in (10, 50)
         ]
-    return Suspicion("too few passes", f"{evidence}.", remedies[: 1 + (made * len(case.deck) < 20_000)])
+    if made * len(case.deck) >= 20_000:  # the longer trial would take too long
+        remedies = remedies[:1]
+    return Suspicion("too few passes", f"{evidence}.", remedies)
 
 
 def forgotten(case: Case) -> Suspicion | None:
@@ -138,7 +146,8 @@ def forgotten(case: Case) -> Suspicion | None:
         {f"steps.{n}.damage.share": 0} for n, step in later if isinstance(step.action, Damage) and step.action.share
     ]
     remedies += [{f"steps.{n}.wait.seconds": 0} for n, step in later if step.kind == "wait"]
-    before, after = wording.percent(case.accuracy), wording.percent(case.final_accuracy)
+    before = wording.percent(case.accuracy)
+    after = wording.percent(case.final_accuracy)
     evidence = f"The lesson was {before} right after training, and {after} by the last test."
     return Suspicion("later steps undo the learning", evidence, remedies, sure=True)
 
@@ -146,18 +155,22 @@ def forgotten(case: Case) -> Suspicion | None:
 def narrow_lesson(case: Case) -> Suspicion | None:
     if not case.exam or case.exam_accuracy >= min(case.final_accuracy - GAP / 4, LEARNED):
         return None
-    lesson, exam, key = case.spec, case.plan.scenario.stimuli[case.exam.stimuli], f"stimuli.{case.lesson}"
+    lesson = case.spec
+    exam = case.plan.scenario.stimuli[case.exam.stimuli]
+    key = f"stimuli.{case.lesson}"
     spans = "shift", "rotation", "scale", "skew", "blur", "speckle"
     wider = {f"{key}.{name}": getattr(exam, name) for name in spans if getattr(exam, name) > getattr(lesson, name)}
     unlike = [name.rpartition(".")[2] for name in wider]
     if exam.invert != lesson.invert:
-        wider[f"{key}.invert"], unlike = exam.invert, [*unlike, "invert"]
+        wider[f"{key}.invert"] = exam.invert
+        unlike.append("invert")
     more = {f"{key}.count": max(200, 5 * len(case.deck))} if lesson.count or not lesson.source.recorded else {}
     nudged = {} if lesson.views else {f"{key}.views": "[{}, {x: 1}, {x: -1}, {y: 1}, {y: -1}]"}
     evidence = f"It gets {wording.percent(case.final_accuracy)} of its {len(case.deck):,} lesson pictures right, "
     evidence += f"and {wording.percent(case.exam_accuracy)} of the exam."
-    evidence += f" The exam differs in {', '.join(unlike)}." * bool(unlike)
-    remedies = [wider, more, wider and more and wider | more, wider | nudged]
-    return Suspicion(
-        "a lesson too small or too unlike the exam", evidence, remedies, case.exam_accuracy < case.final_accuracy - GAP
-    )
+    if unlike:
+        evidence += f" The exam differs in {', '.join(unlike)}."
+    both = wider | more if wider and more else {}
+    remedies = [wider, more, both, wider | nudged]
+    sure = case.exam_accuracy < case.final_accuracy - GAP
+    return Suspicion("a lesson too small or too unlike the exam", evidence, remedies, sure)

@@ -18,6 +18,8 @@ MAIN = "main"  # the scenario as it stands
 SHARES = "a share is from 0 to 1; for 90% write 0.9"
 COMPARISONS = "above", "below", "at_least", "at_most", "near"
 
+_NUMBER = re.compile(r"[-+]?(\d+|\d*\.\d+)\.?([eE][-+]?\d+)?")
+
 Sentences = Annotated[list[str], BeforeValidator(as_list)]
 Place = float | Literal["first", "last"]
 Series = Annotated[list[Any], Field(min_length=1, max_length=MAX_POINTS)]
@@ -61,13 +63,14 @@ class Variant(Model):
     @property
     def places(self) -> list[float]:
         values = self.x or next(iter(self.over.values()), [])
-        if not all(map(_is_number, values)):
+        if not all(map(is_number, values)):
             raise InputError("these values are not numbers, so give each a place under `x`", key="over")
         return list(map(float, values))
 
 
-def _is_number(value: Any) -> bool:
-    return isinstance(value, int | float | str) and bool(re.fullmatch(r"[-+]?\d*\.?\d+\.?([eE][-+]?\d+)?", str(value)))
+def is_number(value: Any) -> bool:
+    """Whether a value is a finite number, or text that is written as one."""
+    return isinstance(value, int | float | str) and bool(_NUMBER.fullmatch(str(value)))
 
 
 class Quantity(Model):
@@ -91,7 +94,7 @@ class Quantity(Model):
     @classmethod
     def _places(cls, given: Any) -> Any:
         places = [str(each).lower() for each in as_list(given)]
-        if given is not None and not all(_is_number(each) or each in ("first", "last") for each in places):
+        if given is not None and not all(is_number(each) or each in ("first", "last") for each in places):
             raise ValueError(f"should be numbers, `first` or `last`, not {quoted(given)}")
         return None if given is None else places
 
@@ -114,7 +117,7 @@ class Rival(Quantity):
     def from_shorthand(cls, data: Any) -> Any:
         if str(data).endswith("%"):
             raise InputError(SHARES)
-        return {"value": data} if _is_number(data) else super().from_shorthand(data)
+        return {"value": data} if is_number(data) else super().from_shorthand(data)
 
 
 class Claim(Quantity):
@@ -139,7 +142,7 @@ class Claim(Quantity):
     @classmethod
     def _plain_numbers(cls, given: Any) -> Any:
         for each in [*given, *given.values()] if isinstance(given, dict) else [given]:
-            if each is not None and not _is_number(each):
+            if each is not None and not is_number(each):
                 raise ValueError(SHARES if str(each).endswith("%") else f"should be a number, not {quoted(each)}")
         return given
 
@@ -162,7 +165,7 @@ class Claim(Quantity):
 
     @property
     def rivals(self) -> dict[str, Rival]:
-        return {name: rival for name in COMPARISONS if (rival := getattr(self, name))}
+        return {name: getattr(self, name) for name in COMPARISONS if getattr(self, name)}
 
 
 class Line(Quantity):
@@ -206,7 +209,7 @@ class Story(Model):
     def _a_real_day(cls, text: str) -> str:
         if text and not re.match(r"\d{4}", text):
             raise ValueError(f"start with the year, as in 1960-06-23, not {quoted(text)}")
-        _spelled(text)
+        _date_in_words(text)
         return text
 
     @model_validator(mode="after")
@@ -226,7 +229,7 @@ class Story(Model):
     @property
     def when(self) -> str:
         """The date in words."""
-        return _spelled(self.date)
+        return _date_in_words(self.date)
 
     def quantities(self) -> dict[str, Quantity]:
         """All that the claims and plots measure, by the key at which each is written."""
@@ -240,12 +243,12 @@ class Story(Model):
         return found
 
     def lineage(self, name: str) -> dict[str, Variant]:
-        """A variant, after those that it is `like`."""
+        """The variants that this one inherits from through `like`, oldest first, and then the variant itself."""
         variant = self.variants.get(name, Variant())
         return (self.lineage(variant.like) if variant.like else {}) | {name: variant}
 
     def axis(self, quantity: Quantity) -> str:
-        """What the places of a series are, as a plot of it says, or else as its variant does."""
+        """The name of a series' axis: from a plot of it if there is one, and otherwise from its variant's first key."""
         if quantity.measure.startswith("curve."):
             return "passes"
         series = [each for each in self.lineage(quantity.variant).values() if each.over]
@@ -259,7 +262,7 @@ class Story(Model):
         return self.variants.get(name, Variant()).label or name.replace("_", " ")
 
 
-def _spelled(text: str) -> str:
+def _date_in_words(text: str) -> str:
     if not re.fullmatch(r"\d{4}(-\d\d){1,2}", text):
         return text
     day = date.fromisoformat(f"{text}-01"[:10])

@@ -38,8 +38,8 @@ class Finding(NamedTuple):
     source: str
     status: str
     reason: str  # why it differs, or was skipped
-    wanted: str  # these two are the above in words
-    found: str
+    wanted: str  # the published value or the comparison, in words
+    found: str  # the measured value, in words
 
     def as_json(self) -> dict[str, Any]:
         items = self._asdict().items()
@@ -51,7 +51,9 @@ class StoryResult:
     """A story whose trials have been run: `findings` has a list for each claim."""
 
     def __init__(self, trials: Trials) -> None:
-        self.trials, self.plan, self.story = trials, trials.plan, trials.story
+        self.trials = trials
+        self.plan = trials.plan
+        self.story = trials.story
         self.findings: list[list[Finding]] = []
         for number, claim in enumerate(self.story.claims):
             with self.plan.document.errors_at("story", "claims", number):
@@ -73,7 +75,7 @@ class StoryResult:
     @property
     def tally(self) -> Counter[str]:
         """How many claims have each verdict. One about a series counts once, by its worst point."""
-        return Counter(map(self.word, sorted(map(_worst, self.findings), key=_badness)))
+        return Counter(map(self.word, sorted(map(_worst, self.findings), key=_severity)))
 
     def as_json(self) -> dict[str, Any]:
         about = self.story.model_dump(include={"date", "place", "ran_on", "assumed", "hindsight"})
@@ -81,22 +83,38 @@ class StoryResult:
         return {"name": self.plan.name, "title": self.plan.title, **about, "claims": claims}
 
 
-def _badness(finding: Finding) -> int:
+def _severity(finding: Finding) -> int:
     return VERDICTS.index(finding.verdict)
 
 
 def _worst(findings: list[Finding]) -> Finding:
-    return max(findings, key=_badness)
+    return max(findings, key=_severity)
 
 
 def _findings(claim: Claim, trials: Trials) -> list[Finding]:
     source = trials.story.sources[claim.source] if claim.source else NO_SOURCE
-    about = claim.says, _measure(claim), trials.story.axis(claim)
-    blank = Finding(*about, None, None, None, None, None, 0, SKIPPED, source.cite, source.status, "", "", "")
+    blank = Finding(
+        claim=claim.says,
+        measure=_measure(claim),
+        axis=trials.story.axis(claim),
+        at=None,
+        published=None,
+        tolerance=None,
+        measured=None,
+        spread=None,
+        seeds=0,
+        verdict=SKIPPED,
+        source=source.cite,
+        status=source.status,
+        reason="",
+        wanted="",
+        found="",
+    )
     involved = [claim, *(rival.within(claim) for rival in claim.rivals.values() if rival.value is None)]
     places: Any = list(claim.published) if isinstance(claim.published, dict) else None
-    if reason := next(filter(None, (trials.variants[each.variant].skipped for each in involved)), ""):
-        return [_with_record(blank._replace(at=place, reason=reason), claim) for place in places or [None]]
+    reason = next(filter(None, (trials.variants[each.variant].skipped for each in involved)), "")
+    if reason:
+        return [_with_published(blank._replace(at=place, reason=reason), claim) for place in places or [None]]
 
     samples = trials.samples(claim).at(places) if places else trials.samples(claim)
     if samples.values.shape[1] > (1 if isinstance(claim.published, float) else MAX_PLACES):
@@ -106,31 +124,34 @@ def _findings(claim: Claim, trials: Trials) -> list[Finding]:
         values = samples.values[:, column]
         spread = stdev(values.tolist()) if len(values) > 1 and np.isfinite(values).all() else None
         measured = float(samples.average(claim.average)[column])
-        finding = _with_record(blank._replace(at=place, measured=measured, spread=spread, seeds=len(values)), claim)
+        finding = _with_published(blank._replace(at=place, measured=measured, spread=spread, seeds=len(values)), claim)
         ours = values if claim.every_seed else np.array([measured])
         if finding.published is None:
             checks = [_compared(claim, name, rival, ours, place, trials) for name, rival in claim.rivals.items()]
-            holds, wanted = all(held for held, _ in checks), " and ".join(words for _, words in checks)
+            holds = all(held for held, _ in checks)
+            wanted = " and ".join(words for _, words in checks)
         else:
-            holds, wanted = _close(claim, ours, finding.published), finding.wanted
-        verdict = DIFFERS if not holds else QUALITATIVE if finding.published is None else REPRODUCED
-        findings.append(
-            finding._replace(
-                verdict=verdict,
-                reason="" if holds else claim.if_differs or "No reason is known." * bool(trials.story.date),
-                wanted=wanted + ", on every seed" * claim.every_seed,
-                found=_found(claim, finding, values),
-            )
-        )
+            holds = _close(claim, ours, finding.published)
+            wanted = finding.wanted
+        if claim.every_seed:
+            wanted += ", on every seed"
+        if holds:
+            verdict = QUALITATIVE if finding.published is None else REPRODUCED
+            reason = ""
+        else:
+            verdict = DIFFERS
+            reason = claim.if_differs or ("No reason is known." if trials.story.date else "")
+        found = _found(claim, finding, values)
+        findings.append(finding._replace(verdict=verdict, reason=reason, wanted=wanted, found=found))
     return findings
 
 
-def _with_record(finding: Finding, claim: Claim) -> Finding:
+def _with_published(finding: Finding, claim: Claim) -> Finding:
     published = claim.published[finding.at or 0] if isinstance(claim.published, dict) else claim.published
     if published is None:
         return finding
     bound = {"exactly": "", "at_least": " or more", "at_most": " or less"}[claim.published_as]
-    wanted = f"{_shown(published, claim)}{bound}{_allowing(claim)}"
+    wanted = f"{_shown(published, claim)}{bound}{_tolerance_in_words(claim)}"
     return finding._replace(published=published, tolerance=_tolerance(claim, published), wanted=wanted)
 
 
@@ -147,28 +168,42 @@ def _compared(
     claim: Claim, name: str, rival: Rival, ours: np.ndarray, place: float | None, trials: Trials
 ) -> tuple[bool, str]:
     """Whether a comparison holds, and the comparison in words."""
-    other, samples, whose = rival.within(claim), Samples(None, np.full((len(ours), 1), rival.value)), ""
+    other = rival.within(claim)
+    samples = Samples(None, np.full((len(ours), 1), rival.value))
+    whose = ""
     if rival.value is None:
         samples = trials.samples(other)
         if samples.values.shape[1] > 1:
             if place is None:
                 raise InputError("this is a series, and the claim is one number; choose a point with `at`", key=name)
             samples = samples.at([place])
-        differences = [
-            trials.story.label(other.variant) * (other.variant != claim.variant),
-            other.measure.replace("_", " ") * (other.measure != claim.measure),
-            f"{'step ' * str(other.step).isdecimal()}{other.step}" * (other.step != claim.step and bool(other.step)),
-            f"at {samples.places[0]:,g}" if samples.places and samples.places[0] != place else "",
-        ]
-        whose = f" ({', '.join(filter(None, differences))})" * any(differences)
+        whose = _how_it_differs(other, claim, samples, place, trials)
     average = float(samples.average(other.average)[0]) if rival.value is None else rival.value
     theirs = samples.values[: len(ours), 0] if claim.every_seed else np.array([average])
-    words, ours = f"{name.replace('_', ' ')} {_shown(average, other)}{whose}", ours[: len(theirs)]
+    words = f"{name.replace('_', ' ')} {_shown(average, other)}{whose}"
+    ours = ours[: len(theirs)]
     if name == "near":
-        return _close(claim, ours, theirs), words + _allowing(claim)
+        return _close(claim, ours, theirs), words + _tolerance_in_words(claim)
     gap = {"above": claim.by, "below": -claim.by}.get(name, 0)
     holds = bool(np.all(_ORDERS[name](ours.round(12), (theirs + gap).round(12))))
-    return holds, words + f" by over {_gap(claim.by, claim)}" * bool(gap)
+    if gap:
+        words += f" by over {_gap(claim.by, claim)}"
+    return holds, words
+
+
+def _how_it_differs(other: Quantity, claim: Claim, samples: Samples, place: float | None, trials: Trials) -> str:
+    """A note in brackets of how a rival differs from the claim's own quantity. Empty if it does not."""
+    differences = []
+    if other.variant != claim.variant:
+        differences.append(trials.story.label(other.variant))
+    if other.measure != claim.measure:
+        differences.append(other.measure.replace("_", " "))
+    if other.step and other.step != claim.step:
+        differences.append(f"step {other.step}" if other.step.isdecimal() else other.step)
+    if samples.places and samples.places[0] != place:
+        differences.append(f"at {samples.places[0]:,g}")
+    text = ", ".join(filter(None, differences))
+    return f" ({text})" if text else ""
 
 
 def _measure(quantity: Quantity) -> str:
@@ -192,7 +227,7 @@ def _gap(value: float, quantity: Quantity) -> str:
     return shown.replace("%", " point" if shown == "1%" else " points")
 
 
-def _allowing(claim: Claim) -> str:
+def _tolerance_in_words(claim: Claim) -> str:
     if claim.relative_tolerance:
         return f", give or take {100 * claim.relative_tolerance:g}% of it"
     return f", give or take {_gap(claim.tolerance, claim)}" if claim.tolerance else ""
@@ -202,5 +237,6 @@ def _found(claim: Claim, finding: Finding, values: np.ndarray) -> str:
     if set(values) <= {0, 1} and (claim.meets or claim.measure == "solvable"):
         return f"{_shown(values.mean(), claim)} ({values.sum():.0f} of {len(values)} seeds)"
     spread = f" ± {_shown(float(f'{finding.spread:.2g}'), claim).removesuffix('%')}" if finding.spread else ""
-    kind = "median of " * (claim.average == "median")
-    return f"{_shown(finding.measured or 0, claim)}{spread} ({kind}{len(values)} seed{'s' * (len(values) > 1)})"
+    kind = "median of " if claim.average == "median" else ""
+    noun = "seeds" if len(values) > 1 else "seed"
+    return f"{_shown(finding.measured or 0, claim)}{spread} ({kind}{len(values)} {noun})"

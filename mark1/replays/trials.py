@@ -31,15 +31,17 @@ class Samples(NamedTuple):
     def at(self, wanted: Sequence[Place]) -> "Samples":
         if self.places is None:
             raise InputError("this is a single number, with no places to choose from")
-        columns = _found_among(self.places, wanted)
+        columns = _columns_of(self.places, wanted)
         return Samples([self.places[column] for column in columns], self.values[:, columns])
 
 
-def _found_among(places: list[float], wanted: Sequence[Place]) -> list[int]:
+def _columns_of(places: list[float], wanted: Sequence[Place]) -> list[int]:
     columns = {"first": 0, "last": len(places) - 1} | {place: column for column, place in enumerate(places)}
     for place in wanted:
         if place not in columns:
-            shown = ", ".join(f"{each:g}" for each in places[:12]) + ", ..." * (len(places) > 12)
+            shown = ", ".join(f"{each:g}" for each in places[:12])
+            if len(places) > 12:
+                shown += ", ..."
             raise InputError(f"the series has no point at {place:g}; it has {shown}")
     return [columns[place] for place in wanted]
 
@@ -76,20 +78,28 @@ class Trials:
             raise plan.document.error("this scenario has no `story`, so it makes no claims; use `mark1 run`")
         if seeds is not None and not 1 <= seeds <= MAX_SEEDS:
             raise InputError(f"should be from 1 to {MAX_SEEDS:,}, not {seeds}", key="seeds")
-        self.plan, self.data, self.long, self.seeds = plan, data, long, seeds
+        self.plan = plan
+        self.data = data
+        self.long = long
+        self.seeds = seeds
         self.story: Story = plan.scenario.story
-        self._wanted: dict[str, dict[tuple[str, str | None], str]] = {}  # for each variant, where each is asked for
+        # For each variant: each (measure, step) to take, and the key in the story that asks for it.
+        self._wanted: dict[str, dict[tuple[str, str | None], str]] = {}
         for key, quantity in self.story.quantities().items():
             self._wanted.setdefault(quantity.variant, {}).setdefault((quantity.measure, quantity.step), key)
         self.variants = {name: self._trial(name) for name in self._wanted}
+        # For each (variant, measure, step): a dict from place to value for each seed. A single number's place is None.
         self._taken: dict[tuple[str, str, str | None], list[dict[float | None, float]]] = {}
         self._decks = Decks()
 
     def _trial(self, name: str) -> Trial:
-        document, lineage = self.plan.document, self.story.lineage(name)
+        document = self.plan.document
+        lineage = self.story.lineage(name)
         changes: list[Change] = []
         series: list[list[Change]] = [[]]
-        places, seeds, skipped = None, self.story.seeds, ""
+        places = None
+        seeds = self.story.seeds
+        skipped = ""
         for each, variant in lineage.items():
             where = "story", "variants", each
             for key in "machine", "steps":
@@ -121,15 +131,16 @@ class Trials:
         return {name: trial for name, trial in self.variants.items() if not trial.skipped}
 
     def check(self) -> Self:
-        """Raise what bad input can be found at once, by cutting each variant's trainings to one presentation."""
+        """Find bad input quickly, by running each variant with its trainings cut to one presentation."""
         for number, claim in enumerate(self.story.claims):
             with self.plan.document.errors_at("story", "claims", number):
                 _refuse_percentages(claim)
         for key, quantity in self.story.quantities().items():
-            if places := self.variants[quantity.variant].places:
+            places = self.variants[quantity.variant].places
+            if places:
                 published = getattr(quantity, "published", None)
                 with self.plan.document.errors_at("story", key):
-                    _found_among(places, list(published) if isinstance(published, dict) else quantity.at or [])
+                    _columns_of(places, list(published) if isinstance(published, dict) else quantity.at or [])
         for name, trial in self._running().items():
             if trial.seeds > 1:
                 refuse_lost_seeds(trial.plans[0], "more seeds")
@@ -140,27 +151,30 @@ class Trials:
         return self
 
     def run(self, progress: Progress | None = None) -> Self:
-        running, done = self._running(), 0
+        running = self._running()
+        done = 0
         total = sum(trial.seeds * len(trial.plans) for trial in running.values())
-        for turn in range(max((trial.seeds for trial in running.values()), default=0)):
+        for seed_offset in range(max((trial.seeds for trial in running.values()), default=0)):
             for name, trial in running.items():
-                if turn >= trial.seeds:
+                if seed_offset >= trial.seeds:
                     continue
                 for wanted in self._wanted[name]:
                     self._taken.setdefault((name, *wanted), []).append({})
                 for number, plan in enumerate(trial.plans):
                     if progress:
                         progress(self.plan.title, done, total)
-                    self._note(name, trial.places[number] if trial.places else None, self._start(plan, turn).finish())
+                    self._take_measures(
+                        name, trial.places[number] if trial.places else None, self._start(plan, seed_offset).finish()
+                    )
                     done += 1
         return self
 
-    def _start(self, plan: Plan, turn: int) -> Run:
-        """A run on the seed `turn` after the plan's. Variants share the sets that they have in common."""
-        plan = plan.reseeded(plan.scenario.seed + turn)
+    def _start(self, plan: Plan, seed_offset: int) -> Run:
+        """A run on the plan's seed plus `seed_offset`. Variants share the sets that they have in common."""
+        plan = plan.reseeded(plan.scenario.seed + seed_offset)
         return Run(plan, self._decks, bare=True)
 
-    def _note(self, name: str, place: float | None, run: Run) -> None:
+    def _take_measures(self, name: str, place: float | None, run: Run) -> None:
         for (measure, step), key in self._wanted[name].items():
             with self.plan.document.errors_at("story", key):
                 value: Any = measures.take(run, measure, step)
@@ -169,7 +183,7 @@ class Trials:
             self._taken[name, measure, step][-1].update(value if isinstance(value, dict) else {place: value})
 
     def samples(self, quantity: Quantity) -> Samples:
-        """What was found. A curve that ended sooner than those of other seeds stays at its last value."""
+        """A quantity's values on every seed. A curve that ended sooner than the others stays at its last value."""
         seeds: list[Any] = self._taken[quantity.variant, quantity.measure, quantity.step]
         if None in seeds[0]:
             found = Samples(None, np.array([[seed[None]] for seed in seeds]))

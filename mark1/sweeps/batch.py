@@ -1,4 +1,4 @@
-"""A worker's share of a sweep. Runs with one seed share their decks, and any training that comes before they differ."""
+"""Runs one batch of a sweep. Runs with one seed share their decks, and the steps before their plans differ."""
 
 import re
 import time
@@ -28,21 +28,22 @@ class RunGroup(NamedTuple):
     plans: dict[int, Plan]  # by the number of the run
 
 
-class Done(NamedTuple):
+class BatchResult(NamedTuple):
     outcomes: dict[int, Row]
     seconds: float
 
 
-def run_batch(run_groups: list[RunGroup], inputs: SweepInputs) -> Done:
+def run_batch(run_groups: list[RunGroup], inputs: SweepInputs) -> BatchResult:
     restore_additions(inputs.additions)
     for run_group in run_groups:  # a learner's libraries must be loaded before their threads can be limited
         for plan in run_group.plans.values():
             learner_type(plan.config.learner)
-    started, outcomes = time.perf_counter(), {}
+    started = time.perf_counter()
+    outcomes = {}
     # One thread, because sums of floats can differ with the number of threads that share them.
     with TemporaryDirectory(prefix="mark1-") as folder, threadpool_limits(1):
-        unpacked = {id(plan): plan for run_group in run_groups for plan in run_group.plans.values()}
-        unpacked = {place: inputs.unpacked(plan, Path(folder)) for place, plan in unpacked.items()}
+        distinct = {id(plan): plan for run_group in run_groups for plan in run_group.plans.values()}
+        unpacked = {plan_id: inputs.unpacked(plan, Path(folder)) for plan_id, plan in distinct.items()}
         for seed, shared_steps, plans in run_groups:
             start = None
             for number, plan in plans.items():
@@ -52,14 +53,15 @@ def run_batch(run_groups: list[RunGroup], inputs: SweepInputs) -> Done:
                     run = start.copy() if len(plans) > 1 else start
                     run.plan = plan
                     outcomes[number] = _outcome(run.finish())
-                except InputError as error:
+                except InputError as error:  # its message should not name the temporary folder
                     outcomes[number] = {"error": re.sub(rf"{re.escape(folder)}.\d+.", "", str(error))}
                 except Exception as error:  # whatever it was, the other runs are still wanted
                     outcomes[number] = {"error": f"{type(error).__name__}: {error}"}
-    return Done(outcomes, time.perf_counter() - started)
+    return BatchResult(outcomes, time.perf_counter() - started)
 
 
 def _outcome(run: Run) -> Row:
+    """A run's figures. `Sweep.rows` sets the order of their columns."""
     tests = run.tests
     return {
         **({"accuracy": tests[-1].accuracy, "undecided": tests[-1].undecided} if tests else {}),
@@ -75,5 +77,5 @@ def _outcome(run: Run) -> Row:
 
 @lru_cache(1)
 def _decks(inputs: SweepInputs) -> Decks:
-    """Kept from batch to batch, for as long as the files behind them are the same."""
+    """Decks are cached between batches, for as long as the input files are the same."""
     return Decks(inputs.load)

@@ -18,20 +18,20 @@ from typing import Any
 import cloudpickle
 
 from mark1.errors import InputError
-from mark1.sweeps.batch import Done, RunGroup, run_batch
+from mark1.sweeps.batch import BatchResult, RunGroup, run_batch
 from mark1.sweeps.inputs import SweepInputs
 from mark1.version import __version__
 
 log = logging.getLogger("mark1.sweep")
 
 _CONNECT_S = 5
-_POLL_S = 0.5  # between looks at which workers there are
+_POLL_S = 0.5  # between checks of the list of workers
 _VERSION = "mark1:__version__"
 
 
 def on_dask(
     batches_for: Callable[[int], Iterator[list[RunGroup]]], inputs: SweepInputs, address: str
-) -> Generator[Done, None, None]:
+) -> Generator[BatchResult, None, None]:
     """Yield each batch's results. It ends early if a batch has lost all its workers; the caller then starts again."""
     try:
         import distributed
@@ -57,7 +57,9 @@ def on_dask(
             client.close(timeout=0.5)
 
 
-def _run(client: Any, batches_for: Callable[[int], Iterator[list[RunGroup]]], inputs: SweepInputs) -> Iterator[Done]:
+def _run(
+    client: Any, batches_for: Callable[[int], Iterator[list[RunGroup]]], inputs: SweepInputs
+) -> Iterator[BatchResult]:
     """Tasks go only to workers whose version has been checked, since Dask shuts down one that cannot unpickle them."""
     some_are_done = threading.Event()
     workers = _Workers(client)
@@ -71,7 +73,8 @@ def _run(client: Any, batches_for: Callable[[int], Iterator[list[RunGroup]]], in
     batches = batches_for(sum(workers.threads.values()))
     running: dict[Any, set[str]] = {}  # each future, and the workers that may run it
     while True:
-        for batch in islice(batches, max(0, 2 * sum(workers.threads.values()) - len(running))):
+        free_slots = 2 * sum(workers.threads.values()) - len(running)
+        for batch in islice(batches, max(0, free_slots)):
             future = client.submit(run_packed, pack(batch), packed_inputs, pure=False, workers=[*workers.threads])
             future.add_done_callback(lambda _: some_are_done.set())
             running[future] = set(workers.threads)
@@ -88,7 +91,7 @@ def _run(client: Any, batches_for: Callable[[int], Iterator[list[RunGroup]]], in
 
 
 class _Workers:
-    """The workers that there are, each checked for the same mark1 as this computer's."""
+    """The cluster's current workers. Each is checked for the same version of mark1 as this computer's."""
 
     def __init__(self, client: Any) -> None:
         self._client = client
@@ -96,7 +99,8 @@ class _Workers:
 
     def refresh(self) -> dict[str, int]:
         threads = self._client.nthreads()
-        if new := [address for address in threads if address not in self.threads]:
+        new = [address for address in threads if address not in self.threads]
+        if new:
             versions = self._client.run(pkgutil.resolve_name, _VERSION, workers=new, on_error="return")
             for address in new:
                 if isinstance(versions.get(address), str | ImportError | AttributeError):
@@ -133,7 +137,7 @@ def pack(value: object) -> bytes:
     return file.getvalue()
 
 
-def run_packed(batch: bytes, inputs: bytes) -> Done:
+def run_packed(batch: bytes, inputs: bytes) -> BatchResult:
     return run_batch(pickle.loads(batch), _unpacked(inputs))
 
 

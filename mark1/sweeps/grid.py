@@ -13,6 +13,7 @@ from mark1.errors import Clash, InputError, quoted
 from mark1.experiments.lost_options import refuse_lost_seeds, refuse_lost_settings
 from mark1.experiments.scenario import Change, Plan, machine_first, setting_key
 from mark1.experiments.steps import Test
+from mark1.experiments.story import is_number
 from mark1.settings.document import Origin, plain_key
 from mark1.settings.yaml_text import parse_yaml
 from mark1.sweeps.inputs import SweepInputs
@@ -23,6 +24,18 @@ MAX_RUNS = 250_000
 
 Row = dict[str, Any]
 
+# Numbers that are spelt in these ways stay as text in a sweep's tables.
+_UNUSUAL_SPELLING = re.compile(
+    r"""
+      ^\+             # +5
+    | ^-?0\d+$        # 007
+    | ^-?\d{20,}$     # too long for 64 bits
+    | \.(?!\d)        # 5.
+    | ^-?\.\d+[eE]    # .5e3
+    """,
+    re.VERBOSE,
+)
+
 
 class Point(NamedTuple):
     values: Row  # as the table shows them
@@ -31,7 +44,7 @@ class Point(NamedTuple):
 
 
 class Sweep:
-    """Every point meets seeds 1 to `seeds`, so two points differ by their settings and not by their luck.
+    """Every point is run on seeds 1 to `seeds`, so two points differ by their settings and not by their luck.
 
     Runs are numbered point by point, and within a point seed by seed. `overrides` holds at every point, even where the
     whole machine is varied.
@@ -67,9 +80,11 @@ class Sweep:
     def _check_size(self) -> None:
         if self.seeds < 1:
             raise InputError(f"should be 1 or more, not {self.seeds}", "--seeds")
-        if (points := prod(map(len, self.axes.values()))) > MAX_POINTS:
+        points = prod(map(len, self.axes.values()))
+        if points > MAX_POINTS:
             raise InputError(f"{points:,} combinations are more than the limit of {MAX_POINTS:,}", "--vary")
-        if (runs := points * self.seeds) > MAX_RUNS:
+        runs = points * self.seeds
+        if runs > MAX_RUNS:
             raise InputError(f"{runs:,} runs are more than the limit of {MAX_RUNS:,} in a sweep")
 
     def _check_axes(self, overrides: Mapping[str, Any]) -> None:
@@ -98,7 +113,8 @@ class Sweep:
 
     def place(self, run: int) -> tuple[Point, int]:
         """A run's point and seed."""
-        return self.points[run // self.seeds], run % self.seeds + 1
+        point_index, seed_index = divmod(run, self.seeds)
+        return self.points[point_index], seed_index + 1
 
     def rows(self, outcomes: Mapping[int, Row]) -> list[Row]:
         """The rows of `results.csv`. All have the same columns, with None where a run has no figure."""
@@ -108,7 +124,7 @@ class Sweep:
         return [{**point.values, "seed": seed, **blank, **outcomes[run]} for run, point, seed in places]
 
     def shared_steps(self) -> int:
-        """How many steps come before the first that is varied, if there is training among them to be shared."""
+        """The number of steps before the first varied one, or 0 if none of them is a training worth sharing."""
         keys = [plain_key(key)[1:2] for key in self.axes if plain_key(key)[:1] == ("steps",)]
         first = min((int(key[0]) if key and key[0].isdecimal() else 0 for key in keys), default=0)
         return first if any(step.kind == "train" for step in self.plan.scenario.steps[:first]) else 0
@@ -119,7 +135,7 @@ def test_columns(plan: Plan) -> list[str]:
     tests = {number: step.action for number, step in enumerate(plan.scenario.steps) if isinstance(step.action, Test)}
     names = {number: test.name or test.stimuli for number, test in tests.items()}
     uses = Counter(names.values())
-    return [f"accuracy.{name}" + f".{number}" * (uses[name] > 1) for number, name in names.items()]
+    return [f"accuracy.{name}.{number}" if uses[name] > 1 else f"accuracy.{name}" for number, name in names.items()]
 
 
 def parse_axes(texts: Sequence[str]) -> dict[str, list[Any]]:
@@ -137,10 +153,11 @@ def parse_axes(texts: Sequence[str]) -> dict[str, list[Any]]:
 
 def _shown(value: Any) -> Any:
     """A typed value as a number if it plainly is one, and otherwise as text."""
-    if isinstance(value, str) and re.fullmatch(r"-?(0|[1-9][0-9]{0,18})", value):
-        return int(value)
-    if isinstance(value, str) and re.fullmatch(r"-?([0-9]*\.[0-9]+|[0-9]+(\.[0-9]+)?[eE][-+]?[0-9]+)", value):
-        return float(value) if isfinite(float(value)) else value
+    if isinstance(value, str) and value.isascii() and is_number(value) and not _UNUSUAL_SPELLING.search(value):
+        if value.removeprefix("-").isdecimal():
+            return int(value)
+        if isfinite(float(value)):
+            return float(value)
     return value if isinstance(value, str | int | float) else json.dumps(value, default=str)
 
 

@@ -1,4 +1,4 @@
-"""All that a sweep's plans read from files, read once and sent to the workers, which then need no disk in common."""
+"""The files that a sweep reads. They are read once and sent to the workers, which need no shared disk."""
 
 import hashlib
 from collections.abc import Iterator, Sequence
@@ -25,20 +25,20 @@ from mark1.stimuli.records import Records
 
 
 class SweepInputs:
-    """Pictures travel as their sources give them, so that each seed still gets its own distortions.
+    """Pictures are sent undistorted, so that each seed still gets its own distortions.
 
-    Other files, such as a wiring list or a saved machine, travel as they are.
+    Other files, such as a wiring list or a saved machine, are sent as bytes.
     """
 
     def __init__(self, plans: Sequence[Plan]) -> None:
         self._sources: dict[str, Cards | Records] = {}
         self._files: dict[Path, bytes] = {}
-        rehearsed: set[str] = set()
+        already_read: set[str] = set()
         for plan in plans:
             self._read_files(plan)
             inputs = _recorded_inputs(plan)
-            if inputs and inputs not in rehearsed and self._read_sources(plan):
-                rehearsed.add(inputs)
+            if inputs and inputs not in already_read and self._read_sources(plan):
+                already_read.add(inputs)
         digest = hashlib.sha256(b"".join(hashlib.sha256(content).digest() for content in self._files.values()))
         for source in self._sources.values():
             digest.update(np.ascontiguousarray(source.values if isinstance(source, Records) else source.pictures).data)
@@ -120,7 +120,7 @@ def _source_key(spec: StimulusSet, shape: Shape, lesson: Reading | None) -> str:
 
 
 def _recorded_inputs(plan: Plan) -> str:
-    """All that decides which recorded sources a plan reads, and how; or nothing if it reads none."""
+    """A key for everything that decides which recorded sources a plan reads, and how. Empty if it reads none."""
     steps = plan.scenario.steps
     cards = [step.card for step in steps if step.card]
     if not any(spec.source.recorded for spec in (*plan.scenario.stimuli.values(), *cards)):

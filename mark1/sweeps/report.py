@@ -1,7 +1,8 @@
 """The files of a finished sweep: its tables, its figures and its page."""
 
 from collections.abc import Iterator, Sequence
-from itertools import product
+from itertools import islice, product
+from math import ceil
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,7 +17,7 @@ from mark1.wording import percent
 
 MAX_FIGURES = 12
 _MAX_LINES = 400  # of the page's table; summary.csv has them all
-_MAX_WRITTEN = 12  # values along a side of a heat map that still has a figure in each square
+_MAX_LABELLED = 12  # values along a side of a heat map that still has a number in each square
 
 
 class Figure(NamedTuple):
@@ -26,8 +27,8 @@ class Figure(NamedTuple):
 
 def report_files(sweep: Sweep, rows: Sequence[Row]) -> dict[str, str]:
     means = {column: means_of(sweep, rows, column) for column in (*sweep.tests, *MEASURES)}
-    figures = [figure for figure, _ in zip(_figures(sweep, rows, means), range(MAX_FIGURES), strict=False)]
-    named = {f"accuracy{f'-{number + 1}' * bool(number)}.svg": figure for number, figure in enumerate(figures)}
+    figures = islice(_figures(sweep, rows, means), MAX_FIGURES)
+    named = {_file_name(number): figure for number, figure in enumerate(figures, 1)}
     summary = (
         {**point.values, "measure": column, **each[place]._asdict()}
         for place, point in enumerate(sweep.points)
@@ -48,6 +49,10 @@ def report_files(sweep: Sweep, rows: Sequence[Row]) -> dict[str, str]:
         "summary.csv": write_csv(summary),
         "report.html": page,
     }
+
+
+def _file_name(number: int) -> str:
+    return "accuracy.svg" if number == 1 else f"accuracy-{number}.svg"
 
 
 def _figures(sweep: Sweep, rows: Sequence[Row], means: dict[str, list[Mean]]) -> Iterator[Figure]:
@@ -75,12 +80,13 @@ def _numbers(means: Sequence[Mean], name: str) -> np.ndarray:
 
 
 def _curves(key: str, values: Sequence[Any], means: dict[str, list[Mean]]) -> Markup:
-    """Numbers stand to scale, or to a logarithmic one if they span much and allow it; all else is evenly spaced."""
+    """A line for each test. Numbers get a linear or a logarithmic axis; text and crowded numbers are evenly spaced."""
     numeric = not any(isinstance(value, str) for value in values)
     order = np.argsort(values) if numeric else np.arange(len(values))
     x = [values[place] for place in order]
     log = numeric and x[0] > 0 and x[-1] >= 16 * x[0] and len(x) > 2 and x[len(x) // 2] < x[-1] / 3
-    if not numeric or (not log and len(x) <= 12 and np.diff(x).min() < (x[-1] - x[0]) / 25):
+    crowded = numeric and not log and len(x) <= 12 and np.diff(x).min() < (x[-1] - x[0]) / 25
+    if not numeric or crowded:
         x = _distinct([plots.text(value) for value in x])
     lines = []
     for name, each in means.items():
@@ -98,7 +104,8 @@ def _histogram(accuracies: dict[str, list[float | None]]) -> Markup:
     with plots.canvas() as axes:
         found = [[100 * value for value in values if value is not None] for values in accuracies.values()]
         colours = [plots.COLOURS[turn % len(plots.COLOURS)] for turn in range(len(found))]
-        bars = axes.hist(found, min(20, 1 + len(set().union(*found)) // 2), color=colours)[2]
+        bins = min(20, 1 + len(set().union(*found)) // 2)
+        _, _, bars = axes.hist(found, bins, color=colours)
         axes.set(xlabel="accuracy, %", ylabel="runs")
         axes.yaxis.get_major_locator().set_params(integer=True)
         marks = [each[0] for each in (bars if len(found) > 1 else [bars])]
@@ -112,10 +119,12 @@ def _heat_map(grid: np.ndarray, down: tuple[str, list[Any]], across: tuple[str, 
         axes.figure.colorbar(mesh, label="accuracy, %")
         axes.grid(False)
         for axis, (key, values) in (axes.yaxis, down), (axes.xaxis, across):
-            places = range(0, len(values), -(-len(values) // _MAX_WRITTEN))
+            places = range(0, len(values), ceil(len(values) / _MAX_LABELLED))
             axis.set_ticks([place + 0.5 for place in places], [plots.text(values[place]) for place in places])
             axis.set_label_text(plots.text(key))
-        for (row, column), share in np.ndenumerate(grid) if max(grid.shape) <= _MAX_WRITTEN else ():
-            words, dark = "failed" if np.isnan(share) else percent(share), mesh.norm(100 * share) < 0.55
-            axes.text(column + 0.5, row + 0.5, words, ha="center", va="center", color="white" if dark else "black")
+        if max(grid.shape) <= _MAX_LABELLED:
+            for (row, column), share in np.ndenumerate(grid):
+                words = "failed" if np.isnan(share) else percent(share)
+                colour = "white" if mesh.norm(100 * share) < 0.55 else "black"
+                axes.text(column + 0.5, row + 0.5, words, ha="center", va="center", color=colour)
         return plots.svg(axes)

@@ -20,33 +20,36 @@ class Mean(NamedTuple):
     high: float | None = None
 
 
-def mean_of(values: Sequence[float | None], least: float = -np.inf, most: float = np.inf) -> Mean:
+def mean_of(values: Sequence[float | None], minimum: float = -np.inf, maximum: float = np.inf) -> Mean:
     """The interval is Student's, cut to the values that are possible."""
     from scipy.special import stdtrit
 
     found = np.array([value for value in values if value is not None], float)
     if len(found) < 2:
         return Mean(len(found), *found.tolist())
-    mean, reach = float(found.mean()), float(stdtrit(len(found) - 1, 0.975) * found.std(ddof=1) / len(found) ** 0.5)
-    return Mean(len(found), mean, max(least, mean - reach), min(most, mean + reach))
+    mean = float(found.mean())
+    half_width = float(stdtrit(len(found) - 1, 0.975) * found.std(ddof=1) / len(found) ** 0.5)
+    return Mean(len(found), mean, max(minimum, mean - half_width), min(maximum, mean + half_width))
 
 
 def means_of(sweep: Sweep, rows: Sequence[Row], column: str) -> list[Mean]:
     """A mean over the seeds for each point."""
-    most = 1 if column in ("accuracy", "undecided", *sweep.tests) else np.inf
+    maximum = 1 if column in ("accuracy", "undecided", *sweep.tests) else np.inf
     return [
-        mean_of([row[column] for row in rows[start : start + sweep.seeds]], 0, most)
+        mean_of([row[column] for row in rows[start : start + sweep.seeds]], 0, maximum)
         for start in range(0, len(rows), sweep.seeds)
     ]
 
 
-def told(mean: Mean) -> str:
+def _format_share(mean: Mean) -> str:
     """A share, such as `93.1% (92.4 to 93.8)`."""
     if mean.mean is None:
         return "none"
     if mean.low is None or mean.high is None:
         return percent(mean.mean)
-    return f"{percent(mean.mean)} ({percent(mean.low)[:-1]} to {percent(mean.high)[:-1]})"
+    low = percent(mean.low).removesuffix("%")
+    high = percent(mean.high).removesuffix("%")
+    return f"{percent(mean.mean)} ({low} to {high})"
 
 
 def accuracy_table(sweep: Sweep, rows: Sequence[Row]) -> list[list[object]]:
@@ -54,7 +57,7 @@ def accuracy_table(sweep: Sweep, rows: Sequence[Row]) -> list[list[object]]:
     columns = [means_of(sweep, rows, column) for column in sweep.tests]
     heading: list[object] = [*sweep.axes, "runs", *(column.removeprefix("accuracy.") for column in sweep.tests)]
     return [heading] + [
-        [*point.values.values(), max(mean.runs for mean in means), *map(told, means)]
+        [*point.values.values(), max(mean.runs for mean in means), *map(_format_share, means)]
         for point, *means in zip(sweep.points, *columns, strict=True)
     ]
 
@@ -68,7 +71,8 @@ def failures(sweep: Sweep, rows: Sequence[Row]) -> list[str]:
     sentences = []
     for cause, (first, *others) in causes.items():
         place = ", ".join(f"{key}={first[key]}" for key in (*sweep.axes, "seed"))
-        sentences.append(f"The run with {place}{f' and {len(others):,} more' * bool(others)} failed: {cause}")
+        more = f" and {len(others):,} more" if others else ""
+        sentences.append(f"The run with {place}{more} failed: {cause}")
     return sentences
 
 

@@ -1,4 +1,4 @@
-"""Dealing a sweep's runs out in batches: in this process, to joblib's workers, or to a Dask cluster."""
+"""Splits a sweep into batches, and runs them in this process, on joblib's workers or on a Dask cluster."""
 
 import os
 import signal
@@ -9,9 +9,10 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import BrokenExecutor
 from contextlib import closing
+from math import ceil
 
 from mark1.settings.document import plain_key
-from mark1.sweeps.batch import Done, RunGroup, run_batch
+from mark1.sweeps.batch import BatchResult, RunGroup, run_batch
 from mark1.sweeps.cluster import on_dask
 from mark1.sweeps.grid import Row, Sweep
 from mark1.sweeps.journal import Journal
@@ -31,42 +32,50 @@ def run_sweep(
 ) -> list[Row]:
     """A row for each run. `jobs` is the number of local processes, by default one for each core."""
     outcomes = dict(journal.finished if journal else {})
-    outcomes |= {run: {"error": clash} for run in range(len(sweep)) if (clash := sweep.place(run)[0].clash)}
-    by_seed, wary = sorted(range(len(sweep)), key=lambda run: run % sweep.seeds), False
+    for run in range(len(sweep)):
+        point, _ = sweep.place(run)
+        if point.clash:
+            outcomes[run] = {"error": point.clash}
+    by_seed = sorted(range(len(sweep)), key=lambda run: run % sweep.seeds)
+    isolating = False
     while waiting := [run for run in by_seed if run not in outcomes]:
         # A run that kills its worker takes others with it, so the next one goes alone to find out whose fault it was.
-        batcher = _Batcher(sweep, waiting[:1] if wary else waiting)
-        source = (
-            on_dask(batcher.batches, sweep.inputs, scheduler) if scheduler else _on_joblib(batcher, jobs, apart=wary)
-        )
+        batcher = _Batcher(sweep, waiting[:1] if isolating else waiting)
+        if scheduler:
+            source = on_dask(batcher.batches, sweep.inputs, scheduler)
+        else:
+            source = _on_joblib(batcher, jobs, apart=isolating)
         try:
             with closing(source):
                 for done in source:
                     if journal:
                         journal.keep(done.outcomes)
                     outcomes |= done.outcomes
-                    batcher.heard(done)
+                    batcher.record_pace(done)
                     progress(len(outcomes))
-            wary = False
+            isolating = False
         except BrokenExecutor:
-            if wary:
+            if isolating:
                 outcomes[waiting[0]] = {"error": "its worker was killed, perhaps for lack of memory"}
-            wary = not wary
+            isolating = not isolating
     return sweep.rows(outcomes)
 
 
 class _Batcher:
-    """Cuts runs into batches, which grow to suit the pace of those that have come back."""
+    """Groups runs into batches, whose size is set by the speed of the batches that have finished."""
 
     def __init__(self, sweep: Sweep, runs: list[int]) -> None:
-        self.sweep, self.runs = sweep, runs
-        self._finished, self._seconds = 0, 1e-9
+        self.sweep = sweep
+        self.runs = runs
+        self._finished = 0
+        self._seconds = 1e-9
 
-    def heard(self, done: Done) -> None:
-        self._finished, self._seconds = self._finished + len(done.outcomes), self._seconds + done.seconds
+    def record_pace(self, done: BatchResult) -> None:
+        self._finished += len(done.outcomes)
+        self._seconds += done.seconds
 
     def batches(self, workers: int) -> Batches:
-        run_groups = self._run_groups(min(_MAX_GROUP_RUNS, -(-len(self.runs) // workers)))
+        run_groups = self._run_groups(min(_MAX_GROUP_RUNS, ceil(len(self.runs) / workers)))
         while run_groups:
             batch: list[RunGroup] = []
             wanted = self._finished * min(1, _BATCH_S / self._seconds)
@@ -75,38 +84,39 @@ class _Batcher:
                 wanted -= len(batch[-1].plans)
             yield batch
 
-    def _run_groups(self, most: int) -> deque[RunGroup]:
+    def _run_groups(self, max_runs: int) -> deque[RunGroup]:
         shared = self.sweep.shared_steps()
-        early = [key for key in self.sweep.axes if not (shared and plain_key(key)[:1] == ("steps",))]
+        distinguishing_keys = [key for key in self.sweep.axes if not (shared and plain_key(key)[:1] == ("steps",))]
         run_groups: deque[RunGroup] = deque()
         growing: dict[tuple[object, ...], RunGroup] = {}
         for run in self.runs:
             point, seed = self.sweep.place(run)
-            kin = seed, *(point.values[key] for key in early)
-            if kin not in growing or len(growing[kin].plans) == most:
-                growing[kin] = RunGroup(seed, shared, {})
-                run_groups.append(growing[kin])
+            group_key = seed, *(point.values[key] for key in distinguishing_keys)
+            if group_key not in growing or len(growing[group_key].plans) == max_runs:
+                growing[group_key] = RunGroup(seed, shared, {})
+                run_groups.append(growing[group_key])
             assert point.plan
-            growing[kin].plans[run] = point.plan
+            growing[group_key].plans[run] = point.plan
         return run_groups
 
 
-def _on_joblib(batcher: _Batcher, jobs: int | None, apart: bool) -> Generator[Done, None, None]:
+def _on_joblib(batcher: _Batcher, jobs: int | None, apart: bool) -> Generator[BatchResult, None, None]:
     """`apart` keeps even a single run out of this process."""
     import joblib
 
-    jobs = max(1 + apart, min(jobs or joblib.cpu_count(), len(batcher.runs)))
+    min_jobs = 2 if apart else 1
+    jobs = max(min_jobs, min(jobs or joblib.cpu_count(), len(batcher.runs)))
     if jobs == 1:
         yield from (run_batch(batch, batcher.sweep.inputs) for batch in batcher.batches(1))
         return
     parallel = joblib.Parallel(
-        jobs, "loky", return_as="generator_unordered", batch_size=1, initializer=_serve, initargs=(os.getpid(),)
+        jobs, "loky", return_as="generator_unordered", batch_size=1, initializer=_start_worker, initargs=(os.getpid(),)
     )
     with warnings.catch_warnings(action="ignore", category=UserWarning):  # about work that Ctrl-C leaves undone
         yield from parallel(joblib.delayed(run_batch)(batch, batcher.sweep.inputs) for batch in batcher.batches(jobs))
 
 
-def _serve(parent: int) -> None:
+def _start_worker(parent: int) -> None:
     """In a worker: leave Ctrl-C to the parent, and do not outlive it if it is killed."""
 
     def watch() -> None:

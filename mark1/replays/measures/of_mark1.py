@@ -10,7 +10,7 @@ from mark1.hardware.abilities import with_plugboard
 from mark1.replays.measures.measure import Value, bundled_measure, deck_of
 
 
-def _unit(run: Run) -> tuple[int, int, int]:
+def _a_unit_settings(run: Run) -> tuple[int, int, int]:
     units = with_plugboard(run.learner).config.association
     return units.excitatory, units.inhibitory, units.threshold
 
@@ -19,8 +19,8 @@ def _lit(run: Run, result: SetResult) -> np.ndarray:
     return run.learner.retina(deck_of(run, result).light) > 0
 
 
-def _kept(rows: np.ndarray) -> float:
-    """Of all that is on in the first of each pair of rows, the share that is on in the second too."""
+def _overlap(rows: np.ndarray) -> float:
+    """Taking the rows in pairs: the share of the first row's true values that are also true in the second."""
     first, second = rows[:-1:2], rows[1::2]
     return float((first & second).sum() / max(1, first.sum()))
 
@@ -34,20 +34,20 @@ def pa(run: Run, result: SetResult) -> float:
 @bundled_measure(share=True)
 def pa_formula(run: Run, result: SetResult) -> float:
     """Rosenblatt's Pa, for this machine's A-units and the lit share of these pictures."""
-    return theory.pa(*_unit(run), float(_lit(run, result).mean()))
+    return theory.pa(*_a_unit_settings(run), float(_lit(run, result).mean()))
 
 
 @bundled_measure(share=True)
 def pc(run: Run, result: SetResult) -> float:
     """Taking the pictures in pairs: the share of the A-units fired by the first that the second fires too."""
-    return _kept(with_plugboard(run.learner).associate(deck_of(run, result).light))
+    return _overlap(with_plugboard(run.learner).associate(deck_of(run, result).light))
 
 
 @bundled_measure(share=True)
 def pc_formula(run: Run, result: SetResult) -> float:
     """Rosenblatt's Pc, for this machine's A-units and the lit share and overlap of those pairs."""
     lit = _lit(run, result)
-    return theory.pc(*_unit(run), float(lit.mean()), _kept(lit))
+    return theory.pc(*_a_unit_settings(run), float(lit.mean()), _overlap(lit))
 
 
 @bundled_measure(share=True)
