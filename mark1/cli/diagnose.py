@@ -6,7 +6,7 @@ from mark1.cli import options, terminal
 from mark1.wording import percent
 
 if TYPE_CHECKING:
-    from mark1.diagnosis.search import Scores
+    from mark1.diagnosis.checklist import Scores
 
 
 def command(

@@ -50,6 +50,7 @@ class EventHandler:
         self._shown: object = None
         self._marked: Rect | None = None
         self._rested_s = 0.0
+        self._pressed_at: Pixel = 0, 0
         self._let_go()
 
     @property
@@ -148,6 +149,7 @@ class EventHandler:
         self._pointer: int | None = None
         self._pressed: Spot | None = None
         self._drag: Drag | None = None
+        self.console.loose_cord = None
 
     def _pixel(self, event: Event) -> Pixel:
         return event.pos[0] / self.points_a_pixel, event.pos[1] / self.points_a_pixel
@@ -160,7 +162,9 @@ class EventHandler:
         if self._pointer not in (None, pointer):
             return
         console, spot = self.console, self._under(pixel)
-        self._pointer, self._pressed = pointer, spot
+        self._pointer = pointer
+        self._pressed = spot
+        self._pressed_at = pixel
         self._marked, self._drag, console.message = spot and spot.rect, None, ""
         if not (spot and spot.control) and not console.covered:
             console.pin(spot.part(pixel) if spot and spot.part and console.permits("inspect") else None)
@@ -183,7 +187,10 @@ class EventHandler:
         spot = self._pressed
         self._let_go()
         self._marked, self._rested_s = self._marked if pointer == _MOUSE else None, -60
-        if spot and spot.rect.collidepoint(pixel):
+        if spot and spot.drop:
+            self.console.attempt(spot.drop, self._pressed_at, pixel)
+            self._outdated = True
+        elif spot and spot.rect.collidepoint(pixel):
             self._press(spot)
 
     def _press(self, spot: Spot) -> None:

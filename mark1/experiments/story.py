@@ -135,6 +135,9 @@ class Claim(Quantity):
     at_least: Rival | None = option(None, "It is no less than this")
     at_most: Rival | None = option(None, "It is no more than this")
     near: Rival | None = option(None, "It is within the tolerance of this")
+    fitted: bool = option(
+        False, "The machine was fitted to this result, so a match is called fitted, and not reproduced"
+    )
     every_seed: bool = option(False, "Hold each seed to the claim, rather than their average")
     if_differs: str = option("", "The likely reason, shown if the claim fails", max_length=2000)
 

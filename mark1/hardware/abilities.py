@@ -1,5 +1,6 @@
 """What some learners have and others lack. Code above the learners asks for an ability, and never for a class."""
 
+from collections.abc import Sequence
 from typing import Any, Protocol, TypeGuard
 
 import numpy as np
@@ -41,6 +42,14 @@ class HasPlugboard(HasDevices, Protocol):
     def values(self) -> np.ndarray: ...
     @property
     def biases(self) -> np.ndarray: ...
+    def wire(
+        self,
+        unit: int,
+        excitatory: Sequence[int],
+        inhibitory: Sequence[int],
+        pull: Sequence[int],
+        threshold: int | None,
+    ) -> None: ...
     def retina(self, images: Any) -> np.ndarray: ...
     def associate(self, images: Any) -> np.ndarray: ...
     def inputs(self, images: Any) -> np.ndarray: ...

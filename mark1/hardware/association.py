@@ -113,10 +113,14 @@ def slots_of(config: MachineConfig) -> tuple[int, int]:
 class Association:
     """The plugboard and the thresholds, laid out for the kernel. It never changes."""
 
-    def __init__(self, config: MachineConfig, board: Plugboard, removed: np.ndarray) -> None:
+    def __init__(
+        self, config: MachineConfig, board: Plugboard, removed: np.ndarray, own_thresholds: dict[int, int]
+    ) -> None:
+        """`own_thresholds` are those of the units that do not have the config's."""
         units, wires = board.cells.shape
         size, slots = slots_of(config)
-        self.threshold = config.unit_threshold
+        self.thresholds = np.full(units, config.unit_threshold)
+        self.thresholds[list(own_thresholds)] = list(own_thresholds.values())
         self.cells = padded(config.photocells.cells, 32)
         self.depth = max(5, wires.bit_length())
         live = board.live
@@ -127,7 +131,7 @@ class Association:
         self.silent = np.flatnonzero(config.photocells.grey and removed | ~live.any(axis=1))
         """On a grey retina, the units that pass nothing on."""
         top = 1 << self.depth
-        needed = np.clip(self.threshold + np.count_nonzero(live < 0, axis=1), 0, top)
+        needed = np.clip(self.thresholds + np.count_nonzero(live < 0, axis=1), 0, top)
         self.starts = np.zeros(slots, np.int32)
         self.starts[:units] = np.where(removed, 0, top - needed)
         self.starts[units:size] = top

@@ -36,15 +36,16 @@ class PhotocellSettings(RetinaSize):
 class PlugboardSettings(Model):
     """The wires from S-units to A-units."""
 
-    wiring: Literal["random", "local", "identity", "list"] = setting(
-        "random", "Anywhere; within a window; one A-unit for each cell, whatever `association` says; from `file`",
+    wiring: Literal["random", "local", "identity", "list", "empty"] = setting(
+        "random", "Anywhere; within a window; one A-unit for each cell, whatever `association` says; from `file`; "
+        "none, to be wired by hand",
         basis=_MANUAL,
     )  # fmt: skip
     sockets: int = setting(
         40, "Most wires from one S-unit; 0 for no limit", "wires", "second-hand: Wikipedia", ge=0, le=MAX_UNITS
     )
     window: float = setting(0.4, "Side of a local window", "share of the retina's side", _KUSSUL, gt=0, le=1)
-    file: FilePath | None = setting(None, "A CSV wiring list, with columns unit, cell and sign")
+    file: FilePath | None = setting(None, "A CSV wiring list, with columns unit, cell, sign and perhaps threshold")
     broken: float = setting(0.0, "Wires that carry nothing", "share", ge=0, le=1)
 
 
@@ -219,7 +220,7 @@ class MachineConfig(DeviceConfig):
         board, cells = self.plugboard, self.photocells.cells
         if (board.wiring == "list") != (board.file is not None):
             raise InputError("`wiring: list` and `file` go together", key="plugboard.file")
-        if board.wiring in ("identity", "list"):
+        if board.wiring in ("identity", "list", "empty"):
             return self
         each = self.association.excitatory + self.association.inhibitory
         wires, room = each * self.units, self.window[0] * self.window[1]

@@ -1,5 +1,7 @@
 """The Mark I: photocells, plugboard, A-units, weights, R-units and trainer, joined."""
 
+from collections.abc import Sequence
+from numbers import Integral
 from pathlib import Path
 from typing import Any, Self
 
@@ -9,14 +11,14 @@ from mark1.compute import rng
 from mark1.compute.lanes import aligned_zeros, padded
 from mark1.core.archive import Archive
 from mark1.core.config import MICRO
-from mark1.core.faults import redrawn
+from mark1.core.faults import checked_index, redrawn
 from mark1.core.frames import Frames, read_only
 from mark1.core.labels import NO_LABEL
 from mark1.core.learner import Learner, Readout
 from mark1.core.seeds import Seeds
 from mark1.core.snapshot import Playback, Snapshot
 from mark1.core.training import Rule
-from mark1.errors import InputError
+from mark1.errors import InputError, quoted
 from mark1.hardware import source_sets
 from mark1.hardware.association import Association
 from mark1.hardware.config import MachineConfig
@@ -27,10 +29,12 @@ from mark1.hardware.engine.learn_kernel import ALL_TICKS, Record, learn, new_rec
 from mark1.hardware.engine.playback import Presentation, Trace
 from mark1.hardware.engine.python_rule import Seen
 from mark1.hardware.engine.retina import RetinaLearner
+from mark1.hardware.hand_wiring import rewired
 from mark1.hardware.photocells import unpack
-from mark1.hardware.plugboard import plug, reconfigured_plugboard, restore_plugboard
+from mark1.hardware.plugboard import plug, reconfigured_plugboard, restore_plugboard, wiring_plan
 from mark1.hardware.response import Panel, class_strengths, lamp_table, response_of
 from mark1.hardware.trainer import trainer_of
+from mark1.hardware.wiring_list import MAX_THRESHOLD, read_thresholds
 
 _WEIGHTS_AT_ONCE = 100_000_000  # a kernel cannot hear Ctrl-C, so it is given no more than this to change
 
@@ -78,18 +82,25 @@ class Machine(RetinaLearner[MachineConfig]):
         if saved:
             self.plugboard = restore_plugboard(config, saved)
             self.removed = saved.take("association.removed", bool, (config.units,))
+            self.own_thresholds = _saved_thresholds(saved, config.units)
         else:
+            self.own_thresholds = _listed_thresholds(config)
             self.plugboard = plug(config, seeds)
             self.removed = rng.share_of(seeds.of("units"), config.units, config.association.removed)
         self.devices = build_devices(config, seeds, source_sets.layout_of(config), self._banks, saved)
         self._trainer = trainer_of(config, seeds)
-        self._wire(config)
+        self._lay_out(config)
 
-    def _wire(self, config: MachineConfig) -> None:
-        self.pipeline = ActivityPipeline(config, Association(config, self.plugboard, self.removed), self.r_units)
+    def _lay_out(self, config: MachineConfig) -> None:
+        self.pipeline = ActivityPipeline(
+            config, Association(config, self.plugboard, self.removed, self.own_thresholds), self.r_units
+        )
 
     def _arrays(self) -> dict[str, np.ndarray]:
-        return {**self.plugboard.arrays(), "association.removed": self.removed, **self.devices.arrays()}
+        arrays = {**self.plugboard.arrays(), "association.removed": self.removed, **self.devices.arrays()}
+        if self.own_thresholds:
+            arrays["association.thresholds"] = np.array(list(self.own_thresholds.items()), np.int32)
+        return arrays
 
     def _use_classes(self, reset: bool) -> None:
         self.devices.use(self._banks, reset)
@@ -98,12 +109,15 @@ class Machine(RetinaLearner[MachineConfig]):
     def _reconfigure(self, config: MachineConfig, seeds: Seeds) -> None:
         old, old_seeds = self.config, self.seeds
         plugboard = reconfigured_plugboard(self.plugboard, old, old_seeds, config, seeds)
+        is_rewired = wiring_plan(old, old_seeds) != wiring_plan(config, seeds)
+        thresholds = _listed_thresholds(config) if is_rewired else self.own_thresholds
         self.devices.reconfigure(config, seeds, source_sets.layout_of(config))
+        self.own_thresholds = thresholds
         self.plugboard = plugboard
         was = old_seeds.of("units"), old.association.removed
         self.removed = redrawn(self.removed, was, (seeds.of("units"), config.association.removed))
         if (old.plugboard, old.association, old_seeds) != (config.plugboard, config.association, seeds):
-            self._wire(config)
+            self._lay_out(config)
         self._trainer = trainer_of(config, seeds)
 
     def copy(self) -> Self:
@@ -323,6 +337,24 @@ class Machine(RetinaLearner[MachineConfig]):
         """Set a dial by hand, unless it is stuck. `r_unit` picks among a unit's dials with shared source sets."""
         turn_by_hand(self.devices, unit, volts, r_unit)
 
+    def wire(
+        self, unit: int, excitatory: Sequence[int] = (), inhibitory: Sequence[int] = (), pull: Sequence[int] = (),
+        threshold: int | None = None,
+    ) -> None:  # fmt: skip
+        """Wire one A-unit by hand: pull its cords from some cells, plug in others, and give it its own threshold."""
+        unit = checked_index(unit, self.config.units, "unit")
+        if not (threshold is None or (isinstance(threshold, Integral) and abs(threshold) <= MAX_THRESHOLD)):
+            raise InputError(f"should be a whole number of wires, not {quoted(threshold)}", key="threshold")
+        old = self.plugboard
+        self.plugboard = rewired(old, self.config, unit, excitatory, inhibitory, pull)
+        if "wires" in self._damage:  # the board may be wider now, and a new cord is whole
+            damaged = self._damage["wires"].reshape(len(old.cells), -1)
+            damaged = np.pad(damaged, [(0, 0), (0, max(0, self.plugboard.cells.shape[1] - damaged.shape[1]))])
+            self._damage["wires"] = (damaged[:, : self.plugboard.cells.shape[1]] & self.plugboard.broken).ravel()
+        if threshold is not None:
+            self.own_thresholds[unit] = int(threshold)
+        self._lay_out(self.config)
+
     def faults(self) -> dict[str, np.ndarray]:
         own = {"wires": self.plugboard.broken.ravel(), "units": self.removed, "dials": self.devices.stuck.ravel()}
         return super().faults() | own
@@ -332,11 +364,11 @@ class Machine(RetinaLearner[MachineConfig]):
             self.devices.stick(mask)
         elif part == "units":
             self.removed = self.removed | mask
-            self._wire(self.config)
+            self._lay_out(self.config)
         elif part == "wires":
             broken = self.plugboard.broken
             self.plugboard = self.plugboard._replace(broken=broken | mask.reshape(broken.shape))
-            self._wire(self.config)
+            self._lay_out(self.config)
         else:
             super()._break(part, mask)
 
@@ -357,6 +389,20 @@ class Machine(RetinaLearner[MachineConfig]):
         self.reading = other.reading
         broken = np.resize(self.plugboard.broken, other.plugboard.cells.shape)
         self.plugboard = other.plugboard._replace(broken=broken)
-        self._wire(self.config)
+        self.own_thresholds = dict(other.own_thresholds)
+        self._lay_out(self.config)
         key = rng.key(self.seeds.noise, "program", self.time_us)
         self.time_us += self.devices.program(other.devices.values, key)
+
+
+def _listed_thresholds(config: MachineConfig) -> dict[int, int]:
+    return read_thresholds(config.plugboard.file, config.units) if config.plugboard.file else {}
+
+
+def _saved_thresholds(saved: Archive, units: int) -> dict[int, int]:
+    if "thresholds" not in saved.under("association."):
+        return {}
+    pairs = saved.take("association.thresholds", np.int32, (None, 2))
+    if not all(0 <= unit < units for unit in pairs[:, 0]):
+        raise InputError("damaged: a threshold belongs to no A-unit")
+    return dict(pairs.tolist())

@@ -35,13 +35,14 @@ from mark1.compute.lanes import (
 from mark1.compute.rng import BELL_MEAN, bell, draw, scramble
 from mark1.core.archive import Archive
 from mark1.core.faults import redrawn
-from mark1.core.frames import Frames
+from mark1.core.frames import Frames, read_only
 from mark1.core.seeds import Seeds
 from mark1.hardware.config import RetinaConfig
 
 FULL = 255 << 7  # a cell in full light
 ALL = 1 << 15  # a share of 1, for the gap between a cell's level and its target
 NOMINAL = 1 << 12  # sensitivity
+_FADED_AFTER = 12  # presentations
 
 
 class Cells(NamedTuple):
@@ -185,6 +186,7 @@ class Photocells:
         key = rng.key(self.seeds.noise, "read")
         self.cells = Cells(self.curve, sensitivity, floor, ceiling, threshold, noise, key)
         self.cycle = self._lag(len(self.fall) - 1)
+        self._doubtful: np.ndarray | None = None
 
     def reconfigure(self, config: RetinaConfig, seeds: Seeds) -> None:
         old = self.config.photocells
@@ -219,6 +221,63 @@ class Photocells:
         return not (self.cells.noise or self.cycle.dark or self.state.any())
 
     @property
+    def max_afterimage(self) -> int:
+        """The highest level that a cell can have at the start of a cycle."""
+        return (FULL * self.cycle.dark) >> 15
+
+    def always_read_alike(self, frames: Frames) -> bool:
+        """Whether neither noise nor an afterimage can tip a relay for any of these pictures."""
+        if self.config.photocells.grey or self.state.max() > self.max_afterimage:
+            return False
+        doubtful = self._doubtful_levels()
+        if frames.binary or not len(doubtful):
+            return not np.isin((0, 255), doubtful).any()
+        lowest = np.uint8(doubtful[0])
+        span = doubtful[-1] - doubtful[0]
+        blocks = (frames.light[start : start + 1024] for start in range(0, len(frames), 1024))
+        return all((block - lowest).min() > span for block in blocks)  # a level below `lowest` wraps round
+
+    def _doubtful_levels(self) -> np.ndarray:
+        """The levels of light at which some cell's relay could go either way."""
+        if self._doubtful is None:
+            size = len(self.state)
+            levels = read_only(np.arange(256, dtype=np.uint8).repeat(size).reshape(256, size))
+            greys = Frames(levels, False, 255, self.config.photocells.shape)
+            reach = 2 * self.cells.noise + 1 if self.cells.noise else 0
+            extremes = []
+            for afterimage, threshold in (
+                (0, self.cells.threshold + reach),
+                (self.max_afterimage, self.cells.threshold - reach),
+            ):
+                twin = self.copy()
+                twin.cells = self.cells._replace(noise=0, threshold=threshold)
+                lit = twin._sense(greys, greys.in_order(), self.cycle, -1, False, afterimage).lit
+                extremes.append(unpack(lit, self.dead.size))
+            self._doubtful = np.flatnonzero((extremes[0] != extremes[1]).any(axis=1))
+        return self._doubtful
+
+    def pass_by(self, frames: Frames, order: np.ndarray, first: int) -> None:
+        """Leave the cells as `expose` would, without reading them.
+
+        An afterimage soon fades. If the last few pictures lead to one state from the darkest start and from the
+        brightest, they lead there from any.
+        """
+        if not self.cycle.dark:
+            self.state[:] = 0
+            return
+        if len(order) > 4 * _FADED_AFTER:
+            darkest = self.copy()
+            brightest = self.copy()
+            darkest.state[:] = 0
+            brightest.state[:] = self.max_afterimage
+            for twin in darkest, brightest:
+                twin.expose(frames, order[-_FADED_AFTER:], first)
+            if np.array_equal(darkest.state, brightest.state):
+                self.state[:] = darkest.state
+                return
+        self.expose(frames, order, first)
+
+    @property
     def are_perfect(self) -> bool:
         """Whether every cell passes on its grey level just as it is."""
         settings = self.config.photocells
@@ -238,9 +297,12 @@ class Photocells:
         """Show each picture alone to a rested retina, and change nothing."""
         return self._sense(frames, order, self.cycle, -1, levels)
 
-    def _sense(self, frames: Frames, order: np.ndarray, lag: Lag, first: int, grey: bool) -> Sensed:
+    def _sense(
+        self, frames: Frames, order: np.ndarray, lag: Lag, first: int, grey: bool, afterimage: int = 0
+    ) -> Sensed:
         size = len(self.state)
         targets, rested = aligned_zeros((2, size), np.int32)
+        rested[:] = afterimage
         state = rested if first < 0 else self.state
         lit = np.zeros((len(order), padded(size, 32) // 16), np.uint16)
         levels = np.empty((len(order) if grey else 0, size), np.uint8)

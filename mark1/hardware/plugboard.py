@@ -49,7 +49,7 @@ def reconfigured_plugboard(
     board: Plugboard, old: MachineConfig, old_seeds: Seeds, new: MachineConfig, seeds: Seeds
 ) -> Plugboard:
     """The plugboard after a change of settings. It is rewired only by those that say where the wires go."""
-    if _wiring_plan(old, old_seeds) != _wiring_plan(new, seeds):
+    if wiring_plan(old, old_seeds) != wiring_plan(new, seeds):
         return plug(new, seeds)
     sockets = new.plugboard.sockets
     if sockets and sockets != old.plugboard.sockets:
@@ -60,10 +60,10 @@ def reconfigured_plugboard(
     return board._replace(broken=redrawn(board.broken, was, (seeds.of("wires"), new.plugboard.broken)))
 
 
-def _wiring_plan(config: MachineConfig, seeds: Seeds) -> tuple[object, ...]:
+def wiring_plan(config: MachineConfig, seeds: Seeds) -> tuple[object, ...]:
     board = config.plugboard
     units = config.association
-    if board.wiring in ("identity", "list"):
+    if board.wiring in ("identity", "list", "empty"):
         return board.wiring, board.file
     return board.wiring, config.window, units.excitatory, units.inhibitory, seeds.wiring
 
@@ -74,6 +74,9 @@ def plug(config: MachineConfig, seeds: Seeds) -> Plugboard:
     retina = config.photocells
     if board.file:
         cells, signs = listed_wiring(config)
+    elif board.wiring == "empty":
+        cells = np.full((units.units, 1), -1, np.int32)
+        signs = np.zeros(cells.shape, np.int8)
     elif board.wiring == "identity":
         cells = np.arange(retina.cells, dtype=np.int32)[:, None]
         signs = np.ones((retina.cells, 1), np.int8)

@@ -7,10 +7,11 @@ import numpy as np
 
 from mark1.errors import InputError, quoted
 from mark1.files.limited import MB
-from mark1.files.tables import Row, read_table, whole_number
+from mark1.files.tables import Row, read_table, whole_number, write_csv
 from mark1.settings.document import plain_name
 
 MAX_WIRING_BYTES = 100 * MB
+MAX_THRESHOLD = 16384
 MAX_PLACES = 50_000_000  # A-units x the wires of the fullest one
 
 _LAYOUTS = {3: ["unit", "cell", "sign"], 4: ["unit", "row", "column", "sign"]}
@@ -78,3 +79,36 @@ def _index(name: str, text: str, limit: int) -> int:
     if index is None or not 0 <= index < limit:
         raise InputError(f"the {name} should be a whole number from 0 to {limit - 1}, not {quoted(text)}")
     return index
+
+
+def read_thresholds(path: Path, units: int) -> dict[int, int]:
+    """The thresholds that a list gives its units, if it has a column `threshold`. A blank cell gives none."""
+    table = read_table(path, MAX_WIRING_BYTES)
+    names = [plain_name(cell) for cell in next(table.rows()).cells]
+    thresholds: dict[int, int] = {}
+    if "threshold" not in names:
+        return thresholds
+    for line, texts in islice(table.rows(), 1, None):
+        text = texts[names.index("threshold")]
+        if not text.strip():
+            continue
+        threshold = whole_number(text)
+        if threshold is None or abs(threshold) > MAX_THRESHOLD:
+            raise InputError(f"the threshold should be a whole number of wires, not {quoted(text)}", path, line)
+        unit = _index("unit", texts[names.index("unit")], units)
+        if thresholds.setdefault(unit, threshold) != threshold:
+            raise InputError(f"unit {unit} has the threshold {thresholds[unit]} already", path, line)
+    return thresholds
+
+
+def wiring_text(cells: np.ndarray, signs: np.ndarray, thresholds: np.ndarray) -> str:
+    """A list that `read_wiring` and `read_thresholds` read back. Places with the sign 0 are left out."""
+    return write_csv(
+        {
+            "unit": unit,
+            "cell": int(cells[unit, place]),
+            "sign": int(signs[unit, place]),
+            "threshold": int(thresholds[unit]),
+        }
+        for unit, place in np.argwhere(signs).tolist()
+    )

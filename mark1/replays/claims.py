@@ -13,11 +13,12 @@ from mark1.experiments.story import Claim, Quantity, Rival, Source
 from mark1.replays.trials import Samples, Trials, shows_share
 from mark1.wording import percent
 
-REPRODUCED, QUALITATIVE, DIFFERS, SKIPPED = VERDICTS = "reproduced", "qualitative", "differs", "skipped"
+VERDICTS = "reproduced", "qualitative", "fitted", "differs", "skipped"
+REPRODUCED, QUALITATIVE, FITTED, DIFFERS, SKIPPED = VERDICTS
 MAX_PLACES = 100  # that one claim is judged at
 NO_SOURCE = Source(cite="No source: this is the scenario's own expectation", status="assumed")
 
-_IN_A_LESSON = {REPRODUCED: "holds", QUALITATIVE: "holds", DIFFERS: "fails", SKIPPED: SKIPPED}
+_IN_A_LESSON = {REPRODUCED: "holds", QUALITATIVE: "holds", FITTED: "holds", DIFFERS: "fails", SKIPPED: SKIPPED}
 _ROUNDING = 1e-9  # so that 0.97 is within 0.03 of 1
 _ORDERS = {"above": operator.gt, "below": operator.lt, "at_least": operator.ge, "at_most": operator.le}
 

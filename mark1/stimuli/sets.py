@@ -316,6 +316,8 @@ def _share_a_source(first: StimulusSet, second: StimulusSet) -> bool:
     one, other = getattr(first, first.kind), getattr(second, second.kind)
     if isinstance(one, Path):
         return os.path.realpath(one) == os.path.realpath(other)
-    if first.kind in ("letters", "text", "shapes", "sides", "digits", "synthetic_speech"):  # these list their classes
+    if first.kind == "letters":
+        return not set(figures.spelled_out(one)).isdisjoint(figures.spelled_out(other))
+    if first.kind in ("text", "shapes", "sides", "digits", "synthetic_speech"):  # these list their classes
         return not set(one).isdisjoint(other)
     return str(one) == str(other)

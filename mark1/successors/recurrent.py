@@ -34,9 +34,7 @@ MAX_WORKSPACE = 50_000_000  # frames times columns
 class RecurrenceSettings(Model):
     """What a network carries from one frame to the next."""
 
-    cell: Literal["jordan", "elman", "lstm"] = later(
-        "elman", "ActivityPipeline back the outputs, the hidden units, or gated cells"
-    )
+    cell: Literal["jordan", "elman", "lstm"] = later("elman", "Feed back the outputs, the hidden units, or gated cells")
     reach: int = later(
         0, "Frames that the gradient goes back through; 0 for a whole sequence, or one of a stream", "frames",
         ge=0, le=MAX_FRAMES,

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from threadpoolctl import threadpool_limits
 
+from mark1.compute.threads import one_thread
 from mark1.core.loading import learner_type
 from mark1.core.registry import restore_additions
 from mark1.errors import InputError
@@ -41,7 +42,7 @@ def run_batch(run_groups: list[RunGroup], inputs: SweepInputs) -> BatchResult:
     started = time.perf_counter()
     outcomes = {}
     # One thread, because sums of floats can differ with the number of threads that share them.
-    with TemporaryDirectory(prefix="mark1-") as folder, threadpool_limits(1):
+    with TemporaryDirectory(prefix="mark1-") as folder, threadpool_limits(1), one_thread():
         distinct = {id(plan): plan for run_group in run_groups for plan in run_group.plans.values()}
         unpacked = {plan_id: inputs.unpacked(plan, Path(folder)) for plan_id, plan in distinct.items()}
         for seed, shared_steps, plans in run_groups:

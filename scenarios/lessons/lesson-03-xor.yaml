@@ -16,7 +16,7 @@ steps:
   - caption: XOR says 1 if exactly one input is on. One layer can draw only one straight line.
     machine: &one_layer {base: textbook, photocells: *two}
   - caption: Watch the line. Each correction mends one card and spoils another, so it never comes to rest.
-    train: {stimuli: xor, passes: 15}
+    train: {stimuli: xor, passes: 17}
   - caption: One layer has failed, and always will. No straight line puts the two 1s on one side and the two 0s on the other.
     test: {stimuli: xor, name: one layer}
   - caption: The Mark I's cure is a layer of A-units, wired at random. Some happen to fire for just one card.

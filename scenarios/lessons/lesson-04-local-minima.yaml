@@ -13,9 +13,11 @@ machine:
 stimuli:
   xor: {truth_table: xor}
 steps:
-  - caption: Two hidden units, from large random weights. Whether this ends well depends on where it starts.
-    train: {stimuli: xor, passes: 500}
-  - caption: From about half of all starts, it comes to rest with a card wrong. Then no small step helps. That is a local minimum.
+  - caption: Two hidden units, from large random weights. We picked this start because it gets stuck, as many do.
+    set: {seeds.tolerances: 2}
+  - reset
+  - train: {stimuli: xor, passes: 500}
+  - caption: It has come to rest with a card wrong, and no small step helps. That is a local minimum.
     test: xor
   - caption: Restarts look elsewhere. Each of ten rounds begins from new weights, and the best is kept.
     machine: {base: lbfgs, photocells: *two, network: *net, descent: {penalty: 0}, search: {method: restarts}}

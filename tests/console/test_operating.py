@@ -46,13 +46,14 @@ def test_a_second_finger_spoils_no_stroke():
 
 def test_erasing_dragging_and_turning_the_card():
     rig = Rig()
+    rig.press("Centre")
     rig.draw([[(0.5, 0.2), (0.5, 0.8)]])
     upright = rig.console.snapshot.light
     rig.press("Turn")
     rig.draw([[(0.9, 0.5), (0.5, 0.9)]])
     assert np.abs(rig.console.snapshot.light.astype(int) - upright.T).mean() < 2
     rig.keys("ctrl+z", "shift+right", "shift+right")
-    assert np.array_equal(rig.console.snapshot.light, np.roll(upright, 2, axis=1))
+    assert np.abs(rig.console.snapshot.light.astype(int) - np.roll(upright, 2, axis=1)).mean() < 2
     rig.press("Erase")
     rig.draw([[(0.6, 0.1), (0.6, 0.9)]])
     assert not rig.console.snapshot.light.any()

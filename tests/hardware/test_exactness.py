@@ -175,3 +175,43 @@ def test_values_too_large_to_add_are_refused():
     machine = Machine("textbook", 1, overrides | {"motors.speed_v_s": 1}, classes=list("ab"))
     with pytest.raises(ValueError, match="too large to add"):
         machine.train(np.ones((1000, 1, 2), bool), ["b"] * 1000, passes=1000)
+
+
+@pytest.mark.parametrize("config", CONFIGS)
+@pytest.mark.parametrize("threads", ["1", "2"])
+def test_keeping_all_some_or_none_of_the_activity_changes_nothing(config, threads, monkeypatch):
+    monkeypatch.setenv("OMP_NUM_THREADS", threads)
+    monkeypatch.setattr("mark1.hardware.engine.activity._MIN_UNITS_FOR_A_THREAD", 1)
+    monkeypatch.setattr("mark1.hardware.engine.activity.BLOCK", 16)
+    pictures, labels = lesson(900, 3)
+
+    def saved_after_training(pictures):
+        machine = Machine(config, 2, small(config))
+        machine.train(pictures, labels, passes=2)
+        return {name: array.tolist() for name, array in machine.saved_arrays().items()}
+
+    for each in pictures, pictures > 127:
+        whole = saved_after_training(each)
+        with monkeypatch.context() as patch:
+            patch.setattr("mark1.hardware.engine.activity.MAX_KEPT_BYTES", 3000)
+            assert saved_after_training(each) == whole
+            patch.setattr("mark1.hardware.photocells.Photocells.always_read_alike", lambda *_: False)
+            patch.setattr("mark1.hardware.photocells.Photocells.steady", False)
+            assert saved_after_training(each) == whole
+
+
+@given(
+    st.sampled_from([0, 0.001, 0.05, 0.14]),
+    st.sampled_from([0, 0.1, 0.4, 3]),
+    st.sampled_from([0.02, 0.5, 0.9]),
+    st.sampled_from([1, 90, 255]),
+)
+def test_pictures_said_always_to_read_alike_do(noise, fall_s, threshold, ink):
+    machine = Machine(overrides={"photocells": {"read_noise": noise, "fall_s": fall_s, "threshold": threshold}})
+    frames = machine.frames_of_light(np.random.default_rng(0).integers(0, 2, (80, 20, 20), np.uint8) * np.uint8(ink))
+    exposed, passed = machine.photocells.copy(), machine.photocells.copy()
+    lit = exposed.expose(frames, frames.in_order(), 0).lit
+    if passed.always_read_alike(frames):
+        assert np.array_equal(lit, passed.look(frames, frames.in_order()).lit)
+    passed.pass_by(frames, frames.in_order(), 0)
+    assert np.array_equal(passed.state, exposed.state)

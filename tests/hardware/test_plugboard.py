@@ -6,6 +6,7 @@ from scipy import stats
 
 from mark1 import Machine
 from mark1.compute import rng
+from mark1.hardware.wiring_list import wiring_text
 
 
 @given(st.data(), st.integers(1, 6), st.integers(2, 6), st.integers(1, 12), st.sampled_from(["random", "local"]))
@@ -68,3 +69,20 @@ def test_shuffles_are_uniform_over_permutations():
     _, counts = np.unique(rng.shuffles(7, 4, rounds=24_000), axis=0, return_counts=True)
     assert len(counts) == 24
     assert stats.chisquare(counts).pvalue > 0.001
+
+
+def test_hand_wired_units_fire_as_their_cords_and_thresholds_say(tmp_path):
+    machine = Machine("ideal", overrides={"association.units": 4, "plugboard": {"wiring": "empty", "sockets": 2}})
+    machine.wire(0, excitatory=[0, 1, 2], inhibitory=[3], threshold=3)
+    machine.wire(1, excitatory=[0, 5], threshold=1)
+    machine.wire(1, pull=[5], inhibitory=[6])
+    with pytest.raises(InputError, match="all 2 sockets of cell 0"):
+        machine.wire(2, excitatory=[7, 0])
+    pictures = np.random.default_rng(0).random((200, 400)) < 0.6
+    expected = [pictures[:, :3].all(axis=1) & ~pictures[:, 3], pictures[:, 0] & ~pictures[:, 6], *np.zeros((2, 200))]
+    file = tmp_path / "wiring.csv"
+    board = machine.plugboard
+    file.write_text(wiring_text(board.cells, board.live, machine.pipeline.association.thresholds), encoding="utf-8")
+    listed = Machine("ideal", overrides={"association.units": 4, "plugboard": {"wiring": "list", "file": file}})
+    for each in machine, listed:
+        assert np.array_equal(each.associate(pictures.reshape(-1, 20, 20)).T, expected)

@@ -246,3 +246,12 @@ def test_any_set_gives_a_deck_or_a_clear_error(source, value, options, shape):
         assert error.key or error.line
     else:
         assert stimuli.light.shape == (len(stimuli.labels), *shape) and len(stimuli)
+
+
+def test_a_range_of_letters_is_seen_to_overlap_one_of_its_members():
+    sets = {
+        "a": StimulusSet(letters="A-F", split="lesson"),
+        "b": StimulusSet(letters="c", split={"part": "exam", "seed": 2}),
+    }
+    with pytest.raises(InputError, match="would share pictures"):
+        refuse_overlap(sets)

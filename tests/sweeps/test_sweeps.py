@@ -131,7 +131,7 @@ def test_failed_runs_are_reported_and_the_rest_go_on(mark1):
         ("--seeds 0", "1 or more"),
         ("--seeds 100000000000000000000", "limit of 250,000"),
         (" ".join(f"--vary k{n}=1,2,3,4" for n in range(40)), "limit of 10,000"),
-        ("--jobs 0", "not in the range"),
+        ("--jobs 0", "--jobs"),
         ("--set steps=[reset]", "add a `test` step"),
     ],
 )

@@ -21,7 +21,7 @@ from mark1.errors import InputError
 from mark1.experiments.scenario import Plan
 from mark1.experiments.steps import Step
 
-Group = Literal["draw", "teach", "run", "inspect", "turn", "damage", "settings", "scenarios", "enlarge", "tour"]
+Group = Literal["draw", "teach", "run", "inspect", "turn", "wire", "damage", "settings", "scenarios", "enlarge", "tour"]
 GROUPS: tuple[Group, ...] = get_args(Group)
 """The kinds of control that an exhibit can permit. It can never permit `files` or `keyboard`."""
 
@@ -82,6 +82,11 @@ class Console:
         self.tool = "draw"
         self.centring = not session.place_matters
         """Whether the camera centres a drawing and zooms in on it."""
+        self.cord = "excitatory"
+        """The kind of cord that is in hand, or `pull`."""
+        self.loose_cord: tuple[tuple[float, float], ...] | None = None
+        """The pixels between which a cord is being dragged."""
+        self.wired_unit = 0
         self.theme = "dark"
         self.prefers_cabinet = False
         """Whether even a small machine is shown as hardware, and not as a textbook's diagram."""

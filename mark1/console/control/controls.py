@@ -129,7 +129,7 @@ NEXT = Control("Next", "Go on to the next stop.", tour.go_on, "tour",
 ENLARGE = {
     panel: Control("Enlarge", "Let this panel fill the window, or put it back.",
                    lambda c, panel=panel: setattr(c, "enlarged", None if c.enlarged == panel else panel),  # type: ignore[misc]
-                   "enlarge", (f"f{number}",), "enlarge")
+                   "enlarge", (f"f{number}",) if number <= 10 else (), "enlarge")
     for number, panel in enumerate(PANELS, 1)
 }
 _NUDGES = (
@@ -141,7 +141,7 @@ KEYED = (
     RUN, *STEPS, MISTAKE, EXAM, SLOWER, FASTER,
     Control("Next caption", "", partial(actions.turn_page, by=1), "run", ("page down",)),
     Control("Caption before", "", partial(actions.turn_page, by=-1), "run", ("page up",)),
-    *TOOLS, CENTRING, menus.LIGHT, menus.CABINET, NEW_CLASS, CARDS, menus.TRAIN, menus.RESET, *MENUS,
+    *TOOLS, CENTRING, menus.WIRE, menus.LIGHT, menus.CABINET, NEW_CLASS, CARDS, menus.TRAIN, menus.RESET, *MENUS,
     Control("Redo", "", Console.redo, "", ("ctrl+y", "ctrl+shift+z"), able=lambda c: c.redos),
     menus.SAVE, menus.EXPORT, menus.PICTURE, BACK, *ENLARGE.values(), *_NUDGES,
     Control("Full screen", "", lambda c: c.wants.add("full screen"), "keyboard", ("f11",)),

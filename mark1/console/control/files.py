@@ -19,6 +19,8 @@ from mark1.errors import InputError
 from mark1.experiments.scenario import load_plan
 from mark1.experiments.steps import Step
 from mark1.files.atomic import write_files
+from mark1.hardware.abilities import with_plugboard
+from mark1.hardware.wiring_list import wiring_text
 from mark1.settings.yaml_text import dump_yaml
 
 MAX_AUTOSAVES = 20
@@ -80,6 +82,12 @@ def save(console: Console) -> None:
 
 def export(console: Console) -> None:
     _write(console, scenario_files(console.session, fresh_stem(Path(), "scenario")), "Exported every step as")
+
+
+def save_wiring(console: Console) -> None:
+    machine = with_plugboard(console.session.learner)
+    text = wiring_text(machine.plugboard.cells, machine.plugboard.live, machine.pipeline.association.thresholds)
+    _write(console, {f"{fresh_stem(Path(), 'wiring')}.csv": text}, "Saved the wiring list as")
 
 
 def save_picture(console: Console, png: bytes) -> None:

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mark1.console.control import wiring
 from mark1.console.control.actions import turn_dial
 from mark1.console.control.console import Console, Control, Focus
 from mark1.console.model.narration import volts
@@ -60,7 +61,9 @@ def _cell_controls(snapshot: ConsoleSnapshot, cell: int) -> tuple[Control, ...]:
     faults = snapshot.faults
     if "dead_cells" not in faults:
         return ()
+    tip = "Light or darken it by hand, without the camera."
     return (
+        Control("Switch it", tip, lambda console: wiring.switch_cell(console, cell), "wire"),
         _breaking("Kill photocell", "It will never respond again.", "dead_cells", cell, faults["dead_cells"][cell]),
         _breaking("Stick it on", "It will always read full light.", "stuck_cells", cell, faults["stuck_cells"][cell]),
     )
@@ -91,7 +94,7 @@ def _unit(snapshot: ConsoleSnapshot, machine: HasPlugboard, focus: Focus) -> Fin
     plus, minus = int(np.count_nonzero(carried > 0)), int(np.count_nonzero(carried < 0))
     state = "It has been removed" if machine.removed[unit] else "It fires" if snapshot.active[unit] else "It is quiet"
     sums = f"{plus} lit (+) wires less {minus} lit (−) wires is {plus - minus}".replace("-", "−")
-    text = f"{sums}, against a threshold of {machine.pipeline.association.threshold}. {state}"
+    text = f"{sums}, against a threshold of {machine.pipeline.association.thresholds[unit]}. {state}"
     if config.photocells.grey:
         text = f"Its photocell reads {carried.sum():.2f}"
     wires = unit * len(live) + np.flatnonzero(live)

@@ -3,7 +3,7 @@
 from functools import cache, partial
 from pathlib import Path
 
-from mark1.console.control import actions, files, teaching
+from mark1.console.control import actions, files, teaching, wiring
 from mark1.console.control.console import Console, Control, Menu, Row
 from mark1.console.model.card import Taught
 from mark1.experiments.catalogue import Entry, catalogue
@@ -105,7 +105,7 @@ def settings(console: Console) -> Menu:
     parts = {"Photocells": "dead_cells", "Wires": "wires", "A-units": "units", "Dials": "dials"}
     there = console.session.learner.faults()
     rows.append(Row("Break a tenth", [breaking(label, part) for label, part in parts.items() if part in there]))
-    return Menu("Settings", [], [*rows, Row("Start afresh", [RESET, REWIRE])])
+    return Menu("Settings", [], [*rows, Row("By hand", [WIRE, EMPTY_BOARD]), Row("Start afresh", [RESET, REWIRE])])
 
 
 def deck(console: Console) -> Menu:
@@ -156,7 +156,7 @@ def files_menu(console: Console) -> Menu:
         ]
 
     rows = [
-        Row("Keep", [SAVE, EXPORT, PICTURE]),
+        Row("Keep", [SAVE, EXPORT, WIRING_LIST, PICTURE]),
         Row("Open from this folder", listed(Path())),
         Row("Open work that was left unsaved", listed(files.state_folder())),
     ]
@@ -182,6 +182,15 @@ TRAIN = Control(
 PRUNE = Control(
     "Prune", "While this is on, picking one of your cards takes it out of the deck.",
     lambda c: setattr(c, "pruning", not c.pruning), "teach", on=lambda c: c.pruning,
+)  # fmt: skip
+WIRE = Control(
+    "Wire by hand", "Plug cords in, move or pull them, and set each A-unit’s threshold.", wiring.open_board, "wire",
+    ("ctrl+w",), able=wiring.can_be_wired,
+)  # fmt: skip
+EMPTY_BOARD = Control("Empty board", "Start from a few A-units with no cords.", wiring.empty_board, "wire")
+WIRING_LIST = Control(
+    "Save the wiring", "Write the cords and thresholds as a CSV wiring list.", files.save_wiring, "files",
+    able=wiring.can_be_wired,
 )  # fmt: skip
 LIGHT = Control(
     "Light theme", "Dark words on a light ground, for a projector in a bright room.",

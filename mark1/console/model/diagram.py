@@ -64,5 +64,5 @@ def _of_mark1(snapshot: ConsoleSnapshot, machine: HasPlugboard) -> Diagram:
     board = machine.plugboard
     wires = np.zeros((config.units, config.photocells.cells))
     np.add.at(wires, (np.arange(config.units)[:, None], board.cells), np.where(board.broken, 0, board.signs))
-    a_units = Units(wires, 0.5 - np.broadcast_to(machine.pipeline.association.threshold, config.units), fed)
+    a_units = Units(wires, 0.5 - machine.pipeline.association.thresholds, fed)
     return Diagram(machine.retina(snapshot.light[None] / 255).ravel().astype(float), [a_units, output])

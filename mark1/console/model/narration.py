@@ -6,7 +6,7 @@ from mark1.console.language import _, n_, number
 from mark1.console.model.session import Session
 from mark1.console.model.snapshot import EXPOSE, READ, CardPlayback, ConsoleSnapshot
 from mark1.experiments.results import CardResult, Result, TestResult, TrainResult
-from mark1.experiments.steps import Damage, Load, NewMachine, Reset, Set, Step, Turn, Wait
+from mark1.experiments.steps import Damage, Load, NewMachine, Reset, Set, Step, Turn, Wait, Wire
 from mark1.settings.document import plain_name
 from mark1.wording import clock_time, percent
 
@@ -102,6 +102,10 @@ def _of_edit(step: Step) -> str:
     match step.action:
         case Turn() as turn:
             return _("A dial is turned by hand to {value}.", value=volts(turn.volts))
+        case Wire(unit=unit, threshold=None):
+            return _("The cords of A-unit {number} are changed.", number=unit)
+        case Wire(unit=unit, threshold=threshold):
+            return _("A-unit {number} is wired, with a threshold of {value}.", number=unit, value=threshold)
         case Set(settings=settings):
             return " ".join(_("Now {key} is {value}.", key=key, value=value) for key, value in settings.items())
         case Damage(part=part, share=share) if share is not None:

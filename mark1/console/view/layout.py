@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from pygame import Rect
 
+from mark1.console.control.wiring import can_be_wired
 from mark1.console.view.pen import Fill, Pen
 
 BAYS = {"monitor": 292, "plugboard": 290, "rack": 566, "response": 240, "meters": 132}
@@ -38,7 +39,8 @@ def lay_out(pen: Pen) -> Layout:
     machine = pen.snapshot.machine
     bays = {name: width for name, width in BAYS.items() if machine or name != "plugboard"}
     enlarged = pen.console.enlarged
-    if enlarged and (machine or enlarged != "plugboard"):
+    is_there = {"plugboard": bool(machine), "cords": can_be_wired(pen.console)}
+    if enlarged and is_there.get(enlarged, True):
         return _enlarged(pen, header, body, enlarged)
     if pen.console.shows_textbook:
         return _textbook(pen, header, body)
@@ -101,6 +103,8 @@ def _enlarged(pen: Pen, header: Rect, body: Rect, name: str) -> Layout:
     panels = [Placed("story", story, 1.3)]
     if pen.console.shows_textbook and name in _IN_TEXTBOOK:
         return Layout(header, None, [*panels, Placed(_IN_TEXTBOOK[name], main, 1.3)])
+    if name == "cords":
+        return Layout(header, None, [*panels, Placed(name, main, 1.2)])
     if name in BAYS:
         return Layout(header, main, [*panels, Placed(name, _front(pen, main), _LECTURE, True)])
     if name == "camera":

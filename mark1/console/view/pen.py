@@ -38,6 +38,7 @@ class Spot(NamedTuple):
     part: Callable[[Pixel], Focus | None] | None = None
     grab: Callable[[Pixel], Drag | None] | None = None
     wheel: Callable[[float], object] | None = None
+    drop: Callable[[Pixel, Pixel], object] | None = None  # on release, with where it began and ended
 
 
 class Words(NamedTuple):
@@ -79,6 +80,7 @@ class Pen:
         """Whether the picture is for export, and so has no buttons."""
         self.spots: list[Spot] = []
         self.words: list[Words] = []
+        self.places: dict[str, Rect] = {}
 
     def scaled(self, by: float) -> Self:
         twin = copy.copy(self)

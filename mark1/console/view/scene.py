@@ -6,11 +6,13 @@ from pygame import Rect, Surface
 
 from mark1.console.control import controls, tour
 from mark1.console.control.console import Console
+from mark1.console.control.wiring import can_be_wired
 from mark1.console.view import backdrop, menu, worked_mistake
 from mark1.console.view.layout import NAME_STRIP, Layout, alone, lay_out, unit_of
 from mark1.console.view.lettering import fitted, lettering
 from mark1.console.view.panels import (
     camera,
+    cords,
     curve,
     diagram,
     memory,
@@ -31,6 +33,7 @@ _PANELS = {
     module.__name__.rpartition(".")[2]: module.draw
     for module in (
         camera,
+        cords,
         curve,
         diagram,
         memory,
@@ -62,7 +65,7 @@ class Scene:
         pen = Pen(surface, unit_of(surface.size), console, marked)
         layout = lay_out(pen)
         self._panels(pen, layout)
-        self.places = {panel.name: panel.rect for panel in layout.panels}
+        self.places = {panel.name: panel.rect for panel in layout.panels} | pen.places
         if console.tour is not None:
             _spotlight(pen, layout, tour.STOPS[console.tour].panel)
         elif console.offer_tour and layout.cabinet:
@@ -80,7 +83,7 @@ class Scene:
 
     def draw_alone(self, surface: Surface, console: Console, name: str) -> None:
         """One panel, with no buttons."""
-        if name == "plugboard" and not console.snapshot.machine:
+        if name in ("plugboard", "cords") and not can_be_wired(console):
             raise InputError("this machine has no plugboard", "--panel")
         pen = Pen(surface, unit_of(surface.size), console)
         pen.bare = True

@@ -4,7 +4,7 @@ To add a kind of step, write an `Action` and list it in `WrittenStep`.
 """
 
 from mark1.experiments.steps.action import Action, option
-from mark1.experiments.steps.editing import Damage, Reset, Set, Turn, Wait
+from mark1.experiments.steps.editing import Damage, Reset, Set, Turn, Wait, Wire
 from mark1.experiments.steps.files import FINAL_MACHINE, Load, Probe, Program, Save
 from mark1.experiments.steps.new_machine import NewMachine
 from mark1.experiments.steps.presenting import MAX_PRESENTATIONS, Show, Teach, Train
@@ -32,6 +32,7 @@ __all__ = [
     "Train",
     "Turn",
     "Wait",
+    "Wire",
     "WrittenStep",
     "option",
 ]

@@ -1,15 +1,18 @@
-"""The steps that change a machine by hand: `turn`, `set`, `damage`, `reset` and `wait`."""
+"""The steps that change a machine by hand: `turn`, `wire`, `set`, `damage`, `reset` and `wait`."""
 
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import GetJsonSchemaHandler, field_validator, model_serializer
+from pydantic import BeforeValidator, Field, GetJsonSchemaHandler, field_validator, model_serializer
 
 from mark1.experiments.results import EditResult
 from mark1.experiments.steps.action import Action, Edit, Progress, RunState, option
-from mark1.hardware.abilities import with_devices
+from mark1.hardware.abilities import with_devices, with_plugboard
+from mark1.hardware.wiring_list import MAX_THRESHOLD
 from mark1.settings.document import path_of, plain_key, plain_name
-from mark1.settings.model import NOTHING
+from mark1.settings.model import NOTHING, comma_separated
+
+Cells = Annotated[list[int], BeforeValidator(comma_separated), Field(max_length=MAX_THRESHOLD)]
 
 
 class Turn(Edit):
@@ -22,6 +25,21 @@ class Turn(Edit):
 
     def apply(self, run: RunState) -> None:
         with_devices(run.learner).turn(self.unit, self.volts, self.r_unit)
+
+
+class Wire(Edit):
+    """Wire one A-unit by hand. Cells count from 0, along each row in turn."""
+
+    kind = "wire"
+    unit: int = option(..., "The A-unit", ge=0)
+    excitatory: Cells | None = option(None, "Cells to plug in, that excite it")
+    inhibitory: Cells | None = option(None, "Cells to plug in, that inhibit it")
+    pull: Cells | None = option(None, "Cells whose cords are first pulled out")
+    threshold: int | None = option(None, "This unit's own threshold", "wires", ge=-MAX_THRESHOLD, le=MAX_THRESHOLD)
+
+    def apply(self, run: RunState) -> None:
+        cords = self.excitatory or (), self.inhibitory or (), self.pull or ()
+        with_plugboard(run.learner).wire(self.unit, *cords, self.threshold)
 
 
 class Set(Action):

@@ -8,7 +8,7 @@ from pydantic_core import core_schema
 
 from mark1.errors import InputError
 from mark1.experiments.steps.action import Action, option
-from mark1.experiments.steps.editing import Damage, Reset, Set, Turn, Wait
+from mark1.experiments.steps.editing import Damage, Reset, Set, Turn, Wait, Wire
 from mark1.experiments.steps.files import Load, Probe, Program, Save
 from mark1.experiments.steps.new_machine import NewMachine
 from mark1.experiments.steps.presenting import Show, Teach, Train
@@ -16,7 +16,9 @@ from mark1.experiments.steps.testing import Test
 from mark1.settings.model import Model
 from mark1.stimuli import StimulusSet
 
-Panel = Literal["camera", "monitor", "plugboard", "rack", "response", "memory", "curve", "story", "meters", "teach"]
+Panel = Literal[
+    "camera", "monitor", "plugboard", "rack", "response", "memory", "curve", "story", "meters", "teach", "cords"
+]
 
 
 class WrittenStep(Model):
@@ -29,6 +31,7 @@ class WrittenStep(Model):
     show: Show | None = None
     teach: Teach | None = None
     turn: Turn | None = None
+    wire: Wire | None = None
     set: Set | None = None
     damage: Damage | None = None
     reset: Reset | None = None

@@ -1,11 +1,13 @@
 """The pipeline from light to A-unit activity. It does not depend on learning, so it runs ahead, in blocks."""
 
 from collections.abc import Iterator
+from itertools import zip_longest
 from typing import NamedTuple
 
 import numpy as np
 
 from mark1.compute.lanes import aligned_zeros
+from mark1.compute.threads import ahead
 from mark1.core.frames import Frames
 from mark1.hardware import source_sets
 from mark1.hardware.association import BLOCK, Association, slots_of
@@ -13,7 +15,8 @@ from mark1.hardware.config import MachineConfig
 from mark1.hardware.engine.weighted_sums import Bits, Levels, Lists, as_lists
 from mark1.hardware.photocells import Photocells, Sensed, unpack
 
-MAX_KEPT_BYTES = 1_000_000_000  # of activity kept between passes; a larger lesson is associated again on each
+MAX_KEPT_BYTES = 1_000_000_000  # of activity kept between passes; any more is worked out again on each
+_MIN_UNITS_FOR_A_THREAD = 8192
 
 
 class Activity(NamedTuple):
@@ -22,11 +25,12 @@ class Activity(NamedTuple):
 
 
 class _KeptActivity(NamedTuple):
-    """A whole lesson's activity, and the wiring and the cells for which it holds."""
+    """The activity of a lesson's first pictures, and the wiring and the cells for which it holds."""
 
     pipeline: "ActivityPipeline"
     cells: object
-    activity: Activity | None  # None if it would not fit in memory
+    activity: Activity | None  # None if a picture may read differently from one presentation to the next
+    count_: int = 0  # of those pictures. If the lesson has more, the arrays have room for one block of them
 
 
 class ActivityPipeline:
@@ -49,19 +53,21 @@ class ActivityPipeline:
     def blocks(self, order: np.ndarray) -> Iterator[np.ndarray]:
         return (order[start : start + self.block] for start in range(0, len(order), self.block))
 
-    def activity(self, blocks: Iterator[Sensed], count: int) -> Activity:
-        """The activity for some blocks of retinas, which hold `count` pictures between them."""
+    def activity(self, blocks: Iterator[Sensed], count: int, spare: int = 0) -> Activity:
+        """The activity for some blocks of retinas, which hold `count` pictures, with room for `spare` more."""
         if self.grey:
-            return Activity(Levels(self._grey_levels(blocks, count)), self.size)
-        fired = (self.association.fire(sensed.lit) for sensed in blocks)
+            return Activity(Levels(self._grey_levels(blocks, count + spare)), self.size)
+        fired: Iterator[np.ndarray] = (self.association.fire(sensed.lit) for sensed in blocks)
+        if count > 2 * self.block and self.slots >= _MIN_UNITS_FOR_A_THREAD:
+            fired = ahead(fired)
         if self.shared:
-            lists = Lists(*as_lists(fired, count, self.slots))
-            return Activity(lists, int(np.diff(lists.starts).max()))
-        if count <= self.block:
+            lists = Lists(*as_lists(fired, count + spare, self.slots))
+            return Activity(lists, int(np.diff(lists.starts[: count + 1]).max()))
+        if count + spare <= self.block:
             return Activity(Bits(next(fired), self.members), self.size)
-        active = aligned_zeros((count, self.slots // 64), np.uint64)
+        active = aligned_zeros((count + spare, self.slots // 64), np.uint64)
         for start, block in zip(range(0, count, self.block), fired, strict=True):
-            active[start : start + self.block] = block[:, : active.shape[1]]
+            active[start : start + len(block)] = block[:, : active.shape[1]]
         return Activity(Bits(active, self.members), self.size)
 
     def _grey_levels(self, blocks: Iterator[Sensed], count: int) -> np.ndarray:
@@ -105,22 +111,49 @@ class ActivityPipeline:
         self, photocells: Photocells, frames: Frames, order: np.ndarray, first: int
     ) -> Iterator[tuple[Activity, np.ndarray]]:
         """Activity and its rows, block by block, for the presentations numbered from `first`."""
-        kept = self._kept(photocells, frames) if photocells.steady else None
-        if kept:
-            yield kept, order
+        kept = self._kept(photocells, frames)
+        if not kept.activity or photocells.state.max() > photocells.max_afterimage:
+            for block in self.blocks(order):
+                yield self.expose(photocells, frames, block, first)[1], np.arange(len(block), dtype=np.int32)
+                first += len(block)
             return
-        for block in self.blocks(order):
-            yield self.expose(photocells, frames, block, first)[1], np.arange(len(block), dtype=np.int32)
-            first += len(block)
+        if not photocells.steady:
+            photocells.pass_by(frames, order, first)
+        if kept.count_ == len(frames):
+            yield kept.activity, order
+        else:
+            yield from self._partly_kept(photocells, frames, order, kept)
 
-    def _kept(self, photocells: Photocells, frames: Frames) -> Activity | None:
-        """The whole lesson's activity, worked out once for as long as the cells and the wiring stay as they are."""
+    def _kept(self, photocells: Photocells, frames: Frames) -> _KeptActivity:
+        """As much of the lesson's activity as fits, worked out once while the cells and the wiring stay as they are."""
         kept = frames.memo
-        if not (isinstance(kept, _KeptActivity) and kept.pipeline is self and kept.cells is photocells.cells):
-            fits = self._bytes_per_picture(photocells, frames) * len(frames) <= MAX_KEPT_BYTES
-            activity = self.looked_at(photocells, frames, frames.in_order()) if fits else None
-            kept = frames.memo = _KeptActivity(self, photocells.cells, activity)
-        return kept.activity
+        if isinstance(kept, _KeptActivity) and kept.pipeline is self and kept.cells is photocells.cells:
+            return kept
+        kept = _KeptActivity(self, photocells.cells, None)
+        if photocells.steady or (len(frames) > 1 and photocells.always_read_alike(frames)):
+            count = min(len(frames), max(1, int(MAX_KEPT_BYTES / self._bytes_per_picture(photocells, frames))))
+            spare = 0 if count == len(frames) else self.block
+            blocks = (photocells.look(frames, block, self.grey) for block in self.blocks(frames.in_order()[:count]))
+            kept = kept._replace(activity=self.activity(blocks, count, spare), count_=count)
+        frames.memo = kept
+        return kept
+
+    def _partly_kept(
+        self, photocells: Photocells, frames: Frames, order: np.ndarray, kept: _KeptActivity
+    ) -> Iterator[tuple[Activity, np.ndarray]]:
+        """Each piece of the order holds one block of pictures that were not kept, which go into the spare rows."""
+        assert kept.activity
+        missing = np.flatnonzero(order >= kept.count_)
+        pieces = np.split(order, missing[self.block :: self.block])
+        fresh = (self.looked_at(photocells, frames, block) for block in self.blocks(order[missing]))
+        activity = kept.activity
+        for piece, block in zip_longest(pieces, ahead(fresh)):
+            rows = piece.copy()
+            if block:
+                rows[piece >= kept.count_] = kept.count_ + np.arange(np.count_nonzero(piece >= kept.count_))
+                activity = _with_spare_rows_filled(activity, kept.count_, block)
+                frames.memo = kept._replace(activity=activity)
+            yield activity, rows
 
     def _bytes_per_picture(self, photocells: Photocells, frames: Frames) -> float:
         if self.grey:
@@ -129,4 +162,20 @@ class ActivityPipeline:
             return self.slots / 8
         sample = self.looked_at(photocells, frames, frames.in_order()[:: -(-len(frames) // BLOCK)]).units
         assert isinstance(sample, Lists)
-        return 4 * float(np.diff(sample.starts).mean())
+        return 8 + 4 * float(np.diff(sample.starts).mean())
+
+
+def _with_spare_rows_filled(kept: Activity, count: int, fresh: Activity) -> Activity:
+    """Write fresh rows after the first `count`. The arrays are the same ones, unless they had to grow."""
+    old = kept.units
+    new = fresh.units
+    if isinstance(old, Lists) and isinstance(new, Lists):
+        start = old.starts[count]
+        end = start + new.starts[-1]
+        if end > len(old.units):
+            old = old._replace(units=np.resize(old.units, end + new.starts[-1]))
+        old.starts[count : count + len(new.starts)] = start + new.starts
+        old.units[start:end] = new.units[: new.starts[-1]]
+    else:
+        old[0][count : count + len(new[0])] = new[0][:, : old[0].shape[1]]
+    return Activity(old, max(kept.terms, fresh.terms))

@@ -61,19 +61,34 @@ def _count_bits(bits: Bits, row: int, r_units: int, panel: Panel) -> None:
 
 
 def _reinforce_bits(bits: Bits, row: int, dials: Any, law: Any, r_units: int, panel: Panel, stamp: int) -> None:
-    for r in range(r_units):
-        if panel.drive[r] or panel.idle_drive[r]:
+    """The source sets are interleaved, so the drives of all the R-units are gathered and each dial is visited once."""
+    for word in range(bits.members.shape[1]):
+        active = bits.active[row, word]
+        first = second = third = fourth = filled(0, dials.values.dtype)
+        for r in range(r_units):
             drive = filled(panel.drive[r], dials.values.dtype)
-            idle = panel.idle_drive[r]
-            for word in range(bits.members.shape[1]):
-                active = bits.active[row, word]
-                members = bits.members[r, word]
-                for quarter in range(4):
-                    at = 64 * word + WIDTH * quarter
-                    shift = np.uint64(WIDTH * quarter)
-                    drive_lanes(
-                        dials, law, at, where(members >> shift, where(active >> shift, drive, idle), 0), stamp, at
-                    )
+            driven = active & bits.members[r, word]
+            first, second, third, fourth = _driven(driven, drive, first, second, third, fourth)
+            if panel.idle_drive[r]:
+                drive = filled(panel.idle_drive[r], dials.values.dtype)
+                first, second, third, fourth = _driven(
+                    driven ^ bits.members[r, word], drive, first, second, third, fourth
+                )
+        at = 64 * word
+        for drives in first, second, third, fourth:
+            drive_lanes(dials, law, at, drives, stamp, at)
+            at += WIDTH
+
+
+@inline
+def _driven(word: Any, drive: Any, first: Any, second: Any, third: Any, fourth: Any) -> tuple[Any, Any, Any, Any]:
+    """The drives of a word's four quarters, with `drive` in the place of each of its set bits."""
+    return (
+        where(word, drive, first),
+        where(word >> np.uint64(WIDTH), drive, second),
+        where(word >> np.uint64(2 * WIDTH), drive, third),
+        where(word >> np.uint64(3 * WIDTH), drive, fourth),
+    )
 
 
 def _fetch_bits(bits: Bits, soon: int, later: int) -> None:

@@ -35,7 +35,11 @@ _cached_text = lru_cache(512)(draw_text)
 
 
 def letters(characters: str, shape: Shape, typeface: tuple[str, ...], size: float | None) -> Cards:
-    """`A-F` is a range, and `all` the alphabet."""
+    return text(spelled_out(characters), shape, typeface, size)
+
+
+def spelled_out(characters: str) -> str:
+    """Each character once. `A-F` is a range, and `all` the alphabet."""
 
     def expand_range(span: re.Match[str]) -> str:
         first, last = span.groups()
@@ -45,7 +49,7 @@ def letters(characters: str, shape: Shape, typeface: tuple[str, ...], size: floa
 
     characters = "A-Z" if characters.strip().lower() == "all" else characters.upper()
     characters = re.sub(r"([A-Z0-9]) *(?:-|–|\.\.+| TO ) *([A-Z0-9])", expand_range, characters)
-    return text("".join(dict.fromkeys(characters)), shape, typeface, size)
+    return "".join(dict.fromkeys(characters))
 
 
 def text(line: str, shape: Shape, typeface: tuple[str, ...], size: float | None) -> Cards:

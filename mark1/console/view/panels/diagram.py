@@ -79,7 +79,7 @@ def _units(pen: Pen, letter: str, activity: np.ndarray, centres: np.ndarray, sid
         if letter == "x":
             name.midright = face.midleft
         elif len(centres) <= _MAX_LABELLED:
-            name.bottomright = face.move(pen.px(14), pen.px(14)).topleft
+            name.bottomright = face.move(pen.px(4), pen.px(22)).topleft
         else:
             continue
         pen.text(subscripted(letter, number), name, 22, face="bold", align=CENTRE)
@@ -106,7 +106,7 @@ def _output(pen: Pen, diagram: Diagram, centres: np.ndarray, answer: Rect) -> No
     box = Rect(0, 0, pen.px(140), pen.px(92)).move_to(center=answer.center)
     pen.box(box, pen.theme.button, 12)
     name, said = pen.rows(pen.inset(box, 6), 26, Fill())
-    pen.text(_("answer"), name, 18, pen.theme.dim, align=CENTRE)
+    pen.text(_("it said") if snapshot.label else _("answer"), name, 18, pen.theme.dim, align=CENTRE)
     if snapshot.answered:
         pen.text("?" if snapshot.answer is None else snapshot.answer, said, 30, face="bold", align=CENTRE)
 
@@ -140,4 +140,5 @@ def _equation(pen: Pen, rect: Rect, diagram: Diagram) -> None:
     words = _("It says {answer} if {sum} > threshold.", answer=classes[-1], sum=" + ".join(names))
     pen.text(words, rule, 23, pen.theme.dim, align=CENTRE)
     worked = " + ".join(terms).replace("+ −", "− ")
-    pen.text(f"{worked} = {plain(total)} {relation} {plain(threshold)}", numbers, 27, face="bold", align=CENTRE)
+    compared = _("threshold") if relation == "=" else plain(threshold)
+    pen.text(f"{worked} = {plain(total)} {relation} {compared}", numbers, 27, face="bold", align=CENTRE)
