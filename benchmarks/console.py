@@ -26,7 +26,9 @@ sys.path.append(str(Path(__file__).resolve().parents[1] / "tests/console"))
 from rig import Rig, circle, pester, pygame, unsuitable_files
 
 from mark1.console import picture
-from mark1.console.control.kiosk import Desktop, Exhibit, Kiosk
+from mark1.console.control.desktop import Desktop
+from mark1.console.control.exhibit import Exhibit
+from mark1.console.control.kiosk import Kiosk
 from mark1.console.model.player import FLAT_OUT
 from mark1.console.model.session import checked
 from mark1.console.window import Window, has_display

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from mark1.experiments.runner import Run as Run
     from mark1.experiments.runner import run as run
     from mark1.hardware.config import RetinaConfig as RetinaConfig
+    from mark1.hardware.devices.device import Device as Device
     from mark1.hardware.devices.device_array import register_device as register_device
     from mark1.hardware.devices.numpy_device import NumpyDevice as NumpyDevice
     from mark1.hardware.engine.probes import Probe as Probe
@@ -34,6 +35,7 @@ if TYPE_CHECKING:
 # Exported lazily, because importing numba takes longer than all of `mark1 --help`.
 _EXPORTS = {
     "Deck": "mark1.stimuli.deck:Deck",
+    "Device": "mark1.hardware.devices.device:Device",
     "InputError": "mark1.errors:InputError",
     "Layer": "mark1.core.snapshot:Layer",
     "Learner": "mark1.core.learner:Learner",

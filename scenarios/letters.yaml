@@ -5,8 +5,14 @@ seed: 1
 stimuli:
   lesson: {letters: EX, count: 200, shift: 3}
   exam: {letters: EX, count: 200, shift: 3}     # its own draw: each named set has its own seed
-steps:
-  - caption: Every dial starts at zero. After each mistake, the motors of the active A-units turn toward the right answer.
+steps:  # the French and Spanish are model-translated, and no speaker has checked them
+  - caption:
+      en: Every dial starts at zero. After each mistake, the motors of the active A-units turn toward the right answer.
+      fr: Tous les cadrans partent de zéro. Après chaque erreur, les moteurs les tournent vers la bonne réponse.
+      es: Todos los diales empiezan en cero. Tras cada error, los motores los giran hacia la respuesta correcta.
     train: {stimuli: lesson, passes: 10}
-  - caption: The motors are switched off, and the machine is examined on a fresh deck.
+  - caption:
+      en: The motors are switched off, and the machine is examined on a fresh deck.
+      fr: Les moteurs sont arrêtés, et la machine est testée sur de nouvelles cartes.
+      es: Los motores se apagan y la máquina se examina con tarjetas nuevas.
     test: {stimuli: exam, expect: {accuracy: {min: 0.9}}}

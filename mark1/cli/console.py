@@ -15,7 +15,8 @@ from mark1.errors import InputError, nearest, quoted
 from mark1.files.atomic import require_folder, write_files
 
 if TYPE_CHECKING:
-    from mark1.console.control.kiosk import Desktop, Kiosk
+    from mark1.console.control.desktop import Desktop
+    from mark1.console.control.kiosk import Kiosk
     from mark1.console.model.session import Session
 
 FIRST_SCENARIO = "letters"
@@ -41,6 +42,7 @@ Panel = Annotated[
     str | None, typer.Option("--panel", metavar="NAME", help="With --screenshot: only this panel, with no buttons.")
 ]
 Display = Annotated[int, typer.Option("--display", metavar="N", min=1, help="The display to open on, counted from 1.")]
+Language = Annotated[str | None, typer.Option("--language", metavar="CODE", help="en, fr, es, or your own CODE.po.")]
 
 
 class ThemeName(StrEnum):
@@ -62,6 +64,7 @@ def command(
     panel: Panel = None,
     theme: Theme = ThemeName.dark,
     display: Display = 1,
+    language: Language = None,
     config: options.Config = None,
     seed: options.Seed = None,
     sets: options.Sets = None,
@@ -84,16 +87,25 @@ def command(
         )
 
     def host() -> "Desktop | Kiosk":
-        from mark1.console.control import kiosk as hosts
+        from mark1.console import language as languages
+        from mark1.console.control.desktop import Desktop
+        from mark1.console.control.exhibit import read_exhibit, set_up, with_sentences
+        from mark1.console.control.kiosk import Kiosk
+        from mark1.settings.document import Document
 
+        chosen = languages.load_language(language, exhibit.parent if exhibit else Path()) if language else None
         if not kiosk:
-            desktop = hosts.Desktop(session())
+            languages.use(chosen or languages.current())
+            desktop = Desktop(session())
             desktop.console.theme = theme
             return desktop
-        settings, plans = hosts.read_exhibit(exhibit) if exhibit else (hosts.Exhibit(), [])
+        setup = read_exhibit(exhibit) if exhibit else set_up(Document({"languages": languages.bundled_codes()}))
+        if chosen:
+            others = [each for each in setup.languages if each.code != chosen.code]
+            setup = setup._replace(languages=[with_sentences(chosen, setup.exhibit), *others])
         if source or config or sets or seed is not None:
-            plans = [session().plan, *plans]
-        return hosts.Kiosk(settings, plans)
+            setup = setup._replace(plans=[session().plan, *setup.plans])
+        return Kiosk(setup)
 
     if rehearse:
         _rehearse(host())

@@ -8,11 +8,12 @@ from mark1.core.loading import learner_type, load_learner, read_config
 from mark1.experiments.runner import Run
 from mark1.experiments.scenario import Scenario, load_plan
 from mark1.hardware.config import MachineConfig
+from mark1.hardware.devices.settings import DeviceSettings
 from mark1.replays.trials import Trials
 from mark1.settings.bundled import bundled, find
 from mark1.settings.document import Document, plain_name
 from mark1.settings.layers import layered
-from mark1.settings.model import Model
+from mark1.settings.model import Model, validate
 
 
 def _likeness(document: Document, model: type[Model]) -> int:
@@ -29,12 +30,15 @@ def check(name: str, others: Mapping[str, tuple[type[Model], Callable[[Path], ob
         load_learner(name)
         return "saved machine"
     document = find("configs" if name.lower() in bundled("configs") else "scenarios", name)
-    kinds: dict[str, type[Model]] = {"config": MachineConfig, "scenario": Scenario}
+    kinds: dict[str, type[Model]] = {"config": MachineConfig, "scenario": Scenario, "device": DeviceSettings}
     kinds |= {kind: model for kind, (model, _) in (others or {}).items()}
     kind = max(kinds, key=lambda kind: _likeness(document, kinds[kind]))
     if others and kind in others:
         _, read = others[kind]
         read(Path(name))
+        return kind
+    if kind == "device":
+        validate(DeviceSettings, layered(document, kind="devices"))
         return kind
     if kind == "scenario":
         plan = load_plan(document)

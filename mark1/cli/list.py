@@ -4,7 +4,7 @@ from mark1.cli import options, terminal
 
 
 def command(as_json: options.Json = False) -> None:
-    """List the bundled configs, scenarios, lessons and replays."""
+    """List the bundled configs, devices, scenarios, lessons and replays."""
     from mark1.experiments.catalogue import catalogue
 
     if as_json:

@@ -12,6 +12,8 @@ _MAX_NAMED = 6
 
 
 def say_results(run: "Run", wall_s: float) -> None:
+    from mark1.hardware.abilities import write_costs
+
     learner = run.learner
     names = [str(learner.class_name(place)) for place in range(len(learner.classes))]
     shown = names if len(names) <= _MAX_NAMED else [*names[:_MAX_NAMED], "..."]
@@ -19,5 +21,9 @@ def say_results(run: "Run", wall_s: float) -> None:
     if learner.reading:
         terminal.say(f"Input: {learner.reading}.")
     terminal.say_table((f"  {result.kind}", result.describe()) for result in run.results)
+    costs = write_costs(learner)
+    if costs:
+        pulses = f"{costs['pulses_written']:,} pulses were written, at most {costs['most_to_one_cell']:,} to one cell."
+        terminal.say(f"{pulses} The cells alone took {costs['write_energy_j']:.3g} J; no circuit is modelled.")
     times = f"Machine time {duration(learner.time_s)}, wall time {duration(wall_s)}."
     terminal.say(f"{times} Fingerprint {learner.fingerprint}.")

@@ -56,7 +56,17 @@ def bell(stamp: Any, units: Any) -> Any:
 
     It is close to normal, ends at 3.45 standard deviations, and needs neither a table nor floating point.
     """
-    x = scramble(units * 0x9E3779B1 + (stamp & 0xFFFFFFFF))
+    return _sum_of_bytes(scramble(units * 0x9E3779B1 + (stamp & 0xFFFFFFFF)))
+
+
+@inline
+def bell_of(drawn: Any) -> Any:
+    """As `bell`, but from one draw, and around zero."""
+    return _sum_of_bytes(drawn) - BELL_MEAN
+
+
+@inline
+def _sum_of_bytes(x: Any) -> Any:
     pairs = (x & 0x00FF00FF) + ((x >> 8) & 0x00FF00FF)
     return (pairs & 0xFFFF) + (pairs >> 16)
 

@@ -10,11 +10,14 @@ from pygame import Event, Rect, Surface
 
 from mark1.console.control import controls, files, teaching
 from mark1.console.control.console import Console
-from mark1.console.control.kiosk import Desktop, Kiosk
+from mark1.console.control.desktop import Desktop
+from mark1.console.control.kiosk import Kiosk
+from mark1.console.sounds import Sounds
 from mark1.console.view.pen import Drag, Pixel, Spot
 from mark1.console.view.scene import Scene
 
 _TIP_S = 0.6
+_LOST_S = 1  # a finger that has been still for this long gives way to another, since its release may have been lost
 _MOUSE = -1  # in place of a finger's number
 _NAMES = {"enter": "return", "[+]": "+", "[-]": "-"}
 
@@ -35,6 +38,9 @@ def key_name(event: Event) -> str:
     if typed and typed.isprintable() and names in ([], ["shift"]):
         return str(typed)
     name = pygame.key.name(event.key)
+    scancode = getattr(event, "scancode", 0)
+    if event.key > 127 and pygame.KSCAN_A <= scancode <= pygame.KSCAN_Z:  # a Russian or Greek layout, for example
+        name = chr(ord("a") + scancode - pygame.KSCAN_A)
     return "+".join([*names, _NAMES.get(name, name)])
 
 
@@ -50,6 +56,8 @@ class EventHandler:
         self._shown: object = None
         self._marked: Rect | None = None
         self._rested_s = 0.0
+        self._still_s = 0.0  # since the pointer that is down last moved
+        self._sounds = Sounds() if host.has_sound else None
         self._pressed_at: Pixel = 0, 0
         self._let_go()
 
@@ -74,6 +82,9 @@ class EventHandler:
         except Exception as error:
             self._recover(error)
         self._rested_s += dt
+        self._still_s += dt
+        if self._sounds:
+            self._sounds.follow(self.console.snapshot)
         self.closed |= "quit" in self.console.wants
         self.stale |= self.busy or self._shown != self._extras()
 
@@ -158,9 +169,12 @@ class EventHandler:
         return next((spot for spot in reversed(self.scene.spots) if spot.rect.collidepoint(pixel)), None)
 
     def _down(self, pointer: int, pixel: Pixel) -> None:
-        self.host.touched()
         if self._pointer not in (None, pointer):
-            return
+            if self._still_s < _LOST_S:
+                return
+            self._let_go()
+        self.host.touched()
+        self._still_s = 0
         console, spot = self.console, self._under(pixel)
         self._pointer = pointer
         self._pressed = spot
@@ -174,6 +188,7 @@ class EventHandler:
     def _move(self, pointer: int, pixel: Pixel) -> None:
         if pointer == self._pointer:
             self.host.touched()
+            self._still_s = 0
             if self._drag:
                 self.console.attempt(self._drag, pixel)
         elif pointer == _MOUSE and self._pointer is None:
@@ -187,11 +202,13 @@ class EventHandler:
         spot = self._pressed
         self._let_go()
         self._marked, self._rested_s = self._marked if pointer == _MOUSE else None, -60
+        console = self.console
         if spot and spot.drop:
             self.console.attempt(spot.drop, self._pressed_at, pixel)
             self._outdated = True
         elif spot and spot.rect.collidepoint(pixel):
             self._press(spot)
+        self._outdated |= bool(console.visit)  # a stroke can bring new buttons
 
     def _press(self, spot: Spot) -> None:
         if spot.control:

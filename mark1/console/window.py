@@ -3,6 +3,8 @@
 import gc
 import logging
 import os
+import signal
+import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
@@ -13,12 +15,15 @@ import pygame
 from pygame import Event
 
 from mark1.console.kiosk_exit import KioskExit
-from mark1.console.view.theme import AMBER, INK, TEXT, THEMES, font
+from mark1.console.language import N_, translated
+from mark1.console.view.lettering import lettering
+from mark1.console.view.theme import AMBER, INK, TEXT, THEMES
 from mark1.errors import InputError
 from mark1.wording import counted
 
 if TYPE_CHECKING:
-    from mark1.console.control.kiosk import Desktop, Kiosk
+    from mark1.console.control.desktop import Desktop
+    from mark1.console.control.kiosk import Kiosk
     from mark1.console.events import EventHandler
 
 FRAME_S = 1 / 60
@@ -68,6 +73,8 @@ class Window(logging.Handler):
         self.compiling = self.begun = False
         self.job: Future[Any] = Future()
         pygame.display.set_allow_screensaver(not kiosk)
+        if kiosk:  # SDL would turn the signal into the same event as Alt+F4
+            signal.signal(signal.SIGTERM, lambda *_: sys.exit())
 
     def emit(self, record: logging.LogRecord) -> None:
         self.compiling = True
@@ -124,7 +131,10 @@ class Window(logging.Handler):
             self.window.flip()
 
     def _listen(self) -> None:
-        self.events += (events := pygame.event.get())
+        events = pygame.event.get()
+        if self.kiosk_exit and self.full_screen:  # so that Alt+F4 and Cmd+Q do nothing
+            events = [event for event in events if event.type != pygame.QUIT]
+        self.events += events
         if self.kiosk_exit and self.kiosk_exit.opens(events, self.window.size, time.perf_counter()):
             raise SystemExit
 
@@ -149,15 +159,15 @@ class Window(logging.Handler):
 
     def _say_busy(self, seconds: float) -> None:
         surface = self.window.get_surface()
-        words = "Compiling for this processor. This is done only once." if self.compiling else "Working…"
+        words = N_("Compiling for this processor. This is done only once.") if self.compiling else N_("Working…")
         size = max(10, surface.width // 60)
         rect = pygame.Rect(0, 0, 34 * size, 3.4 * size).move_to(center=surface.get_rect().center)
         if not self.begun:
             surface.fill(_WALL)
-            name = font("serif", 3 * size).render(_NAME, True, TEXT)
+            name = lettering((_NAME,), "serif", 3 * size, TEXT, 0)
             surface.blit(name, name.get_rect(midbottom=(rect.centerx, rect.y - 2 * size)))
         surface.fill(AMBER, rect)
-        label = font("sans", size).render(words, True, INK)
+        label = lettering((translated(words),), "sans", size, INK, 0)
         surface.blit(label, label.get_rect(center=rect.center))
         surface.fill(
             INK, (rect.x + seconds / 2 % 1 * (rect.width - 3 * size), rect.bottom - size / 3, 3 * size, size / 6)

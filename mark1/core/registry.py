@@ -61,9 +61,17 @@ LEARNERS = Registry(
         "recurrent": "mark1.successors.recurrent:Recurrent",
         "hierarchy": "mark1.successors.hierarchy:Hierarchy",
         "motorised": "mark1.successors.motorised:Motorised",
+        "crossbar": "mark1.successors.crossbar:Crossbar",
+        "adaline": "mark1.successors.adaline:Adaline",
     },
 )
-DEVICES = Registry("device", {"potentiometer": "mark1.hardware.devices.potentiometer:Potentiometers"})
+DEVICES = Registry(
+    "device",
+    {
+        "potentiometer": "mark1.hardware.devices.potentiometer:Potentiometers",
+        "cell": "mark1.hardware.devices.cell:Cells",
+    },
+)
 SOURCES = Registry("source of stimuli")
 """Beside those that are keys of `StimulusSet`."""
 MEASURES = Registry("measure")

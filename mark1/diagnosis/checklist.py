@@ -25,6 +25,8 @@ _MARK1_CHECKS: tuple[Check, ...] = (
     training_checks.procedure,
 )
 _LAST_CHECKS: tuple[Check, ...] = (
+    *training_checks.CELL_FAULTS,
+    training_checks.cell_ramps,
     training_checks.passes,
     training_checks.forgotten,
     input_checks.capacity,

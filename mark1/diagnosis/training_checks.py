@@ -3,7 +3,7 @@
 import numpy as np
 
 from mark1 import wording
-from mark1.diagnosis.case import GAP, LEARNED, Case, Suspicion
+from mark1.diagnosis.case import GAP, LEARNED, Case, Remedy, Suspicion
 from mark1.diagnosis.input_checks import fault
 from mark1.diagnosis.remarks import failing_classes
 from mark1.errors import quoted
@@ -21,6 +21,30 @@ FAULTS = (
     fault("a distant threshold", "response.threshold_v", 0, "Each R-unit's threshold is {:g} V."),
     fault("wrong instructions", "trainer.wrong", 0, "The trainer names a wrong class {:.0%} of the time."),
 )
+
+
+CELL_FAULTS = (
+    fault("noisy pulses", "device.pulse_noise", 0.01, "Each pulse is off by {:.1%} of a cell's whole range."),
+    fault("stuck cells", "device.stuck", 0.1, "{:.0%} of the cells never change."),
+    fault("uneven cells", "device.spread", 0.5, "The nonlinearity differs by {:g} from cell to cell."),
+    fault("drift", "device.drift", 0, "Each conductance falls as time to the power -{:g}."),
+    fault("noise on the sums", "readout.noise", 0, "Each sum is off by {:g} times the largest weight."),
+    fault("a coarse converter", "readout.bits", 0, "Each sum is rounded to {:g} bits."),
+)
+
+
+def cell_ramps(case: Case) -> Suspicion | None:
+    if case.setting("device.kind") != "cell":
+        return None
+    device = case.setting("device")
+    evidence = (
+        f"A cell has {device.up.states:,} states up and {device.down.states:,} down, and takes only whole pulses."
+    )
+    straight: Remedy = {f"device.{way}.nonlinearity": 0 for way in ("up", "down")}
+    if device.up.curve or device.down.curve:
+        straight |= {f"device.{way}.curve": "null" for way in ("up", "down")}
+    finer: Remedy = {f"device.{way}.states": 1024 for way in ("up", "down")}
+    return Suspicion("ramps that are too bent or too coarse", evidence, [straight, finer, straight | finer])
 
 
 def stalled_motors(case: Case) -> Suspicion | None:
@@ -42,6 +66,8 @@ def stalled_motors(case: Case) -> Suspicion | None:
 
 
 def end_stops(case: Case) -> Suspicion | None:
+    if case.setting("device.kind") == "cell":
+        return None
     config = case.learner.config
     dials = case.learner.values.size
     settings = config.potentiometers
@@ -64,6 +90,8 @@ def end_stops(case: Case) -> Suspicion | None:
 
 
 def backlash(case: Case) -> Suspicion | None:
+    if case.setting("device.kind") == "cell":
+        return None
     config = case.learner.config
     if not 0 < config.pulse_v <= 2 * config.motors.backlash_v:
         return None

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from mark1.settings.bundled import bundled, find
 
-KINDS = "config", "scenario", "lesson", "replay"
+KINDS = "config", "device", "scenario", "lesson", "replay"
 
 
 class Entry(NamedTuple):
@@ -15,8 +15,10 @@ class Entry(NamedTuple):
 
 
 def catalogue(kind: str | None = None) -> list[Entry]:
-    """Configs, plain scenarios, lessons in teaching order and replays by date; or those of one kind."""
+    """Configs, devices, plain scenarios, lessons in teaching order and replays by date; or those of one kind."""
     ranked = [(Entry(name, find("configs", name).get("title", ""), "config"), 0.0) for name in bundled("configs")]
+    ranked.append((Entry("potentiometer", "The Mark I's motor and potentiometer", "device"), 0.0))
+    ranked += [(Entry(name, find("devices", name).get("title", ""), "device"), 0.0) for name in bundled("devices")]
     for name in bundled("scenarios"):
         document = find("scenarios", name)
         story = document.part("story")

@@ -126,7 +126,17 @@ def _assignments(settings: dict[str, Any], prefix: str = "") -> Iterator[str]:
 
 
 def _place_in_signal_path(part: str) -> int:
-    path = "photocells", "plugboard", "association", "potentiometers", "motors", "response", "trainer"
+    path = (
+        "photocells",
+        "plugboard",
+        "association",
+        "potentiometers",
+        "motors",
+        "device",
+        "response",
+        "readout",
+        "trainer",
+    )
     return path.index(part) if part in path else len(path)
 
 

@@ -98,3 +98,8 @@ def with_devices(learner: object) -> HasDevices:
 def dials_at_stops(learner: object) -> int | None:
     """None for a machine that has no end stops to reach."""
     return int(learner.devices.at_stops.sum()) if has_devices(learner) else None
+
+
+def write_costs(learner: object) -> dict[str, float]:
+    """Nothing, unless its devices count them."""
+    return learner.devices.costs if has_devices(learner) else {}

@@ -2,16 +2,17 @@
 
 from typing import Literal, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, model_validator
 
 from mark1.core.config import LearnerConfig, RetinaSize
-from mark1.core.registry import DEVICES
 from mark1.errors import InputError, clash
+from mark1.hardware.devices.settings import CELL, DeviceSettings, ReadoutSettings
 from mark1.settings.model import FilePath, Model, setting
 
 MAX_UNITS = 1_000_000
 MAX_WIRES = 20_000_000
 MAX_DIALS = 32_000_000
+_USUAL_RANGE_V = 11.0
 _MANUAL = "original: Operators' Manual (1960), Figure 1"
 _NOTES = "second-hand: notes quoting the Operators' Manual (1960)"
 _CELLS = "assumed, from data sheets of modern CdS cells"
@@ -136,14 +137,23 @@ class RetinaConfig(LearnerConfig):
 class DeviceConfig(RetinaConfig):
     """The base of the settings of a learner whose weights are devices."""
 
-    device: str = setting("potentiometer", "The kind of device that holds each weight", basis="")
+    device: DeviceSettings = Field(default_factory=lambda: DeviceSettings(kind="potentiometer"))
     motors: MotorSettings = Field(default_factory=MotorSettings)
     potentiometers: PotentiometerSettings = Field(default_factory=PotentiometerSettings)
 
-    @field_validator("device")
-    @classmethod
-    def _is_registered(cls, name: str) -> str:
-        return DEVICES.known_name(name)
+    @property
+    def full_scale_v(self) -> float:
+        """The value of a cell at the top of its range. A cell has ends, even if a potentiometer is given none."""
+        return self.potentiometers.range_v or _USUAL_RANGE_V
+
+    @property
+    def pulses_in_a_correction(self) -> int:
+        """A cell takes only whole pulses."""
+        return max(1, round(self.pulse_rate)) if self.pulse_rate else 0
+
+    @property
+    def stuck_share(self) -> float:
+        return max(self.potentiometers.stuck, self.device.stuck)
 
     @property
     def pulse_rate(self) -> float:
@@ -152,12 +162,14 @@ class DeviceConfig(RetinaConfig):
 
     @property
     def pulse_v(self) -> float:
-        """How far a nominal motor turns in one pulse."""
+        """How far a nominal motor turns in one pulse, or how far a cell would move if it were linear."""
+        if self.device.kind == CELL:
+            return 2 * self.full_scale_v / self.device.up.states * self.pulses_in_a_correction
         return self.motors.speed_v_s * self.pulse_rate * max(0.0, self.clock.reinforce_s - self.motors.delay_s)
 
     @model_validator(mode="after")
     def _pulse_is_in_range(self) -> Self:
-        if self.pulse_v and not 0.000999 <= self.pulse_v <= 100:
+        if self.device.kind != CELL and self.pulse_v and not 0.000999 <= self.pulse_v <= 100:
             cause = f"one pulse would be {self.pulse_v:.3g} V; it should be from 0.001 to 100 V, or 0"
             rate = ["trainer.rate"] if "trainer" in type(self).model_fields else []
             raise clash(cause, *rate, "motors.speed_v_s", "clock.reinforce_s", "motors.delay_s")
@@ -170,6 +182,7 @@ class MachineConfig(DeviceConfig):
     plugboard: PlugboardSettings = Field(default_factory=PlugboardSettings)
     association: AssociationSettings = Field(default_factory=AssociationSettings)
     response: ResponseSettings = Field(default_factory=ResponseSettings)
+    readout: ReadoutSettings = Field(default_factory=ReadoutSettings)
     trainer: TrainerSettings = Field(default_factory=TrainerSettings)
 
     @property

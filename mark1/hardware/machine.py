@@ -65,7 +65,8 @@ class Machine(RetinaLearner[MachineConfig]):
     default_config = "mark1"
     fixed_settings = (
         *RetinaLearner.fixed_settings,
-        "device",
+        "device.kind",
+        "device.pair",
         "association.units",
         "units",
         "response.units",

@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mark1.compute.jit import inline
+from mark1.compute.rng import BELL_SD, bell_of, draw
 from mark1.core.config import MICRO
 from mark1.hardware.config import MachineConfig
 
@@ -29,6 +30,8 @@ class Response(NamedTuple):
     threshold: int
     dead_zone: int
     scale: int  # microvolts in one count of the dials
+    noise: int = 0  # on each sum, in 256ths of a microvolt for each step of `bell`
+    step: int = 0  # of the converter, in microvolts
 
 
 class Panel(NamedTuple):
@@ -49,7 +52,25 @@ def response_of(config: MachineConfig, units: int, classes: int, scale: int) -> 
     code = CODES.index(config.code(classes))
     threshold = round(settings.threshold_v * MICRO)
     dead_zone = round(settings.dead_zone_v * MICRO)
-    return Response(units, classes, code, settings.rule == "mean", threshold, dead_zone, scale)
+    full_scale = config.full_scale_v * MICRO
+    noise = round(config.readout.noise * full_scale * 256 / BELL_SD)
+    inputs = config.units if config.shared else -(-config.units // units)
+    step = max(1, round(2 * inputs * full_scale / (2**config.readout.bits - 1))) if config.readout.bits else 0
+    return Response(units, classes, code, settings.rule == "mean", threshold, dead_zone, scale, noise, step)
+
+
+@inline
+def read_out(response: Response, panel: Panel, key: int) -> None:
+    """Add noise to each sum, and round it to the converter's step.
+
+    The noise follows from the sum as well as from `key`, so a test, which has one key, does not depend on its order.
+    """
+    for r in range(response.units):
+        total = panel.sums[r]
+        total += (bell_of(draw(draw(key, r), total)) * response.noise) >> 8
+        if response.step:
+            total = (total + response.step // 2) // response.step * response.step
+        panel.sums[r] = total
 
 
 @inline

@@ -51,7 +51,7 @@ def layout_of(config: MachineConfig) -> Layout:
         size,
         max_banks=config.response.units if config.shared else 1,
         by_unit=config.shared and not grey,
-        whole_pulses=is_alpha and not grey,
+        whole_pulses=is_alpha and not (grey or config.readout.noise or config.readout.bits),
         max_pulses=config.trainer.hold * (1 if is_alpha else size),
         max_input=255 if grey else 1,
     )

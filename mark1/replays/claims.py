@@ -136,7 +136,10 @@ def _findings(claim: Claim, trials: Trials) -> list[Finding]:
             wanted = finding.wanted
         if claim.every_seed:
             wanted += ", on every seed"
-        if holds:
+        if holds and claim.fitted:
+            verdict = FITTED
+            reason = ""
+        elif holds:
             verdict = QUALITATIVE if finding.published is None else REPRODUCED
             reason = ""
         else:

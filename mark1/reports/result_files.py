@@ -15,6 +15,7 @@ from mark1.experiments.runner import Run
 from mark1.experiments.scenario import Plan
 from mark1.experiments.steps import FINAL_MACHINE, Probe, Save
 from mark1.files.tables import write_csv
+from mark1.hardware.abilities import write_costs
 from mark1.replays.claims import StoryResult
 from mark1.settings.yaml_text import dump_yaml
 from mark1.version import __version__
@@ -34,6 +35,7 @@ def results_of(run: Run, told: StoryResult | None = None) -> dict[str, Any]:
         "seed": learner.seed,
         "seeds": learner.seeds._asdict(),
         "versions": {"mark1": __version__, **versions},
+        **write_costs(learner),
         "steps": [result.summary for result in run.results],
         **({"claims": told.as_json()["claims"]} if told else {}),
     }

@@ -1,4 +1,4 @@
-"""Finding the configs and scenarios that ship with the package."""
+"""Finding the configs, devices and scenarios that ship with the package."""
 
 from functools import cache
 from pathlib import Path
@@ -8,7 +8,7 @@ from mark1.errors import InputError, nearest, quoted
 from mark1.settings.document import Document, path_of
 from mark1.settings.yaml_text import read_yaml
 
-Kind = Literal["configs", "scenarios"]
+Kind = Literal["configs", "devices", "scenarios"]
 
 _PACKAGE = Path(__file__).parents[1]
 ROOT = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent  # a wheel, or the checkout

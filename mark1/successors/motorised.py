@@ -25,6 +25,7 @@ from mark1.hardware.engine.device_edits import checked_counts, source_to_program
 from mark1.hardware.engine.layout import Layout
 from mark1.successors.config import NetworkConfig, later
 from mark1.successors.descent import Descent, Devices, Outcome, work
+from mark1.successors.device_learner import devices_at
 from mark1.successors.early_stopping import WeightState
 from mark1.successors.network import Network
 from mark1.successors.propagation import Loop, Stack
@@ -55,7 +56,7 @@ class MotorisedConfig(NetworkConfig, DeviceConfig):
 class Motorised(Network[MotorisedConfig]):
     config_type = MotorisedConfig
     default_config = "mlp-1960"
-    fixed_settings = (*Network.fixed_settings, "weight_v", "device")
+    fixed_settings = (*Network.fixed_settings, "weight_v", "device.kind", "device.pair")
 
     @property
     def _microvolts(self) -> float:
@@ -64,16 +65,8 @@ class Motorised(Network[MotorisedConfig]):
 
     def _start(self) -> None:
         super()._start()
-        old = getattr(self, "devices", None)
-        self.devices = build_devices(self.config, self.seeds, Layout(len(self.net.weights)), 1, None)
-        start = np.rint(self.values * self.config.weight_v * MICRO + self.devices.positions).astype(np.int64)
-        stuck = self.devices.stuck
-        if old and old.size == self.devices.size:  # damage outlasts a reset
-            stuck = old.stuck
-            start = np.where(stuck, old.positions, start)
-        self.devices.stuck = np.zeros_like(stuck)  # a device sticks at its starting weight, not at zero
-        self.devices.set_values(start)
-        self.devices.stick(stuck)
+        start = self.values * self.config.weight_v * MICRO
+        self.devices = devices_at(self.config, self.seeds, Layout(len(start)), start, getattr(self, "devices", None))
         self._read_devices()
 
     def _build(self, saved: Archive | None) -> None:
@@ -146,7 +139,7 @@ class Motorised(Network[MotorisedConfig]):
             up=self._microvolts * up,
             down=self._microvolts * down,
             shortest=max(config.timing_s * config.motors.speed_v_s * MICRO, 1) / self._microvolts,
-            longest=config.pulse_v / config.weight_v,
+            longest=self.devices.max_pulse_v / config.weight_v,
             unit=1 / self._microvolts,
             key=key,
         )

@@ -16,7 +16,7 @@ from mark1.errors import InputError
 from mark1.experiments.decks import Decks
 from mark1.experiments.runner import Run
 from mark1.experiments.scenario import Plan
-from mark1.hardware.abilities import dials_at_stops
+from mark1.hardware.abilities import dials_at_stops, write_costs
 from mark1.sweeps.grid import Row, test_columns
 from mark1.sweeps.inputs import SweepInputs
 
@@ -70,6 +70,7 @@ def _outcome(run: Run) -> Row:
         "corrections": sum(training.tally.corrections for training in run.trainings),
         "pulses": sum(training.tally.pulses for training in run.trainings),
         "dials_at_stops": dials_at_stops(run.learner),
+        **write_costs(run.learner),
         "machine_time_s": run.learner.time_s,
         "passed": run.passed,
         "fingerprint": run.learner.fingerprint,

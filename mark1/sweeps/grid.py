@@ -120,6 +120,7 @@ class Sweep:
         """The rows of `results.csv`. All have the same columns, with None where a run has no figure."""
         rest = "undecided", "corrections", "pulses", "dials_at_stops", "machine_time_s", "passed", "fingerprint"
         blank = dict.fromkeys(["accuracy", *self.tests, *rest, "error"])
+        blank |= dict.fromkeys(column for row in outcomes.values() for column in row)  # the costs of cells
         places = ((run, *self.place(run)) for run in sorted(outcomes))
         return [{**point.values, "seed": seed, **blank, **outcomes[run]} for run, point, seed in places]
 

@@ -13,10 +13,14 @@ import mark1.console  # noqa: F401 (it quietens pygame)
 import pygame
 
 from mark1.console.control.controls import KEYED
-from mark1.console.control.kiosk import Desktop, Exhibit, Kiosk
+from mark1.console.control.desktop import Desktop
+from mark1.console.control.exhibit import set_up
+from mark1.console.control.kiosk import Kiosk
 from mark1.console.events import EventHandler
+from mark1.console.language import N_, translated
 from mark1.console.model.session import checked
 from mark1.experiments.scenario import load_plan
+from mark1.settings.document import Document
 
 MODIFIERS = {"ctrl": pygame.KMOD_LCTRL, "alt": pygame.KMOD_LALT, "shift": pygame.KMOD_LSHIFT}
 
@@ -30,7 +34,9 @@ def cross(x=0.5, y=0.5, reach=0.3):
 
 
 class Rig:
-    def __init__(self, scenario="letters", config=None, size=(1024, 600), exhibit=None, fingers=False, seed=None):
+    def __init__(
+        self, scenario="letters", config=None, size=(1024, 600), exhibit=None, fingers=False, seed=None, visitor=False
+    ):
         if not pygame.display.get_init():
             before, os.environ["SDL_VIDEODRIVER"] = os.environ.copy(), "dummy"
             pygame.display.init()
@@ -38,7 +44,11 @@ class Rig:
             os.environ.update(before)
         pygame.event.clear()
         plan = load_plan(scenario, config, seed)
-        self.host = Desktop(checked(plan)) if exhibit is None else Kiosk(Exhibit(**exhibit), [plan])
+        self.host = (
+            Desktop(checked(plan)) if exhibit is None else Kiosk(set_up(Document(exhibit))._replace(plans=[plan]))
+        )
+        if exhibit is not None and not visitor:
+            self.host.open_console()
         self.handler, self.surface, self.fingers = EventHandler(self.host, size), pygame.Surface(size, 0, 32), fingers
         self.frame()
 
@@ -101,7 +111,11 @@ class Rig:
 
     def place(self, label):
         """The middle of the button with this label."""
-        spots = [spot for spot in self.handler.scene.spots if spot.control and spot.control.label == label]
+        spots = [
+            spot
+            for spot in self.handler.scene.spots
+            if spot.control and translated(spot.control.label) in (label, translated(N_(label)))
+        ]
         assert spots, f"there is no button {label!r}"
         return spots[-1].rect.center
 
@@ -171,14 +185,15 @@ def pester(rig, events, seed, files):
         return chance.uniform(rect.left, rect.right), chance.uniform(rect.top, rect.bottom)
 
     while count < events:
-        roll, finger = chance.random(), chance.choice([None, None, 1, 2])
+        roll, finger = chance.random(), chance.choice([None, None, None, *range(1, 6)])
         if roll < 0.5:
             at = somewhere()
             path = [at] + [somewhere() for _ in range(chance.choice([0, 0, 0, 3]))]
             rig.point("DOWN", at, finger)
             for at in path:
                 rig.point("MOTION", at, finger)
-            rig.point("UP", at, finger)
+            if chance.random() < 0.95:  # a screen can lose a release
+                rig.point("UP", at, finger)
             count += len(path) + 1
         elif roll < 0.65:
             rig.point(chance.choice(["MOTION", "MOTION", "DOWN", "UP"]), somewhere(), finger)
@@ -197,3 +212,20 @@ def pester(rig, events, seed, files):
         count += 1
         if chance.random() < 0.7:
             rig.frame(chance.choice([0, 0.016, 0.1]))
+
+
+def visit(rig):
+    """A whole guided visit. It yields after each touch or stroke."""
+    rig.drag(rig.within("card"))
+    yield
+    for figure, name in (circle(), "Circle"), (cross(), "Cross"):
+        for stroke in figure:
+            yield rig.draw([stroke])
+        yield rig.press("Done")
+        yield rig.press(name)
+    yield rig.press("Let it learn")
+    rig.settle()
+    for stroke in cross(0.3, 0.35, 0.2):
+        yield rig.draw([stroke])
+    for label in "Next", "Turn it", "Next", "Break some", "Next", "Next", "Next", "Next", "Finish":
+        yield rig.press(label)

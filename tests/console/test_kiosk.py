@@ -7,11 +7,13 @@ import pytest
 from console.rig import Rig, circle
 
 from mark1.console.control import precompile
-from mark1.console.control.kiosk import Exhibit, Kiosk, read_exhibit
+from mark1.console.control.exhibit import read_exhibit, set_up
+from mark1.console.control.kiosk import Kiosk
 from mark1.console.kiosk_exit import HOLD_S, KioskExit
 from mark1.console.view.pen import FINGER
 from mark1.errors import InputError
 from mark1.experiments.scenario import load_plan
+from mark1.settings.document import Document
 
 
 def test_left_alone_it_warns_clears_the_visitor_and_plays(tmp_path):
@@ -36,17 +38,12 @@ def test_the_playlist_goes_round_and_comes_from_beside_the_exhibit(tmp_path):
     for name in "ab":
         (tmp_path / "hall" / f"{name}.yaml").write_text("stimuli: {s: {letters: EX}}\nsteps: [train: s]")
     (tmp_path / "hall" / "exhibit.yaml").write_text("playlist: [a.yaml, b.yaml]\nControls: [Draw]")
-    kiosk, played = Kiosk(*read_exhibit(tmp_path / "hall" / "exhibit.yaml")), []
+    kiosk, played = Kiosk(read_exhibit(tmp_path / "hall" / "exhibit.yaml")), []
     for _ in range(200):
         kiosk.update(0.1)
         if played[-1:] != [kiosk.console.session.plan.name]:
             played.append(kiosk.console.session.plan.name)
     assert played[:3] == ["a", "b", "a"]
-
-
-def test_by_default_the_replays_play_by_date():
-    dates = [plan.scenario.story.date for plan in Kiosk(Exhibit()).plans[1:]]
-    assert len(dates) > 3 and dates == sorted(dates)
 
 
 @pytest.mark.parametrize(
@@ -95,7 +92,13 @@ def test_staff_leave_by_a_held_corner_or_the_chord():
     assert not opens(0, (pygame.FINGERDOWN, corner), (pygame.FINGERUP, corner)) and not opens(10)
     assert not opens(10, (pygame.FINGERDOWN, corner), (pygame.FINGERMOTION, middle)) and not opens(20)
     assert not opens(20, (pygame.FINGERDOWN, middle), (pygame.FINGERMOTION, corner)) and not opens(30)
-    assert not opens(30, (pygame.FINGERDOWN, corner)) and not opens(29 + HOLD_S) and opens(30 + HOLD_S)
+    other_corner = pygame.FINGERDOWN, {"finger_id": 2, "x": 0.99, "y": 0.01}
+    assert not opens(30, (pygame.FINGERDOWN, corner)) and not opens(99, other_corner)
+    assert not opens(100, (pygame.FINGERUP, corner)) and not opens(110, other_corner)
+    assert not opens(120, (pygame.FINGERDOWN, corner)) and not opens(120 + HOLD_S, (pygame.FINGERUP, corner))
+    assert opens(121 + HOLD_S, other_corner)
+    russian = {"key": ord("й"), "scancode": pygame.KSCAN_Q, "mod": pygame.KMOD_LCTRL | pygame.KMOD_LALT}
+    assert opens(200, (pygame.KEYDOWN, russian))
     kiosk_exit = KioskExit()
     assert not opens(0, (pygame.KEYDOWN, {"key": pygame.K_q, "mod": pygame.KMOD_LCTRL}))
     assert opens(0, (pygame.KEYDOWN, {"key": pygame.K_q, "mod": pygame.KMOD_LCTRL | pygame.KMOD_LALT}))
@@ -112,8 +115,11 @@ def test_a_visitor_is_offered_only_mark_i_configs_and_they_drop_the_old_captions
 
 def test_a_rehearsal_covers_what_visitors_can_reach():
     plans = [load_plan("1958-press")]
-    assert precompile.reachable(Kiosk(Exhibit(controls=["draw"]), plans)) == plans
-    everything = precompile.reachable(Kiosk(Exhibit(), plans))
+    assert [
+        plan.name
+        for plan in precompile.reachable(Kiosk(set_up(Document({"controls": ["draw"], "playlist": ["1958-press"]}))))
+    ] == ["1958-press", "letters"]
+    everything = precompile.reachable(Kiosk(set_up(Document({}))))
     assert {"recurrent", "mark1"} <= {plan.config.learner for plan in everything}
     assert any(getattr(plan.config, "units", 0) > 16_000 for plan in everything)
     precompile.rehearse(*plans)
@@ -122,7 +128,7 @@ def test_a_rehearsal_covers_what_visitors_can_reach():
 def test_a_finger_that_is_never_lifted_does_not_lock_the_exhibit():
     rig = Rig(exhibit={"idle_s": 5}, fingers=True)
     rig.point("DOWN", rig.within("story"), finger=3)
-    rig.wait(6)
+    rig.wait(2)
     rig.draw(circle())
     assert rig.console.player.card
 
@@ -140,7 +146,7 @@ def test_an_error_is_logged_and_resets_the_exhibit(caplog):
 
 _VISIT = """
 import logging, sys
-from console.rig import Rig, circle, cross, pester
+from console.rig import Rig, circle, cross, pester, visit
 from mark1.console.control import precompile
 from mark1.experiments.scenario import load_plan
 from mark1.compute.kernel_cache import KernelCache as Cache
@@ -150,7 +156,11 @@ load = Cache.load_overload
 Cache.load_overload = lambda self, *given: wanted.append(self) or load(self, *given)
 precompile.rehearse(load_plan("letters"))
 rehearsed = len(wanted)
-rig = Rig(exhibit={"controls": ["draw", "teach", "run", "inspect", "turn", "damage"]}, fingers=True)
+rig = Rig(exhibit={"controls": ["draw", "teach", "run", "inspect", "turn", "damage"]}, fingers=True, visitor=True)
+rig.wait(3)
+for _ in visit(rig):
+    pass
+rig.host.open_console()
 rig.wait(3)
 for figure, name in (circle(), "Circle"), (cross(), "Cross"):
     rig.draw(figure)

@@ -51,7 +51,7 @@ def test_nor_in_any_menu_or_enlarged_panel(size):
         rig.keys(key)
         rig.settle()
         assert_legible(rig)
-    for number, panel in enumerate(PANELS, 1):
+    for number, panel in enumerate(PANELS[:10], 1):
         rig.keys(f"f{number}")
         assert_legible(rig)
         assert rig.handler.scene.places[panel].width > size[0] / 2

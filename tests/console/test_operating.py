@@ -108,7 +108,12 @@ def test_no_verdict_is_told_of_a_card_that_has_gone():
     for _ in range(150):
         rig.frame(0.04, draw=False)
         snapshot = rig.console.snapshot
-        assert f"{'Showing' if snapshot.phase == 0 else 'was'} {snapshot.label}" in rig.console.player.sentence
+        words = (
+            [f"Showing {snapshot.label}"]
+            if snapshot.phase == 0
+            else [f"is {snapshot.label}.", f"{snapshot.label}, which"]
+        )
+        assert any(each in rig.console.player.sentence for each in words)
         seen.add(snapshot.label)
     assert len(seen) > 3
 
@@ -126,7 +131,7 @@ def test_the_next_mistake_is_the_first_and_its_numbers_are_the_machines():
     assert rig.session.curve.errors == errors + 1
     for machine in showing.before, showing.after:
         assert f"{machine.values[showing.read.active].sum():+.2f} V".replace("-", "−") in rig.words
-    assert f"{showing.read.active.sum()} motors turn" in rig.words
+    assert f"{showing.read.active.sum()} weights go" in rig.words
 
 
 def test_page_down_goes_through_the_captions_and_page_up_back():
@@ -135,7 +140,7 @@ def test_page_down_goes_through_the_captions_and_page_up_back():
     rig.wait(1)
     rig.keys("page down")
     rig.settle()
-    assert second in rig.words and "The exam" in rig.words
+    assert second in rig.words and "The test" in rig.words
     rig.keys("page up")
     rig.wait(0.5)
     assert first in rig.words and rig.session.curve.cards < 3
@@ -265,7 +270,7 @@ def test_random_events_cause_no_crash(scenario, tmp_path, monkeypatch):
     assert rig.console.edits > 5 and not rig.handler.closed
 
 
-@pytest.mark.parametrize("lesson", ["lesson-01-half-plane", "lesson-03-xor"])
+@pytest.mark.parametrize("lesson", ["lesson-01-half-plane", "lesson-04-local-minima"])
 def test_the_plane_is_coloured_by_what_the_machine_says_there(lesson):
     rig = Rig(lesson)
     rig.settle()

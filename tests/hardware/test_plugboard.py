@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from mark1 import Machine
+from mark1 import InputError, Machine
 from mark1.compute import rng
 from mark1.hardware.wiring_list import wiring_text
 

@@ -38,7 +38,9 @@ def test_replays_are_listed_by_date_and_lessons_in_teaching_order():
     assert [name[:4] for name in names] == sorted(name[:4] for name in names)
     orders = [load_plan(entry.name).scenario.story.order for entry in catalogue("lesson")]
     assert orders == sorted(orders)
-    assert sorted(entry.name for entry in catalogue()) == sorted([*bundled("configs"), *bundled("scenarios")])
+    assert sorted(entry.name for entry in catalogue()) == sorted(
+        ["potentiometer", *bundled("configs"), *bundled("devices"), *bundled("scenarios")]
+    )
 
 
 @pytest.mark.parametrize("name", MARK_ONE)

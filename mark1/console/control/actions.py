@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from mark1.compute import rng
 from mark1.console.control.console import Console, Focus
+from mark1.console.language import N_, _, number
 from mark1.console.model import narration
 from mark1.console.model.player import SPEEDS
 from mark1.console.model.snapshot import CardPlayback
@@ -32,7 +33,8 @@ class Setting(NamedTuple):
         *parts, name = self.key.split(".")
         field = type(reduce(getattr, parts, console.session.learner.config)).model_fields[name]
         unit = field.json_schema_extra.get("unit") if isinstance(field.json_schema_extra, dict) else ""
-        return f"{field.description}{f' ({unit})' * bool(unit)}. The setting is {self.key}."
+        description = f"{field.description} ({unit})" if unit else field.description
+        return _("{description}. The setting is {key}.", description=description, key=self.key)
 
     def choose(self, console: Console, value: Any) -> None:
         console.do(set={self.key: value})
@@ -48,37 +50,40 @@ class Setting(NamedTuple):
 
 
 SETTINGS = (
-    Setting("Photocell threshold", "photocells.threshold", (0.1, 0.3, 0.5, 0.7, 0.9)),
-    Setting("Read noise", "photocells.read_noise", (0, 0.01, 0.06, 0.2, 0.4)),
-    Setting("A-unit threshold", "association.threshold", (0, 1, 2, 3, 4, 5)),
-    Setting("R-unit threshold", "response.threshold_v", (-1, -0.3, 0, 0.3, 1)),
-    Setting("Backlash", "motors.backlash_v", (0, 0.01, 0.04, 0.1, 0.3)),
-    Setting("Procedure", "trainer.procedure", ("corrective", "forced", "spontaneous")),
-    Setting("Value system", "trainer.system", ("alpha", "beta", "gamma")),
-    Setting("Learning rate", "trainer.rate", (0.02, 0.1, 0.5, 1, 5)),
-    Setting("Learning rate", "descent.rate", (0.001, 0.01, 0.1, 0.3, 1, 3)),
-    Setting("Momentum", "descent.momentum", (0, 0.5, 0.9)),
+    Setting(N_("Photocell threshold"), "photocells.threshold", (0.1, 0.3, 0.5, 0.7, 0.9)),
+    Setting(N_("Read noise"), "photocells.read_noise", (0, 0.01, 0.06, 0.2, 0.4)),
+    Setting(N_("A-unit threshold"), "association.threshold", (0, 1, 2, 3, 4, 5)),
+    Setting(N_("R-unit threshold"), "response.threshold_v", (-1, -0.3, 0, 0.3, 1)),
+    Setting(N_("Backlash"), "motors.backlash_v", (0, 0.01, 0.04, 0.1, 0.3)),
+    Setting(N_("Procedure"), "trainer.procedure", ("corrective", "forced", "spontaneous")),
+    Setting(N_("Value system"), "trainer.system", ("alpha", "beta", "gamma")),
+    Setting(N_("Learning rate"), "trainer.rate", (0.02, 0.1, 0.5, 1, 5)),
+    Setting(N_("Learning rate"), "descent.rate", (0.001, 0.01, 0.1, 0.3, 1, 3)),
+    Setting(N_("Momentum"), "descent.momentum", (0, 0.5, 0.9)),
 )
 SWITCHES = (
-    Setting("Noise", "photocells.read_noise", (0, 0.06)),
-    Setting("Lag", "photocells.fall_s", (0, 0.2)),
-    Setting("Slack", "motors.backlash_v", (0, 0.04)),
-    Setting("Decay", "potentiometers.decay", (0, 0.005)),
-    Setting("Hold", "trainer.hold", (1, 10)),
-    Setting("Forced", "trainer.procedure", ("corrective", "forced")),
+    Setting(N_("Noise"), "photocells.read_noise", (0, 0.06)),
+    Setting(N_("Lag"), "photocells.fall_s", (0, 0.2)),
+    Setting(N_("Slack"), "motors.backlash_v", (0, 0.04)),
+    Setting(N_("Decay"), "potentiometers.decay", (0, 0.005)),
+    Setting(N_("Hold"), "trainer.hold", (1, 10)),
+    Setting(N_("Forced"), "trainer.procedure", ("corrective", "forced")),
 )
 
 
 def turn_dial(console: Console, focus: Focus) -> Callable[[float], None]:
     """Take hold of a dial. The function turns it by some volts from where it stood."""
-    machine, bank = console.snapshot.machine, console.snapshot.banks[focus.bank]
+    machine = console.snapshot.machine
     assert machine
-    start, r_unit, held = float(bank.values[bank.units == focus.number][0]), focus.bank * machine.config.shared, False
+    bank = console.snapshot.banks[focus.bank]
+    start = float(bank.values[bank.units == focus.number][0])
+    r_unit = focus.bank if machine.config.shared else 0
+    held = False
 
     def turn(volts: float) -> None:
         nonlocal held
         if machine.devices.stuck[r_unit, focus.number]:
-            raise InputError("This dial is stuck.")
+            raise InputError(_("This dial is stuck."))
         action = Turn(unit=focus.number, r_unit=r_unit, volts=round(start + volts, 3))
         console.player.pause()
         if held:
@@ -86,7 +91,8 @@ def turn_dial(console: Console, focus: Focus) -> Callable[[float], None]:
             console.player.look(narration.of_last_step(console.session))
         else:
             console.do(turn=action)
-        console.pinned, held = focus, True
+        console.pinned = focus
+        held = True
 
     return turn
 
@@ -98,18 +104,18 @@ def retake_exam(console: Console) -> None:
 
 def rewire(console: Console) -> None:
     console.do(set={"seeds.wiring": rng.key(console.session.learner.seeds.wiring, "rewired") >> 40})
-    console.player.look("The plugboard is rewired, so the dials now mean nothing.")
+    console.player.look(_("The plugboard is rewired, so the dials now mean nothing."))
 
 
 def switch_config(console: Console, name: str) -> None:
     """The same scenario from its start, and the same deck, on another machine."""
     old = console.session
     if old.tape[:1] and old.tape[0].kind == "load":
-        raise InputError("A saved machine keeps its own config. Choose a scenario first.")
+        raise InputError(_("A saved machine keeps its own config. Choose a scenario first."))
     plan = old.plan.varied({"machine": name}, "the config")
     steps = [Step.of(step.action) for step in plan.scenario.steps if step.kind not in ("caption", "machine")]
-    told = {"steps": steps, "story": None, "description": "The same cards as before, shown to another machine."}
-    console.play(replace(plan, scenario=plan.scenario.model_copy(update=told)))  # its words were of the old machine
+    words = {"steps": steps, "story": None, "description": _("The same cards as before, shown to another machine.")}
+    console.play(replace(plan, scenario=plan.scenario.model_copy(update=words)))  # its words were of the old machine
     if console.session.learner.config.photocells.shape == old.learner.config.photocells.shape:
         console.session.pile = old.pile
 
@@ -140,7 +146,7 @@ def turn_page(console: Console, by: int) -> None:
     begun = sum(number < place.step + bool(place.into) for number in marks)
     wanted = begun if by > 0 else max(begun - 2, 0)
     if wanted >= len(marks):
-        raise InputError("That was the last caption." if marks else "This scenario has no captions.")
+        raise InputError(_("That was the last caption.") if marks else _("This scenario has no captions."))
     console.start(console.player.to_step(marks[wanted]), running=True)
 
 
@@ -151,6 +157,8 @@ def rewind(console: Console) -> Callable[[float], None]:
 
     def go(cards: float) -> None:
         console.session.rewind(cards)
-        console.player.look(f"Rewound to card {console.session.curve.cards:,}. Run goes on from here.")
+        console.player.look(
+            _("Rewound to card {number}. Run goes on from here.", number=number(console.session.curve.cards))
+        )
 
     return go

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple, get_args
+from typing import Any, Literal, NamedTuple, Protocol, get_args
 
 import numpy as np
 
@@ -61,6 +61,31 @@ class Menu(NamedTuple):
     style: Literal["choices", "list", "keys"] = "choices"
 
 
+class Screen(NamedTuple):
+    """What a visitor's screen shows at one moment."""
+
+    title: str
+    logo: np.ndarray | None
+    text_scale: float
+    footer: Sequence[Control]
+    instruction: str = ""
+    note: str = ""
+    story: str = ""  # in the place of the card and the dials
+    buttons: Sequence[Control] = ()  # the last is the way on
+    choices: Sequence[Control] = ()  # in the place of the dials
+    anywhere: Control | None = None  # what a touch anywhere else does
+    is_card_live: bool = False
+    shows_answer: bool = False
+
+
+class Guide(Protocol):
+    """A guided visit."""
+
+    stage: str
+
+    def screen(self) -> Screen: ...
+
+
 class Focus(NamedTuple):
     """A part that is being pointed at."""
 
@@ -77,7 +102,8 @@ class _Moment(NamedTuple):
 
 class Console:
     def __init__(self, session: Session, permitted: Sequence[str] = (*GROUPS, "files", "keyboard")) -> None:
-        self.player, self.permitted = Player(session), {"", *permitted}
+        self.player = Player(session)
+        self.permitted = {"", *permitted}
         self.class_names: Sequence[str] = CLASS_NAMES
         self.tool = "draw"
         self.centring = not session.place_matters
@@ -87,6 +113,12 @@ class Console:
         self.loose_cord: tuple[tuple[float, float], ...] | None = None
         """The pixels between which a cord is being dragged."""
         self.wired_unit = 0
+        self.visit: Guide | None = None
+        self.host_controls: list[Control] = []
+        """Buttons that a kiosk adds to the menus."""
+        self.fresh_card_s: float | None = None
+        """After this long without a stroke, the next one starts a new drawing."""
+        self.unstroked_s = 0.0
         self.theme = "dark"
         self.prefers_cabinet = False
         """Whether even a small machine is shown as hardware, and not as a textbook's diagram."""
@@ -97,7 +129,8 @@ class Console:
         self.pinned: Focus | None = None
         self.enlarged: str | None = None
         self.menu: Callable[[Console], Menu] | None = None
-        self.page, self.pruning = 0, False
+        self.page = 0
+        self.pruning = False
         self.typed: str | None = None
         """The name of a new class, while one is being asked for."""
         self.mistake: CardPlayback | None = None
@@ -105,10 +138,12 @@ class Console:
         self.tour_is_untrained = False
         """Whether the tour had to wipe its copy of the machine, to have a mistake to show."""
         self.offer_tour = False
-        self.message, self.message_s = "", 0.0
+        self.message = ""
+        self.message_s = 0.0
         self.wants: set[str] = set()
         """What only the window can do: `picture`, `full screen` or `quit`."""
-        self.edits, self._kept = 0, (0, 0)
+        self.edits = 0
+        self._kept = 0, 0  # the edits and the cards when it was last saved
         self.undos: deque[_Moment] = deque(maxlen=MAX_UNDOS)
         self.redos: deque[_Moment] = deque(maxlen=MAX_UNDOS)
         self.left_behind: Callable[[Session], object] = lambda session: None
@@ -160,6 +195,7 @@ class Console:
 
     def update(self, dt: float) -> None:
         self.message_s -= dt
+        self.unstroked_s += dt
         self.message = self.message if self.message_s > 0 else ""
         try:
             self.player.update(dt)
@@ -196,7 +232,11 @@ class Console:
             self.attempt(control.action, self)
 
     def open(self, menu: Callable[["Console"], Menu] | None) -> None:
-        self.menu, self.page, self.pruning, self.typed, self.mistake = menu, 0, False, None, None
+        self.menu = menu
+        self.page = 0
+        self.pruning = False
+        self.typed = None
+        self.mistake = None
 
     def start(self, task: Task, running: bool = False) -> None:
         self.open(None)
@@ -221,7 +261,8 @@ class Console:
             raise
         self.undos.append(moment)
         self.redos.clear()
-        self.edits, self.offer_tour = self.edits + 1, False
+        self.edits += 1
+        self.offer_tour = False
 
     def do(self, **action: Any) -> None:
         """Do one step, written as in a scenario."""

@@ -5,24 +5,22 @@ from typing import get_args
 
 from mark1.console.control import actions, menus, teaching, tour
 from mark1.console.control.console import Console, Control, Menu, Row
-from mark1.console.language import _
+from mark1.console.language import N_, _
 from mark1.experiments.steps.step import Panel
 
 PANELS: tuple[str, ...] = get_args(Panel)
 
 
-def _tool(name: str, icon: str, tip: str, key: str) -> Control:
-    return Control(
-        name.title(), tip, lambda c: setattr(c, "tool", name), "draw", (key,), icon, lambda c: c.tool == name
-    )
+def _tool(name: str, label: str, icon: str, tip: str, key: str) -> Control:
+    return Control(label, tip, lambda c: setattr(c, "tool", name), "draw", (key,), icon, lambda c: c.tool == name)
 
 
-def _step(unit: str, icon: str, tip: str, key: str) -> Control:
-    return Control(unit.title(), tip, lambda c: c.start(c.player.step(unit)), "run", (key,), icon)
+def _step(unit: str, label: str, icon: str, tip: str, key: str) -> Control:
+    return Control(label, tip, lambda c: c.start(c.player.step(unit)), "run", (key,), icon)
 
 
 def _nudge(label: str, key: str, **by: float) -> Control:
-    return Control(label, f"{label}.", lambda c: teaching.nudge(c, **by), "draw", (key,))
+    return Control(label, label, lambda c: teaching.nudge(c, **by), "draw", (key,))
 
 
 def _back(console: Console) -> None:
@@ -38,19 +36,19 @@ def _back(console: Console) -> None:
 
 
 def _keys(console: Console) -> Menu:
-    def told(label: str, keys: str) -> Control:
+    def listed_key(label: str, keys: str) -> Control:
         return Control(label, "", lambda console: None, keys=(keys,))
 
     listed = [control for control in KEYED if control not in ENLARGE.values() and control not in _NUDGES]
     more = [
-        told("Show that letter or digit", "A to Z, 0 to 9"),
-        told("Teach the first nine classes", "alt+1 to alt+9"),
-        told("Slide the card", "shift+arrows"),
-        told("Turn the card", "[ and ]"),
-        told("Enlarge a panel", "f1 to f10"),
-        told("Pick any button, and press it", "tab, return"),
+        listed_key(_("Show that letter or digit"), "A–Z,0–9"),
+        listed_key(_("Teach the first nine classes"), "alt+1–9"),
+        listed_key(_("Slide the card"), "shift+arrows"),
+        listed_key(_("Turn the card"), "[,]"),
+        listed_key(_("Enlarge a panel"), "f1–f10"),
+        listed_key(_("Pick any button, and press it"), "tab,return"),
     ]
-    return Menu("Keys", [], [Row("", more + listed)], "keys")
+    return Menu(_("Keys"), [], [Row("", more + listed)], "keys")
 
 
 def answers(console: Console) -> list[Control]:
@@ -75,79 +73,165 @@ def switches(console: Console) -> list[Control]:
     return [
         Control(each.label, each.meaning(console), each.flip, "settings", on=each.is_on)
         for each in actions.SWITCHES
-        if each.value(console) is not None
+        if each.value(console) is not None and console.permits("settings")
     ]
 
 
-# fmt: off
 TOOLS = (
-    _tool("draw", "pen", "Draw on the card.", "ctrl+1"),
-    _tool("erase", "eraser", "Rub out part of the card.", "ctrl+2"),
-    _tool("move", "move", "Drag the card about, and watch the answer.", "ctrl+3"),
-    _tool("turn", "turn", "Drag round the card to turn it. The wheel turns it too.", "ctrl+4"),
-    Control("Clear", "Start a blank card.", lambda c: teaching.hold(c, teaching.blank(c)), "draw",
-            ("backspace", "delete"), "cross"),
+    _tool("draw", N_("Draw"), "pen", N_("Draw on the card."), "ctrl+1"),
+    _tool("erase", N_("Erase"), "eraser", N_("Rub out part of the card."), "ctrl+2"),
+    _tool("move", N_("Move"), "move", N_("Drag the card about, and watch the answer."), "ctrl+3"),
+    _tool("turn", N_("Turn"), "turn", N_("Drag round the card to turn it. The wheel turns it too."), "ctrl+4"),
+    Control(
+        N_("Clear"),
+        N_("Start a blank card."),
+        lambda c: teaching.hold(c, teaching.blank(c)),
+        "draw",
+        ("backspace", "delete"),
+        "cross",
+    ),
 )
-CENTRING = Control("Centre", "Centre each drawing and zoom in on it. The 1960 machine had nothing like this aid.",
-                   teaching.switch_centring, "draw", ("ctrl+5",), "frame", lambda c: c.centring)
-NEW_CLASS = Control("New class", "Give this card a name of your own, and teach it.", menus.ask_for_a_name, "teach",
-                    ("ctrl+n",), "plus")
-CARDS = Control("Cards", "Review your deck, or pick one of the scenario’s cards.", lambda c: c.open(menus.deck),
-                "draw", ("ctrl+d",))
+CENTRING = Control(
+    N_("Centre"),
+    N_("Centre each drawing and zoom in on it. The 1960 machine had nothing like this aid."),
+    teaching.switch_centring,
+    "draw",
+    ("ctrl+5",),
+    "frame",
+    lambda c: c.centring,
+)
+NEW_CLASS = Control(
+    N_("New class"),
+    N_("Give this card a name of your own, and teach it."),
+    menus.ask_for_a_name,
+    "teach",
+    ("ctrl+n",),
+    "plus",
+)
+CARDS = Control(
+    N_("Cards"),
+    N_("Review your deck, or pick one of the scenario’s cards."),
+    lambda c: c.open(menus.deck),
+    "draw",
+    ("ctrl+d",),
+)
 
-RUN = Control("Run", "Run or pause.", actions.run_or_pause, "run", ("space",), "play", lambda c: c.player.running)
+RUN = Control(
+    N_("Run"), N_("Run or pause."), actions.run_or_pause, "run", ("space",), "play", lambda c: c.player.running
+)
 STEPS = (
-    _step("tick", "tick", "Go on by one tick of the clock.", "."),
-    _step("phase", "phase", "Go on to the end of the next phase of the cycle.", "down"),
-    _step("card", "card", "Present one card.", "right"),
+    _step("tick", N_("Tick"), "tick", N_("Go on by one tick of the clock."), "."),
+    _step("phase", N_("Phase"), "phase", N_("Go on to the end of the next phase of the cycle."), "down"),
+    _step("card", N_("Card"), "card", N_("Present one card."), "right"),
 )
-MISTAKE = Control("Mistake", "Run to the next mistake, and show the rule with its numbers.", actions.to_mistake,
-                  "run", ("end", "ctrl+m"), "flag")
-EXAM = Control("Test", "Take the scenario’s test again, on the machine as it is now.", actions.retake_exam, "run",
-               ("ctrl+x",), "right", able=lambda c: c.session.exam())
-SLOWER = Control("Slower", "Run more slowly.", partial(actions.change_speed, by=-1), "run", ("-",), "minus")
-FASTER = Control("Faster", "Run faster, up to flat out.", partial(actions.change_speed, by=1), "run", ("+", "="),
-                 "plus")
+MISTAKE = Control(
+    N_("Mistake"),
+    N_("Run to the next mistake, and show the rule with its numbers."),
+    actions.to_mistake,
+    "run",
+    ("end", "ctrl+m"),
+    "flag",
+)
+EXAM = Control(
+    N_("Test"),
+    N_("Take the scenario’s test again, on the machine as it is now."),
+    actions.retake_exam,
+    "run",
+    ("ctrl+x",),
+    "right",
+    able=lambda c: c.session.exam(),
+)
+SLOWER = Control(N_("Slower"), N_("Run more slowly."), partial(actions.change_speed, by=-1), "run", ("-",), "minus")
+FASTER = Control(
+    N_("Faster"), N_("Run faster, up to flat out."), partial(actions.change_speed, by=1), "run", ("+", "="), "plus"
+)
 
-UNDO = Control("Undo", "Take back the last change.", Console.undo, "", ("ctrl+z",), able=lambda c: c.undos)
-TOUR = Control("Tour", "Follow one card through the machine.", tour.begin, "tour", ("home",))
+UNDO = Control(N_("Undo"), N_("Take back the last change."), Console.undo, "", ("ctrl+z",), able=lambda c: c.undos)
+TOUR = Control(N_("Tour"), N_("Follow one card through the machine."), tour.begin, "tour", ("home",))
 MENUS = (
     TOUR,
-    Control("About", "What this scenario shows, and its sources.", lambda c: c.open(menus.about), "", ("ctrl+i",)),
-    Control("Scenarios", "Choose a scenario, a replay of history or a lesson.", lambda c: c.open(menus.scenarios),
-            "scenarios", ("ctrl+l",)),
-    Control("Settings", "Change the machine, its thresholds and its training, or break it.",
-            lambda c: c.open(menus.settings), "settings", ("ctrl+k",)),
-    Control("Files", "Save, open, export or take a picture.", lambda c: c.open(menus.files_menu), "files", ("ctrl+o",)),
+    Control(
+        N_("About"), N_("What this scenario shows, and its sources."), lambda c: c.open(menus.about), "", ("ctrl+i",)
+    ),
+    Control(
+        N_("Scenarios"),
+        N_("Choose a scenario, a replay of history or a lesson."),
+        lambda c: c.open(menus.scenarios),
+        "scenarios",
+        ("ctrl+l",),
+    ),
+    Control(
+        N_("Settings"),
+        N_("Change the machine, its thresholds and its training, or break it."),
+        lambda c: c.open(menus.settings),
+        "settings",
+        ("ctrl+k",),
+    ),
+    Control(
+        N_("Files"),
+        N_("Save, open, export or take a picture."),
+        lambda c: c.open(menus.files_menu),
+        "files",
+        ("ctrl+o",),
+    ),
     UNDO,
-    Control("Keys", "List the keys.", lambda c: c.open(_keys), "keyboard", ("?",)),
+    Control(N_("Keys"), N_("List the keys."), lambda c: c.open(_keys), "keyboard", ("?",)),
 )
-BACK = Control("Close", "Close this.", _back, "", ("escape",), "cross")
-WHOLE = Control("Back", "Show the whole machine again.", lambda c: setattr(c, "enlarged", None), on=lambda c: True)
-NEXT = Control("Next", "Go on to the next stop.", tour.go_on, "tour",
-               ("right", "down", "space", "return", "page down"))
+BACK = Control(N_("Close"), N_("Close this."), _back, "", ("escape",), "cross")
+WHOLE = Control(
+    N_("Back"), N_("Show the whole machine again."), lambda c: setattr(c, "enlarged", None), on=lambda c: True
+)
+NEXT = Control(
+    N_("Next"), N_("Go on to the next stop."), tour.go_on, "tour", ("right", "down", "space", "return", "page down")
+)
 ENLARGE = {
-    panel: Control("Enlarge", "Let this panel fill the window, or put it back.",
-                   lambda c, panel=panel: setattr(c, "enlarged", None if c.enlarged == panel else panel),  # type: ignore[misc]
-                   "enlarge", (f"f{number}",) if number <= 10 else (), "enlarge")
+    panel: Control(
+        N_("Enlarge"),
+        N_("Let this panel fill the window, or put it back."),
+        lambda c, panel=panel: setattr(c, "enlarged", None if c.enlarged == panel else panel),  # type: ignore[misc]
+        "enlarge",
+        (f"f{number}",) if number <= 10 else (),
+        "enlarge",
+    )
     for number, panel in enumerate(PANELS, 1)
 }
 _NUDGES = (
-    _nudge("Slide left", "shift+left", x=-1), _nudge("Slide right", "shift+right", x=1),
-    _nudge("Slide up", "shift+up", y=-1), _nudge("Slide down", "shift+down", y=1),
-    _nudge("Turn left", "[", degrees=-5), _nudge("Turn right", "]", degrees=5),
+    _nudge(N_("Slide left"), "shift+left", x=-1),
+    _nudge(N_("Slide right"), "shift+right", x=1),
+    _nudge(N_("Slide up"), "shift+up", y=-1),
+    _nudge(N_("Slide down"), "shift+down", y=1),
+    _nudge(N_("Turn left"), "[", degrees=-5),
+    _nudge(N_("Turn right"), "]", degrees=5),
 )
 KEYED = (
-    RUN, *STEPS, MISTAKE, EXAM, SLOWER, FASTER,
-    Control("Next caption", "", partial(actions.turn_page, by=1), "run", ("page down",)),
-    Control("Caption before", "", partial(actions.turn_page, by=-1), "run", ("page up",)),
-    *TOOLS, CENTRING, menus.WIRE, menus.LIGHT, menus.CABINET, NEW_CLASS, CARDS, menus.TRAIN, menus.RESET, *MENUS,
-    Control("Redo", "", Console.redo, "", ("ctrl+y", "ctrl+shift+z"), able=lambda c: c.redos),
-    menus.SAVE, menus.EXPORT, menus.PICTURE, BACK, *ENLARGE.values(), *_NUDGES,
-    Control("Full screen", "", lambda c: c.wants.add("full screen"), "keyboard", ("f11",)),
-    Control("Quit", "", lambda c: c.wants.add("quit"), "keyboard", ("ctrl+q",)),
+    RUN,
+    *STEPS,
+    MISTAKE,
+    EXAM,
+    SLOWER,
+    FASTER,
+    Control(N_("Next caption"), "", partial(actions.turn_page, by=1), "run", ("page down",)),
+    Control(N_("Caption before"), "", partial(actions.turn_page, by=-1), "run", ("page up",)),
+    *TOOLS,
+    CENTRING,
+    menus.WIRE,
+    menus.LIGHT,
+    menus.CABINET,
+    NEW_CLASS,
+    CARDS,
+    menus.TRAIN,
+    menus.RESET,
+    *MENUS,
+    Control(N_("Redo"), "", Console.redo, "", ("ctrl+y", "ctrl+shift+z"), able=lambda c: c.redos),
+    menus.SAVE,
+    menus.EXPORT,
+    menus.PICTURE,
+    BACK,
+    *ENLARGE.values(),
+    *_NUDGES,
+    Control(N_("Full screen"), "", lambda c: c.wants.add("full screen"), "keyboard", ("f11",)),
+    Control(N_("Quit"), "", lambda c: c.wants.add("quit"), "keyboard", ("ctrl+q",)),
 )
-# fmt: on
 
 
 def press_key(console: Console, key: str) -> None:

@@ -3,7 +3,7 @@
 import io
 import time
 from contextlib import suppress
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +11,7 @@ from platformdirs import user_state_path
 
 from mark1.console.control import teaching
 from mark1.console.control.console import Console
+from mark1.console.language import _
 from mark1.console.model.card import attach, attached
 from mark1.console.model.session import Session
 from mark1.core.learner import Learner
@@ -34,7 +35,8 @@ def state_folder() -> Path:
 def fresh_stem(folder: Path, word: str) -> str:
     """A name that no file in the folder has, whatever its suffix, so that nothing is ever overwritten."""
     stem = f"{word}-{time.strftime('%Y%m%d-%H%M%S')}"
-    return next(name for n in count(1) if not any(folder.glob((name := stem + f"-{n}" * (n > 1)) + ".*")))
+    names = chain([stem], (f"{stem}-{number}" for number in count(2)))
+    return next(name for name in names if not any(folder.glob(f"{name}.*")))
 
 
 def _written(learner: Learner[Any]) -> bytes:
@@ -76,28 +78,28 @@ def scenario_files(session: Session, stem: str) -> dict[str, str | bytes]:
 
 
 def save(console: Console) -> None:
-    _write(console, machine_files(console.session, fresh_stem(Path(), "machine")), "Saved the machine and its deck as")
+    _write(console, machine_files(console.session, fresh_stem(Path(), "machine")))
     console.note_saved()
 
 
 def export(console: Console) -> None:
-    _write(console, scenario_files(console.session, fresh_stem(Path(), "scenario")), "Exported every step as")
+    _write(console, scenario_files(console.session, fresh_stem(Path(), "scenario")))
 
 
 def save_wiring(console: Console) -> None:
     machine = with_plugboard(console.session.learner)
     text = wiring_text(machine.plugboard.cells, machine.plugboard.live, machine.pipeline.association.thresholds)
-    _write(console, {f"{fresh_stem(Path(), 'wiring')}.csv": text}, "Saved the wiring list as")
+    _write(console, {f"{fresh_stem(Path(), 'wiring')}.csv": text})
 
 
 def save_picture(console: Console, png: bytes) -> None:
-    _write(console, {f"{fresh_stem(Path(), 'console')}.png": png}, "Saved a picture as")
+    _write(console, {f"{fresh_stem(Path(), 'console')}.png": png})
 
 
-def _write(console: Console, files: dict[str, str | bytes], words: str) -> None:
+def _write(console: Console, files: dict[str, str | bytes]) -> None:
     write_files(Path(), files)
     console.open(None)
-    console.say(f"{words} {Path(list(files)[-1]).absolute()}")
+    console.say(_("Saved as {path}", path=Path(list(files)[-1]).absolute()))
 
 
 def autosave(session: Session, stem: str = "") -> Path:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from mark1.console.control import actions, menus, teaching
+from mark1.console.control import actions, menus, teaching, wiring
 from mark1.console.control.console import Console, Focus
 from mark1.console.control.kiosk import Kiosk
 from mark1.console.model.session import checked
@@ -10,9 +10,12 @@ from mark1.experiments.scenario import Plan, load_plan
 
 
 def reachable(kiosk: Kiosk) -> list[Plan]:
-    plans, console = list(kiosk.plans), kiosk.console
+    console = kiosk.console
+    plans = list(kiosk.plans)
+    if not any(plan.name == "letters" for plan in plans):
+        plans.append(load_plan("letters"))  # every visit starts from it
     if console.permits("scenarios"):
-        plans += [load_plan(entry.name) for entry in menus.shelf() if entry.kind != "config"]
+        plans += [load_plan(entry.name) for entry in menus.shelf() if entry.kind not in ("config", "device")]
     if console.permits("settings"):
         plans += [load_plan("letters", entry.name) for entry in menus.configs(console)]
     return plans
@@ -24,7 +27,7 @@ def rehearse(plan: Plan) -> None:
         _a_card(console)
         if console.session.place.into:
             console.session.hurry()
-    for _ in _meddling(console):
+    for _ in _edits(console):
         console.attempt(_a_card, console)
 
 
@@ -34,7 +37,7 @@ def _a_card(console: Console) -> None:
         console.update(0.05)
 
 
-def _meddling(console: Console) -> Iterator[object]:
+def _edits(console: Console) -> Iterator[object]:
     """One after another, the things that take a machine down a path of its own. Some will be refused."""
     yield teaching.touch_card(console, (0.3, 0.3))((0.7, 0.7))
     yield console.attempt(teaching.nudge, console, 1, 1, 5)
@@ -46,3 +49,4 @@ def _meddling(console: Console) -> Iterator[object]:
     yield console.attempt(teaching.teach, console, console.session.classes[0]) if console.session.classes else None
     teaching.touch_card(console, (0.3, 0.7))((0.7, 0.3))
     yield console.attempt(teaching.add_class, console, "rehearsal")
+    yield console.attempt(wiring.empty_board, console)

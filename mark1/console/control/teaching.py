@@ -79,10 +79,17 @@ def nudge(console: Console, x: float = 0, y: float = 0, degrees: float = 0) -> N
 
 def touch_card(console: Console, start: Point) -> Drag:
     """Use the present tool, from this point to wherever the pointer goes."""
-    tool, player, last = console.tool, console.player, start
-    fresh = tool == "draw" and (console.spent or not player.card)
-    hold(console, first := blank(console) if fresh else in_hand(console))
-    (rows, columns), bearing = first.shape, lambda point: math.atan2(point[1] - 0.5, point[0] - 0.5)
+    tool = console.tool
+    player = console.player
+    last = start
+    is_stale = console.fresh_card_s is not None and console.unstroked_s > console.fresh_card_s
+    is_fresh = console.spent or not player.card or (is_stale and console.session.has_own_figures)
+    first = blank(console) if tool == "draw" and is_fresh else in_hand(console)
+    hold(console, first)
+    rows, columns = first.shape
+
+    def bearing(point: Point) -> float:
+        return math.atan2(point[1] - 0.5, point[0] - 0.5)
 
     def drag(point: Point) -> None:
         nonlocal last
@@ -93,6 +100,7 @@ def touch_card(console: Console, start: Point) -> Drag:
         else:
             player.hold(in_hand(console).stroked(last, point, erase=tool == "erase"))
         last = point
+        console.unstroked_s = 0
 
     drag(start)
     return drag
@@ -118,7 +126,7 @@ def teachable(console: Console, label: str) -> Taught:
     return Taught(light, label)
 
 
-def _add_to_deck(console: Console, card: Taught) -> None:
+def add_to_deck(console: Console, card: Taught) -> None:
     others = (old for old in console.session.pile if not np.array_equal(old.light, card.light))
     console.session.pile, console.spent = (*others, card), True
 
@@ -127,7 +135,7 @@ def teach(console: Console, label: str) -> None:
     """Press the right answer, as the operator did. With figures of one's own, the whole deck is then practised."""
     card = teachable(console, label)
     with console.undoable():
-        _add_to_deck(console, card)
+        add_to_deck(console, card)
         playback = console.player.present(Step.of(Teach(card=as_set((card,)))))
         if console.session.has_own_figures:
             _practise(console)
@@ -170,7 +178,7 @@ def add_class(console: Console, name: str) -> None:
     with console.undoable():
         if isinstance(console.player.card, Drawing) and console.centring:
             console.player.hold(replace(console.player.card, aid=OWN_FIGURES))
-        _add_to_deck(console, teachable(console, name))
+        add_to_deck(console, teachable(console, name))
         _serve_the_deck(console)
         _practise(console)
     console.open(None)
@@ -199,7 +207,8 @@ def _machine_for(console: Console, classes: int) -> dict[str, Any]:
 def train_on_deck(console: Console) -> None:
     session = console.session
     with console.undoable():
-        if not {card.label for card in session.pile} <= set(session.classes):
+        is_new = not {card.label for card in session.pile} <= set(session.classes)
+        if is_new or (console.visit and not session.has_own_figures):
             _serve_the_deck(console)
         session.insert(Step.of(Train(stimuli=session.name_pile(), passes=_PASSES)))
     console.start(console.player.run(until=session.place.step + 1), running=True)

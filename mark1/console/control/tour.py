@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mark1.console.control.console import Console
+from mark1.console.language import N_, _
 from mark1.console.model.snapshot import EXPOSE, READ, REINFORCE, CardPlayback
 from mark1.errors import InputError
 
@@ -17,21 +18,21 @@ class Stop(NamedTuple):
 
 
 STOPS = (
-    Stop("camera", None, "A card is shown to the camera.",
-         "The machine knows nothing of shapes. All that it ever gets is a card, and the right answer."),
-    Stop("monitor", EXPOSE, "Its picture falls on the photocells.",
-         "Each lamp shows one cell. The cells are slow, so they brighten by degrees and leave an afterimage."),
-    Stop("plugboard", READ, "Wires carry it to the A-units.",
-         "Each A-unit listens to a few cells, picked at random. Some wires excite it (+) and some hold it back (−). "
-         "If excitement wins, it fires."),
-    Stop("rack", READ, "Each A-unit that fires votes with its dial.",
-         "The lit dials are the ones that count for this card. The dials are the whole of the machine’s memory."),
-    Stop("response", READ, "The votes are added up.",
-         "Above the threshold an R-unit’s lamp shows 1, and below it 0. The lamps spell out the answer."),
-    Stop("rack", REINFORCE, "After a wrong answer, motors turn.",
-         "Only the dials that voted move, each a little way toward the right answer. That is all the learning is."),
-    Stop("curve", REINFORCE, "Mistake by mistake, it improves.",
-         "Now try it yourself: draw on the card, and press the right answer."),
+    Stop("camera", None, N_("A card is shown to the camera."),
+         N_("The machine knows nothing of shapes. All that it ever gets is a card, and the right answer.")),
+    Stop("monitor", EXPOSE, N_("Its picture falls on the photocells."),
+         N_("Each lamp shows one cell. The cells are slow, so they brighten by degrees and leave an afterimage.")),
+    Stop("plugboard", READ, N_("Wires carry it to the A-units."),
+         N_("Each A-unit listens to a few cells, picked at random. Some wires excite it (+) and some hold it back (−). "
+         "If excitement wins, it fires.")),
+    Stop("rack", READ, N_("Each A-unit that fires votes with its dial."),
+         N_("The lit dials are the ones that count for this card. The dials are the whole of the machine’s memory.")),
+    Stop("response", READ, N_("The votes are added up."),
+         N_("Above the threshold an R-unit’s lamp shows 1, and below it 0. The lamps spell out the answer.")),
+    Stop("rack", REINFORCE, N_("After a wrong answer, motors turn."),
+         N_("Only the dials that voted move, each a little way toward the right answer. That is all the learning is.")),
+    Stop("curve", REINFORCE, N_("Mistake by mistake, it improves."),
+         N_("Now try it yourself: draw on the card, and press the right answer.")),
 )  # fmt: skip
 
 
@@ -39,7 +40,7 @@ def begin(console: Console) -> None:
     """Choose a card that the machine gets wrong, so that the motors have something to do."""
     session, console.offer_tour = console.session, False
     if not (console.snapshot.machine and (lesson := session.lesson())):
-        raise InputError("The tour needs a Mark I with a lesson. Choose a scenario such as E against X.")
+        raise InputError(_("The tour needs a Mark I with a lesson. Choose a scenario such as E against X."))
     deck, before = session.run.deck(lesson), session.learner.copy()
     wrong = np.flatnonzero(before.predict(deck.light[:500]).astype(str) != deck.labels[:500])
     console.tour_is_untrained = not len(wrong)

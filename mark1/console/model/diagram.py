@@ -49,7 +49,14 @@ def diagram_of(snapshot: ConsoleSnapshot) -> Diagram:
     assert has_gradient(snapshot.learner)
     pairs = zip(snapshot.learner.weights, snapshot.layers, strict=True)
     layers = [Units(matrix[:-1].T, matrix[-1], np.ravel(layer.activity)) for matrix, layer in pairs]
+    if has_targets(snapshot.learner):
+        return Diagram(2 * snapshot.signals.ravel() - 1, layers)
     return Diagram(snapshot.light.ravel() / 255, layers)
+
+
+def has_targets(learner: Learner[Any]) -> bool:
+    """Whether it has signed inputs, and aims its sum at a number for each class, as ADALINE does."""
+    return hasattr(learner, "targets")
 
 
 def _of_mark1(snapshot: ConsoleSnapshot, machine: HasPlugboard) -> Diagram:

@@ -48,7 +48,7 @@ def _answer(answer: str | None) -> str:
 def verdict(showing: CardPlayback) -> str:
     read = showing.read
     if showing.label is None:
-        return f"{_answer(read.answer)} {_('It was taught nothing.')}"
+        return " ".join([_answer(read.answer), _("It was taught nothing.")])
     if read.machine and read.machine.config.trainer.procedure == "spontaneous":
         sentences = [_answer(read.answer), _("There is no teacher.")]
     elif showing.wrong:

@@ -32,7 +32,7 @@ def draw(pen: Pen, layout: Layout, name: str) -> None:
         pen.box(layout.cabinet, (74, 77, 76), 5)
         pen.box(strip := pen.inset(strip, 2), PAPER, 4)
         shaded(pen, pen.inset(strip, 0, 4), PAPER, PAPER, mix(PAPER, ENAMEL, 0.45))
-        pen.text("  ".join(name.split()), pen.inset(strip, 40, 4), 27, INK, "engraved", CENTRE)
+        pen.text(name, pen.inset(strip, 40, 4), 27, INK, "engraved", CENTRE)
         shaded(pen, plinth, BLACK, (40, 42, 45), (26, 28, 30), (20, 21, 23))
     for number, panel in enumerate(layout.panels):
         if panel.in_cabinet:

@@ -1,47 +1,73 @@
 """Setting text so that it always fits its box: wrapped, then made smaller, and only then cut short."""
 
+import re
+import unicodedata
+from collections.abc import Iterator
 from functools import lru_cache
 
 import pygame
 
-from mark1.console.view.theme import Colour, font
+from mark1.console import fonts
+from mark1.console.view.shaping import Run, runs_of
+from mark1.console.view.theme import Colour
 
 _LEADING = 1.3
 _SMALLEST = 0.6  # of the size that was asked for
 _TRACKING = 0.14  # of the size, between engraved capitals
 _MAX_CHARACTERS = 2000
+_UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u9fff]")  # Thai, Lao, Japanese and Chinese put no spaces between words
 
 
-def _tracking(face: str, size: int) -> int:
-    return round(_TRACKING * size) if face == "engraved" else 0
+def _runs(text: str, face: str) -> tuple[Run, ...]:
+    return runs_of(text, "bold" if face == "engraved" else face, fonts.own_font())
 
 
-def _font(face: str, size: int) -> pygame.font.Font:
-    return font("bold" if face == "engraved" else face, max(size, 1))
+def _tracking(text: str, face: str, size: int) -> int:
+    return round(_TRACKING * size) if face == "engraved" and fonts.is_plain(text) else 0
+
+
+def _pieces(text: str, face: str) -> list[Run]:
+    """Engraved Latin letters are set one by one, so that they can be spaced."""
+    if face == "engraved" and fonts.is_plain(text):
+        return [run for character in text for run in _runs(character, face)]
+    return list(_runs(text, face))
 
 
 def _height(face: str, size: int) -> int:
     """Of one line. Hinting can take a descender below the height that the font declares."""
-    return _font(face, size).size("gjpqy(,")[1]
+    return _runs("g", face)[0].font(size).size("gjpqy(,")[1]
 
 
 def width_of(text: str, face: str, size: int) -> int:
-    if tracking := _tracking(face, size):
-        return sum(_font(face, size).size(each)[0] + tracking for each in text) - tracking
-    return _font(face, size).size(text)[0]
+    tracking = _tracking(text, face, size)
+    return max(0, sum(run.font(size).size(run.text)[0] + tracking for run in _pieces(text, face)) - tracking)
 
 
 def printable(text: str) -> str:
-    return " ".join("".join(each if each.isprintable() else " " for each in text[:_MAX_CHARACTERS]).split())
+    """Control characters become spaces. Joiners and spaces that do not break are kept."""
+    kept = (each if each.isprintable() or each in "\u200c\u200d\xa0\u202f" else " " for each in text[:_MAX_CHARACTERS])
+    return re.sub(" +", " ", "".join(kept)).strip()
+
+
+def _words(text: str) -> Iterator[str]:
+    """The pieces between which a line may break, each with the space before it."""
+    for word in text.split(" "):
+        piece = " "
+        for character in word:
+            if piece.strip() and _UNSPACED.match(character) and unicodedata.category(character) == "Lo":
+                yield piece
+                piece = ""
+            piece += character
+        yield piece
 
 
 def _wrapped(text: str, face: str, size: int, width: int) -> list[str]:
     lines: list[str] = []
-    for word in text.split():
-        if lines and width_of(f"{lines[-1]} {word}", face, size) <= width:
-            lines[-1] += f" {word}"
+    for word in _words(text) if text else ():
+        if lines and width_of(lines[-1] + word, face, size) <= width:
+            lines[-1] += word
         else:
-            lines.append(word)
+            lines.append(word.lstrip(" "))
     return lines
 
 
@@ -58,7 +84,8 @@ def _cut(line: str, face: str, size: int, width: int) -> str:
 @lru_cache(512)
 def fitted(text: str, face: str, size: int, width: int, height: int) -> tuple[tuple[str, ...], int]:
     """The lines, and the size at which they fit."""
-    text, least = printable(text), max(1, min(round(size * _SMALLEST), int(height / _LEADING)))
+    text = printable(text)
+    least = max(1, min(round(size * _SMALLEST), int(height / _LEADING)))
     for trial in range(max(size, least), least - 1, -1):
         lines, room = _wrapped(text, face, trial, width), int(_lines_within(height, face, trial))
         if len(lines) <= room and all(width_of(line, face, trial) <= width for line in lines):
@@ -71,15 +98,17 @@ def fitted(text: str, face: str, size: int, width: int, height: int) -> tuple[tu
 @lru_cache(384)
 def lettering(lines: tuple[str, ...], face: str, size: int, colour: Colour, align: float) -> pygame.Surface:
     """`align` is 0 for the left, 0.5 for the centre and 1 for the right."""
-    widths, tracking = [width_of(line, face, size) for line in lines], _tracking(face, size)
-    surface = pygame.Surface(
-        (max(widths), _height(face, size) + round(size * _LEADING * (len(lines) - 1))), pygame.SRCALPHA
-    )
+    widths = [width_of(line, face, size) for line in lines]
+    height = _height(face, size) + round(size * _LEADING * (len(lines) - 1))
+    surface = pygame.Surface((max(widths), height), pygame.SRCALPHA)
+    baseline = _runs("g", face)[0].font(size).get_ascent()
     for number, (line, width) in enumerate(zip(lines, widths, strict=True)):
         x = round((surface.width - width) * align)
-        for piece in line if tracking else [line]:
-            if _font(face, size).size(piece)[0]:
-                glyphs = _font(face, size).render(piece, True, colour)
-                surface.blit(glyphs, (x, round(number * size * _LEADING)), special_flags=pygame.BLEND_RGBA_MAX)
-                x += glyphs.width + tracking
+        for run in _pieces(line, face):
+            font = run.font(size)
+            if font.size(run.text)[0]:
+                glyphs = font.render(run.text, True, colour)
+                y = round(number * size * _LEADING) + baseline - font.get_ascent()
+                surface.blit(glyphs, (x, y), special_flags=pygame.BLEND_RGBA_MAX)
+                x += glyphs.width + _tracking(line, face, size)
     return surface

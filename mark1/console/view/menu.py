@@ -8,6 +8,7 @@ from pygame import Rect
 
 from mark1.console.control.console import Control, Menu
 from mark1.console.control.controls import BACK
+from mark1.console.language import _, translated
 from mark1.console.view import sprites
 from mark1.console.view.lettering import fitted
 from mark1.console.view.pen import CENTRE, FINGER, RIGHT, Fill, Pen, Spot, inside
@@ -45,7 +46,7 @@ def _wide(menu: Menu) -> bool:
 
 def _lines(pen: Pen, menu: Menu, room: float) -> Iterator[Line]:
     for note in filter(str.strip, menu.notes):
-        lines, size = fitted(note, "sans", pen.px(22), int(room * pen.unit) - 2, pen.px(600))
+        lines, size = fitted(translated(note), "sans", pen.px(22), int(room * pen.unit) - 2, pen.px(600))
         yield Line("", [], (len(lines) * 1.3 * size + 2) / pen.unit + 6, note)
     if pen.console.typed is not None:
         yield Line("", [], 68)
@@ -63,7 +64,7 @@ def _lines(pen: Pen, menu: Menu, room: float) -> Iterator[Line]:
                 width, height = max(96, pen.width(control.label, 20) + 36), FINGER
             else:
                 width, height = (room + _GAP) / across - _GAP - 0.01, 36 if menu.style == "keys" else FINGER
-            if line.items and sum(each + _GAP for _, each in line.items) + width > left:
+            if line.items and sum(each + _GAP for _unused, each in line.items) + width > left:
                 yield line
                 line = Line("", [], 0)
             line = Line(line.heading, [*line.items, (control, min(width, left))], height)
@@ -89,14 +90,20 @@ def draw(pen: Pen, menu: Menu) -> None:
     for line, place in zip(lines, pen.rows(body, *(line.height for line in lines), gap=_GAP), strict=True):
         _line(pen, menu, line, place)
     if len(pages) > 1:
-        _, back, count, on = pen.columns(pen.rows(body, Fill(), FINGER)[1], Fill(), 150, 110, 150, gap=_GAP)
-        pen.button(back, _turning("Back", -1))
-        pen.text(f"{console.page % len(pages) + 1} of {len(pages)}", count, 19, pen.theme.dim, align=CENTRE)
-        pen.button(on, _turning("More", 1))
+        _unused, back, count, on = pen.columns(pen.rows(body, Fill(), FINGER)[1], Fill(), 150, 110, 150, gap=_GAP)
+        pen.button(back, _turning(_("Back"), -1))
+        pen.text(
+            _("{number} of {count}", number=console.page % len(pages) + 1, count=len(pages)),
+            count,
+            19,
+            pen.theme.dim,
+            align=CENTRE,
+        )
+        pen.button(on, _turning(_("More"), 1))
 
 
 def _turning(label: str, by: int) -> Control:
-    return Control(label, "Turn the page.", lambda console: setattr(console, "page", console.page + by))
+    return Control(label, _("Turn the page."), lambda console: setattr(console, "page", console.page + by))
 
 
 def _line(pen: Pen, menu: Menu, line: Line, rect: Rect) -> None:
@@ -105,21 +112,21 @@ def _line(pen: Pen, menu: Menu, line: Line, rect: Rect) -> None:
     elif not (line.heading or line.items):
         typed = pen.console.typed
         pen.box(field := pen.inset(rect, 0, 3), BLACK, 9, edge=AMBER)
-        prompt = f"{typed}▏" if typed else "Type a name and press Return, or pick one."
+        prompt = f"{typed}▏" if typed else _("Type a name and press Return, or pick one.")
         pen.text(prompt, pen.inset(field, 18, 6), 26, TEXT if typed else DIM)
     elif menu.style == "choices":
         side, rect = pen.columns(rect, _SIDE, Fill())
         pen.text(line.heading, pen.inset(side, 0, 2), 19, pen.theme.dim)
     elif line.heading:
         pen.text(line.heading, rect, 15, pen.theme.warm, "engraved", down=RIGHT)
-    places = pen.columns(rect, *(width for _, width in line.items), gap=_GAP)
-    for (control, _), place in zip(line.items, places, strict=True):
+    places = pen.columns(rect, *(width for _unused, width in line.items), gap=_GAP)
+    for (control, _unused), place in zip(line.items, places, strict=True):
         if control.picture is not None:
             _card(pen, control, control.picture, place)
         elif menu.style == "keys":
             key, words = pen.columns(place, Fill(4), Fill(6), gap=10)
             pen.box(key, pen.theme.button, 6)
-            pen.text(control.keys[0].title().replace(" To ", " to ").replace(" And ", " and "), key, 17, align=CENTRE)
+            pen.text(control.keys[0].title().replace(",", ", "), key, 17, align=CENTRE)
             pen.text(control.label, words, 18, pen.theme.dim)
         else:
             pen.button(place, control, 20, align=0 if menu.style == "list" and _wide(menu) else CENTRE)

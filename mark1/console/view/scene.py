@@ -5,9 +5,10 @@ import copy
 from pygame import Rect, Surface
 
 from mark1.console.control import controls, tour
-from mark1.console.control.console import Console
+from mark1.console.control.console import Console, Screen
 from mark1.console.control.wiring import can_be_wired
-from mark1.console.view import backdrop, menu, worked_mistake
+from mark1.console.language import _
+from mark1.console.view import backdrop, menu, visitor, worked_mistake
 from mark1.console.view.layout import NAME_STRIP, Layout, alone, lay_out, unit_of
 from mark1.console.view.lettering import fitted, lettering
 from mark1.console.view.panels import (
@@ -62,6 +63,9 @@ class Scene:
         self, surface: Surface, console: Console, notice: str = "", marked: Rect | None = None, tip: bool = False
     ) -> None:
         """`marked` is the place of the spot that is under the pointer, and `tip` asks for its tooltip."""
+        if console.visit:
+            self._draw_for_visitor(surface, console, console.visit.screen(), notice)
+            return
         pen = Pen(surface, unit_of(surface.size), console, marked)
         layout = lay_out(pen)
         self._panels(pen, layout)
@@ -81,6 +85,15 @@ class Scene:
             _tooltip(pen, spot)
         self.spots, self.words = pen.spots, pen.words
 
+    def _draw_for_visitor(self, surface: Surface, console: Console, screen: Screen, notice: str) -> None:
+        pen = Pen(surface, min(surface.size) / 1080, console)
+        visitor.draw(pen, screen)
+        if notice or console.message:
+            banner(pen, notice or console.message, 40)
+        self.spots = pen.spots
+        self.words = pen.words
+        self.places = pen.places
+
     def draw_alone(self, surface: Surface, console: Console, name: str) -> None:
         """One panel, with no buttons."""
         if name in ("plugboard", "cords") and not can_be_wired(console):
@@ -97,7 +110,7 @@ class Scene:
             _PANELS[panel.name](pen.scaled(panel.scale), panel.rect)
 
     def _draw_backdrop(self, pen: Pen, layout: Layout) -> None:
-        name = "Mark I Perceptron" if pen.snapshot.machine else "Later than the Mark I"
+        name = _("Mark I Perceptron") if pen.snapshot.machine else _("Later than the Mark I")
         key = pen.surface.size, layout, name, pen.theme
         if not self._backdrop or self._backdrop[0] != key:
             painter = copy.copy(pen)
@@ -110,7 +123,9 @@ class Scene:
 def _header(pen: Pen, rect: Rect) -> None:
     console, plan = pen.console, pen.console.session.plan
     menus = [control for control in controls.MENUS if console.permits(control.group)]
-    menus += [controls.WHOLE] * bool(console.enlarged)
+    menus += console.host_controls
+    if console.enlarged:
+        menus.append(controls.WHOLE)
     if rect.height > pen.px(100):
         words, row = pen.rows(rect, Fill(), Fill(), gap=6)
         places = pen.columns(row, *[Fill()] * len(menus), gap=8)
@@ -120,7 +135,9 @@ def _header(pen: Pen, rect: Rect) -> None:
         pen.button(pen.inset(place, 0, 2), control, 18, mix(pen.theme.wall, pen.theme.text, 0.07))
     story, about = plan.scenario.story, console.session.learner.config.title
     if story and story.when and not console.session.has_own_figures:
-        about = " · ".join(filter(None, (story.when, story.place, story.ran_on and f"ran on {story.ran_on}")))
+        about = " · ".join(
+            filter(None, (story.when, story.place, story.ran_on and _("ran on {machine}", machine=story.ran_on)))
+        )
     title, line = pen.rows(words, Fill(), 22)
     pen.text(console.session.title, title, 26, pen.theme.text, "serif")
     pen.text(about, line, 17, pen.theme.dim)
@@ -140,9 +157,9 @@ def _offer(pen: Pen, cabinet: Rect) -> None:
     pen.box(rect, pen.theme.wall, 14, edge=AMBER)
     words, yes, no = pen.columns(pen.inset(rect, 20, 6), Fill(), 190, 140, gap=10)
     pen.spots.append(Spot(rect))
-    pen.text("New here? Follow one card through the machine.", words, 20)
-    pen.button(yes, controls.TOUR, 20, AMBER, "Take the tour")
-    pen.button(no, controls.BACK, 20, label="Not now", icon="")
+    pen.text(_("New here? Follow one card through the machine."), words, 20)
+    pen.button(yes, controls.TOUR, 20, AMBER, _("Take the tour"))
+    pen.button(no, controls.BACK, 20, label=_("Not now"), icon="")
 
 
 def _label(pen: Pen, text: str, size: float, widest: float, ink: Colour) -> tuple[Surface, Rect]:
@@ -152,8 +169,8 @@ def _label(pen: Pen, text: str, size: float, widest: float, ink: Colour) -> tupl
     return words, words.get_rect().inflate(pen.px(size * 1.8), pen.px(size * 1.1))
 
 
-def banner(pen: Pen, text: str) -> None:
-    words, rect = _label(pen, text, 26, 1400, INK)
+def banner(pen: Pen, text: str, size: float = 26) -> None:
+    words, rect = _label(pen, text, size, 1400, INK)
     rect.midtop = pen.surface.width // 2, pen.px(78)
     pen.box(rect, AMBER, 12, edge=BLACK)
     pen.put(words, rect.center)

@@ -1,11 +1,7 @@
 """Colours and type. The photographs of the machine are monochrome, so every colour here is our own choice."""
 
 from functools import lru_cache
-from importlib.util import find_spec
-from pathlib import Path
 from typing import NamedTuple
-
-import pygame
 
 Colour = tuple[int, int, int]
 
@@ -44,19 +40,8 @@ THEMES = {
     ),
 }  # fmt: skip
 
-_FILES = {"sans": "DejaVuSans", "bold": "DejaVuSans-Bold", "mono": "DejaVuSansMono-Bold", "serif": "DejaVuSerif"}
-
 
 @lru_cache(1024)
 def mix(one: Colour, other: Colour, share: float) -> Colour:
     red, green, blue = (round(a + (b - a) * share) for a, b in zip(one, other, strict=True))
     return red, green, blue
-
-
-@lru_cache(128)
-def font(face: str, size: int) -> pygame.font.Font:
-    """DejaVu, from matplotlib's folder, found without the half second that importing it takes."""
-    pygame.font.init()
-    matplotlib = find_spec("matplotlib")
-    assert matplotlib and matplotlib.origin
-    return pygame.font.Font(Path(matplotlib.origin).parent / "mpl-data/fonts/ttf" / f"{_FILES[face]}.ttf", size)

@@ -53,14 +53,14 @@ def draw(pen: Pen, showing: CardPlayback) -> None:
     shown_dials = active[: max(1, int(dials.width / pen.unit - 330) // 125)]
     scale = full_turn(read, [before, after])
     for bank, name, total, row in zip(
-        (before, after), ("Before", "After"), sums, pen.rows(dials, Fill(), Fill()), strict=True
+        (before, after), (_("Before"), _("After")), sums, pen.rows(dials, Fill(), Fill()), strict=True
     ):
         _dials(
             pen, pen.inset(row, 20, 10), name, bank.values[shown_dials], scale, total, len(active) > len(shown_dials)
         )
     close, again = pen.columns(foot, Fill(), 160, 260, gap=10)[1:]
     pen.button(close, controls.BACK, 21, icon="")
-    pen.button(again, controls.MISTAKE, 21, PAPER, "Next mistake")
+    pen.button(again, controls.MISTAKE, 21, PAPER, _("Next mistake"))
 
 
 def _comparison(read: ConsoleSnapshot, machine: HasPlugboard, r_unit: int) -> str:
@@ -100,7 +100,7 @@ def _outcome(machine: HasPlugboard, ordered: float, before: float, after: float)
 def _dials(pen: Pen, rect: Rect, name: str, values: np.ndarray, scale: float, total: float, more: bool) -> None:
     label, middle, end = pen.columns(rect, 110, Fill(), 230)
     pen.text(name, label, 21, DIM, "engraved")
-    pen.text("… " * more + f"= {volts(total)}", end, 32, TEXT, "bold", RIGHT)
+    pen.text(f"… = {volts(total)}" if more else f"= {volts(total)}", end, 32, TEXT, "bold", RIGHT)
     for value, place in zip(values, pen.columns(middle, *[Fill()] * len(values)), strict=True):
         knob, figure = pen.rows(place, Fill(), 36)
         step = round(float(np.clip(value / scale, -1, 1)) * sprites.DIAL_STEPS)

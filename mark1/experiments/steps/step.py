@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, GetCoreSchemaHandler, GetPydanticSchema, model_validator
+from pydantic import BaseModel, Field, GetCoreSchemaHandler, GetPydanticSchema, model_validator
 from pydantic_core import core_schema
 
 from mark1.errors import InputError
@@ -20,11 +20,23 @@ Panel = Literal[
     "camera", "monitor", "plugboard", "rack", "response", "memory", "curve", "story", "meters", "teach", "cords"
 ]
 
+Text = Annotated[str, Field(max_length=2000)]
+Wording = Text | Annotated[dict[str, Text], Field(min_length=1)]
+"""Text, or text for each language's code."""
+
+
+def in_language(wording: Wording, code: str) -> str:
+    """In that language if it is given, or else in English, or else in the first that is."""
+    if isinstance(wording, str):
+        return wording
+    by_code = {each.lower(): text for each, text in wording.items()}
+    return by_code.get(code) or by_code.get("en") or next(iter(wording.values()))
+
 
 class WrittenStep(Model):
     """One action, with or without a caption; or a caption alone."""
 
-    caption: str = option("", "What a presenter would say here", max_length=2000)
+    caption: Wording = option("", "What a presenter would say here: text, or text for each language's code")
     enlarge: Panel | None = option(None, "The console's panel that fills the window while this caption is shown")
     train: Train | None = None
     test: Test | None = None
@@ -66,24 +78,31 @@ class WrittenStep(Model):
 
 class Step(BaseModel, frozen=True):
     action: Action
-    caption: str = ""
+    wording: Wording = ""
     enlarge: Panel | None = None
 
     @classmethod
     def of(cls, action: Action | None = None, caption: str = "") -> Self:
-        return cls(action=action or Action(), caption=caption)
+        return cls(action=action or Action(), wording=caption)
 
     @classmethod
     def read(cls, written: WrittenStep) -> Self:
-        return cls(action=next(iter(written.actions), Action()), caption=written.caption, enlarge=written.enlarge)
+        return cls(action=next(iter(written.actions), Action()), wording=written.caption, enlarge=written.enlarge)
 
     def written(self) -> WrittenStep:
         keys: dict[str, Any] = {} if self.kind == "caption" else {self.kind: self.action}
-        if self.caption:
-            keys["caption"] = self.caption
+        if self.wording:
+            keys["caption"] = self.wording
         if self.enlarge:
             keys["enlarge"] = self.enlarge
         return WrittenStep.model_construct(**keys)
+
+    @property
+    def caption(self) -> str:
+        return self.caption_in("en")
+
+    def caption_in(self, code: str) -> str:
+        return in_language(self.wording, code)
 
     @property
     def kind(self) -> str:

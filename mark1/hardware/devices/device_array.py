@@ -40,9 +40,7 @@ class DeviceArray(ABC):
         if saved:
             self.stuck = saved.take("potentiometers.stuck", bool, shape)
         else:
-            self.stuck = rng.share_of(seeds.of("dials"), shape[0] * shape[1], config.potentiometers.stuck).reshape(
-                shape
-            )
+            self.stuck = rng.share_of(seeds.of("dials"), shape[0] * shape[1], config.stuck_share).reshape(shape)
 
     @property
     def size(self) -> int:
@@ -90,6 +88,21 @@ class DeviceArray(ABC):
         """A kernel's drive for one microvolt of nominal travel, up and down."""
         return 1.0, 1.0
 
+    @property
+    def max_pulse_v(self) -> float:
+        """The furthest that a network can send a device in one step."""
+        return self.config.pulse_v
+
+    @property
+    def drive_quantum(self) -> int:
+        """A kernel's drives are rounded to multiples of this."""
+        return 1
+
+    @property
+    def costs(self) -> dict[str, float]:
+        """What writing has cost so far, for the devices that count it."""
+        return {}
+
     # What a learner needs
 
     @abstractmethod
@@ -128,8 +141,8 @@ class DeviceArray(ABC):
         self.stuck = self.stuck | mask.reshape(self.stuck.shape)
 
     def reconfigure(self, config: DeviceConfig, seeds: Seeds, layout: Layout) -> None:
-        was = self.seeds.of("dials"), self.config.potentiometers.stuck
-        self.stuck = redrawn(self.stuck, was, (seeds.of("dials"), config.potentiometers.stuck))
+        was = self.seeds.of("dials"), self.config.stuck_share
+        self.stuck = redrawn(self.stuck, was, (seeds.of("dials"), config.stuck_share))
         self.config = config
         self.seeds = seeds
         self.layout = layout
@@ -171,4 +184,4 @@ def register_device(name: str) -> Any:
 
 
 def build_devices(config: DeviceConfig, seeds: Seeds, layout: Layout, banks: int, saved: Archive | None) -> DeviceArray:
-    return DEVICES[config.device](config, seeds, layout, banks, saved)
+    return DEVICES[config.device.kind](config, seeds, layout, banks, saved)

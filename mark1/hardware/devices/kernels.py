@@ -6,6 +6,7 @@ import numpy as np
 
 from mark1.compute.jit import by_type, kernel
 from mark1.compute.lanes import WIDTH, load
+from mark1.hardware.devices.cell_law import CellState, age_cells, pulse_cells
 from mark1.hardware.devices.numpy_device import PulseOrders, note_drive
 from mark1.hardware.devices.potentiometer_law import IdealState, MotorState, decay_shafts, step_ideally, turn_motors
 
@@ -14,10 +15,12 @@ def _no_decay(state: Any, law: Any, key: int) -> None:
     pass
 
 
-drive_lanes = by_type({MotorState: turn_motors, IdealState: step_ideally, PulseOrders: note_drive})
+drive_lanes = by_type(
+    {MotorState: turn_motors, IdealState: step_ideally, CellState: pulse_cells, PulseOrders: note_drive}
+)
 """Drive the sixteen devices from `at`. Their noise follows from `key` and from `number`, which is the first one's."""
 
-decay_all = by_type({MotorState: decay_shafts, IdealState: _no_decay, PulseOrders: _no_decay})
+decay_all = by_type({MotorState: decay_shafts, IdealState: _no_decay, CellState: age_cells, PulseOrders: _no_decay})
 """Take `law.decay` off every device."""
 
 

@@ -69,7 +69,7 @@ class NumpyDevice(DeviceArray):
     def _store(self, microvolts: np.ndarray) -> None:
         """The arrays are replaced and never changed, so copies can share the values."""
         if np.isnan(microvolts).any():
-            raise InputError(f"the law of the device {self.config.device!r} gave a value that is not a number")
+            raise InputError(f"the law of the device {self.config.device.kind!r} gave a value that is not a number")
         self.banks = len(microvolts)
         self._values = self.layout.laid_out(np.rint(np.clip(microvolts, *self._range)), self.banks, np.int64)
 

@@ -26,13 +26,16 @@ class Layout(NamedTuple):
     whole_pulses: bool = False  # whether the learner's kernel gives only whole pulses
     max_pulses: int = 1  # the most that one weight can get in one presentation
     max_input: int = 1  # the most that a weight is multiplied by in a sum
+    spare: int = 0  # unused places after each bank, for a kernel whose last lanes reach past its end
 
     @property
     def numbers_per_row(self) -> int:
         return NUMBERS_PER_UNIT if self.by_unit else NUMBERS_PER_BANK
 
     def laid_out(self, banked: Any, banks: int, dtype: Any) -> np.ndarray:
-        array = aligned_zeros((self.size, padded(banks)) if self.by_unit else (banks, padded(self.size, 64)), dtype)
+        array = aligned_zeros(
+            (self.size, padded(banks)) if self.by_unit else (banks, padded(self.size + self.spare, 64)), dtype
+        )
         self.in_banks(array, banks)[:] = banked
         return array
 

@@ -9,7 +9,7 @@ from mark1.compute.rng import draw
 from mark1.core.labels import NO_LABEL
 from mark1.hardware.devices.kernels import decay_all
 from mark1.hardware.engine.weighted_sums import add_up, count_active, fetch, reinforce
-from mark1.hardware.response import BINARY, Panel, Response, decide
+from mark1.hardware.response import BINARY, Panel, Response, decide, read_out
 from mark1.hardware.trainer import ALPHA, CORRECTIVE, Trainer, give_orders, instructed, share_out
 
 ALL_TICKS = 1 << 62
@@ -70,6 +70,8 @@ def _present(
             count_active(activity, row, response.units, panel)
         while pulses < trainer.hold:
             add_up(activity, row, dials, response.units, panel)
+            if response.noise or response.step:
+                read_out(response, panel, trainer.key if target == NO_LABEL else draw(stamp, -1000 - pulses))
             answer = decide(response, panel)
             if pulses == 0:
                 record.answers[n] = answer
@@ -102,10 +104,10 @@ def learn(
     short so that the dials can be watched as they turn.
     """
     # `_present` is compiled twice. With the usual settings as constants, it takes a third less time.
-    one_lamp = Response(1, 2, BINARY, False, response.threshold, response.dead_zone, response.scale)
+    one_lamp = Response(1, 2, BINARY, False, response.threshold, response.dead_zone, response.scale, 0, 0)
     usual = Trainer(CORRECTIVE, 1, ALPHA, True, trainer.margin, 0, 0, trainer.key)
     if (
-        (response.units == 1 and not response.mean and not len(record.detail))
+        (response.units == 1 and not (response.mean or response.noise or response.step) and not len(record.detail))
         and (trainer.procedure == CORRECTIVE and trainer.hold == 1 and trainer.system == ALPHA and not trainer.wrong)
     ):  # fmt: skip
         _present(activity, rows, labels, dials, law, travel, one_lamp, usual, first, ticks, work, record)

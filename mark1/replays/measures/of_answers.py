@@ -51,3 +51,9 @@ def first_clean_pass(run: Run, result: SetResult) -> float:
     if not (isinstance(result, TrainResult) and result.curve):
         raise InputError("this measure needs a `train` step; name it with `step`", key="measure")
     return float(next((row for row in result.curve if not row["errors"]), result.curve[-1])["passes"])
+
+
+@bundled_measure(share=True, of_test=True)
+def mean_of_tests(run: Run, result: TestResult) -> float:
+    """The mean accuracy of all the run's tests on that set."""
+    return float(np.mean([test.accuracy for test in run.tests if test.stimuli == result.stimuli]))

@@ -63,3 +63,10 @@ def weight_ratios(run: Run, result: SetResult) -> Value:
     sizes = np.sort(abs(with_gradient(run.learner).weights[0][:-1]), axis=0).mean(axis=1)
     pairs = [float(sizes[at : at + 2].mean()) for at in range(0, len(sizes), 2)]
     return {number: size / (pairs[0] or 1) for number, size in enumerate(pairs, 1)}
+
+
+@bundled_measure()
+def squared_error(run: Run, result: SetResult) -> float:
+    """The sum over the pictures, for a learner whose loss is half the squared error."""
+    deck = deck_of(run, result)
+    return float(2 * with_gradient(run.learner).losses_on(deck.light, deck.labels).sum())

@@ -21,14 +21,14 @@ _FINE = 3  # the camera is drawn this much too large, and reduced
 
 
 def draw(pen: Pen, rect: Rect) -> None:
-    console, (rows, columns) = pen.console, pen.snapshot.cells.shape
+    console = pen.console
     tools_shown = (*TOOLS, CENTRING)
     if rect.width > 1.2 * rect.height:
         stand, tools = pen.columns(rect, Fill(), 90, gap=12)
         buttons, side = pen.rows(tools, *[Fill()] * len(tools_shown), gap=6), stand.height
     else:
         stand, tools = pen.rows(rect, Fill(), 62, gap=10)
-        buttons, side = pen.columns(tools, *[Fill()] * len(tools_shown), gap=3), min(stand.width, stand.height * 4 // 5)
+        buttons, side = pen.columns(tools, *[Fill()] * len(tools_shown), gap=1), min(stand.width, stand.height * 4 // 5)
     above, below = pen.rows(stand, Fill(), side / pen.unit)
     board = inside(below)
     if above.height > pen.px(60):
@@ -37,16 +37,7 @@ def draw(pen: Pen, rect: Rect) -> None:
         pen.surface.blit(_camera(wide.size, board.width, pen.snapshot.phase in (EXPOSE, None)), wide)
     else:
         pen.offer(Rect(rect.topleft, (board.x - rect.x, rect.height)), ENLARGE["camera"])
-    pen.box(board, _WOOD, 8, edge=mix(_WOOD, BRASS, 0.35))
-    pen.box(pen.inset(board, 8), BLACK, 2)
-    room = pen.inset(board, 10)
-    if pen.snapshot.picture.ndim == 3:
-        room, film = pen.rows(pen.inset(room, 6), Fill(3), Fill(2), gap=8)
-        _film(pen, film)
-    card = Field.filling(room, rows * columns, columns, pen.px(80)).rect
-    _card(pen, card)
-    if rows * columns < 16:
-        pygame.draw.rect(pen.surface, RULE, card.inflate(4, 4), 1)
+    draw_card(pen, board, console.permits("draw") and not pen.bare)
     for control, place in zip(tools_shown, buttons, strict=True):
         pen.button(place, control, 15)
     if pen.bare or not console.permits("draw"):
@@ -63,11 +54,28 @@ def draw(pen: Pen, rect: Rect) -> None:
         note = _("Centred and zoomed: our aid, which the 1960 machine lacked")
         pen.text(note, pen.inset(tag, 8, 2), 15, INK, align=CENTRE)
 
+
+def draw_card(pen: Pen, board: Rect, is_live: bool) -> None:
+    """The card on its board. If it is live, it can be drawn on."""
+    console = pen.console
+    rows, columns = pen.snapshot.cells.shape
+    pen.box(board, _WOOD, 8, edge=mix(_WOOD, BRASS, 0.35))
+    pen.box(pen.inset(board, 8), BLACK, 2)
+    room = pen.inset(board, 10)
+    if pen.snapshot.picture.ndim == 3:
+        room, film = pen.rows(pen.inset(room, 6), Fill(3), Fill(2), gap=8)
+        _film(pen, film)
+    card = Field.filling(room, rows * columns, columns, pen.px(80)).rect
+    _card(pen, card)
+    if rows * columns < 16:
+        pygame.draw.rect(pen.surface, RULE, card.inflate(4, 4), 1)
+
     def grab(pixel: Pixel) -> Drag:
         drag = teaching.touch_card(console, share_of(card, pixel))
         return lambda pixel: drag(share_of(card, pixel))
 
-    pen.spots.append(Spot(board, grab=grab, wheel=lambda clicks: teaching.nudge(console, degrees=-5 * clicks)))
+    if is_live:
+        pen.spots.append(Spot(board, grab=grab, wheel=lambda clicks: teaching.nudge(console, degrees=-5 * clicks)))
 
 
 def _card(pen: Pen, rect: Rect) -> None:
@@ -93,7 +101,7 @@ def _film(pen: Pen, rect: Rect) -> None:
     for number, (frame, place) in enumerate(zip(frames, places, strict=False)):
         pen.box(place := inside(place, columns / rows), AMBER if number == now else RULE)
         pen.picture(np.dstack([frame] * 3), pen.inset(place, 1.5))
-    pen.text(f"frame {now + 1} of {len(frames)}", label, 16, DIM, align=CENTRE)
+    pen.text(_("frame {number} of {count}", number=now + 1, count=len(frames)), label, 16, DIM, align=CENTRE)
 
 
 @lru_cache(2)

@@ -5,7 +5,7 @@ import pygame
 from pygame import Rect
 
 from mark1.console.control import actions
-from mark1.console.language import _, number
+from mark1.console.language import _, n_, number
 from mark1.console.model.curve import Curve
 from mark1.console.view import sprites
 from mark1.console.view.panels.parts import titled
@@ -18,7 +18,7 @@ _MIN_CARDS = 20  # along the axis
 
 def draw(pen: Pen, rect: Rect) -> None:
     console, session = pen.console, pen.console.session
-    legend, middle, foot = pen.rows(titled(pen, rect, "curve", "Right answers", pale=False), 22, Fill(), 20, gap=8)
+    legend, middle, foot = pen.rows(titled(pen, rect, "curve", _("Right answers"), pale=False), 22, Fill(), 20, gap=8)
     scale, plot = pen.columns(middle, 48, Fill(), 2, gap=6)[:2]
     for share in 0, 0.5, 1:
         y = round(plot.bottom - share * plot.height)
@@ -52,16 +52,16 @@ def draw(pen: Pen, rect: Rect) -> None:
 
     _legend(pen, legend)
     left, right = pen.columns(Rect(plot.x, foot.y, plot.width, foot.height), Fill(), Fill())
-    pen.text(f"{width:,} cards", right, 15, pen.theme.dim, align=RIGHT)
+    pen.text(n_("{count} card", "{count} cards", width), right, 15, pen.theme.dim, align=RIGHT)
     if console.permits("run") and not pen.bare:
-        pen.text("drag to rewind", left, 15, pen.theme.faint, align=LEFT)
+        pen.text(_("drag to rewind"), left, 15, pen.theme.faint, align=LEFT)
 
         def grab(pixel: Pixel) -> Drag:
             go = actions.rewind(console)
             go(share_of(plot, pixel)[0] * width)
             return lambda pixel: go(share_of(plot, pixel)[0] * width)
 
-        pen.spots.append(Spot(middle, "Drag back along the curve to rewind, and run on from there.", grab=grab))
+        pen.spots.append(Spot(middle, _("Drag back along the curve to rewind, and run on from there."), grab=grab))
 
 
 def _legend(pen: Pen, rect: Rect) -> None:

@@ -4,12 +4,13 @@ import numpy as np
 from pygame import Rect
 
 from mark1.console.language import N_, _
-from mark1.console.model.diagram import Diagram, Units, diagram_of
+from mark1.console.model.diagram import Diagram, Units, diagram_of, has_targets
 from mark1.console.model.narration import volts
 from mark1.console.view import sprites
 from mark1.console.view.panels.parts import titled
 from mark1.console.view.pen import CENTRE, Fill, Pen
 from mark1.console.view.theme import GLOW, INK, mix
+from mark1.settings.model import setting_at
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _MAX_LABELLED = 6  # weights into a layer, up to which each is written out
@@ -75,11 +76,12 @@ def _units(pen: Pen, letter: str, activity: np.ndarray, centres: np.ndarray, sid
                 "bold",
                 CENTRE,
             )
-        name = Rect(0, 0, pen.px(46), min(side, pen.px(30)))
+        name = Rect(0, 0, pen.px(52), min(side, pen.px(30)))
         if letter == "x":
             name.midright = face.midleft
         elif len(centres) <= _MAX_LABELLED:
             name.bottomright = face.move(pen.px(4), pen.px(22)).topleft
+            pen.box(name, pen.theme.panel, 8)
         else:
             continue
         pen.text(subscripted(letter, number), name, 22, face="bold", align=CENTRE)
@@ -99,8 +101,9 @@ def _output(pen: Pen, diagram: Diagram, centres: np.ndarray, answer: Rect) -> No
     for unit, centre in enumerate(centres):
         pen.line([centre, answer.center], pen.theme.dim, 2)
         face = _disc(pen, centre, side, layer.activity[unit])
-        pen.text(f"Σ {plain(float(layer.weights[unit] @ inputs))}", pen.inset(face, 5), 22, INK, "bold", CENTRE)
-        if len(centres) == 1:
+        total = float(layer.weights[unit] @ inputs) + (layer.biases[unit] if has_targets(snapshot.learner) else 0)
+        pen.text(f"Σ {plain(total)}", pen.inset(face, 5), 22, INK, "bold", CENTRE)
+        if len(centres) == 1 and not has_targets(snapshot.learner):
             below = Rect(0, 0, pen.px(230), pen.px(32)).move_to(midtop=face.move(0, pen.px(4)).midbottom)
             pen.text(_("threshold {value}", value=plain(_threshold(pen, layer))), below, 21, align=CENTRE)
     box = Rect(0, 0, pen.px(140), pen.px(92)).move_to(center=answer.center)
@@ -113,7 +116,7 @@ def _output(pen: Pen, diagram: Diagram, centres: np.ndarray, answer: Rect) -> No
 
 def _threshold(pen: Pen, layer: Units) -> float:
     """A bias is a threshold with its sign changed. A linear output is trained toward 0 and 1, so it turns at a half."""
-    is_linear = not pen.snapshot.machine and pen.snapshot.learner.config.network.output == "linear"
+    is_linear = not pen.snapshot.machine and setting_at(pen.snapshot.learner.config, "network.output") == "linear"
     return (0.5 if is_linear else 0) - float(layer.biases[0])
 
 
@@ -121,6 +124,13 @@ def _equation(pen: Pen, rect: Rect, diagram: Diagram) -> None:
     layer = diagram.layers[-1]
     if len(layer.biases) > 1:
         pen.text(_("Each class has a sum, and the greatest wins."), rect, 24, align=CENTRE)
+        return
+    if has_targets(pen.snapshot.learner):
+        words = _(
+            "Each input is +1 or −1. The sum, with a level of {level}, should come to the card’s number.",
+            level=plain(layer.biases[0]),
+        )
+        pen.text(words, rect, 24, align=CENTRE)
         return
     is_deep = len(diagram.layers) > 1
     inputs = diagram.layers[-2].activity if is_deep else diagram.inputs

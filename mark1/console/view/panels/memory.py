@@ -3,17 +3,21 @@
 from pygame import Rect
 
 from mark1.console.control.console import Focus
+from mark1.console.language import _
 from mark1.console.model import weight_maps
-from mark1.console.view.panels import plane
+from mark1.console.view.panels import device_curve, plane
 from mark1.console.view.panels.parts import heat_map, titled
 from mark1.console.view.pen import CENTRE, LEFT, RIGHT, Fill, Pen, Spot, inside
 
 
 def draw(pen: Pen, rect: Rect) -> None:
-    if pen.snapshot.cells.size == 2 and pen.snapshot.picture.ndim == 2:
+    chosen = device_curve.chosen_volts(pen)
+    if chosen is not None:
+        device_curve.draw(pen, rect, chosen)
+    elif pen.snapshot.cells.size == 2 and pen.snapshot.picture.ndim == 2:
         plane.draw(pen, rect)
     else:
-        _maps(pen, titled(pen, rect, "memory", "What it looks for", pale=False))
+        _maps(pen, titled(pen, rect, "memory", _("What it looks for"), pale=False))
 
 
 def _maps(pen: Pen, rect: Rect) -> None:
@@ -24,7 +28,7 @@ def _maps(pen: Pen, rect: Rect) -> None:
     field, legend = pen.rows(rect, Fill(), 22, gap=6)
     rows, columns = snapshot.cells.shape
     named = len(maps) > 1 and bool(snapshot.machine)
-    for (r, (title, weights, _)), cell in zip(maps.items(), pen.grid(field, len(maps), 0.85, 10), strict=True):
+    for (r, (title, weights, _unused)), cell in zip(maps.items(), pen.grid(field, len(maps), 0.85, 10), strict=True):
         if named:
             label, cell = pen.rows(inside(cell, 0.85), 17, Fill())
             pen.text(title, label, 14, pen.theme.dim, "bold", CENTRE)
@@ -33,5 +37,7 @@ def _maps(pen: Pen, rect: Rect) -> None:
             pen.spots.append(Spot(place, part=lambda pixel, r=r: Focus("response", r)))  # type: ignore[misc]
     on, off = next(iter(maps.values())).sides if len(maps) == 1 else ("", "")
     plus, minus = pen.columns(legend, Fill(), Fill(), gap=4)
-    pen.text(f"+ for {on}" if 0 < len(on) <= 16 else "+ for", plus, 17, pen.theme.warm, align=LEFT)
-    pen.text(f"− for {off}" if 0 < len(off) <= 16 else "− against", minus, 17, pen.theme.cool, align=RIGHT)
+    pen.text(_("+ for {name}", name=on) if 0 < len(on) <= 16 else _("+ for"), plus, 17, pen.theme.warm, align=LEFT)
+    pen.text(
+        _("− for {name}", name=off) if 0 < len(off) <= 16 else _("− against"), minus, 17, pen.theme.cool, align=RIGHT
+    )

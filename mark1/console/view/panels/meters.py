@@ -12,20 +12,22 @@ from mark1.wording import clock_time, percent
 
 def draw(pen: Pen, rect: Rect) -> None:
     snapshot = pen.snapshot
-    body = titled(pen, rect, "meters", "Clock")
+    body = titled(pen, rect, "meters", _("Clock"))
     counters, gauges = pen.rows(body, 128, Fill(), gap=6)
-    figures = {"machine time": clock_time(snapshot.time_s), "cards shown": f"{snapshot.learner.presentations:,}"}
+    figures = {_("machine time"): clock_time(snapshot.time_s), _("cards shown"): f"{snapshot.learner.presentations:,}"}
     for (name, figure), place in zip(figures.items(), pen.rows(counters, Fill(), Fill(), gap=4), strict=True):
         window, label = pen.rows(place, Fill(), 24)
         recess(pen, window, BLACK)
         pen.text(figure, pen.inset(window, 6, 4), 18 if body.width < pen.px(300) else 26, GLOW, "mono", CENTRE)
         pen.text(name, label, 15, PENCIL, align=CENTRE)
     lit = int(np.count_nonzero(snapshot.signals))
-    readings = [("cells lit", lit / snapshot.cells.size, f"{lit:,}", "How many photocells are passing a signal on.")]
+    readings = [
+        (_("cells lit"), lit / snapshot.cells.size, f"{lit:,}", _("How many photocells are passing a signal on."))
+    ]
     if snapshot.machine:
         firing = int(snapshot.active.sum())
         readings.append(
-            ("units firing", firing / len(snapshot.active), f"{firing:,}", "How many A-units this card fires.")
+            (_("units firing"), firing / len(snapshot.active), f"{firing:,}", _("How many A-units this card fires."))
         )
     lesson = pen.console.score_on(pen.console.session.lesson())
     if lesson:

@@ -5,17 +5,17 @@ from pygame import Rect
 
 from mark1.console.control.console import Focus
 from mark1.console.control.controls import switches
+from mark1.console.language import n_
 from mark1.console.model.weight_maps import projection
 from mark1.console.view import sprites
 from mark1.console.view.panels.parts import Field, heat_map, recess, titled
 from mark1.console.view.pen import CENTRE, Fill, Pen, Spot
 from mark1.console.view.theme import BLACK, ENAMEL, GLOW, INK, PAPER, TEXT, mix
-from mark1.wording import counted
 
 
 def draw(pen: Pen, rect: Rect) -> None:
     cells, controls = pen.snapshot.cells, switches(pen.console)
-    body = titled(pen, rect, "monitor", counted(cells.size, "photocell"))
+    body = titled(pen, rect, "monitor", n_("{count} photocell", "{count} photocells", cells.size))
     if body.width > body.height:
         screen, board = pen.columns(body, min(body.height / pen.unit, body.width / pen.unit - 170), Fill(), gap=10)
     else:
@@ -27,7 +27,9 @@ def draw(pen: Pen, rect: Rect) -> None:
         if pen.offer(place, control):
             pen.box(place, mix(ENAMEL, PAPER, 0.5), 8)
         on = bool(control.on(pen.console))
-        _, light, handle, label, _ = pen.rows(place, Fill(), 20, min(54, place.height / pen.unit - 42), 22, Fill())
+        _unused, light, handle, label, _unused = pen.rows(
+            place, Fill(), 20, min(54, place.height / pen.unit - 42), 22, Fill()
+        )
         pen.put(sprites.lamp(pen.px(17), sprites.LAMP_STEPS * on, True), light.center)
         pen.put(sprites.toggle(handle.height, on), handle.center)
         pen.text(control.label, label, 14, INK, "engraved", CENTRE)

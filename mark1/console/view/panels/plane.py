@@ -11,7 +11,7 @@ from pygame import Rect, Surface
 from mark1.console.control import teaching
 from mark1.console.language import N_
 from mark1.console.model import weight_maps
-from mark1.console.model.diagram import Diagram, diagram_of, has_diagram
+from mark1.console.model.diagram import Diagram, diagram_of, has_diagram, has_targets
 from mark1.console.view import sprites
 from mark1.console.view.panels.parts import titled
 from mark1.console.view.pen import CENTRE, RIGHT, Drag, Fill, Pen, Pixel, Spot, inside, share_of
@@ -86,7 +86,7 @@ def draw(pen: Pen, rect: Rect) -> None:
 def _exact_line(pen: Pen, diagram: Diagram | None) -> tuple[np.ndarray, float] | None:
     """The weights and the bias of a single unit that sees grey levels, whose boundary is one straight line."""
     config = pen.snapshot.learner.config
-    if not (diagram and diagram.is_one_unit and config.photocells.grey):
+    if not (diagram and diagram.is_one_unit and config.photocells.grey) or has_targets(pen.snapshot.learner):
         return None
     weights = np.nan_to_num(diagram.layers[0].weights[0])
     bias = float(np.nan_to_num(diagram.layers[0].biases[0]))

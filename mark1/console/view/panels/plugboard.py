@@ -8,6 +8,7 @@ from pygame import Rect, Surface
 
 from mark1.compute import rng
 from mark1.console.control.console import Focus
+from mark1.console.language import _
 from mark1.console.model.snapshot import READ
 from mark1.console.view import sprites
 from mark1.console.view.panels.parts import Field, recess, titled
@@ -89,7 +90,7 @@ def _drawn(tangle: Tangle) -> tuple[Surface, np.ndarray]:
 def draw(pen: Pen, rect: Rect) -> None:
     snapshot, machine = pen.snapshot, pen.snapshot.machine
     assert machine
-    opening, legend = pen.rows(titled(pen, rect, "plugboard", "Plugboard"), Fill(), 20, gap=6)
+    opening, legend = pen.rows(titled(pen, rect, "plugboard", _("Plugboard")), Fill(), 20, gap=6)
     recess(pen, opening)
     opening, board = pen.inset(opening, 4), machine.plugboard
     tangle = Tangle(board, snapshot.cells.shape, opening.size, pen.unit)
@@ -122,8 +123,8 @@ def draw(pen: Pen, rect: Rect) -> None:
 
 
 def _legend(pen: Pen, rect: Rect) -> None:
-    _, solid, plus, _, dashed, minus, _ = pen.columns(rect, Fill(), 24, 84, 6, 24, 88, Fill(), gap=3)
-    for sample, words, label, colour in (solid, plus, "+ excites", AMBER), (dashed, minus, "− inhibits", BLUE):
+    _unused, solid, plus, _unused, dashed, minus, _unused = pen.columns(rect, Fill(), 24, 84, 6, 24, 88, Fill(), gap=3)
+    for sample, words, label, colour in (solid, plus, _("+ excites"), AMBER), (dashed, minus, _("− inhibits"), BLUE):
         points = np.linspace(sample.midleft, sample.midright, 6)
         pen.line(points, mix(colour, INK, 0.3), 3, dashed=sample is dashed)
         pen.text(label, words, 16, PENCIL)

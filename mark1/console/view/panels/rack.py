@@ -5,6 +5,7 @@ from pygame import Rect
 
 from mark1.console.control import actions
 from mark1.console.control.console import Focus
+from mark1.console.language import _, n_
 from mark1.console.model.narration import volts
 from mark1.console.model.snapshot import Bank, ConsoleSnapshot
 from mark1.console.model.weight_maps import meanings
@@ -63,11 +64,22 @@ def draw(pen: Pen, rect: Rect) -> None:
 
 def _title(snapshot: ConsoleSnapshot) -> str:
     if not snapshot.machine:
-        return "Weights, layer by layer"
+        return _("Weights, layer by layer")
     config = snapshot.machine.config
-    return (
-        "A dial for each cell" if config.plugboard.wiring == "identity" else f"{config.units:,} A-units and their dials"
-    )
+    if config.plugboard.wiring == "identity":
+        return _("A dial for each cell")
+    return n_("{count} A-unit and its dial", "{count} A-units and their dials", config.units)
+
+
+def draw_dials(pen: Pen, rect: Rect) -> None:
+    """Only the dials, with no words, for a visitor."""
+    banks = pen.snapshot.banks[:8]
+    recess(pen, rect)
+    scale = full_turn(pen.snapshot, banks)
+    for number, (bank, room) in enumerate(zip(banks, _rooms(pen, pen.inset(rect, 10), banks), strict=True)):
+        field = Field.filling(room, min(len(bank.values), _MAX_SPECKS), bank.columns, pen.px(60))
+        (_dials if field.pitch >= _MIN_DIAL else _specks)(pen, field, bank, scale)
+        _marks(pen, field, bank, number)
 
 
 def _rooms(pen: Pen, rect: Rect, banks: list[Bank]) -> list[Rect]:
@@ -90,7 +102,7 @@ def _bank(pen: Pen, room: Rect, bank: Bank, number: int, scale: float) -> Field:
         label, room = pen.rows(room, 21, Fill())
         pen.text(title, label, 16, DIM, "bold", CENTRE)
     if not machine:
-        room, _ = pen.columns(room, Fill(), 26)
+        room, _unused = pen.columns(room, Fill(), 26)
     field = Field.filling(room, count, bank.columns, pen.px(110))
     if field.pitch >= _MIN_DIAL:
         _dials(pen, field, bank, scale)
@@ -119,9 +131,11 @@ def _dials(pen: Pen, field: Field, bank: Bank, scale: float) -> None:
     if figured:
         side = int(side * 0.8)
         for unit, value, centre in zip(bank.units, bank.values, field.centres(np.arange(field.count_)), strict=False):
-            bias = "bias " * bool(pen.snapshot.machine and unit >= pen.snapshot.machine.config.units)
+            label = volts(value, "")
+            if pen.snapshot.machine and unit >= pen.snapshot.machine.config.units:
+                label = _("bias {value}", value=label)
             place = Rect(0, 0, field.pitch, field.pitch * 0.24).move_to(center=np.add(centre, (0, 0.41 * field.pitch)))
-            pen.text(bias + volts(value, ""), place, field.pitch / pen.unit / 5, TEXT, align=CENTRE)
+            pen.text(label, place, field.pitch / pen.unit / 5, TEXT, align=CENTRE)
     for row in range(field.rows + 1) if side > 11 and not figured else ():
         y = field.rect.y + round(row * field.rect.height / field.rows)
         pen.box(Rect(field.rect.x, y - 1, field.rect.width, pen.px(1)), _SHELF)
@@ -168,12 +182,12 @@ def _marks(pen: Pen, field: Field, bank: Bank, number: int) -> None:
 
 def _legend(pen: Pen, rect: Rect, scale: float) -> None:
     unit = " V" if pen.snapshot.machine else ""
-    keys = ((-1, 0, volts(-scale, unit)), (1, 0, volts(scale, unit)), (0, 3, "firing" if unit else "active"))
-    sizes = [size for *_, words in keys for size in (26, pen.width(words, 16) + 12)]
+    keys = ((-1, 0, volts(-scale, unit)), (1, 0, volts(scale, unit)), (0, 3, _("firing") if unit else _("active")))
+    sizes = [size for *_unused, words in keys for size in (26, pen.width(words, 16) + 12)]
     *places, rest = pen.columns(rect, *sizes, Fill(), gap=3)
     for (way, lit, words), sample, label in zip(keys, places[::2], places[1::2], strict=True):
         pen.put(sprites.disc(pen.px(23), INK), sample.center)
         pen.put(sprites.dial(pen.px(21), way * sprites.DIAL_STEPS, lit), sample.center)
         pen.text(words, label, 16, PENCIL)
     if pen.snapshot.machine and pen.console.permits("turn") and not pen.bare and rest.width > pen.px(180):
-        pen.text("drag one to turn it", rest, 16, PENCIL, align=RIGHT)
+        pen.text(_("drag one to turn it"), rest, 16, PENCIL, align=RIGHT)

@@ -4,6 +4,7 @@ import numpy as np
 from pygame import Rect
 
 from mark1.console.control.console import Focus
+from mark1.console.language import _
 from mark1.console.model.narration import volts
 from mark1.console.view import sprites
 from mark1.console.view.panels.parts import meter, recess, titled
@@ -15,7 +16,7 @@ _MAX_ROWS = 32
 
 def draw(pen: Pen, rect: Rect) -> None:
     snapshot = pen.snapshot
-    body = titled(pen, rect, "response", "R-units" if snapshot.machine else "Outputs")
+    body = titled(pen, rect, "response", _("R-units") if snapshot.machine else _("Outputs"))
     if body.width > 1.3 * body.height:
         gauge, lamps, window = pen.columns(body, Fill(), Fill(), Fill(), gap=24)
     elif body.width > 0.7 * body.height:
@@ -87,11 +88,11 @@ def _answer(pen: Pen, rect: Rect) -> None:
         CENTRE,
     )
     if snapshot.label is None:
-        pen.text("is its answer" if snapshot.answer else "no answer", verdict, 17, DIM, align=CENTRE)
+        pen.text(_("is its answer") if snapshot.answer else _("no answer"), verdict, 17, DIM, align=CENTRE)
         return
     right = snapshot.answer == snapshot.label
-    words, colour = ("correct", RIGHT) if right else (f"it was {snapshot.label}", WRONG)
-    _, mark, label, _ = pen.columns(
+    words, colour = (_("correct"), RIGHT) if right else (_("it was {label}", label=snapshot.label), WRONG)
+    _unused, mark, label, _unused = pen.columns(
         verdict, Fill(), 24, min(pen.width(words, 18), verdict.width / pen.unit - 26), Fill()
     )
     pen.put(sprites.icon("right" if right else "cross", pen.px(18), colour, 0.15), mark.center)

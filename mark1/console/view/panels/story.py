@@ -4,13 +4,15 @@ from collections.abc import Sequence
 
 from pygame import Rect
 
+from mark1.console import language
 from mark1.console.control import controls, teaching, tour
 from mark1.console.control.console import Control
-from mark1.console.language import _
+from mark1.console.language import N_, _, translated
 from mark1.console.model.player import AUTO, FLAT_OUT
 from mark1.console.view.pen import CENTRE, FINGER, LEFT, RIGHT, Fill, Pen, Spot
 from mark1.console.view.theme import AMBER, PAPER, mix
-from mark1.core.config import Phases
+
+_PHASES = N_("expose"), N_("read"), N_("reinforce"), N_("rest")
 
 
 def draw(pen: Pen, rect: Rect) -> None:
@@ -26,9 +28,9 @@ def draw(pen: Pen, rect: Rect) -> None:
         stop, last = tour.STOPS[console.tour], console.tour + 1 == len(tour.STOPS)
         _words(pen, words, stop.title, stop.text)
         count, leave, on = pen.columns(buttons, Fill(), 150, 190, gap=8)
-        pen.text(f"{console.tour + 1} of {len(tour.STOPS)}", count, 19, pen.theme.dim)
-        pen.button(leave, controls.BACK, label="Leave", icon="")
-        pen.button(on, controls.NEXT, 21, AMBER, "Finish" if last else None, face="bold")
+        pen.text(_("{number} of {count}", number=console.tour + 1, count=len(tour.STOPS)), count, 19, pen.theme.dim)
+        pen.button(leave, controls.BACK, label=_("Leave"), icon="")
+        pen.button(on, controls.NEXT, 21, AMBER, _("Finish") if last else None, face="bold")
         return
     if pen.findings and console.pinned:
         _words(pen, words, pen.findings.title, pen.findings.text)
@@ -48,12 +50,13 @@ def _narration(pen: Pen, rect: Rect) -> None:
     if console.player.card:
         _words(pen, rect, console.player.sentence, detail if pen.findings else teaching.hint(console))
     elif not step:
-        _words(pen, rect, console.player.sentence, detail if pen.findings else "")
+        about = "" if console.session.by_hand else console.session.plan.scenario.description
+        _words(pen, rect, console.player.sentence, detail if pen.findings else about)
     else:
         caption, foot = pen.rows(rect, Fill(), 46, gap=2)
         sentence, place = pen.columns(foot, Fill(), 90, gap=8)
         number, count = console.session.caption_place
-        pen.text(step.caption, caption, 34, pen.theme.text, "serif", down=0)
+        pen.text(step.caption_in(language.current().code), caption, 34, pen.theme.text, "serif", down=0)
         pen.text(detail, sentence, 17 if pen.findings else 21, pen.theme.warm)
         pen.text(_("{number} of {count}", number=number, count=count), place, 19, pen.theme.dim, align=RIGHT)
 
@@ -66,10 +69,10 @@ def _words(pen: Pen, rect: Rect, headline: str, text: str) -> None:
 
 def _phases(pen: Pen, rect: Rect) -> None:
     snapshot = pen.snapshot
-    for phase, (name, place) in enumerate(zip(Phases._fields, pen.columns(rect, *[Fill()] * 4, gap=6), strict=True)):
+    for phase, (name, place) in enumerate(zip(_PHASES, pen.columns(rect, *[Fill()] * 4, gap=6), strict=True)):
         label, bar = pen.rows(place, Fill(), 22, 4, Fill(), gap=1)[1:3]
         now = snapshot.phase == phase
-        pen.text(f"{phase + 1} {name}", label, 14, pen.theme.warm if now else pen.theme.faint, "engraved")
+        pen.text(f"{phase + 1} {translated(name)}", label, 14, pen.theme.warm if now else pen.theme.faint, "engraved")
         pen.box(
             bar,
             mix(pen.theme.rule, AMBER, 0.35)
@@ -92,15 +95,15 @@ def _transport(pen: Pen, rect: Rect) -> None:
     player = pen.console.player
     sizes = Fill(9), Fill(6), Fill(6), Fill(6), Fill(8), Fill(7), FINGER, Fill(9), FINGER
     run, *steps, mistake, exam, slower, speed, faster = pen.columns(rect, *sizes, gap=6)
-    label, icon = ("Pause", "pause") if player.running else ("Run", "play")
+    label, icon = (_("Pause"), "pause") if player.running else (_("Run"), "play")
     pen.button(run, controls.RUN, 16, PAPER, label, icon)
     for control, place in zip((*controls.STEPS, controls.MISTAKE, controls.EXAM), (*steps, mistake, exam), strict=True):
         pen.button(place, control, 16)
     pen.button(slower, controls.SLOWER, label="", colour=pen.theme.button)
     pen.button(faster, controls.FASTER, label="", colour=pen.theme.button)
-    named = {AUTO: ("Auto", "speed"), FLAT_OUT: ("Flat out", "speed")}
-    figure, unit = named.get(player.speed, (f"{player.speed:,g}", "cards / s"))
+    named = {AUTO: (_("Auto"), _("speed")), FLAT_OUT: (_("Flat out"), _("speed"))}
+    figure, unit = named.get(player.speed, (f"{player.speed:,g}", _("cards / s")))
     upper, lower = pen.rows(pen.inset(speed, 0, 6), Fill(3), Fill(2))
     pen.text(figure, upper, 20, pen.theme.text, "bold", CENTRE)
     pen.text(unit, lower, 15, pen.theme.dim, align=CENTRE)
-    pen.spots.append(Spot(speed, "On Auto, each lesson starts slowly and gathers speed."))
+    pen.spots.append(Spot(speed, _("On Auto, each lesson starts slowly and gathers speed.")))

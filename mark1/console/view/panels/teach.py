@@ -3,6 +3,7 @@
 from pygame import Rect
 
 from mark1.console.control import controls, menus
+from mark1.console.language import _
 from mark1.console.view.panels.parts import titled
 from mark1.console.view.pen import FINGER, Fill, Pen
 from mark1.console.view.theme import PAPER
@@ -13,7 +14,7 @@ _MAX_ANSWERS = 40
 
 def draw(pen: Pen, rect: Rect) -> None:
     console = pen.console
-    body = titled(pen, rect, "teach", "Press the right answer" if console.permits("teach") else "", pale=False)
+    body = titled(pen, rect, "teach", _("Press the right answer") if console.permits("teach") else "", pale=False)
     answers = controls.answers(console)[:_MAX_ANSWERS]
     slots = len(answers)
     if console.session.has_own_figures:  # so that no button moves when a class is added
@@ -32,5 +33,5 @@ def draw(pen: Pen, rect: Rect) -> None:
         pen.button(place, control, size, PAPER, face="bold")
     narrow, pile = new.width < pen.px(150), len(console.session.pile)
     pen.button(new, controls.NEW_CLASS, 17 if narrow else 20, pen.theme.button, icon="" if narrow else None)
-    pen.button(cards, controls.CARDS, 18, label=f"Cards ({pile})" if pile else None)
+    pen.button(cards, controls.CARDS, 18, label=_("Cards ({number})", number=pile) if pile else None)
     pen.button(train, menus.TRAIN, 17 if narrow else 18)

@@ -1,0 +1,56 @@
+"""`mark1 device`."""
+
+import math
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from mark1.cli import options, terminal
+from mark1.errors import InputError, quoted
+
+Files = Annotated[
+    list[Path] | None, typer.Argument(metavar="FILE...", help="Tables of readings, one after each pulse.")
+]
+Out = Annotated[
+    Path, typer.Option("--out", metavar="DIR", parser=options.folder, help="For device.yaml and its report.")
+]
+Unit = Annotated[str | None, typer.Option("--unit", metavar="UNIT", help="Such as uS, kohm or A, if no heading says.")]
+Volts = Annotated[float | None, typer.Option("--read-voltage", metavar="V", help="At which currents were read.")]
+Up = Annotated[list[Path] | None, typer.Option("--up", metavar="FILE", help="Ramps whose conductance rises.")]
+Down = Annotated[list[Path] | None, typer.Option("--down", metavar="FILE", help="Ramps whose conductance falls.")]
+
+
+def command(
+    out: Out,
+    files: Files = None,
+    unit: Unit = None,
+    read_voltage: Volts = None,
+    up: Up = None,
+    down: Down = None,
+    as_json: options.Json = False,
+) -> None:
+    """Fit a device to measured pulse ramps, for use as every weight."""
+    from mark1.device_fitting import report
+    from mark1.device_fitting.fit import fit_device
+    from mark1.device_fitting.ramps import parse_unit, read_ramps
+    from mark1.files.out_folder import OutFolder
+
+    directions = dict.fromkeys(files or (), 0) | dict.fromkeys(up or (), 1) | dict.fromkeys(down or (), -1)
+    if not directions:
+        raise InputError("give one or more files of ramps")
+    if unit and not parse_unit(unit):
+        raise InputError(f"should be a unit such as S, uS, ohm, kohm, A or nA, not {quoted(unit)}", "--unit")
+    if read_voltage is not None and not (read_voltage and math.isfinite(read_voltage)):
+        raise InputError("should be a number of volts other than 0", "--read-voltage")
+    ramps = read_ramps(directions, parse_unit(unit) if unit else None, read_voltage)
+    folder = OutFolder(out, "device", ["device.yaml", "report.html"], directions)
+    fit = fit_device(ramps, f"A device fitted to {' and '.join(path.name for path in directions)}"[:200])
+    folder.write({"device.yaml": report.device_file(fit)})
+    folder.write({"report.html": report.device_page(fit, ramps)})
+    if as_json:
+        terminal.say_json(report.figures_of(fit))
+    else:
+        terminal.say(f"{fit.settings['source']}.")
+        terminal.say_table(report.figures_in_words(fit))
+        terminal.say(f"Wrote {out / 'device.yaml'} and {out / 'report.html'}")

@@ -1,0 +1,70 @@
+"""The console on a desktop, for someone who wants their work kept."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from mark1.console.control import files
+from mark1.console.control.console import Console
+from mark1.console.model.session import Session
+from mark1.experiments.scenario import Plan
+
+_AUTOSAVE_S = 20
+_OFFER_S = 30
+
+
+class Desktop:
+    """Plays `plans` one after another, for as long as nobody steps in, and keeps unsaved work."""
+
+    kiosk = False
+    has_sound = False
+    notice = ""
+
+    def __init__(self, session: Session, plans: Sequence[Plan] = ()) -> None:
+        self.console = Console(session)
+        self.plans = list(plans)
+        self.console.left_behind = self._keep
+        self._stem = ""  # of the files that hold unsaved work
+        self._saved = 0  # the count of edits when they were written
+        self._since_s = 0.0
+        if session.step:
+            self.console.start(self.console.player.run_out(), running=True)
+
+    def welcome(self) -> None:
+        """Offer the tour, if this is the first start."""
+        marker = files.state_folder() / "welcomed"
+        with suppress(OSError):
+            self.console.offer_tour = not marker.exists()
+            marker.parent.mkdir(parents=True, exist_ok=True)
+            marker.touch()
+
+    def touched(self) -> None:
+        pass
+
+    def update(self, dt: float) -> None:
+        console, was_running = self.console, self.console.player.running
+        console.update(dt)
+        if self.plans and was_running and not (console.player.running or console.session.step or console.covered):
+            console.attempt(console.play, self.plans.pop(0))
+        self._since_s += dt
+        console.offer_tour &= self._since_s < _OFFER_S
+        if self._since_s > _AUTOSAVE_S and console.unsaved and console.edits != self._saved:
+            self._since_s, self._saved = 0, console.edits
+            self._stem = self._stem or files.fresh_stem(files.state_folder(), "unsaved")
+            console.attempt(files.autosave, console.session, self._stem)
+
+    def _keep(self, session: Session) -> Path | None:
+        stem, self._stem = self._stem, ""
+        return self.console.attempt(files.autosave, session, stem)
+
+    def recover(self, error: Exception) -> None:
+        raise error
+
+    def close(self) -> str:
+        """Keep unsaved work, in this folder if the state folder cannot be written, and say where it is."""
+        if not self.console.unsaved:
+            return ""
+        if path := self._keep(self.console.session):
+            return f"Your unsaved work is in {path}. The Files menu lists it."
+        self.console.attempt(files.save, self.console)
+        return self.console.message

@@ -1,0 +1,98 @@
+"""The visitor's screen: a large card, the answer beside it, the dials, one instruction and a few buttons."""
+
+from functools import lru_cache
+
+import numpy as np
+import pygame
+from pygame import Rect, Surface
+
+from mark1.console.control.console import Screen
+from mark1.console.language import _
+from mark1.console.view import sprites
+from mark1.console.view.panels import camera, rack
+from mark1.console.view.pen import CENTRE, Fill, Pen, Spot, inside
+from mark1.console.view.theme import AMBER, BLACK, DIM, GLOW, PAPER, RULE
+
+_GAP = 24
+_BUTTON, _FOOTER, _TITLE = 130, 96, 100  # heights
+
+
+def draw(pen: Pen, screen: Screen) -> None:
+    pen.surface.fill(pen.theme.wall)
+    whole = pen.inset(pen.surface.get_rect(), 32, 24)
+    if screen.anywhere:
+        pen.spots.append(Spot(pen.surface.get_rect(), control=screen.anywhere))
+    title, body, footer = pen.rows(whole, _TITLE, Fill(), _FOOTER, gap=_GAP)
+    if whole.width >= whole.height:
+        card, side = pen.columns(body, min(body.height, body.width * 0.44) / pen.unit, Fill(), gap=40)
+        instruction, middle, note, buttons = pen.rows(
+            side, 200, Fill(), 92 if side.width > pen.px(1000) else 170, _BUTTON, gap=16
+        )
+        answer, dials = pen.columns(middle, Fill(2), Fill(3), gap=_GAP)
+        story = side.clip(Rect(middle.topleft, (middle.width, note.bottom - middle.y)))
+    else:  # all that can be touched is low enough for a child
+        instruction, dials, note, middle, buttons = pen.rows(body, 220, Fill(4), 124, Fill(7), _BUTTON, gap=16)
+        card, answer = pen.columns(middle, Fill(7), Fill(3), gap=_GAP)
+        story = note.union(middle)
+    _title(pen, title, screen)
+    pen.text(screen.instruction, instruction, 56 * screen.text_scale, face="serif")
+    pen.text(screen.note, note, 34 * screen.text_scale, pen.theme.dim)
+    is_landscape = whole.width >= whole.height
+    if screen.story:
+        rack.draw_dials(pen, inside(card) if is_landscape else dials)
+        pen.text(screen.story, story, 46 * screen.text_scale, down=0)
+    elif screen.choices:
+        camera.draw_card(pen, inside(card if is_landscape else dials), is_live=False)
+        _choices(pen, middle.union(buttons), screen)
+    else:
+        camera.draw_card(pen, inside(card), screen.is_card_live)
+        if screen.shows_answer:
+            _answer(pen, answer, screen)
+        rack.draw_dials(pen, dials if screen.shows_answer or not is_landscape else middle)
+    _buttons(pen, buttons, footer, screen)
+    pen.places["card"] = inside(card)
+
+
+def _title(pen: Pen, rect: Rect, screen: Screen) -> None:
+    if screen.logo is not None:
+        height, width = screen.logo.shape[:2]
+        place, rect = pen.columns(rect, min(_TITLE * width / height, 360), Fill(), gap=_GAP)
+        place = inside(place, width / height)
+        pen.surface.blit(_scaled(screen.logo.tobytes(), (height, width), place.size), place)
+    pen.text(screen.title, rect, 50, pen.theme.warm, "bold")
+
+
+@lru_cache(1)
+def _scaled(pixels: bytes, shape: tuple[int, int], size: tuple[int, int]) -> Surface:
+    return pygame.transform.smoothscale(sprites.surface_of(np.frombuffer(pixels, np.uint8).reshape(*shape, 4)), size)
+
+
+def _answer(pen: Pen, rect: Rect, screen: Screen) -> None:
+    snapshot = pen.snapshot
+    rect = Rect(0, 0, rect.width, min(rect.height, rect.width)).move_to(center=rect.center)
+    pen.box(rect, BLACK, 16, edge=RULE)
+    label, said = pen.rows(pen.inset(rect, 12), 92, Fill())
+    pen.text(_("The machine says"), label, 34 * screen.text_scale, DIM, align=CENTRE)
+    if snapshot.answered:
+        answer = "?" if snapshot.answer is None else snapshot.answer
+        size = min(120, 120 * (said.width / pen.unit - 8) / pen.width(answer, 120, "bold"))
+        pen.text(answer, said, max(size, 40), GLOW, "bold", CENTRE)
+
+
+def _choices(pen: Pen, rect: Rect, screen: Screen) -> None:
+    for control, place in zip(screen.choices, pen.grid(rect, len(screen.choices), 2.6, 16), strict=True):
+        pen.button(place, control, 46 * screen.text_scale, PAPER, face="bold")
+
+
+def _buttons(pen: Pen, main: Rect, footer: Rect, screen: Screen) -> None:
+    for control, place in zip(
+        screen.buttons, pen.columns(main, *[Fill()] * len(screen.buttons), gap=_GAP), strict=True
+    ):
+        pen.button(
+            place, control, 48 * screen.text_scale, AMBER if control is screen.buttons[-1] else None, face="bold"
+        )
+    widths = [pen.width(control.label, 32) + 30 for control in screen.footer]
+    spare = max(0, footer.width / pen.unit - 1.7 * sum(widths))
+    places = pen.columns(footer, *map(Fill, widths), spare, gap=10)
+    for control, place in zip(screen.footer, places, strict=False):
+        pen.button(place, control, 32 * screen.text_scale)

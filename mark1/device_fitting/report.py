@@ -1,0 +1,79 @@
+"""The files that `mark1 device` writes."""
+
+import json
+import textwrap
+from typing import Any
+
+import numpy as np
+
+from mark1.device_fitting.fit import Fit
+from mark1.device_fitting.ramps import Ramps
+from mark1.reports import plots
+from mark1.reports.page import render
+
+_MAX_DRAWN = 40  # measured ramps each way
+_MAX_POINTS = 400  # along each
+
+
+def figures_of(fit: Fit) -> dict[str, Any]:
+    settings = fit.settings
+    ways = {
+        name: {
+            "states": settings[name]["states"],
+            "nonlinearity": round(fit.labels[name], 2),
+            "error": fit.errors[name],
+        }
+        for name in ("up", "down")
+    }
+    return ways | {key: settings[key] for key in ("on_ohms", "on_off", "pulse_noise")} | {"read_noise": fit.read_noise}
+
+
+def figures_in_words(fit: Fit) -> list[tuple[str, str]]:
+    settings = fit.settings
+    return [
+        ("States", f"{settings['up']['states']:,} up, {settings['down']['states']:,} down"),
+        ("On/off ratio", f"{settings['on_off']:.3g}, with {settings['on_ohms']:,.4g} ohms when on"),
+        ("Nonlinearity label", f"{fit.labels['up']:.2f} up, {fit.labels['down']:.2f} down"),
+        ("Variation between pulses", f"{settings['pulse_noise']:.2%} of the range"),
+        ("Read noise", f"{fit.read_noise:.2%} of the range, which is not part of the device"),
+        ("Largest gap in the mean ramp", f"{fit.errors['up']:.1%} of the range up, {fit.errors['down']:.1%} down"),
+    ]
+
+
+def device_file(fit: Fit) -> str:
+    lines = []
+    for key, value in fit.settings.items():
+        if isinstance(value, dict):
+            curve = textwrap.fill(json.dumps(value["curve"]), 110, subsequent_indent="    ")
+            lines += [f"{key}:", f"  states: {value['states']}", f"  curve: {curve}"]
+        else:
+            lines.append(f"{key}: {json.dumps(value, ensure_ascii=False)}")
+    return "\n".join([*lines, "# For the write energy, give `up` and `down` each their `volts` and `width_s`.", ""])
+
+
+def device_page(fit: Fit, ramps: Ramps) -> str:
+    with plots.canvas(height=4.4) as axes:
+        start = 0
+        for name, measured in ramps._asdict().items():
+            step = len(fit.means[name]) // _MAX_POINTS + 1
+            for ramp in measured[:_MAX_DRAWN]:
+                (one,) = axes.plot(
+                    start + np.arange(0, len(ramp), step), 1e6 * ramp[::step], color="#b8b2a6", linewidth=0.6
+                )
+            pulses = start + np.arange(0, len(fit.means[name]), step)
+            model = 1e6 * fit.models[name][::step]
+            (mean,) = axes.plot(pulses, 1e6 * fit.means[name][::step], color=plots.COLOURS[0], linewidth=2.5)
+            (line,) = axes.plot(pulses, model.mean(axis=1), "--", color=plots.COLOURS[1], linewidth=2)
+            band = axes.fill_between(pulses, *np.percentile(model, (5, 95), axis=1), color=plots.COLOURS[1], alpha=0.2)
+            start += len(fit.means[name]) - 1
+        axes.set(xlabel="Pulses: up, and then down", ylabel="Conductance (µS)")
+        labels = "a measured ramp", "their mean", "the model's mean", "90% of its cells"
+        axes.figure.legend((one, mean, line, band), labels, loc="outside right upper")
+        plot = plots.svg(axes)
+    return render(
+        "device.html",
+        title=fit.settings["title"],
+        source=fit.settings["source"],
+        plot=plot,
+        figures=figures_in_words(fit),
+    )

@@ -1,0 +1,74 @@
+"""One kind of device on its own, as it would be measured on a bench."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from mark1.compute import rng
+from mark1.core.config import MICRO
+from mark1.core.seeds import derive_seeds
+from mark1.errors import InputError
+from mark1.hardware.config import MAX_UNITS, DeviceConfig
+from mark1.hardware.devices.device_array import build_devices
+from mark1.hardware.devices.settings import CELL
+from mark1.hardware.engine.device_edits import checked_counts
+from mark1.hardware.engine.layout import Layout
+from mark1.settings.document import Document
+from mark1.settings.model import validate
+
+MAX_READINGS = 100_000_000
+_MAX_SHOWN_PULSES = 200  # each way, in a drawing of the ramps
+
+
+class Device:
+    """`device` is a bundled name, a file, or a mapping with the keys of the setting `device`."""
+
+    def __init__(self, device: str | Path | Mapping[str, Any] = "potentiometer") -> None:
+        self._config = validate(DeviceConfig, Document({"device": device}))
+        self.settings = self._config.device
+
+    def __repr__(self) -> str:
+        settings = self.settings
+        if settings.kind != CELL:
+            return f"<Device: {settings.kind}>"
+        return f"<Device: {settings.title or CELL}; {settings.up.states} states, on/off {settings.on_off:.3g}>"
+
+    def _repr_html_(self) -> str:
+        from pkgutil import resolve_name
+
+        return str(resolve_name("mark1.display:html_of")(self))
+
+    def respond(self, pulses: Sequence[int], count: int = 1, seed: int = 1) -> np.ndarray:
+        """(pulses, count): the siemens of `count` cells after each signed number of pulses, from the lowest conductance.
+
+        A device that has no conductance, such as the potentiometer, gives its volts.
+        """
+        return responses(self._config, pulses, count, seed, "siemens" if self.settings.kind == CELL else "volts")
+
+
+def responses(config: DeviceConfig, pulses: Any, count: int, seed: int, unit: str) -> np.ndarray:
+    counts = checked_counts(pulses, (np.size(pulses),), "pulses") if np.size(pulses) else np.zeros(0)
+    if not (isinstance(count, int | np.integer) and 1 <= count <= MAX_UNITS and count * len(counts) <= MAX_READINGS):
+        raise InputError(
+            f"should be from 1 to {MAX_UNITS:,}, with at most {MAX_READINGS:,} readings in all", key="count"
+        )
+    seeds = derive_seeds(seed, config.seeds)
+    devices: Any = build_devices(config, seeds, Layout(int(count)), 1, None)
+    devices.set_values(np.full((1, count), -round(config.full_scale_v * MICRO)))
+    readings = np.empty((len(counts), count))
+    for number, each in enumerate(counts):
+        devices.pulse(np.full((1, count), each), rng.key(seeds.noise, "bench", number))
+        readings[number] = devices.siemens[0] if unit == "siemens" else devices.values[0] / MICRO
+    return readings
+
+
+def full_swing(config: DeviceConfig) -> np.ndarray:
+    """Counts of pulses that take a device from the bottom to the top and back, in a few hundred steps at most."""
+    up = down = round(2 * config.full_scale_v / (config.pulse_v or 1)) or 1
+    if config.device.kind == CELL:
+        up = config.device.up.states
+        down = config.device.down.states
+    steps = [np.diff(np.linspace(0, total, min(abs(total), _MAX_SHOWN_PULSES) + 1).round()) for total in (up, -down)]
+    return np.concatenate(steps).clip(-10_000, 10_000)

@@ -1,0 +1,107 @@
+"""The setting `device`: a registered kind, or an analog cell that is described by its curves."""
+
+from collections.abc import Mapping
+from itertools import pairwise
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from pydantic import Field, SerializerFunctionWrapHandler, field_validator, model_serializer, model_validator
+
+from mark1.core.registry import DEVICES
+from mark1.errors import InputError, nearest, quoted
+from mark1.settings.bundled import bundled
+from mark1.settings.document import Document, plain_name
+from mark1.settings.layers import layered
+from mark1.settings.model import Model, setting, validate
+
+CELL = "cell"
+MAX_STATES = 100_000
+MAX_CURVE_POINTS = 257
+MAX_NONLINEARITY = 9
+
+Level = Annotated[float, Field(ge=0, le=1)]
+
+
+def _cell(default: Any, meaning: str, unit: str = "", **limits: Any) -> Any:
+    return setting(default, meaning, unit, basis="each bundled device cites its own", **limits)
+
+
+class Ramp(Model):
+    """How a cell answers a run of equal pulses in one direction."""
+
+    states: int = _cell(64, "Pulses from one end of the ramp to the other", "pulses", ge=1, le=MAX_STATES)
+    nonlinearity: float = _cell(
+        0.0,
+        "The field's label: 0 is straight, more bulges upward, less sags",
+        ge=-MAX_NONLINEARITY,
+        le=MAX_NONLINEARITY,
+    )
+    curve: list[Level] | None = _cell(
+        None, "Or measured levels from 0 to 1, at even steps along the ramp", min_length=2, max_length=MAX_CURVE_POINTS
+    )
+    volts: float = _cell(0.0, "Height of a pulse, for the write energy", "V", ge=-1000, le=1000)
+    width_s: float = _cell(0.0, "Length of a pulse, for the write energy", "s", ge=0, le=100)
+
+
+class DeviceSettings(Model):
+    """What holds each weight. It is a name, a file, or these keys with a `base`. All but `kind` describe a cell."""
+
+    kind: str = setting(CELL, "`cell`, `potentiometer`, or a device that Python code has registered", basis="")
+    title: str = setting("", "One line for lists and reports", basis="", max_length=200)
+    source: str = setting("", "Where its figures come from", basis="", max_length=1000)
+    up: Ramp = Field(default_factory=Ramp)
+    down: Ramp = Field(default_factory=Ramp)
+    on_ohms: float = _cell(10_000.0, "Resistance at the highest conductance", "ohms", gt=0, le=1e15)
+    on_off: float = _cell(10.0, "Highest conductance over lowest", ge=1.0001, le=1e12)
+    pulse_noise: float = _cell(0.0, "Cycle-to-cycle variation, for each pulse", "s.d., share of the range", ge=0, le=1)
+    spread: float = _cell(0.0, "Device-to-device variation of the nonlinearity", "s.d. of the label", ge=0, le=5)
+    stuck: float = _cell(0.0, "Cells that never change", "share", ge=0, le=1)
+    drift: float = _cell(0.0, "Conductance falls as ((t + 20 s) / 20 s) to minus this, after a write", ge=0, le=1)
+    drift_spread: float = _cell(0.0, "Difference in that power between cells", "s.d.", ge=0, le=0.5)
+    pair: bool = _cell(False, "A weight is two cells pulsed opposite ways, not one against a reference")
+
+    @classmethod
+    def from_shorthand(cls, data: Any) -> Any:
+        base = data.get("base") if isinstance(data, Mapping) else data
+        if not (base and isinstance(base, str | Path)):
+            return data
+        is_file = isinstance(base, Path) or bool(Path(base).suffix) or len(Path(base).parts) > 1
+        if is_file or base.lower() in bundled("devices"):
+            document = layered(Document(base), kind="devices")
+            validate(cls, document)  # so that a fault is placed in the device's own file
+        elif base in DEVICES:
+            document = Document({"kind": base})
+        else:
+            raise InputError(
+                f"no device or file is called {quoted(base)}{nearest(base, [*DEVICES, *bundled('devices')])}"
+            )
+        return document.overlaid(Document(data).without("base")).data if isinstance(data, Mapping) else document.data
+
+    @field_validator("kind")
+    @classmethod
+    def _is_registered(cls, name: str) -> str:
+        return DEVICES.known_name(plain_name(name))
+
+    @model_validator(mode="after")
+    def _describes_one_device(self) -> Self:
+        if self.kind != CELL and self.model_fields_set != {"kind"}:
+            key = min(self.model_fields_set - {"kind"})
+            raise InputError(
+                f"this describes a cell, and the device is {self.kind!r}; name one such as epiram", key=key
+            )
+        for name, ramp, way in ("up", self.up, 1), ("down", self.down, -1):
+            levels = [way * level for level in ramp.curve or (0, way)]
+            if levels[0] >= levels[-1] or any(later < earlier for earlier, later in pairwise(levels)):
+                raise InputError(f"the levels should go {name}, and never back", key=f"{name}.curve")
+        return self
+
+    @model_serializer(mode="wrap")
+    def _as_written(self, whole: SerializerFunctionWrapHandler) -> Any:
+        return whole(self) if self.kind == CELL else self.kind
+
+
+class ReadoutSettings(Model):
+    """What happens to a sum on its way out of the array. A weight of 1 is a device at the top of its range."""
+
+    noise: float = setting(0.0, "Fresh noise on each sum", "s.d., in weights of 1", basis="", ge=0, le=1000)
+    bits: int = setting(0, "Bits of a converter that spans all the inputs; 0 for none", "bits", basis="", ge=0, le=16)

@@ -1,0 +1,187 @@
+"""The visitor's screen, and the window's languages."""
+
+import csv
+from itertools import combinations
+from pathlib import Path
+
+import numpy as np
+import pygame
+import pytest
+from console.rig import Rig, circle, pester, visit
+from console.sentences import marked, translations
+from PIL import Image
+
+from mark1.console import language, sounds
+from mark1.console.control.exhibit import DEFAULT_PLAYLIST, read_exhibit
+from mark1.console.control.kiosk import Kiosk
+from mark1.console.events import key_name
+from mark1.console.view.shaping import runs_of
+from mark1.errors import InputError
+from mark1.experiments.scenario import load_plan
+
+CODES = language.bundled_codes()
+CAP_HEIGHT = 0.729  # of DejaVu's size
+
+
+def visitors_rig(size=(960, 540), **exhibit):
+    return Rig(exhibit=exhibit, size=size, fingers=True, visitor=True)
+
+
+def assert_whole(rig):
+    words = rig.handler.scene.words
+    assert [each.text for each in words if each.cut or not rig.surface.get_rect().contains(each.rect)] == []
+    assert [(a.text, b.text) for a, b in combinations(words, 2) if a.rect.colliderect(b.rect)] == []
+
+
+@pytest.mark.parametrize("size", [(1280, 720), (720, 1280), (1024, 768)])
+@pytest.mark.parametrize("code", CODES)
+def test_a_visit_by_touch_reaches_a_right_answer_and_every_screen_can_be_read(code, size):
+    rig = visitors_rig(size, languages=[code, *(other for other in CODES if other != code)])
+    right_after = None
+    for touches, _ in enumerate(visit(rig), 1):
+        assert_whole(rig)
+        assert [each.text for each in rig.handler.scene.words if each.size * CAP_HEIGHT < 0.02 * min(size)] == []
+        spots = [spot.rect for spot in rig.handler.scene.spots if spot.rect.size != size]
+        assert size[0] > size[1] or min(rect.top for rect in spots) >= size[1] / 3
+        if rig.console.visit.stage == "test" and len(rig.console.player.card.points):
+            right_after = touches if rig.console.snapshot.answer == language._("Cross") else None
+    assert right_after and right_after <= 15
+    assert rig.console.visit.stage == "attract" and not rig.session.pile
+
+
+@pytest.mark.parametrize("code", CODES[1:])
+def test_every_sentence_is_translated(code):
+    found = translations(language.LOCALES / f"{code}.po")
+    assert set(found) == set(marked()) and len(found) > 400
+    assert all(all(text) if isinstance(text, tuple) else text for text in found.values())
+    assert all(code in step.wording for name in DEFAULT_PLAYLIST for step in load_plan(name).scenario.steps)
+
+
+@pytest.mark.parametrize("code", CODES[1:])
+@pytest.mark.parametrize("scenario", ["letters", "lesson-01-half-plane"])
+def test_the_full_console_is_translated_and_none_of_it_is_clipped(code, scenario):
+    language.use(language.load_language(code))
+    english = {each.lower() for each in marked() if isinstance(each, str)}
+    english -= {each.lower() for each in language.current().texts}
+    rig = Rig(scenario, size=(1280, 720))
+    for key in "end", "ctrl+k", "ctrl+l", "ctrl+d", "ctrl+o", "ctrl+n", "?", "escape", "ctrl+w", "escape":
+        rig.keys(key)
+        rig.settle()
+        assert_whole(rig)
+        assert {words.text.lower() for words in rig.handler.scene.words} & english <= {"forced"}  # a setting's value
+
+
+def test_plurals_follow_the_language():
+    language.use(language.load_language("fr"))
+    assert [language.n_("{count} card", "{count} cards", count) for count in (0, 1, 2)] == [
+        "0 carte",
+        "1 carte",
+        "2 cartes",
+    ]
+
+
+def test_the_visit_skips_what_is_forbidden_and_always_starts_fresh():
+    rig = visitors_rig(controls=["draw", "teach"])
+    steps = visit(rig)
+    for _ in range(13):
+        next(steps)
+    rig.press("Next")
+    assert rig.console.visit.stage == "story"
+    rig.press("Start over")
+    assert rig.console.visit.stage == "draw" and not (rig.session.pile or rig.session.learner.values.any())
+    rig = visitors_rig(controls=["run"])
+    rig.press("Touch to begin")
+    assert "Rosenblatt" in rig.words
+    rig.press("Full console")
+    assert "Noise".upper() not in rig.words and "Start over" in rig.words
+
+
+def test_a_second_test_drawing_replaces_the_first():
+    rig = visitors_rig()
+    steps = visit(rig)
+    for _ in range(11):
+        next(steps)
+    rig.wait(4)
+    rig.draw(circle(0.7, 0.7, 0.2))
+    assert rig.console.snapshot.answer == "Circle" and rig.console.player.card.points.min() > 0.4
+
+
+def test_an_exhibit_sets_its_title_logo_words_language_and_counts_visits(tmp_path):
+    Image.new("RGB", (80, 40), (255, 0, 255)).save("logo.png")
+    Path("de.po").write_text('msgid "Touch to begin"\r\nmsgstr "Zum Starten berühren"\r\n', encoding="utf-8-sig")
+    Path("hall.yaml").write_text(
+        "title: {en: The thinking machine, de: Die Denkmaschine}\nlogo: logo.png\nlanguages: [de, en]\n"
+        "sentences: {Start over: Von vorn}\nstatistics: visits.csv\nsound: true\nidle_s: 5\n"
+    )
+    rig = visitors_rig()
+    rig.host = rig.handler.host = Kiosk(read_exhibit(Path("hall.yaml")))
+    rig.frame()
+    assert all(text in rig.words for text in ("Die Denkmaschine", "Zum Starten berühren", "Deutsch"))
+    assert (pygame.surfarray.array3d(rig.surface)[..., 1] < 5).any()
+    rig.press("Touch to begin")
+    assert "Von vorn" in rig.words
+    rig.press("English")
+    assert "Start over" in rig.words and "The thinking machine" in rig.words
+    rig.wait(3)
+    rig.draw(circle())
+    rig.wait(6)
+    [row] = csv.DictReader(Path("visits.csv").read_text().splitlines())
+    assert (row["language"], row["seconds"], row["furthest_step"]) == ("en", "3", "draw")
+    assert "Zum Starten berühren" in rig.words
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("languages: [xx]", "hall.yaml:1: languages: there is no file xx.po"),
+        ("languages: [de]", r"de.po:1: the English sentence has no place called 'answr'"),
+        ("languages: [it]", "it.po:1: this line is not part"),
+        ("sentences: {Touch to begn: Go}", "did you mean 'Touch to begin'"),
+        ("logo: de.po", "not a PNG"),
+        ("font: de.po", "not a TrueType"),
+        ("statistics: de.po", "holds something else"),
+        ('class_names: [a, "\\U0010FFFD\\U00016FE4\\U0001B2FB"]', r"no font has .*U\+1B2FB"),
+    ],
+)
+def test_a_mistake_in_what_an_exhibit_names_is_named(text, message):
+    Path("de.po").write_text('msgid "It said {answer}."\nmsgstr "Sie sagte {answr}."\n')
+    Path("it.po").write_text("Touch to begin = Tocca\n")
+    Path("hall.yaml").write_text(text)
+    with pytest.raises(InputError, match=message):
+        read_exhibit(Path("hall.yaml"))
+
+
+def test_arabic_with_digits_is_ordered_and_joined():
+    runs = runs_of("نجمة 12 أ", "sans", None)
+    assert [(run.text.strip(), run.is_right_to_left) for run in runs] == [("أ", True), ("12", False), ("نجمة", True)]
+    font = runs[-1].font(40)
+    assert font.size("نجمة")[0] < 0.9 * sum(font.size(letter)[0] for letter in "نجمة")
+
+
+def test_shortcuts_work_on_a_russian_layout():
+    event = pygame.Event(pygame.KEYDOWN, key=ord("я"), scancode=pygame.KSCAN_Z, unicode="", mod=pygame.KMOD_LCTRL)
+    Rig()
+    assert key_name(event) == "ctrl+z"
+
+
+def test_the_machine_is_heard_and_needs_no_sound_card(monkeypatch):
+    assert all(0.05 < np.abs(wave).max() < 1 for wave in (sounds.click(), sounds.whirr()))
+    monkeypatch.setenv("SDL_AUDIODRIVER", "none at all")
+    played = []
+    monkeypatch.setattr(sounds.Sounds, "_play", lambda self, name: played.append(name))
+    visitors_rig(sound=True).wait(3, 0.05)
+    assert set(played) == {"click", "whirr"}
+
+
+@pytest.mark.parametrize("code", CODES)
+def test_random_touches_neither_crash_nor_jam_the_exhibit(code, caplog):
+    rig = visitors_rig(
+        (640, 360),
+        languages=[code, "en"][: 1 + (code != "en")],
+        idle_s=60,
+        controls=["draw", "teach", "damage", "wire", "settings"],
+    )
+    pester(rig, 700, CODES.index(code), ["nothing.png"])
+    rig.resize((960, 540))
+    rig.wait(62, 1)
+    assert sum(1 for _ in visit(rig)) > 15 and "Traceback" not in caplog.text
