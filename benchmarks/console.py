@@ -23,17 +23,18 @@ import numpy as np
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "tests/console"))
 
-from rig import Rig, circle, pester, pygame, unsuitable_files
+from rig import Rig, pester, pygame, unsuitable_files
 
 from mark1.console import picture
 from mark1.console.control.desktop import Desktop
-from mark1.console.control.exhibit import Exhibit
+from mark1.console.control.exhibit import set_up
 from mark1.console.control.kiosk import Kiosk
 from mark1.console.model.player import FLAT_OUT
 from mark1.console.model.session import checked
 from mark1.console.window import Window, has_display
 from mark1.experiments.runner import Run
 from mark1.experiments.scenario import load_plan
+from mark1.settings.document import Document
 
 FULL_HD = 1920, 1080
 
@@ -119,11 +120,10 @@ def resident_mb() -> float:
 
 def long_runs() -> Iterator[Row]:
     rig, sizes = Rig(size=(1024, 600), exhibit={}, fingers=True), []
-    rig.handler.host = rig.host = Kiosk(Exhibit(idle_s=20))
+    rig.handler.host = rig.host = Kiosk(set_up(Document({"idle_s": 20})))
     for minute in range(60):
         if minute % 6 == 5:  # a visitor
-            rig.draw(circle())
-            rig.press("New class", "Star")
+            pester(rig, 60, minute, [])
         for _ in range(3600):
             rig.frame(1 / 60)
         sizes.append(resident_mb())

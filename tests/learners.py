@@ -39,10 +39,11 @@ HARDER = {  # more to carry from one block to the next
 }
 FEW_UNITS = {"association.units": 120, "plugboard.sockets": 0}
 MARK_ONES = {name: (name, FEW_UNITS) for name in ("mark1", "ideal", "worn", "large", "textbook")} | {
+    "cells in a Mark I": ("mark1", FEW_UNITS | {"device": {"base": "epiram", "pair": True, "drift": 0.05}}),
     "a NumPy device in a Mark I": ("mark1", FEW_UNITS | {"device": "saturating"}),
     "a NumPy device in a network": ("mlp-1960", {"device": "saturating", "network.hidden": 6}),
 }
-CASES = MARK_ONES | {name: (name, SMALL.get(name, {})) for name in SUCCESSORS} | HARDER
+CASES = MARK_ONES | {name: (name, SMALL.get(name, {})) for name in [*SUCCESSORS, "adaline"]} | HARDER
 DECK = make_deck(StimulusSet(letters="EXO", count=300, shift=0.5), (8, 8), 1, "lesson")
 
 

@@ -105,7 +105,9 @@ def _series(path: Path, unit: Unit | None, read_voltage: float | None) -> Iterat
         if place not in counters and not np.isnan(grid.values[:, place]).all() and not _is_other(heading)
     ]
     with_units = [place for place in places if _unit_in(headings[place])]
-    restarts = np.flatnonzero(np.diff(grid.values[:, counters[0]]) < 0) + 1 if counters else []
+    restarts: list[int] = []
+    if counters:
+        restarts = (np.flatnonzero(np.diff(grid.values[:, counters[0]]) < 0) + 1).tolist()
     if with_units:  # one quantity is enough, if a file has the same readings as several
         places = [place for place in with_units if _unit_in(headings[place]) == _unit_in(headings[with_units[0]])]
     for place in places:
@@ -187,7 +189,7 @@ def _turning_points(series: np.ndarray, swing: float, noise: float) -> Iterator[
 
 
 def _end_of_plateau(series: np.ndarray, peak: int, later: int, noise: float) -> int:
-    """Noise puts the peak of a saturating ramp anywhere on its plateau. If a steep drop ends that, the turn is there."""
+    """Noise puts a saturating ramp's peak anywhere on its plateau. If a steep drop ends that, the turn is there."""
     on_plateau = np.flatnonzero(series[peak:later] >= series[peak] - 4 * noise)
     last = peak + int(on_plateau[-1])
     return last if series[last] - series[last + 1] > 5 * noise else peak

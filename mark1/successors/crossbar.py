@@ -106,7 +106,8 @@ def _forward(array: Array, circuit: Circuit, values: np.ndarray, count: int, key
         offset = circuit.codes - np.int64(reference * per_code)
         for unit in range(array.units):
             code = np.int64((array.sums[unit] * half + reference) * per_code) + offset
-            array.activity[unit] = array.sigmoids[np.uint64(min(max(code, 0), 2 * circuit.codes))]
+            clipped: Any = min(max(code, 0), 2 * circuit.codes)
+            array.activity[unit] = array.sigmoids[np.uint64(clipped)]
     else:
         for unit in range(array.units):
             array.activity[unit] = 1 / (1 + math.exp(-array.sums[unit] * half))
@@ -162,7 +163,7 @@ def _run(
     retinas: np.ndarray, labels: np.ndarray, first: int, hidden: Array, output: Array, circuit: Circuit, state: Any,
     law: Any, outputs: np.ndarray, pulsed: np.ndarray,
 ) -> None:  # fmt: skip
-    """Answer each row of bits, and learn from its label. `first` numbers the first presentation, or is -1 for a test."""
+    """Answer each row of bits, and learn from its label. `first` numbers the first one, or is -1 for a test."""
     for n in range(len(labels)):
         key = draw(circuit.key, first + n) if first >= 0 else circuit.key
         count = 0

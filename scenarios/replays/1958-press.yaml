@@ -28,7 +28,8 @@ story:
     - The report gives no score. "Told apart" is taken to mean 90% right on a fresh deck.
   seeds: 20
   variants:
-    trials: {label: right on a fresh deck, over: {steps.1.train.presentations: [1, 2, 5, 10, 20, 30, 50, 70, 100]}}
+    trials: {label: with perfect parts, over: {steps.1.train.presentations: [1, 2, 5, 10, 20, 30, 50, 70, 100]}}
+    hardware: {like: trials, label: "on the Mark I's hardware", machine: mark1}
   claims:
     - says: After fifty trials the machine tells left from right.
       source: times
@@ -39,4 +40,4 @@ story:
       caption: Guessing would score 50%. A card that gets no answer counts as wrong.
       x: trials
       y: right answers
-      lines: [trials]
+      lines: [trials, hardware]

@@ -41,6 +41,9 @@ story:
         lesson: {letters: EF, count: 60, shift: 2}
         exam: {letters: EF, count: 200, shift: 2}
     e_f: {label: E against F, like: corrective, over: {stimuli.lesson.shift: *shifts, stimuli.exam.shift: *shifts}}
+    shapes_hardware: {label: square against diamond, like: shapes, machine: mark1}
+    x_e_hardware: {label: X against E, like: x_e, machine: mark1}
+    e_f_hardware: {label: E against F, like: e_f, machine: mark1}
     forced: {like: corrective, set: {trainer.procedure: forced}}
     misled:
       label: corrective
@@ -80,6 +83,11 @@ story:
       x: how far the figures move, in cells each way
       y: right answers on a fresh deck
       lines: [shapes, x_e, e_f]
+    - title: What the hardware would have made of them
+      caption: The same cards on the Mark I, with its 512 A-units and imperfect parts. Nothing like this was published.
+      x: how far the figures move, in cells each way
+      y: right answers on a fresh deck
+      lines: [shapes_hardware, x_e_hardware, e_f_hardware]
     - title: Correcting mistakes, or rewarding every answer
       caption: E against F. A corrective trainer turns the dials only after a mistake, and a forced one on every card.
       y: right answers on a fresh deck

@@ -42,7 +42,7 @@ story:
       <<: *error
       published: {10: 11100, 30: 6700, 40: 2000, 50: 650}
       relative_tolerance: 0.5
-      if_differs: The figure shows one run, and runs scatter by a factor of three or more with the order of the patterns.
+      if_differs: The figure shows one run, in an unknown order of patterns. Our shuffled rounds learn faster.
     - says: After 100 patterns the error is still 650.
       <<: *error
       published: {100: 650}

@@ -87,8 +87,8 @@ story:
       variant: largest
       published: 79
       <<: *table
-      if_differs: The reading that suits the table does not suit this machine. With seven inhibitory wires in a small window
-        of thick strokes, only about one unit in 800 fires. At an eighth of the size, wiring all 28 x 28 made a third fewer errors.
+      if_differs: The cause is not known, and our 20 x 20 crop is only a part of it. On all 28 x 28 cells, one run with the
+        paper's settings made 117 errors, and one with 128,000 units of 3 + 3 wires made 97.
   plots:
     - title: Errors against size
       caption: Lines are measured, and diamonds are the paper's table.

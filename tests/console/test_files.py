@@ -118,7 +118,7 @@ def test_with_no_state_folder_work_is_kept_in_this_one(tmp_path):
     rig = Rig()
     rig.host.welcome()
     rig.keys("e", "alt+1", "ctrl+o")
-    assert "Saved the machine" in rig.host.close()
+    assert "Saved as" in rig.host.close()
     assert Machine.load(*tmp_path.glob("*.npz")).fingerprint == bits(rig)[0]
 
 

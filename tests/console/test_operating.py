@@ -152,10 +152,9 @@ def test_pointing_at_a_unit_shows_its_wires_and_its_sum():
     rig.point("MOTION", rig.within("rack"))
     rig.frame()
     machine, unit = rig.session.learner, rig.console.focus.number
-    total = machine.retina(rig.console.snapshot.light[None]).ravel() @ machine.plugboard.matrix(400)[:, unit].astype(
-        int
-    )
-    assert f"is {total}, against a threshold of 2".replace("-", "−") in rig.words
+    lit_wires = machine.retina(rig.console.snapshot.light[None]).ravel() * machine.plugboard.matrix(400)[:, unit]
+    plus, minus = (lit_wires > 0).sum(), (lit_wires < 0).sum()
+    assert f"Lit wires: {plus} (+) less {minus} (−), against a threshold of 2." in rig.words
     rig.console.hovered, rig.handler.stale = Focus("cell", 210), True
     rig.frame()
     wires = machine.plugboard.matrix(400)[210]

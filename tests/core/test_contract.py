@@ -12,7 +12,7 @@ from mark1 import InputError, Probe, StimulusSet, load, make_deck
 from mark1.core.archive import Archive
 from mark1.core.registry import DEVICES, LEARNERS
 
-ONE_OF_EACH_KIND = ["mark1", "mlp", "lbfgs", "autoencoders", "lstm", "hierarchy", "mlp-1960"]
+ONE_OF_EACH_KIND = ["mark1", "mlp", "lbfgs", "autoencoders", "lstm", "hierarchy", "mlp-1960", "crossbar", "adaline"]
 WITH_DEVICES = [
     pytest.param(name, small | {"device": device}, id=f"{name} {device}")
     for name, small in (("mark1", FEW_UNITS), ("mlp-1960", {"network.hidden": 6}))

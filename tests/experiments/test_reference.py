@@ -18,6 +18,8 @@ def test_every_setting_of_the_hardware_has_a_meaning_a_basis_and_a_range():
     parts = MachineConfig.model_json_schema()["$defs"]
     for name, part in parts.items():
         for key, declared in part["properties"].items():
+            if "$ref" in declared:  # a group of settings, which is checked as a part of its own
+                continue
             assert declared["description"], key
             assert name == "SeedSettings" or declared["basis"].startswith(("assumed", "original", "second-hand")), key
             assert declared.get("type") not in ("number", "integer") or "maximum" in declared, key

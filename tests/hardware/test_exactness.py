@@ -124,7 +124,7 @@ def test_a_lesson_too_large_to_keep_gives_the_same_dials(config, monkeypatch):
     kept, streamed = Machine(config, 1, small(config)), Machine(config, 1, small(config))
     kept.train(pictures, labels, passes=2)
     monkeypatch.setattr(activity, "MAX_KEPT_BYTES", 1)
-    assert streamed.train(pictures, labels, passes=2).frames.memo[-1] is None
+    assert streamed.train(pictures, labels, passes=2).frames.memo.count_ < len(pictures)
     assert streamed.fingerprint == kept.fingerprint
 
 

@@ -48,6 +48,9 @@ MACHINES = {
     "lstm": ("lstm", {"network.hidden": [2]}, LETTERS),
     "hierarchy": ("hierarchy", {"lower.association.units": 32}, LETTERS),
     "motorised": ("mlp-1960", SMALL, LETTERS),
+    "cells": ("mark1", {"association.units": 96, "device": {"base": "epiram", "pair": True}}, LETTERS),
+    "crossbar": ("crossbar", {"network.hidden": 5, "device": "ag-a-si"}, LETTERS),
+    "adaline": ("adaline", {"photocells.rows": 20, "photocells.columns": 20}, LETTERS | {"letters": "EX"}),
 }
 
 

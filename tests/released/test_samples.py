@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from released.record import HERE, MACHINES, behaviour, write_pages
+from released.record import HERE, behaviour, write_pages
 
 from mark1.console.control.files import opened_machine
 from mark1.core.loading import load_learner
@@ -10,6 +10,7 @@ from mark1.core.migrations import FORMAT
 from mark1.core.registry import LEARNERS
 
 SAMPLES = sorted(HERE.glob("format-*/*.npz"))
+FIRST_FORMATS = {"adaline": 2, "crossbar": 2}  # for the kinds that format 1 did not have
 INTEGER_KINDS = "mark1", "hierarchy"
 
 
@@ -25,11 +26,7 @@ def pages(tmp_path_factory):
 @pytest.mark.parametrize("number", range(1, FORMAT + 1))
 def test_every_format_has_a_sample_of_every_kind_of_learner(number):
     kinds = {load_learner(path).config.learner for path in HERE.glob(f"format-{number}/*.npz")}
-    assert (
-        kinds
-        == {load_learner(HERE / f"format-1/{name}.npz").config.learner for name in MACHINES}
-        == set(LEARNERS.bundled)
-    )
+    assert kinds == {kind for kind in LEARNERS.bundled if FIRST_FORMATS.get(kind, 1) <= number}
 
 
 @pytest.mark.parametrize("path", SAMPLES, ids=name_of)

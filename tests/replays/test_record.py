@@ -12,7 +12,7 @@ from mark1.replays.trials import Trials
 from mark1.settings.bundled import bundled
 
 MARK_ONE = [entry.name for entry in catalogue("replay") if load_plan(entry.name).config.learner == "mark1"]
-# The first letter of each claim's verdict on two seeds: reproduced, qualitative, differs or skipped.
+# The first letter of each claim's verdict on two seeds: reproduced, qualitative, fitted, differs or skipped.
 VERDICTS = {
     "1958-press": "q",
     "1958-theory": "rrrrrrrrrrrrrrrrrrrrrrrrrr",
@@ -21,7 +21,7 @@ VERDICTS = {
     "1958-no-teacher": "qqq",
     "1958-damage": "qqq",
     "1959-figures": "ddrqq",
-    "1960-alphabet": "rdddrd",
+    "1960-alphabet": "rdddrdddff",
     "1962-theorems": "qqdqq",
     "1969-limits": "qqqqqqqqq",
 }
@@ -34,7 +34,7 @@ def told(name, seeds=2, stuck=0):
 
 def test_replays_are_listed_by_date_and_lessons_in_teaching_order():
     names = [entry.name for entry in catalogue("replay")]
-    assert names[:2] == ["1958-press", "1958-theory"] and names[-1] == "2001-mnist"
+    assert names[:2] == ["1958-press", "1958-theory"] and names[-1] == "2019-neurosim"
     assert [name[:4] for name in names] == sorted(name[:4] for name in names)
     orders = [load_plan(entry.name).scenario.story.order for entry in catalogue("lesson")]
     assert orders == sorted(orders)

@@ -54,7 +54,7 @@ def diagram_of(snapshot: ConsoleSnapshot) -> Diagram:
     return Diagram(snapshot.light.ravel() / 255, layers)
 
 
-def has_targets(learner: Learner[Any]) -> bool:
+def has_targets(learner: object) -> bool:
     """Whether it has signed inputs, and aims its sum at a number for each class, as ADALINE does."""
     return hasattr(learner, "targets")
 

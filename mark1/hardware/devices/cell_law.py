@@ -2,11 +2,11 @@
 
 Each direction has a ramp G(x), where x runs from 0 to 1 in `states` pulses. It is measured, or else exponential:
 
-    G(x) = (1 - exp(-x / a)) / (1 - exp(-1 / a))        a follows from the nonlinearity label; a straight line is the limit
+    G(x) = (1 - exp(-x / a)) / (1 - exp(-1 / a))        a follows from the nonlinearity label; the limit is straight
     g'   = clip(G(G^-1(g) + n / states) + pulse_noise x sqrt(|n|) x N(0, 1), 0, 1)        for n signed pulses
 
-The kernel reads g' from a table over n and g, and interpolates in g. For the exponential ramp g' is linear in g, so that
-is exact. Everything in it is an integer, with g out of TOP.
+The kernel reads g' from a table over n and g, and interpolates in g. For the exponential ramp g' is linear in g, so
+that is exact. Everything in it is an integer, with g out of TOP.
 """
 
 from functools import lru_cache
@@ -148,7 +148,7 @@ def value_of(law: CellLaw, level: Any, other_level: Any) -> Any:
 
 
 @inline
-def _pulsed(state: CellState, law: CellLaw, variant: int, level: int, count: int, key: int) -> int:
+def _pulsed(state: CellState, law: CellLaw, variant: int, level: Any, count: int, key: int) -> Any:
     """One cell's level after a signed count of pulses."""
     while count:
         run = min(max(count, -MAX_RUN), MAX_RUN)
@@ -195,7 +195,10 @@ def pulse_cells(state: CellState, law: CellLaw, at: int, drive: Any, key: int, n
 
 
 def age_cells(state: CellState, law: CellLaw, key: int) -> None:
-    """One cycle of drift, and of any leak toward the middle. In a cycle dt, dG / G = -power x dt / (age + 20 s + dt / 2)."""
+    """One cycle of drift, and of any leak toward the middle.
+
+    In a cycle dt, dG / G = -power x dt / (age + 20 s + dt / 2).
+    """
     dither = key & (WHOLE - 1)  # it keeps the smallest loss right on average
     for place in range(len(state.cells)):
         if state.cells[place, VARIANT] == STUCK:

@@ -35,15 +35,10 @@ class Device:
             return f"<Device: {settings.kind}>"
         return f"<Device: {settings.title or CELL}; {settings.up.states} states, on/off {settings.on_off:.3g}>"
 
-    def _repr_html_(self) -> str:
-        from pkgutil import resolve_name
-
-        return str(resolve_name("mark1.display:html_of")(self))
-
     def respond(self, pulses: Sequence[int], count: int = 1, seed: int = 1) -> np.ndarray:
-        """(pulses, count): the siemens of `count` cells after each signed number of pulses, from the lowest conductance.
+        """(pulses, count): the siemens of `count` cells after each signed number of pulses.
 
-        A device that has no conductance, such as the potentiometer, gives its volts.
+        They start at the lowest conductance. A device that has no conductance, such as the potentiometer, gives volts.
         """
         return responses(self._config, pulses, count, seed, "siemens" if self.settings.kind == CELL else "volts")
 

@@ -23,7 +23,7 @@ Level = Annotated[float, Field(ge=0, le=1)]
 
 
 def _cell(default: Any, meaning: str, unit: str = "", **limits: Any) -> Any:
-    return setting(default, meaning, unit, basis="each bundled device cites its own", **limits)
+    return setting(default, meaning, unit, basis="assumed; each bundled device cites its own", **limits)
 
 
 class Ramp(Model):
@@ -46,9 +46,9 @@ class Ramp(Model):
 class DeviceSettings(Model):
     """What holds each weight. It is a name, a file, or these keys with a `base`. All but `kind` describe a cell."""
 
-    kind: str = setting(CELL, "`cell`, `potentiometer`, or a device that Python code has registered", basis="")
-    title: str = setting("", "One line for lists and reports", basis="", max_length=200)
-    source: str = setting("", "Where its figures come from", basis="", max_length=1000)
+    kind: str = setting(CELL, "`cell`, `potentiometer`, or a device that Python code has registered")
+    title: str = setting("", "One line for lists and reports", max_length=200)
+    source: str = setting("", "Where its figures come from", max_length=1000)
     up: Ramp = Field(default_factory=Ramp)
     down: Ramp = Field(default_factory=Ramp)
     on_ohms: float = _cell(10_000.0, "Resistance at the highest conductance", "ohms", gt=0, le=1e15)
@@ -66,7 +66,7 @@ class DeviceSettings(Model):
         if not (base and isinstance(base, str | Path)):
             return data
         is_file = isinstance(base, Path) or bool(Path(base).suffix) or len(Path(base).parts) > 1
-        if is_file or base.lower() in bundled("devices"):
+        if is_file or str(base).lower() in bundled("devices"):
             document = layered(Document(base), kind="devices")
             validate(cls, document)  # so that a fault is placed in the device's own file
         elif base in DEVICES:
@@ -103,5 +103,5 @@ class DeviceSettings(Model):
 class ReadoutSettings(Model):
     """What happens to a sum on its way out of the array. A weight of 1 is a device at the top of its range."""
 
-    noise: float = setting(0.0, "Fresh noise on each sum", "s.d., in weights of 1", basis="", ge=0, le=1000)
-    bits: int = setting(0, "Bits of a converter that spans all the inputs; 0 for none", "bits", basis="", ge=0, le=16)
+    noise: float = setting(0.0, "Fresh noise on each sum", "s.d., in weights of 1", ge=0, le=1000)
+    bits: int = setting(0, "Bits of a converter that spans all the inputs; 0 for none", "bits", ge=0, le=16)

@@ -186,7 +186,7 @@ class Probe:
         first = twin.presentations
         answers, pulses = twin.present(frames, order, labels)
         counters = np.array([first]), np.array([twin.time_s]), labels.copy(), answers, pulses
-        parts = {part: self._selected(part, _volts(twin, twin.devices, part)[None]) for part in self.parts}
+        parts = {part: self._selected(part, _reading(twin, twin.devices, part)[None]) for part in self.parts}
         return dict(zip(_COUNTERS, counters, strict=True)) | parts
 
     def _by_presentation(self, twin: Any, frames: Frames, order: np.ndarray, labels: np.ndarray) -> Table:
@@ -236,7 +236,7 @@ class Probe:
             rows = np.arange(start, stop, dtype=np.int32)
             twin.respond_to(activity, rows, labels[start:stop], new_record(len(rows), twin.r_units))
             for part in parts:
-                volts = _volts(twin, twin.devices, part)
+                volts = _reading(twin, twin.devices, part)
                 table[part][start:stop] = volts if self.indices is None else volts.ravel()[self.indices]
         return table
 
@@ -272,7 +272,7 @@ class Probe:
                 table[part] = np.where(holds.reshape(-1, *[1] * (kept.ndim - 1)), kept, otherwise)
             else:
                 states = (
-                    shown.cells_at(t) if part == "cells" else _volts(twin, shown.devices_at(t), part)
+                    shown.cells_at(t) if part == "cells" else _reading(twin, shown.devices_at(t), part)
                     for t in ticks.tolist()
                 )
                 table[part] = np.concatenate([self._selected(part, state[None]) for state in states])
@@ -280,8 +280,9 @@ class Probe:
         return table | {"tick": ticks, "phase": phases}
 
 
-def _volts(machine: Any, devices: DeviceArray, part: str) -> np.ndarray:
-    return machine.as_values(getattr(devices, part)) / MICRO
+def _reading(machine: Any, devices: DeviceArray, part: str) -> np.ndarray:
+    """A part of the devices. Only voltages are kept in millionths."""
+    return machine.as_values(getattr(devices, part)) / (1 if part in ("siemens", "pulses_written") else MICRO)
 
 
 def _as_text(rows: np.ndarray) -> Iterator[str]:

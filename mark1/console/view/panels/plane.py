@@ -70,9 +70,9 @@ def draw(pen: Pen, rect: Rect) -> None:
     _axes(pen, axes, labels)
     if line:
         _line(pen, axes, *line)
-    elif diagram and not snapshot.machine and len(diagram.layers) > 1:
-        _hidden_lines(pen, axes, diagram)
     _cards(pen, axes)
+    if diagram and not line and not snapshot.machine and len(diagram.layers) > 1:
+        _hidden_lines(pen, axes, diagram)
 
     def grab(pixel: Pixel) -> Drag:
         drag = teaching.touch_plane(pen.console, share_of(axes.unit_square, pixel))
@@ -113,6 +113,9 @@ def _line(pen: Pen, axes: Axes, weights: np.ndarray, bias: float) -> None:
 def _hidden_lines(pen: Pen, axes: Axes, diagram: Diagram) -> None:
     hidden = diagram.layers[0]
     named: dict[int, Rect] = {}
+    corners = [  # where the cards of a logic function lie
+        Rect(0, 0, pen.px(60), pen.px(60)).move_to(center=axes.pixels((x, y))) for x in (0, 1) for y in (0, 1)
+    ]
     for number, (weights, bias) in enumerate(zip(hidden.weights, hidden.biases, strict=True), 1):
         _, ends = axes.above(np.nan_to_num(weights), np.nan_to_num(bias))
         if len(ends) != 2:
@@ -120,7 +123,7 @@ def _hidden_lines(pen: Pen, axes: Axes, diagram: Diagram) -> None:
         dashes = np.linspace(axes.pixels(ends[0]), axes.pixels(ends[1]), 60)
         pen.line(dashes, pen.theme.dim, 2, dashed=True)
         places = (Rect(0, 0, pen.px(38), pen.px(24)).move_to(center=point) for point in dashes[8:-8:5])
-        tag = next((place for place in places if place.collidelist([*named.values()]) < 0), None)
+        tag = next((place for place in places if place.collidelist([*corners, *named.values()]) < 0), None)
         if tag:
             named[number] = tag
     for number, tag in named.items():
