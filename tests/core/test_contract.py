@@ -176,6 +176,8 @@ def test_a_change_of_settings_neither_rewires_nor_mends():
 @pytest.mark.parametrize("name", ONE_OF_EACH_KIND)
 def test_it_can_be_run_reported_classified_swept_diagnosed_and_shown(name, mark1, tmp_path):
     machine = "letters", "--config", name, "--set", "steps.0.train.passes=3"
+    if name == "adaline":  # its own 4 x 4 switches are too few for letters that move
+        machine += "--set", "photocells.rows=20", "--set", "photocells.columns=20"
     ran = mark1("run", *machine, "--out", "out", "--json").json
     assert "E against X" in (tmp_path / "out/report.html").read_text(encoding="utf-8")
 

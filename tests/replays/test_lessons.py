@@ -28,8 +28,8 @@ def failures(story):
     return [(each.claim, each.wanted, each.found) for each in story.every if each.verdict == "differs"]
 
 
-def test_there_are_ten_in_teaching_order_each_with_its_question_in_the_manual():
-    assert [name[:9] for name in LESSONS] == [f"lesson-{number:02}" for number in range(1, 11)]
+def test_there_are_eleven_in_teaching_order_each_with_its_question_in_the_manual():
+    assert [name[:9] for name in LESSONS] == [f"lesson-{number:02}" for number in range(1, 12)]
     manual = " ".join((Path(__file__).parents[2] / "docs" / "lessons.md").read_text().split())
     for name in LESSONS:
         scenario = load_plan(name).scenario
@@ -40,7 +40,7 @@ def test_there_are_ten_in_teaching_order_each_with_its_question_in_the_manual():
 @pytest.mark.parametrize("name", LESSONS)
 def test_a_lessons_claims_hold(name):
     story = told(name, **({"story.seeds": FEWER_SEEDS[name]} if name in FEWER_SEEDS else {}))
-    assert len(story.every) >= 6 and not failures(story)
+    assert len(story.every) >= len(load_plan(name).scenario.story.claims) >= 4 and not failures(story)
 
 
 def test_a_lesson_fails_when_its_network_cannot_learn():
@@ -51,7 +51,7 @@ def test_a_lesson_fails_when_its_network_cannot_learn():
 def test_1986_some_seeds_succeed_and_those_find_the_published_weights():
     story = told("1986-symmetry", **{"story.seeds": 10})
     assert 0 < story.every[0].measured < 1 and story.every[2].measured == 0
-    runs = [Run(load_plan("1986-symmetry", seed=seed)).finish() for seed in range(1, 11)]
+    runs = [Run(load_plan("1986-symmetry", seed=seed)).finish() for seed in range(1, 12)]
     solved = [run.learner.weights[0][:-1] for run in runs if run.results[-1].summary["accuracy"] == 1]
     assert len(solved) == round(10 * story.every[0].measured)
     for weights in solved:

@@ -104,7 +104,7 @@ def settings(console: Console) -> Menu:
 
         return Control(label, _("Each press breaks another tenth of them. Undo mends them."), action, "damage")
 
-    rows = [Row(_("View"), [LIGHT, CABINET]), Row(_("Machine"), [config(each) for each in configs(console)])]
+    rows = [Row(_("View"), [LIGHT, CABINET, WIRE]), Row(_("Machine"), [config(each) for each in configs(console)])]
     for setting in actions.SETTINGS:
         if (now := setting.value(console)) is not None:
             values = setting.choices if now in setting.choices else sorted((*setting.choices, now))
@@ -112,9 +112,7 @@ def settings(console: Console) -> Menu:
     parts = {_("Photocells"): "dead_cells", _("Wires"): "wires", _("A-units"): "units", _("Dials"): "dials"}
     there = console.session.learner.faults()
     rows.append(Row(_("Break a tenth"), [breaking(label, part) for label, part in parts.items() if part in there]))
-    return Menu(
-        _("Settings"), [], [*rows, Row(_("By hand"), [WIRE, EMPTY_BOARD]), Row(_("Start afresh"), [RESET, REWIRE])]
-    )
+    return Menu(_("Settings"), [], [*rows, Row(_("Start afresh"), [RESET, REWIRE, EMPTY_BOARD])])
 
 
 def deck(console: Console) -> Menu:
