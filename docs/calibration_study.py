@@ -155,8 +155,8 @@ def figure(table: Table, path: Path) -> None:
     for axes, (title, meets) in zip(drawing.subplots(1, 3, sharey=True), panels.items(), strict=True):
         shares = 100 * np.histogram2d(*wires, bins, weights=meets * 1.0)[0] / np.histogram2d(*wires, bins)[0]
         drawing.colorbar(axes.pcolormesh(*bins, shares.T, cmap="cividis", vmin=0), label="% of machines")
-        axes.plot(10, 10, "x", color="white", markeredgewidth=2)
-        axes.set(title=title, xlabel="Excitatory wires")
+        axes.plot(10, 10, "X", color="white", markeredgecolor="black", markersize=9)
+        axes.set(title=title, xlabel="Excitatory wires", xticks=range(2, 13, 2))
     drawing.axes[0].set_ylabel("Inhibitory wires")
     with rc_context({"svg.hashsalt": "mark1", "svg.fonttype": "none"}):
         drawing.savefig(path, metadata={"Date": None, "Creator": None})
