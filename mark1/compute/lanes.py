@@ -21,6 +21,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 WIDTH = 16
+MAX_SCALED = 1 << 22
 _INDEX = ir.IntType(32)
 _MASK = ir.IntType(WIDTH)
 
@@ -106,6 +107,22 @@ def _floor_divide(builder: Any, a: Any, b: Any, _: bool) -> Any:
     return builder.fptosi(_call(builder, f"llvm.floor.v{WIDTH}f64", real, quotient), a.type)
 
 
+def _scale(builder: Any, amount: Any, factor: Any, _: bool) -> Any:
+    """In 32-bit lanes the product would overflow, so the factor's low byte is multiplied on its own."""
+    lanes = amount.type
+    half = lanes([1 << 15] * WIDTH)
+    if lanes.element.width == 64:
+        return builder.ashr(builder.add(builder.mul(amount, factor), half), lanes([16] * WIDTH))
+    eight = lanes([8] * WIDTH)
+    high = builder.mul(amount, builder.ashr(factor, eight))
+    low = builder.mul(amount, builder.and_(factor, lanes([255] * WIDTH)))
+    return builder.ashr(builder.add(high, builder.ashr(builder.add(low, half), eight)), eight)
+
+
+def scaled(amount: Any, factor: Any) -> Any:
+    """amount x factor / 65536, to the nearest whole. In 32-bit lanes, the amount and the result are within MAX_SCALED."""
+
+
 def minimum(a: Any, b: Any) -> Any:
     """The smaller, lane by lane."""
 
@@ -125,6 +142,7 @@ _define(operator.rshift, lambda build, a, b, signed: build.ashr(a, b) if signed 
 _define(operator.floordiv, _floor_divide)
 _define(operator.ge, lambda build, *pair: build.bitcast(_at_least(build, *pair), _MASK), types.uint16)
 _define(operator.ne, lambda build, a, b, _: build.bitcast(build.icmp_signed("!=", a, b), _MASK), types.uint16)
+_define(scaled, _scale)
 _define(minimum, lambda build, a, b, signed: build.select(_at_least(build, a, b, signed), b, a))
 _define(maximum, lambda build, a, b, signed: build.select(_at_least(build, a, b, signed), a, b))
 

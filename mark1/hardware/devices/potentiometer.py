@@ -5,7 +5,7 @@ from typing import Any, Self
 import numpy as np
 
 from mark1.compute import rng
-from mark1.compute.lanes import aligned_copy
+from mark1.compute.lanes import MAX_SCALED, aligned_copy
 from mark1.core.archive import Archive
 from mark1.core.config import MICRO
 from mark1.core.seeds import Seeds
@@ -28,6 +28,7 @@ from mark1.hardware.engine.layout import MAX_MICROVOLTS, Layout
 _SETTINGS_OF_IDEAL_PARTS = {"speed_v_s", "delay_s", "range_v", "stop_at_zero", "start_v", "start_spread_v"}
 _ONE_WHOLE_PULSE = np.array([[0, 0], [1, 1]], np.int64)
 _MAX_IDEAL_COUNT = 1 << 30
+_MAX_IN_32_BITS = 1 << 28  # microvolts, for the end stops, the backlash and the winding
 _MAX_JITTER_FACTOR = 5
 _MIN_USEFUL_BLOCK = 256  # presentations; if fewer are safe, the values are measured again or widened
 
@@ -94,7 +95,7 @@ class Potentiometers(DeviceArray):
 
     @property
     def shafts(self) -> np.ndarray:
-        return self.values if self._counts_whole_pulses else self._in_banks(self._view.state.shafts).copy()
+        return self.values if self._counts_whole_pulses else self._in_banks(self._view.state.shafts).astype(np.int64)
 
     @property
     def positions(self) -> np.ndarray:
@@ -123,11 +124,12 @@ class Potentiometers(DeviceArray):
 
     def pulse(self, counts: np.ndarray, key: int) -> None:
         largest = float(np.abs(counts).max())
-        in_whole_pulses = (
-            self._counts_whole_pulses and self._peak + largest < _MAX_IDEAL_COUNT and not (counts % 1).any()
-        )
-        if not in_whole_pulses:
-            self.allow_part_pulses()
+        if self._counts_whole_pulses:
+            fits = self._peak + largest < _MAX_IDEAL_COUNT and not (counts % 1).any()
+        else:
+            fits = largest * self._max_step < MAX_SCALED
+        if not fits:
+            self._widen()
         up, down = self._view.travel[-1]
         self._drive(np.rint(counts * np.where(counts > 0, up, down)), key)
 
@@ -150,7 +152,7 @@ class Potentiometers(DeviceArray):
         if not motors.speed_v_s:
             return 0
         gaps = values - self.shafts
-        self.allow_part_pulses()
+        self._widen()
         self._drive(np.rint(gaps * (1 + np.sign(gaps) * motors.asymmetry)), key)
         self._set_shafts(self.shafts, self.slack)
         return round(float(np.abs(gaps).max()) / motors.speed_v_s + motors.delay_s * MICRO)
@@ -175,17 +177,18 @@ class Potentiometers(DeviceArray):
             self.gains = self._drawn_gains()
         self._set_shafts(self.shafts, self.slack)
 
-    # The kernels' two forms
+    # The kernels' forms
 
-    def _set_shafts(self, shafts: np.ndarray, slack: Any = 0, part_pulses: bool = False) -> None:
-        """Put the shafts at these places. They are counted in whole pulses if that loses nothing."""
+    def _set_shafts(self, shafts: np.ndarray, slack: Any = 0, wide: bool = False) -> None:
+        """Put the shafts at these places. They are counted in whole pulses, or in 32 bits, if that loses nothing."""
         self.banks = len(shafts)
         law = law_of(self.config)
         travel = travel_of(self.config)
         shafts = np.clip(shafts, law.low, law.high)
         self._peak = max(int(shafts.max()), -int(shafts.min()))  # no value is further from zero, in its own unit
         step = int(travel[-1, 0])
-        if self.layout.whole_pulses and not part_pulses and self.is_ideal and self._are_whole_steps(shafts, law, step):
+        whole_pulses = self.layout.whole_pulses and not wide
+        if whole_pulses and self.is_ideal and self._are_whole_steps(shafts, law, step):
             self._peak //= step
             self._max_step = 1
             high = min(law.high // step, 2**31 - 1)
@@ -193,15 +196,17 @@ class Potentiometers(DeviceArray):
             self._view = KernelView(counts, Law(-high if law.low else 0, high), _ONE_WHOLE_PULSE, step)
             return
         gains = self.gains[: self.banks]
+        max_gain = (1 + int(gains.max()) // NOMINAL_GAIN) * (_MAX_JITTER_FACTOR if law.jitter else 1)
+        self._max_step = 1 + int(travel[-1].max()) * max_gain
+        is_small = self._max_step < MAX_SCALED and max(law.high, law.backlash, law.winding) < _MAX_IN_32_BITS
+        dtype = np.int32 if whole_pulses and is_small else np.int64
         state = MotorState(
-            values=self._laid_out(0, np.int64),
-            shafts=self._laid_out(shafts, np.int64),
+            values=self._laid_out(0, dtype),
+            shafts=self._laid_out(shafts, dtype),
             slack=self._laid_out(np.clip(slack, -(law.backlash >> 1), (law.backlash + 1) >> 1), np.int32),
             gains=self._laid_out(np.where(self.stuck[: self.banks], 0, gains), np.int32),
         )
-        drive_each(state, law, self._laid_out(0, np.int64), 0, 0)  # this lets the wipers read
-        max_gain = (1 + int(gains.max()) // NOMINAL_GAIN) * (_MAX_JITTER_FACTOR if law.jitter else 1)
-        self._max_step = 1 + int(travel[-1].max()) * max_gain
+        drive_each(state, law, self._laid_out(0, dtype), 0, 0)  # this lets the wipers read
         self._view = KernelView(state, law, travel, 1)
 
     def _are_whole_steps(self, shafts: np.ndarray, law: Law, step: int) -> bool:
@@ -212,7 +217,12 @@ class Potentiometers(DeviceArray):
 
     def allow_part_pulses(self) -> None:
         if self._counts_whole_pulses:
-            self._set_shafts(self.shafts, part_pulses=True)
+            self._widen()
+
+    def _widen(self) -> None:
+        """Change to microvolts in 64 bits, which can hold any value and take any drive."""
+        if self._view.state.values.dtype == np.int32:
+            self._set_shafts(self.shafts, self.slack, wide=True)
 
     def kernel_view(self) -> KernelView:
         return self._view
@@ -235,7 +245,7 @@ class Potentiometers(DeviceArray):
         if self._headroom(terms) < enough:
             self._measure_peak()  # until now it was only an upper bound
         if self._headroom(terms) < enough:
-            self.allow_part_pulses()  # that form has 64 bits
+            self._widen()
         headroom = self._headroom(terms)
         if headroom < min(wanted, 1):
             cause = "the values have grown too large to add exactly; set end stops, a decay or a smaller pulse"

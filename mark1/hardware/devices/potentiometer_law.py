@@ -16,7 +16,7 @@ import numpy as np
 
 from mark1.compute.fixed_point import WHOLE, part_of
 from mark1.compute.jit import inline
-from mark1.compute.lanes import WIDTH, cast, load, maximum, minimum, numbered, store, where
+from mark1.compute.lanes import WIDTH, cast, load, maximum, minimum, numbered, scaled, store, where
 from mark1.compute.rng import BELL_MEAN, BELL_SD, bell
 from mark1.core.config import MICRO
 from mark1.hardware.config import DeviceConfig
@@ -37,8 +37,8 @@ class Law(NamedTuple):
 class MotorState(NamedTuple):
     """Potentiometers with their mechanism. The arrays have one layout."""
 
-    values: np.ndarray  # int64, as the wipers read
-    shafts: np.ndarray  # int64
+    values: np.ndarray  # as the wipers read: int32 where that cannot overflow, which is faster, or else int64
+    shafts: np.ndarray  # of the same type
     slack: np.ndarray  # int32
     gains: np.ndarray  # int32
 
@@ -93,12 +93,13 @@ def _move_shafts(state: MotorState, law: Law, at: int, shaft: Any) -> None:
 
 
 def turn_motors(state: MotorState, law: Law, at: int, drive: Any, key: int, number: int) -> None:
-    travel = (drive * cast(load(state.gains, at), np.int64) + NOMINAL_GAIN // 2) >> 16
+    dtype = state.shafts.dtype
+    travel = scaled(drive, cast(load(state.gains, at), dtype))
     if law.jitter:
         jitter = ((cast(bell(key, numbered(number)), np.int32) - BELL_MEAN) * law.jitter) >> 8
-        travel = (travel * cast(maximum(jitter + NOMINAL_GAIN, 0), np.int64) + NOMINAL_GAIN // 2) >> 16
+        travel = scaled(travel, cast(maximum(jitter + NOMINAL_GAIN, 0), dtype))
     if law.backlash:
-        pushed = cast(load(state.slack, at), np.int64) + travel
+        pushed = cast(load(state.slack, at), dtype) + travel
         slack = minimum(maximum(pushed, -(law.backlash >> 1)), (law.backlash + 1) >> 1)
         store(state.slack, at, cast(slack, np.int32))
         travel = pushed - slack
@@ -114,4 +115,5 @@ def decay_shafts(state: MotorState, law: Law, key: int) -> None:
     for at in range(0, state.shafts.size, WIDTH):
         shaft = load(state.shafts, at)
         is_free = load(state.gains, at) >= 1
-        _move_shafts(state, law, at, where(is_free, shaft - part_of(shaft, law.decay, dither), shaft))
+        loss = cast(part_of(cast(shaft, np.int64), law.decay, dither), state.shafts.dtype)
+        _move_shafts(state, law, at, where(is_free, shaft - loss, shaft))

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mark1.compute.lanes import aligned_zeros, padded
+from mark1.compute.lanes import WIDTH, aligned_zeros, padded
 
 MAX_MICROVOLTS = 1 << 48  # where a weight with no end stops would stop; no run is allowed near it
 
@@ -46,4 +46,7 @@ class Layout(NamedTuple):
     def max_safe_value(self, dtype: Any, terms: int) -> int:
         """The largest weight of this type for which a sum of this many cannot overflow."""
         terms = max(1, terms) * self.max_input
-        return (2**31 - 2) // terms if dtype == np.int32 else min(MAX_MICROVOLTS // 8, 2**61 // terms)
+        if dtype == np.int64:
+            return min(MAX_MICROVOLTS // 8, 2**61 // terms)
+        in_one_lane = terms if self.by_unit else padded(terms) // WIDTH  # the lanes' total is taken in 64 bits
+        return (2**31 - 2) // in_one_lane

@@ -49,7 +49,7 @@ def _add_bits(bits: Bits, row: int, dials: Any, r_units: int, panel: Panel) -> N
             members = bits.active[row, word] & bits.members[r, word]
             even = even + _quarter(dials, at, members, 0) + _quarter(dials, at, members, 2)
             odd = odd + _quarter(dials, at, members, 1) + _quarter(dials, at, members, 3)
-        panel.sums[r] = total(even + odd)
+        panel.sums[r] = total(cast(even + odd, np.int64))
 
 
 def _count_bits(bits: Bits, row: int, r_units: int, panel: Panel) -> None:
