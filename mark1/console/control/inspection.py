@@ -10,9 +10,9 @@ from mark1.console.control.console import Console, Control, Focus
 from mark1.console.language import _, n_, number
 from mark1.console.model.narration import volts
 from mark1.console.model.snapshot import ConsoleSnapshot
-from mark1.console.model.weight_maps import meanings
 from mark1.hardware import source_sets
 from mark1.hardware.abilities import HasPlugboard
+from mark1.hardware.engine.weight_maps import meanings
 
 _NONE = np.zeros(0, np.intp)
 _MAX_MARKED = 200

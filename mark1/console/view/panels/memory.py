@@ -4,10 +4,10 @@ from pygame import Rect
 
 from mark1.console.control.console import Focus
 from mark1.console.language import _
-from mark1.console.model import weight_maps
 from mark1.console.view.panels import device_curve, plane
 from mark1.console.view.panels.parts import heat_map, titled
 from mark1.console.view.pen import CENTRE, LEFT, RIGHT, Fill, Pen, Spot, inside
+from mark1.hardware.engine import weight_maps
 
 
 def draw(pen: Pen, rect: Rect) -> None:

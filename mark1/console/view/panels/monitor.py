@@ -6,11 +6,11 @@ from pygame import Rect
 from mark1.console.control.console import Focus
 from mark1.console.control.controls import switches
 from mark1.console.language import n_
-from mark1.console.model.weight_maps import projection
 from mark1.console.view import sprites
 from mark1.console.view.panels.parts import Field, heat_map, recess, titled
 from mark1.console.view.pen import CENTRE, Fill, Pen, Spot
 from mark1.console.view.theme import BLACK, ENAMEL, GLOW, INK, PAPER, TEXT, mix
+from mark1.hardware.engine.weight_maps import projection
 
 
 def draw(pen: Pen, rect: Rect) -> None:

@@ -10,13 +10,13 @@ from pygame import Rect, Surface
 
 from mark1.console.control import teaching
 from mark1.console.language import N_
-from mark1.console.model import weight_maps
 from mark1.console.model.diagram import Diagram, diagram_of, has_diagram, has_targets
 from mark1.console.view import sprites
 from mark1.console.view.panels.parts import titled
 from mark1.console.view.pen import CENTRE, RIGHT, Drag, Fill, Pen, Pixel, Spot, inside, share_of
 from mark1.console.view.theme import CLASSES, Theme, mix
 from mark1.core.learner import Learner
+from mark1.hardware.engine import weight_maps
 
 _MAX_POINTS = 120
 _FINE = 300  # pixels along the plane as it is worked out

@@ -8,11 +8,11 @@ from mark1.console.control.console import Focus
 from mark1.console.language import _, n_
 from mark1.console.model.narration import volts
 from mark1.console.model.snapshot import Bank, ConsoleSnapshot
-from mark1.console.model.weight_maps import meanings
 from mark1.console.view import sprites
 from mark1.console.view.panels.parts import Field, recess, titled
 from mark1.console.view.pen import CENTRE, RIGHT, Drag, Fill, Pen, Pixel, Spot
 from mark1.console.view.theme import DIM, GLOW, INK, PENCIL, TEXT, mix
+from mark1.hardware.engine.weight_maps import meanings
 
 _MAX_DIALS = 70_000  # shown at once; beyond that, only the chosen R-unit's
 _MAX_SPECKS = 250_000  # of one bank
