@@ -65,8 +65,9 @@ def _learning(binary: np.ndarray, digits: np.ndarray, order: np.ndarray, row: Ca
         arguments = activity, order, labels[order].astype(np.int32), record
         seconds = best(lambda twin: twin.respond_to(*arguments), fresh=machine.copy)  # noqa: B023
         corrected = np.mean(record.pulses > 0)
-        summed = {"ideal": 32, "mark1": 64}.get(name) or machine.associate(binary[:2000]).sum(axis=1).mean()
-        turned = 32 * 9 if name == "mark1" else 2 * summed
+        active = machine.associate(binary[:2000]).sum(axis=1).mean()
+        summed = active if name == "large" else 32
+        turned = 6 * active if name == "mark1" else 2 * summed
         yield row(f"Learn, `{name}`, {corrected:.0%} corrected", seconds, summed + corrected * turned)
 
 

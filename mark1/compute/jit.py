@@ -29,17 +29,17 @@ def inline(function: F) -> F:
     return register_jitable(forceinline=True, **_OPTIONS)(function)
 
 
-def by_type(cases: dict[type, Any]) -> Callable[..., Any]:
+def by_type(cases: dict[type, Any], otherwise: Any = None) -> Callable[..., Any]:
     """Make an inline function that dispatches to one of `cases`.
 
     The case is chosen at compile time, by the NamedTuple class of the first argument.
     """
 
     def chosen(*arguments: Any) -> Any:
-        return cases[type(arguments[0])](*arguments)
+        return cases.get(type(arguments[0]), otherwise)(*arguments)
 
     @overload(chosen, strict=False, jit_options={"forceinline": True, **_OPTIONS})
     def choose(*arguments: Any) -> Any:
-        return cases[arguments[0].instance_class]
+        return cases.get(arguments[0].instance_class, otherwise)
 
     return chosen

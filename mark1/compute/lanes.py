@@ -165,20 +165,39 @@ def _address(context: Any, builder: Any, array: Any, values: Any, at: Any) -> An
     return builder.gep(data, [context.cast(builder, values[1], at, types.intp)])
 
 
+def _lane_addresses(context: Any, builder: Any, array: Any, values: Any, at: Lanes) -> list[Any]:
+    places = (builder.extract_element(values[1], _INDEX(lane)) for lane in range(WIDTH))
+    return [_address(context, builder, array, (values[0], place), at.dtype) for place in places]
+
+
 @intrinsic
 def load(_: Any, array: Any, at: Any) -> Any:
+    """The sixteen elements from `at` on or, if `at` is lanes, the element that each lane names."""
+
     def build(context: Any, builder: Any, _: Any, values: Any) -> Any:
-        address = _address(context, builder, array, values, at)
-        return builder.load(builder.bitcast(address, _vector(array.dtype).as_pointer()), align=1)
+        vector = _vector(array.dtype)
+        if not isinstance(at, Lanes):
+            address = _address(context, builder, array, values, at)
+            return builder.load(builder.bitcast(address, vector.as_pointer()), align=1)
+        gathered = vector(ir.Undefined)
+        for lane, address in enumerate(_lane_addresses(context, builder, array, values, at)):
+            gathered = builder.insert_element(gathered, builder.load(address), _INDEX(lane))
+        return gathered
 
     return (Lanes(array.dtype)(array, at), build) if array.layout == "C" else None
 
 
 @intrinsic
 def store(_: Any, array: Any, at: Any, lanes: Any) -> Any:
+    """The opposite of `load`."""
+
     def build(context: Any, builder: Any, _: Any, values: Any) -> None:
-        address = _address(context, builder, array, values, at)
-        builder.store(values[2], builder.bitcast(address, values[2].type.as_pointer()), align=1)
+        if not isinstance(at, Lanes):
+            address = _address(context, builder, array, values, at)
+            builder.store(values[2], builder.bitcast(address, values[2].type.as_pointer()), align=1)
+            return
+        for lane, address in enumerate(_lane_addresses(context, builder, array, values, at)):
+            builder.store(builder.extract_element(values[2], _INDEX(lane)), address)
 
     return (types.void(array, at, lanes), build) if array.layout == "C" and lanes == Lanes(array.dtype) else None
 
@@ -203,10 +222,12 @@ def filled(_: Any, value: Any, dtype: Any) -> Any:
 
 @intrinsic
 def numbered(_: Any, first: Any) -> Any:
-    """`first`, `first + 1` and so on, unsigned and of 32 bits."""
+    """`first`, `first + 1` and so on, unsigned and of 32 bits. Lanes are numbers already, and stay as they are."""
     lanes: Any = Lanes(types.uint32)
 
     def build(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        if first == lanes:
+            return values[0]
         return builder.add(_spread(context, builder, values[0], first, lanes), _vector(lanes.dtype)(list(range(WIDTH))))
 
     return lanes(first), build

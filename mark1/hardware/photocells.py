@@ -104,8 +104,7 @@ def _sense(
             if binary or (grey >= 1) == (grey >= 255):  # black and white need no table
                 store(targets, at, minimum(grey, 1) * FULL)
             else:
-                for cell in range(WIDTH):
-                    targets[np.uint64(at + cell)] = cells.curve[light[row, np.uint64(at + cell)]]
+                store(targets, at, load(cells.curve, grey))
         stamp = draw(cells.key, first + n if first >= 0 else _picture_hash(targets)) if noisy else 0
         for at in range(0, size, WIDTH):
             level = target = load(targets, at)

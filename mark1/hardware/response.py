@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mark1.compute.jit import inline
+from mark1.compute.lanes import WIDTH, aligned_zeros, padded
 from mark1.compute.rng import BELL_SD, bell_of, draw
 from mark1.core.config import MICRO
 from mark1.hardware.config import MachineConfig
@@ -35,7 +36,7 @@ class Response(NamedTuple):
 
 
 class Panel(NamedTuple):
-    """The working numbers of one presentation, each with a place for every R-unit."""
+    """The working numbers of one presentation. All but the last have a place for every R-unit."""
 
     nets: np.ndarray
     lamps: np.ndarray
@@ -45,6 +46,14 @@ class Panel(NamedTuple):
     sizes: np.ndarray  # of the source sets
     drive: np.ndarray
     idle_drive: np.ndarray
+    listed: np.ndarray  # of uint32: scratch for the numbers of the units that are driven
+
+
+def new_panel(sizes: np.ndarray) -> Panel:
+    """For R-units whose source sets have these sizes."""
+    panel = Panel._make([*aligned_zeros((8, padded(len(sizes))), np.int64), np.empty(max(sizes.tolist()) + 2 * WIDTH, np.uint32)])
+    panel.sizes[: len(sizes)] = sizes
+    return panel
 
 
 def response_of(config: MachineConfig, units: int, classes: int, scale: int) -> Response:

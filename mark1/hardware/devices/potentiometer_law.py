@@ -83,7 +83,7 @@ def _within_stops(law: Law, shaft: Any) -> Any:
 
 
 @inline
-def _move_shafts(state: MotorState, law: Law, at: int, shaft: Any) -> None:
+def _move_shafts(state: MotorState, law: Law, at: Any, shaft: Any) -> None:
     shaft = _within_stops(law, shaft)
     store(state.shafts, at, shaft)
     if law.winding:  # a tie goes away from zero, so that neither sign is favoured
@@ -92,7 +92,8 @@ def _move_shafts(state: MotorState, law: Law, at: int, shaft: Any) -> None:
     store(state.values, at, shaft)
 
 
-def turn_motors(state: MotorState, law: Law, at: int, drive: Any, key: int, number: int) -> None:
+def turn_motors(state: MotorState, law: Law, at: Any, drive: Any, key: int, number: Any) -> None:
+    """`at` and `number` are those of the first of sixteen neighbours, or else lanes that name any sixteen."""
     dtype = state.shafts.dtype
     travel = scaled(drive, cast(load(state.gains, at), dtype))
     if law.jitter:

@@ -113,9 +113,8 @@ class ActivityPipeline:
         """Activity and its rows, block by block, for the presentations numbered from `first`."""
         kept = self._kept(photocells, frames)
         if not kept.activity or photocells.state.max() > photocells.max_afterimage:
-            for block in self.blocks(order):
-                yield self.expose(photocells, frames, block, first)[1], np.arange(len(block), dtype=np.int32)
-                first += len(block)
+            exposed = self._exposed_afresh(photocells, frames, order, first)
+            yield from ahead(exposed) if len(order) > 2 * self.block else exposed
             return
         if not photocells.steady:
             photocells.pass_by(frames, order, first)
@@ -123,6 +122,13 @@ class ActivityPipeline:
             yield kept.activity, order
         else:
             yield from self._partly_kept(photocells, frames, order, kept)
+
+    def _exposed_afresh(
+        self, photocells: Photocells, frames: Frames, order: np.ndarray, first: int
+    ) -> Iterator[tuple[Activity, np.ndarray]]:
+        for block in self.blocks(order):
+            yield self.expose(photocells, frames, block, first)[1], np.arange(len(block), dtype=np.int32)
+            first += len(block)
 
     def _kept(self, photocells: Photocells, frames: Frames) -> _KeptActivity:
         """As much of the lesson's activity as fits, worked out once while the cells and the wiring stay as they are."""

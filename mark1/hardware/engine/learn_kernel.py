@@ -55,9 +55,8 @@ def _note(record: Record, n: int, line: int, numbers: np.ndarray) -> None:
 @inline
 def _present(
     activity: Any, rows: np.ndarray, labels: np.ndarray, dials: Any, law: Any, travel: np.ndarray,
-    response: Response, trainer: Trainer, first: int, ticks: int, work: np.ndarray, record: Record,
+    response: Response, trainer: Trainer, first: int, ticks: int, panel: Panel, record: Record,
 ) -> None:  # fmt: skip
-    panel = Panel(work[0], work[1], work[2], work[3], work[4], work[5], work[6], work[7])
     last = len(rows) - 1
     whole_pulse = len(travel) - 1
     for n in range(len(rows)):
@@ -96,7 +95,7 @@ def _present(
 @kernel
 def learn(
     activity: Any, rows: np.ndarray, labels: np.ndarray, dials: Any, law: Any, travel: np.ndarray,
-    response: Response, trainer: Trainer, first: int, ticks: int, work: np.ndarray, record: Record,
+    response: Response, trainer: Trainer, first: int, ticks: int, panel: Panel, record: Record,
 ) -> None:  # fmt: skip
     """Present `rows` of `activity`, numbering them from `first`.
 
@@ -110,6 +109,6 @@ def learn(
         (response.units == 1 and not (response.mean or response.noise or response.step) and not len(record.detail))
         and (trainer.procedure == CORRECTIVE and trainer.hold == 1 and trainer.system == ALPHA and not trainer.wrong)
     ):  # fmt: skip
-        _present(activity, rows, labels, dials, law, travel, one_lamp, usual, first, ticks, work, record)
+        _present(activity, rows, labels, dials, law, travel, one_lamp, usual, first, ticks, panel, record)
     else:
-        _present(activity, rows, labels, dials, law, travel, response, trainer, first, ticks, work, record)
+        _present(activity, rows, labels, dials, law, travel, response, trainer, first, ticks, panel, record)

@@ -18,6 +18,7 @@ import numpy as np
 from mark1.compute.jit import by_type, inline, kernel
 from mark1.compute.lanes import WIDTH, cast, count_bits, filled, load, lowest_bit, prefetch, store, total, where
 from mark1.hardware.devices.kernels import drive_lanes
+from mark1.hardware.devices.potentiometer_law import MotorState
 from mark1.hardware.engine.layout import NUMBERS_PER_BANK, NUMBERS_PER_UNIT
 from mark1.hardware.response import Panel
 
@@ -60,7 +61,40 @@ def _count_bits(bits: Bits, row: int, r_units: int, panel: Panel) -> None:
         panel.active[r] = count
 
 
-def _reinforce_bits(bits: Bits, row: int, dials: Any, law: Any, r_units: int, panel: Panel, stamp: int) -> None:
+@inline
+def _list_word(bits: Any, first: int, units: np.ndarray, end: int) -> int:
+    """Append the numbers of a word's set bits to `units[:end]`, and return the new end."""
+    at = np.uint64(end)
+    end = end + count_bits(bits)
+    # Four at a time, wanted or not, as a branch on each bit would mostly be guessed wrong.
+    while True:
+        for ahead in range(4):
+            units[at + np.uint64(ahead)] = first + lowest_bit(bits)
+            bits &= bits - np.uint64(1)
+        if not bits:
+            return end
+        at += np.uint64(4)
+
+
+def _drive_active(dials: Any, bits: Bits, row: int, law: Any, r_units: int, panel: Panel, stamp: int) -> None:
+    """A motor's law is long and most units are idle, so the active ones are listed and gathered sixteen at a time."""
+    for r in range(r_units):
+        if panel.idle_drive[r]:
+            _drive_all(dials, bits, row, law, r_units, panel, stamp)
+            return
+    for r in range(r_units):
+        count = 0
+        for word in range(bits.members.shape[1] if panel.drive[r] else 0):
+            count = _list_word(bits.active[row, word] & bits.members[r, word], 64 * word, panel.listed, count)
+        if count:  # the last unit fills the spare lanes, which all then store the same result
+            store(panel.listed, count, filled(panel.listed[np.uint64(count - 1)], np.uint32))
+        for at in range(0, count, WIDTH):
+            units = load(panel.listed, at)
+            drive_lanes(dials, law, units, filled(panel.drive[r], dials.values.dtype), stamp, units)
+
+
+@inline
+def _drive_all(dials: Any, bits: Bits, row: int, law: Any, r_units: int, panel: Panel, stamp: int) -> None:
     """The source sets are interleaved, so the drives of all the R-units are gathered and each dial is visited once."""
     for word in range(bits.members.shape[1]):
         active = bits.active[row, word]
@@ -89,6 +123,13 @@ def _driven(word: Any, drive: Any, first: Any, second: Any, third: Any, fourth: 
         where(word >> np.uint64(2 * WIDTH), drive, third),
         where(word >> np.uint64(3 * WIDTH), drive, fourth),
     )
+
+
+_drive_bits = by_type({MotorState: _drive_active}, otherwise=_drive_all)
+
+
+def _reinforce_bits(bits: Bits, row: int, dials: Any, law: Any, r_units: int, panel: Panel, stamp: int) -> None:
+    _drive_bits(dials, bits, row, law, r_units, panel, stamp)
 
 
 def _fetch_bits(bits: Bits, soon: int, later: int) -> None:
@@ -193,17 +234,7 @@ def _list_bits(active: np.ndarray, words: int, starts: np.ndarray, units: np.nda
     end = starts[0]
     for row in range(len(active)):
         for word in range(words):
-            bits = active[row, word]
-            at = np.uint64(end)
-            end = end + count_bits(bits)
-            # Four at a time, wanted or not, as a branch on each bit would mostly be guessed wrong.
-            while True:
-                for ahead in range(4):
-                    units[at + np.uint64(ahead)] = 64 * word + lowest_bit(bits)
-                    bits &= bits - np.uint64(1)
-                if not bits:
-                    break
-                at += np.uint64(4)
+            end = _list_word(active[row, word], 64 * word, units, end)
         starts[row + 1] = end
 
 
