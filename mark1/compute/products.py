@@ -12,6 +12,7 @@ from numba.extending import get_cython_function_address, intrinsic
 from mark1.compute.jit import inline
 
 _MIN_FOR_BLAS = 4096  # multiplications
+_MIN_ROWS_FOR_BLAS = 12  # it may first copy b, which takes longer than a few rows' products
 _AS_IT_IS, _TRANSPOSED = b"nt"
 
 # Kernels call these by name and not by address, so that they can be cached. `np.dot` will not do: it can neither add to
@@ -128,7 +129,8 @@ def add_product(
 ) -> None:
     """out += factor a b, where a is rows x inner and b is inner x columns."""
     scratch.factors[0] = factor
-    if rows * inner * columns >= _MIN_FOR_BLAS and (min(rows, inner) >= 4 or b.column_stride != 1):
+    is_worth_copying = rows >= _MIN_ROWS_FOR_BLAS and inner >= 4
+    if rows * inner * columns >= _MIN_FOR_BLAS and (is_worth_copying or b.column_stride != 1):
         _by_blas(out, a, b, rows, inner, columns, scratch.factors)
     elif inner >= 8 and b.column_stride == 1:
         _by_fours(out, a, b, rows, inner, columns, scratch)

@@ -106,15 +106,19 @@ class Hierarchy(RetinaLearner[HierarchyConfig]):
     def _seeds_of(self, number: int, own: MachineConfig, config: HierarchyConfig) -> SeedSettings:
         """One machine's seeds. Each follows the hierarchy's seed of that name if it is set, and otherwise `seed`."""
         unset = derive_seeds(self.seed, SeedSettings()).wiring
-        seeds = {}
-        for name, given in config.seeds:
-            derived = derive_seeds(rng.key(unset if given is None else given, "machine", number), own.seeds)
-            seeds[name] = getattr(derived, name)
-        return SeedSettings.model_construct(**seeds)
+        parents = {name: unset if given is None else given for name, given in config.seeds}
+        derived = {each: derive_seeds(rng.key(each, "machine", number), own.seeds) for each in set(parents.values())}
+        return SeedSettings.model_construct(**{name: getattr(derived[each], name) for name, each in parents.items()})
 
     def _use_classes(self, reset: bool) -> None:
-        if reset or self.machines[0].classes != self.classes:
+        if reset or (self.machines[0].classes and self.machines[0].classes != self.classes):
             self._build(None)
+        elif not self.machines[0].classes:  # naming them takes less time than wiring them again
+            *lower, _ = self.machines
+            for machine in lower:
+                machine.name_classes(self.classes)
+                machine.presentations = self.presentations
+            self.machines = [*lower, self._machine(len(lower), self.config.upper_for(len(self.classes)), None)]
 
     def _reconfigure(self, config: HierarchyConfig, seeds: Seeds) -> None:
         if seeds.wiring != self.seeds.wiring:

@@ -182,6 +182,7 @@ def test_values_too_large_to_add_are_refused():
 def test_keeping_all_some_or_none_of_the_activity_changes_nothing(config, threads, monkeypatch):
     monkeypatch.setenv("OMP_NUM_THREADS", threads)
     monkeypatch.setattr("mark1.hardware.engine.activity._MIN_UNITS_FOR_A_THREAD", 1)
+    monkeypatch.setattr("mark1.hardware.engine.activity._MIN_WORK_FOR_A_PROOF", 1)
     monkeypatch.setattr("mark1.hardware.engine.activity.BLOCK", 16)
     pictures, labels = lesson(900, 3)
 

@@ -17,6 +17,7 @@ from mark1.hardware.photocells import Photocells, Sensed, unpack
 
 MAX_KEPT_BYTES = 1_000_000_000  # of activity kept between passes; any more is worked out again on each
 _MIN_UNITS_FOR_A_THREAD = 8192
+_MIN_WORK_FOR_A_PROOF = 1 << 20  # presentations x A-units; less takes no longer than proving that no relay can flip
 
 
 class Activity(NamedTuple):
@@ -111,7 +112,7 @@ class ActivityPipeline:
         self, photocells: Photocells, frames: Frames, order: np.ndarray, first: int
     ) -> Iterator[tuple[Activity, np.ndarray]]:
         """Activity and its rows, block by block, for the presentations numbered from `first`."""
-        kept = self._kept(photocells, frames)
+        kept = self._kept(photocells, frames, len(order))
         if not kept.activity or photocells.state.max() > photocells.max_afterimage:
             exposed = self._exposed_afresh(photocells, frames, order, first)
             yield from ahead(exposed) if len(order) > 2 * self.block else exposed
@@ -130,12 +131,14 @@ class ActivityPipeline:
             yield self.expose(photocells, frames, block, first)[1], np.arange(len(block), dtype=np.int32)
             first += len(block)
 
-    def _kept(self, photocells: Photocells, frames: Frames) -> _KeptActivity:
+    def _kept(self, photocells: Photocells, frames: Frames, presentations: int) -> _KeptActivity:
         """As much of the lesson's activity as fits, worked out once while the cells and the wiring stay as they are."""
         kept = frames.memo
         if isinstance(kept, _KeptActivity) and kept.pipeline is self and kept.cells is photocells.cells:
             return kept
         kept = _KeptActivity(self, photocells.cells, None)
+        if not photocells.steady and presentations * self.slots < _MIN_WORK_FOR_A_PROOF:
+            return kept
         if photocells.steady or (len(frames) > 1 and photocells.always_read_alike(frames)):
             count = min(len(frames), max(1, int(MAX_KEPT_BYTES / self._bytes_per_picture(photocells, frames))))
             spare = 0 if count == len(frames) else self.block
