@@ -29,7 +29,7 @@ from mark1.core.snapshot import Layer
 from mark1.errors import InputError
 from mark1.hardware.config import MAX_UNITS, DeviceConfig
 from mark1.hardware.devices.device_array import DeviceArray
-from mark1.hardware.devices.kernels import decay_all, drive_lanes
+from mark1.hardware.devices.kernels import decay_all, drive_lanes, drive_rows
 from mark1.hardware.devices.settings import CELL, ReadoutSettings
 from mark1.settings.model import Model
 from mark1.successors.config import GreyCells, later
@@ -143,11 +143,8 @@ def _learn(
             back += weights[np.uint64(output.first + unit * output.units + other)] * output.errors[other]
         hidden.errors[unit] = hidden.activity[unit] * (1 - hidden.activity[unit]) * back * circuit.per_microvolt
     has_pulsed = _set_drives(hidden, circuit, 1.0)
-    for column in range(0, hidden.units if has_pulsed else 0, WIDTH):
-        drives = load(hidden.drives, column)
-        for row in range(count if drives != 0 else 0):
-            at = hidden.lit[np.uint64(row)] + column
-            drive_lanes(state, law, at, drives, key, at)
+    if has_pulsed:
+        drive_rows(state, law, hidden.lit[:count], hidden.drives, key)
     largest *= output.rate * max(circuit.up, circuit.down)
     for row in range(hidden.units if largest >= 0.5 else 0):
         if largest * hidden.activity[row] >= 0.5 and _set_drives(output, circuit, hidden.activity[row]):

@@ -38,7 +38,7 @@ _MAX_OVERSHOOT = 60  # ranges; more would not fit in 32 bits
 
 
 class CellLaw(NamedTuple):
-    table: np.ndarray  # (variants, 2 MAX_RUN + 1, bins + 1) of int32: the level after n pulses from each bin's edge
+    table: np.ndarray  # (variants, 2 MAX_RUN + 1, bins + 1), flattened: the level after n pulses from each bin's edge
     noise: np.ndarray  # (MAX_RUN + 1,): for each count of pulses, in 256ths of a level for each step of `bell`
     full_scale: int  # microvolts
     pair: bool
@@ -133,7 +133,7 @@ def _table(up: str, down: str, spread: float) -> np.ndarray:
         )
         for deviation in (VARIANTS if spread else [0])
     ]
-    return np.rint(np.clip(variants, -_MAX_OVERSHOOT, _MAX_OVERSHOOT) * TOP).astype(np.int32)
+    return np.rint(np.clip(variants, -_MAX_OVERSHOOT, _MAX_OVERSHOOT) * TOP).astype(np.int32).ravel()
 
 
 def noise_of(device: DeviceSettings) -> np.ndarray:
@@ -148,50 +148,75 @@ def value_of(law: CellLaw, level: Any, other_level: Any) -> Any:
 
 
 @inline
+def _after_run(state: CellState, law: CellLaw, variant: int, level: Any, run: int, key: int) -> Any:
+    """One cell's level after a signed count of pulses, up to MAX_RUN."""
+    edge = (level >> _BIN_BITS) - (level >> 24)  # TOP itself is in the last bin
+    at = np.uint64((variant * (2 * MAX_RUN + 1) + run + MAX_RUN) * (_BINS + 1) + edge)
+    below = np.int64(law.table[at])
+    above = np.int64(law.table[at + np.uint64(1)])
+    after = below + (((above - below) * (level - (edge << _BIN_BITS))) >> _BIN_BITS)
+    after = min(max(after + ((bell_of(key) * law.noise[np.uint64(abs(run))]) >> 8), 0), TOP)
+    way = np.uint64(run > 0)
+    state.written[way, 0] += abs(run)
+    state.written[way, 1] += abs(run) * ((level + after) >> 9)
+    return after
+
+
+@inline
 def _pulsed(state: CellState, law: CellLaw, variant: int, level: Any, count: int, key: int) -> Any:
-    """One cell's level after a signed count of pulses."""
-    while count:
-        run = min(max(count, -MAX_RUN), MAX_RUN)
-        edge = min(level >> _BIN_BITS, _BINS - 1)
-        below = np.int64(law.table[np.uint64(variant), np.uint64(run + MAX_RUN), np.uint64(edge)])
-        above = np.int64(law.table[np.uint64(variant), np.uint64(run + MAX_RUN), np.uint64(edge + 1)])
-        after = below + (((above - below) * (level - (edge << _BIN_BITS))) >> _BIN_BITS)
-        after = min(max(after + ((bell_of(key) * law.noise[np.uint64(abs(run))]) >> 8), 0), TOP)
-        way = np.uint64(run > 0)
-        state.written[way, 0] += abs(run)
-        state.written[way, 1] += abs(run) * ((level + after) >> 9)
-        level = after
+    """One cell's level after any signed count of pulses."""
+    while abs(count) > MAX_RUN:
+        run = MAX_RUN if count > 0 else -MAX_RUN
+        level = _after_run(state, law, variant, level, run, key)
         count -= run
-        if count:
-            key = draw(key, 0)
-    return level
+        key = draw(key, 0)
+    return _after_run(state, law, variant, level, count, key)
+
+
+@inline
+def _pulse_cell(state: CellState, law: CellLaw, place: Any, count: int, key: int) -> None:
+    variant = state.cells[place, VARIANT]
+    if variant == STUCK:
+        return
+    level = _pulsed(state, law, variant, np.int64(state.cells[place, LEVEL]), count, key)
+    other_level = np.int64(0)
+    if law.pair:
+        other_level = _pulsed(state, law, variant, np.int64(state.cells[place, OTHER_LEVEL]), -count, key >> 31)
+        state.cells[place, OTHER_LEVEL] = other_level
+    state.cells[place, LEVEL] = level
+    state.cells[place, PULSES] = min(state.cells[place, PULSES] + abs(count), 2**31 - 1)
+    state.values.flat[place] = value_of(law, level, other_level)
+    if len(state.ages):
+        state.ages[place] = 0
+
+
+@inline
+def _whole_pulses(drive: int) -> int:
+    """A drive is rounded to whole pulses, and the remainder is lost."""
+    size = (abs(drive) + PULSE // 2) >> 16
+    return size if drive > 0 else -size
 
 
 def pulse_cells(state: CellState, law: CellLaw, at: int, drive: Any, key: int, number: int) -> None:
-    """A drive is rounded to whole pulses, and the remainder is lost."""
     driven = np.uint64(drive != 0)
     if driven:
         store(state.drives, 0, drive)
     while driven:
-        lane = np.uint64(lowest_bit(driven))
+        lane = lowest_bit(driven)
         driven &= driven - np.uint64(1)
-        place = np.uint64(at) + lane
-        size = (abs(state.drives[lane]) + PULSE // 2) >> 16
-        variant = state.cells[place, VARIANT]
-        if size == 0 or variant == STUCK:
-            continue
-        count = size if state.drives[lane] > 0 else -size
-        bits = draw(key, number + np.int64(lane))
-        level = _pulsed(state, law, variant, np.int64(state.cells[place, LEVEL]), count, bits)
-        other_level = np.int64(0)
-        if law.pair:
-            other_level = _pulsed(state, law, variant, np.int64(state.cells[place, OTHER_LEVEL]), -count, bits >> 31)
-            state.cells[place, OTHER_LEVEL] = other_level
-        state.cells[place, LEVEL] = level
-        state.cells[place, PULSES] = min(state.cells[place, PULSES] + size, 2**31 - 1)
-        state.values.flat[place] = value_of(law, level, other_level)
-        if len(state.ages):
-            state.ages[place] = 0
+        count = _whole_pulses(state.drives[np.uint64(lane)])
+        if count:
+            _pulse_cell(state, law, np.uint64(at + lane), count, draw(key, number + lane))
+
+
+def pulse_columns(state: CellState, law: CellLaw, rows: np.ndarray, drives: np.ndarray, key: int) -> None:
+    """Few columns have a pulse, so they are taken one at a time, with all that their cells share worked out once."""
+    for column in range(len(drives)):
+        if drives[column]:
+            count = _whole_pulses(drives[column])
+            for row in range(len(rows) if count else 0):
+                place = rows[row] + column
+                _pulse_cell(state, law, np.uint64(place), count, draw(key, place))
 
 
 def age_cells(state: CellState, law: CellLaw, key: int) -> None:
