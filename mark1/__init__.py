@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from mark1.hardware.engine.probes import Probe as Probe
     from mark1.hardware.engine.retina import RetinaLearner as RetinaLearner
     from mark1.hardware.machine import Machine as Machine
+    from mark1.notebook import show as show
     from mark1.replays.measures import register_measure as register_measure
     from mark1.settings.model import setting as setting
     from mark1.stimuli.deck import Deck as Deck
@@ -57,6 +58,7 @@ _EXPORTS = {
     "register_measure": "mark1.replays.measures:register_measure",
     "register_source": "mark1.stimuli.source:register_source",
     "run": "mark1.experiments.runner:run",
+    "show": "mark1.notebook:show",
     "sweep": "mark1.sweeps.running:sweep",
     "setting": "mark1.settings.model:setting",
 }

@@ -5,6 +5,7 @@ control/     what the operator can do: controls, menus, files, the kiosk
 view/        drawing
 events.py    events in, frames out
 window.py    the loop, and kiosk_exit.py the staff's way out of it
+browser/     the same events and frames, to and from a notebook's cell
 """
 
 import os

@@ -69,6 +69,20 @@ class EventHandler:
     def busy(self) -> bool:
         return bool(self.console.player.task or self._waiting)
 
+    @property
+    def backlog(self) -> int:
+        """The number of events that wait for a later frame."""
+        return len(self._waiting)
+
+    @property
+    def has_timer(self) -> bool:
+        """Whether a message will soon go, or a tooltip come, though nothing is touched."""
+        return bool(self.console.message or (self._marked and 0 <= self._rested_s <= _TIP_S))
+
+    def time_step(self, elapsed_s: float) -> float:
+        """The time that the next frame should play. After a long wait it is cut short, so that nothing is missed."""
+        return min(elapsed_s, 0.1 if self.busy else 1)
+
     def update(self, events: Iterable[Event], dt: float) -> None:
         self.stale |= self.busy
         self._waiting += events

@@ -4,15 +4,13 @@ import io
 import math
 import zlib
 
-import numpy as np
 import pygame
 from pygame import Surface
 
 from mark1.console.control.console import Console
+from mark1.console.control.sessions import session_after
 from mark1.console.events import png_of
 from mark1.console.model import narration
-from mark1.console.model.curve import Curve
-from mark1.console.model.session import Place, Session
 from mark1.console.view.scene import Scene
 from mark1.experiments.runner import Run
 
@@ -44,15 +42,8 @@ def screenshot(console: Console, size: Size, panel: str | None = None) -> bytes:
 
 
 def picture(run: Run, size: Size) -> bytes:
-    """As `screenshot`, for a run that is already over. Its curve comes from its results."""
-    session = Session(run.plan, run.copy())
-    session.tape = tuple(run.plan.scenario.steps[: len(run.results)])
-    session.place = Place(len(run.results))
-    stretches: list[tuple[int, int]] = []
-    for result in run.trainings:
-        cards = np.diff([0, *(row["presentations"] for row in result.curve)]).tolist()
-        stretches += zip(cards, (row["errors"] for row in result.curve), strict=True)
-    session.curve = Curve.of(stretches)
+    """As `screenshot`, for a run that is already over."""
+    session = session_after(run)
     console = Console(session)
     if run.results:
         console.player.look(narration.of_last_step(session))

@@ -107,7 +107,7 @@ class Window(logging.Handler):
                 time.sleep(_NAP_S)  # pygame's own `wait` wakes a thousand times a second
                 self._listen()
             now = time.perf_counter()
-            self.frame(handler, min(now - then, 0.1 if handler.busy else 1))
+            self.frame(handler, handler.time_step(now - then))
             then = now
             time.sleep(max(0, now + FRAME_S - time.perf_counter()))
 

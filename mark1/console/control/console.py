@@ -142,6 +142,10 @@ class Console:
         self.message_s = 0.0
         self.wants: set[str] = set()
         """What only the window can do: `picture`, `full screen` or `quit`."""
+        self.has_window = True
+        """In a notebook it has none, so nothing can be dropped on it and it cannot quit."""
+        self.keeps_machine = False
+        """Whether the machine is the user's own object, which no scenario or file may replace."""
         self.edits = 0
         self._kept = 0, 0  # the edits and the cards when it was last saved
         self.undos: deque[_Moment] = deque(maxlen=MAX_UNDOS)
@@ -272,6 +276,8 @@ class Console:
 
     def take(self, session: Session) -> None:
         """Turn to another scenario or machine."""
+        if self.keeps_machine:
+            raise InputError(_("This machine came from Python, so no other can take its place."))
         if self.unsaved:
             self.left_behind(self.session)
         with self.undoable():

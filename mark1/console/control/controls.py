@@ -40,6 +40,8 @@ def _keys(console: Console) -> Menu:
         return Control(label, "", lambda console: None, keys=(keys,))
 
     listed = [control for control in KEYED if control not in ENLARGE.values() and control not in _NUDGES]
+    if not console.has_window:
+        listed.remove(_QUIT)
     more = [
         listed_key(_("Show that letter or digit"), "A–Z,0–9"),
         listed_key(_("Teach the first nine classes"), "alt+1–9"),
@@ -203,6 +205,7 @@ _NUDGES = (
     _nudge(N_("Turn left"), "[", degrees=-5),
     _nudge(N_("Turn right"), "]", degrees=5),
 )
+_QUIT = Control(N_("Quit"), "", lambda c: c.wants.add("quit"), "keyboard", ("ctrl+q",), able=lambda c: c.has_window)
 KEYED = (
     RUN,
     *STEPS,
@@ -230,7 +233,7 @@ KEYED = (
     *ENLARGE.values(),
     *_NUDGES,
     Control(N_("Full screen"), "", lambda c: c.wants.add("full screen"), "keyboard", ("f11",)),
-    Control(N_("Quit"), "", lambda c: c.wants.add("quit"), "keyboard", ("ctrl+q",)),
+    _QUIT,
 )
 
 

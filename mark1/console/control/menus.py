@@ -104,7 +104,9 @@ def settings(console: Console) -> Menu:
 
         return Control(label, _("Each press breaks another tenth of them. Undo mends them."), action, "damage")
 
-    rows = [Row(_("View"), [LIGHT, CABINET, WIRE]), Row(_("Machine"), [config(each) for each in configs(console)])]
+    rows = [Row(_("View"), [LIGHT, CABINET, WIRE])]
+    if not console.keeps_machine:
+        rows.append(Row(_("Machine"), [config(each) for each in configs(console)]))
     for setting in actions.SETTINGS:
         if (now := setting.value(console)) is not None:
             values = setting.choices if now in setting.choices else sorted((*setting.choices, now))
@@ -167,11 +169,13 @@ def files_menu(console: Console) -> Menu:
             for path in files.openable(folder)[:_MAX_LISTED]
         ]
 
-    rows = [
-        Row(_("Keep"), [SAVE, EXPORT, WIRING_LIST, PICTURE]),
-        Row(_("Open from this folder"), listed(Path())),
-        Row(_("Open work that was left unsaved"), listed(files.state_folder())),
-    ]
+    rows = [Row(_("Keep"), [SAVE, EXPORT, WIRING_LIST, PICTURE])]
+    if console.keeps_machine:
+        return Menu(_("Files"), [], rows, "list")
+    rows.append(Row(_("Open from this folder"), listed(Path())))
+    if not console.has_window:
+        return Menu(_("Files"), [], rows, "list")
+    rows.append(Row(_("Open work that was left unsaved"), listed(files.state_folder())))
     return Menu(
         _("Files"), [_("You can also drop a picture, a scenario or a saved machine on the window.")], rows, "list"
     )
