@@ -3,10 +3,12 @@
 import argparse
 from pathlib import Path
 
+from mark1.experiments.means import Mean, mean_of
 from mark1.experiments.scenario import load_plan
+from mark1.plots.drawing import COLOURS
 from mark1.reports import plots
 from mark1.sweeps import Sweep, run_sweep
-from mark1.sweeps.summary import Mean, mean_of, means_of
+from mark1.sweeps.summary import means_of
 
 SEEDS = 50
 HARM = 0.02  # a fault hurts once it costs more accuracy than this, against the same machine without it
@@ -50,7 +52,7 @@ def draw(curves: dict[str, dict[str, list[Mean]]]) -> str:
         blank.remove()
         for axes, (key, ways) in zip(figure.subplots(4, 2, sharey=True).flat, curves.items(), strict=True):
             places = [f"{level:g}" for level in LEVELS[key]]
-            for colour, style, (way, means) in zip(plots.COLOURS, ("o-", "s--"), ways.items(), strict=False):
+            for colour, style, (way, means) in zip(COLOURS, ("o-", "s--"), ways.items(), strict=False):
                 mean, low, high = ([100 * getattr(each, part) for each in means] for part in ("mean", "low", "high"))
                 axes.plot(places, mean, style, color=colour, markersize=3, label=way)
                 axes.fill_between(places, low, high, color=colour, alpha=0.15, linewidth=0)

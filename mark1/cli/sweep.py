@@ -39,11 +39,13 @@ def command(
 ) -> None:
     """Run a grid of settings over many seeds. After an interruption, the same command resumes.
 
+    Give more values or seeds with the same --out, and only the new runs are made.
+
     Hold one of the four seeds fixed with --set seeds.wiring=1, or likewise tolerances, stimuli or noise.
     """
     from mark1.settings.layers import parse_assignment
     from mark1.sweeps import Journal, Sweep, parse_axes, run_sweep
-    from mark1.sweeps.running import write_sweep
+    from mark1.sweeps.report import write_sweep
     from mark1.sweeps.summary import accuracy_table, failures, meanings_of_zero
 
     if jobs is not None and scheduler:
@@ -62,11 +64,11 @@ def command(
             f"Interrupted. {len(journal.finished):,} of {len(sweep):,} runs are kept; the same command resumes."
         )
         raise
-    failed = failures(sweep, rows)
+    failed = failures(rows)
     if as_json:
         terminal.say_json(rows)
     else:
-        heading, *lines = accuracy_table(sweep, rows)
+        heading, *lines = accuracy_table(rows)
         terminal.say(f"{sweep.plan.title}: mean accuracy, with its 95% interval")
         terminal.say_table(lines[:_MAX_LINES], list(map(str, heading)))
         for sentence in meanings_of_zero(sweep):

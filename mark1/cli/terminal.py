@@ -5,12 +5,11 @@ import logging
 import re
 import shlex
 import sys
-import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, TextIO
 
-_BAR_DELAY_S = 0.5  # before a progress bar is worth showing
+from mark1.progress import ProgressBar
 
 
 def plain(text: object, stream: TextIO | None = None) -> str:
@@ -64,27 +63,9 @@ def say_table(rows: Iterable[Sequence[object]], header: Sequence[str] = ()) -> N
     print("\n".join(line.rstrip() for line in captured.get().splitlines()))
 
 
-@contextmanager
-def progress_bar() -> Iterator[Callable[[str, float, float], None]]:
-    """Gives a function of (what, done, total). A bar appears only once the work has gone on for a while."""
-    started = time.monotonic()
-    bar = None
-
-    def update(what: str, done: float, total: float) -> None:
-        nonlocal bar
-        if bar is None and sys.stderr.isatty() and time.monotonic() - started > _BAR_DELAY_S:
-            from rich import progress
-            from rich.console import Console
-
-            label = progress.TextColumn("{task.description}", markup=False)
-            columns = label, progress.BarColumn(), progress.TaskProgressColumn(), progress.TimeRemainingColumn()
-            bar = stack.enter_context(progress.Progress(*columns, console=Console(stderr=True), transient=True))
-            bar.add_task("")
-        if bar is not None:
-            bar.update(bar.task_ids[0], description=plain(what), completed=done, total=total)
-
-    with ExitStack() as stack:
-        yield update
+def progress_bar() -> ProgressBar:
+    """In a `with` block, gives a function of (what, done, total)."""
+    return ProgressBar(command=True)
 
 
 class _CompilationNotice(logging.Handler):

@@ -17,6 +17,7 @@ import numpy as np
 from mark1.compute import rng
 from mark1.core.archive import Archive, write_archive
 from mark1.core.config import MICRO, LearnerConfig
+from mark1.core.display import html_of
 from mark1.core.faults import checked_number, picked
 from mark1.core.frames import Frames, as_frames
 from mark1.core.header import read_header
@@ -109,6 +110,9 @@ class Learner(ABC, Generic[C]):
     def __repr__(self) -> str:
         about = f"{len(self.classes)} classes, {self.presentations:,} presentations"
         return f"<{type(self).__name__} with seed {self.seed}: {about}>"
+
+    def _repr_html_(self) -> str:
+        return html_of(self, "learner_html")
 
     # What a kind of learner must supply
 
@@ -216,7 +220,7 @@ class Learner(ABC, Generic[C]):
             return None
         return images.read_by(self.reading, self.config.photocells.shape)
 
-    def _labelled(self, images: Any, labels: Any) -> tuple[Frames, np.ndarray, LabelledSet | None, list[Label]]:
+    def labelled(self, images: Any, labels: Any) -> tuple[Frames, np.ndarray, LabelledSet | None, list[Label]]:
         """The frames, the place of each one's label, the deck if there is one, and the classes."""
         deck = self._as_deck(images)
         if labels is None and not deck:
@@ -248,7 +252,7 @@ class Learner(ABC, Generic[C]):
                 raise InputError(f"should be a whole number, 0 or more, not {quoted(count)}", key=name)
         if not (rule is None or callable(rule)):
             raise InputError(f"should be a function, not {quoted(rule)}", key="rule")
-        frames, numbers, deck, classes = self._labelled(images, labels)
+        frames, numbers, deck, classes = self.labelled(images, labels)
         if not self.responds_to(frames.brightest):
             raise InputError(
                 f"the lesson lights no photocell: its brightest point is {frames.brightest} of 255; "
@@ -282,7 +286,7 @@ class Learner(ABC, Generic[C]):
         training = self.begin_training(
             images, labels, passes, shuffle, until_no_errors=until_no_errors, presentations=presentations, rule=rule
         )
-        training.advance()
+        training.finish()
         return training
 
     def teach(self, image: Any, label: Label | None) -> Label | None:
@@ -322,7 +326,7 @@ class Learner(ABC, Generic[C]):
 
     def score(self, images: Any, labels: Any = None) -> float:
         """The share of pictures for which the lamps show the label."""
-        frames, numbers, _, _ = self._labelled(images, labels)
+        frames, numbers, _, _ = self.labelled(images, labels)
         return float(np.mean(self.read(frames).answers == numbers))
 
     @property

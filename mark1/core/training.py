@@ -10,8 +10,11 @@ import numpy as np
 
 from mark1.compute import rng
 from mark1.compute.jit import kernel
+from mark1.core.display import html_of
 from mark1.core.frames import Frames
+from mark1.core.interrupts import HeldInterrupt, keep_interrupted
 from mark1.core.seeds import Seeds
+from mark1.progress import ProgressBar
 from mark1.wording import counted
 
 MAX_CURVE_POINTS = 4096
@@ -109,6 +112,9 @@ class Training:
     def __repr__(self) -> str:
         return f"<Training: {self.passes:g} passes, {self.tally.corrections} corrections; {self.reason or 'under way'}>"
 
+    def _repr_html_(self) -> str:
+        return html_of(self, "training_html")
+
     @property
     def done(self) -> bool:
         return bool(self.reason)
@@ -163,6 +169,20 @@ class Training:
             if progress:
                 progress(self)
         return Tally(*(now - then for now, then in zip(self.tally, before, strict=True)))
+
+    def finish(self) -> None:
+        """Make all the remaining presentations, with a progress bar. After Ctrl-C, calling it again carries on."""
+
+        def watch(training: Training) -> None:
+            bar("Training", self.tally.presentations, self.total)
+            held.check()
+
+        try:
+            with HeldInterrupt() as held, ProgressBar() as bar:
+                self.advance(progress=watch)
+        except KeyboardInterrupt as interrupt:
+            keep_interrupted(self, interrupt)
+            raise
 
     def _present(self, order: np.ndarray) -> None:
         labels = self.labels.take(order)

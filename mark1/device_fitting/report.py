@@ -8,6 +8,7 @@ import numpy as np
 
 from mark1.device_fitting.fit import Fit
 from mark1.device_fitting.ramps import Ramps
+from mark1.plots.drawing import COLOURS
 from mark1.reports import plots
 from mark1.reports.page import render
 
@@ -62,9 +63,9 @@ def device_page(fit: Fit, ramps: Ramps) -> str:
                 )
             pulses = start + np.arange(0, len(fit.means[name]), step)
             model = 1e6 * fit.models[name][::step]
-            (mean,) = axes.plot(pulses, 1e6 * fit.means[name][::step], color=plots.COLOURS[0], linewidth=2.5)
-            (line,) = axes.plot(pulses, model.mean(axis=1), "--", color=plots.COLOURS[1], linewidth=2)
-            band = axes.fill_between(pulses, *np.percentile(model, (5, 95), axis=1), color=plots.COLOURS[1], alpha=0.2)
+            (mean,) = axes.plot(pulses, 1e6 * fit.means[name][::step], color=COLOURS[0], linewidth=2.5)
+            (line,) = axes.plot(pulses, model.mean(axis=1), "--", color=COLOURS[1], linewidth=2)
+            band = axes.fill_between(pulses, *np.percentile(model, (5, 95), axis=1), color=COLOURS[1], alpha=0.2)
             start += len(fit.means[name]) - 1
         axes.set(xlabel="Pulses: up, and then down", ylabel="Conductance (µS)")
         labels = "a measured ramp", "their mean", "the model's mean", "90% of its cells"

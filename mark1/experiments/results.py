@@ -6,17 +6,21 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from mark1.core.display import html_of
 from mark1.core.training import Tally
 from mark1.wording import counted, percent
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Result:
     """The result of a step that is only a caption, and the base of the others. The run fills in these three fields."""
 
     kind: str = "caption"
     caption: str = ""
     machine_time_s: float = 0
+
+    def __repr__(self) -> str:
+        return f"<{self.kind}: {self.describe()}>"
 
     @cached_property
     def summary(self) -> dict[str, Any]:
@@ -31,7 +35,7 @@ class Result:
         return " ".join(self.caption.split())
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class EditResult(Result):
     """The result of a step that does just what it says, such as `damage`. It repeats the step's keys."""
 
@@ -51,7 +55,7 @@ def _assignments(values: dict[str, Any], prefix: str = "") -> str:
     )
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class ProbeResult(Result):
     parts: list[str]
     every: str
@@ -64,7 +68,7 @@ class ProbeResult(Result):
         return f"{', '.join(self.parts)} at each {self.every}, to {self.file}"
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class CardResult(Result):
     """The result of `show` or `teach`."""
 
@@ -79,7 +83,7 @@ class CardResult(Result):
         return f"{said}; the right answer is {self.label}"
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class SetResult(Result):
     """The result of a step that goes through a whole set of stimuli."""
 
@@ -94,7 +98,7 @@ class SetResult(Result):
         return f"{text}; read as {self.reading}" if self.reading else text
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class TrainResult(SetResult):
     passes: float
     tally: Tally
@@ -102,6 +106,13 @@ class TrainResult(SetResult):
     stopped_early: bool
     diverged: bool
     curve: list[dict[str, Any]]  # a row for each point
+
+    def _repr_html_(self) -> str:
+        return html_of(self, "training_html")
+
+    def rows(self) -> list[dict[str, Any]]:
+        """The curve, as `Training.rows` gives it."""
+        return self.curve
 
     def _figures(self) -> dict[str, Any]:
         figures = {"stimuli": self.stimuli, "passes": self.passes, **self.tally._asdict(), "reason": self.reason}
@@ -133,7 +144,7 @@ class ClassScore(NamedTuple):
     right: int
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class TestResult(SetResult):
     classes: tuple[str, ...]
     expected: np.ndarray  # the place of each picture's label among the classes
@@ -141,6 +152,15 @@ class TestResult(SetResult):
     name: str = ""
     expectations: list[Expectation] = field(default_factory=list)
     seen_in_training: int | None = None  # how many of a recorded set's pictures were in a lesson
+
+    def _repr_html_(self) -> str:
+        return html_of(self, "test_html")
+
+    def rows(self) -> list[dict[str, Any]]:
+        """A row for each picture, in the order of its set: its label, the answer or None, and whether that is right."""
+        names = [*self.classes, None]
+        pairs = zip(self.expected.tolist(), self.answers.tolist(), strict=True)
+        return [{"label": names[label], "answer": names[answer], "right": label == answer} for label, answer in pairs]
 
     @property
     def count(self) -> int:

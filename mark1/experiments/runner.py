@@ -7,10 +7,13 @@ from pathlib import Path
 from typing import Any, Self, TypeVar
 
 from mark1.core.config import LearnerConfig
+from mark1.core.display import html_of
+from mark1.core.interrupts import HeldInterrupt, keep_interrupted
 from mark1.core.labels import Label, sorted_classes
 from mark1.core.learner import Learner
 from mark1.core.loading import learner_type
 from mark1.core.reading import Reading
+from mark1.core.training import Training
 from mark1.errors import InputError
 from mark1.experiments.decks import Decks
 from mark1.experiments.lost_options import refuse_lost_settings
@@ -19,7 +22,9 @@ from mark1.experiments.scenario import Plan, load_plan
 from mark1.experiments.steps import FINAL_MACHINE, Load, Reset, Save, Step, Teach, Train
 from mark1.experiments.steps.action import Progress
 from mark1.hardware.engine.probes import Probe
+from mark1.progress import ProgressBar
 from mark1.stimuli import Deck, StimulusSet
+from mark1.wording import counted, percent
 
 R = TypeVar("R", bound=Result)
 
@@ -47,6 +52,23 @@ class Run:
         self._made: dict[str, Deck] = {}
         self.lessons: tuple[Deck, ...] = ()  # the recorded decks that the machine has been trained on
         self._name_classes()
+
+    def __repr__(self) -> str:
+        about = f"{len(self.results)} of {counted(len(self.plan.scenario.steps), 'step')} done"
+        if self.tests:
+            about += f", {percent(self.tests[-1].accuracy)} right in the last test"
+        return f"<Run of {self.plan.title!r}: {about}>"
+
+    def _repr_html_(self) -> str:
+        return html_of(self, "run_html")
+
+    def rows(self) -> list[dict[str, Any]]:
+        """A row for each step that is done, with those of its figures in results.json that are single values."""
+        rows = []
+        for number, result in enumerate(self.results):
+            single = {key: value for key, value in result.summary.items() if not isinstance(value, list | dict)}
+            rows.append({"step": number, **single})
+        return rows
 
     @property
     def first_config(self) -> LearnerConfig:
@@ -206,4 +228,26 @@ def run(
     """
     started = Run(load_plan(scenario, config, seed, overrides))
     started.check()
-    return started.finish()
+    try:
+        _finish_with_progress(started)
+    except KeyboardInterrupt as interrupt:
+        keep_interrupted(started, interrupt)
+        raise
+    return started
+
+
+def _finish_with_progress(run: Run) -> None:
+    """Ctrl-C waits for the end of a step or of a block of presentations. A training is recorded as far as it got."""
+
+    def watch(training: Training) -> None:
+        step = run.plan.scenario.steps[len(run.results)]
+        assert isinstance(step.action, Train)
+        bar(f"Training on {step.stimuli}", training.tally.presentations, training.total)
+        if held.is_waiting:
+            run.record(step, step.action.result_of(training, run))
+            held.check()
+
+    with HeldInterrupt() as held, ProgressBar() as bar:
+        for steps in range(1, len(run.plan.scenario.steps) + 1):
+            run.finish(watch, steps)
+            held.check()

@@ -1,12 +1,10 @@
 """The page that every report extends, and the pictures inside it."""
 
 import base64
-import io
 from functools import cache
 from typing import Any
 
 import jinja2
-import numpy as np
 
 from mark1.version import __version__
 from mark1.wording import percent
@@ -30,12 +28,6 @@ def _environment() -> jinja2.Environment:
     return environment
 
 
-def png_address(picture: bytes | np.ndarray) -> str:
-    """A PNG file, or rows of 8-bit light, as an address that holds the picture itself."""
-    if isinstance(picture, np.ndarray):
-        from PIL import Image
-
-        file = io.BytesIO()
-        Image.fromarray(picture).save(file, "PNG")
-        picture = file.getvalue()
+def png_address(picture: bytes) -> str:
+    """A PNG file as an address that holds the picture itself."""
     return f"data:image/png;base64,{base64.b64encode(picture).decode()}"

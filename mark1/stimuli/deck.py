@@ -9,6 +9,7 @@ import numpy as np
 
 from mark1.compute import rng
 from mark1.compute.resampling import Shape
+from mark1.core.display import html_of
 from mark1.core.frames import fingerprints_of
 from mark1.core.reading import Lens, PictureReading, Reading, SoundReading, TableReading
 from mark1.errors import InputError, quoted
@@ -58,6 +59,9 @@ class Deck:
 
     def __repr__(self) -> str:
         return f"<Deck of {len(self):,} pictures in {len(np.unique(self.labels)):,} classes>"
+
+    def _repr_html_(self) -> str:
+        return html_of(self, "deck_html")
 
     def file(self, index: int) -> str:
         return self.files[self.places[index]] if self.files else ""

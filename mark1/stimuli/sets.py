@@ -11,6 +11,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, model_validator
 
 from mark1.compute.resampling import Shape
+from mark1.core.display import html_of
 from mark1.core.labels import name_of
 from mark1.core.reading import MAX_FRAMES, Crop, Ink, Reading
 from mark1.core.registry import SOURCES
@@ -220,6 +221,13 @@ class StimulusSet(Model):
         le=MAX_FRAMES,
     )  # fmt: skip
     delay: int = setting(0, "Make it a sequence that ends in this many dark frames", ge=0, le=MAX_FRAMES)
+
+    def __repr__(self) -> str:
+        given = (f"{name}={quoted(value)}" for name, value in self if name in self.model_fields_set)
+        return f"StimulusSet({', '.join(given)})"
+
+    def _repr_html_(self) -> str:
+        return html_of(self, "set_html")
 
     @classmethod
     def from_shorthand(cls, data: Any) -> Any:

@@ -88,7 +88,7 @@ class Adaline(DeviceLearner[AdalineConfig]):
         return [Layer("knobs", self.values[None, :-1], self.sums(frames) / max(1, abs(self.targets).max()))]
 
     def _errors(self, images: Any, labels: Any) -> tuple[np.ndarray, np.ndarray]:
-        frames, numbers, _, _ = self._labelled(images, labels)
+        frames, numbers, _, _ = self.labelled(images, labels)
         return self.sums(frames) - self.targets[numbers], self._signed(self.look(frames))
 
     def losses_on(self, images: Any, labels: Any = None) -> np.ndarray:

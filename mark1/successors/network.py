@@ -259,12 +259,12 @@ class Network(RetinaLearner[N]):
         return float(self.losses_on(images, labels).mean())
 
     def losses_on(self, images: Any, labels: Any = None) -> np.ndarray:
-        frames, numbers, _, _ = self._labelled(images, labels)
+        frames, numbers, _, _ = self.labelled(images, labels)
         return self.survey(frames, numbers).losses
 
     def gradient(self, images: Any, labels: Any = None) -> np.ndarray:
         """The gradient of the mean loss and the penalty, in the order of `values`."""
-        frames, numbers, _, _ = self._labelled(images, labels)
+        frames, numbers, _, _ = self.labelled(images, labels)
         return self.objective(frames, numbers)(self.values)[1]
 
     def objective(self, frames: Frames, labels: np.ndarray) -> Callable[[np.ndarray], tuple[float, np.ndarray]]:

@@ -21,6 +21,7 @@ from mark1.version import __version__
 
 MAX_POINTS = 10_000
 MAX_RUNS = 250_000
+_DIGEST_LENGTH = 24  # hex digits
 
 Row = dict[str, Any]
 
@@ -41,6 +42,14 @@ class Point(NamedTuple):
     values: Row  # as the table shows them
     plan: Plan | None
     clash: str = ""  # why there is no plan
+    digest: str = ""  # of all that decides its results, but for the seed
+
+
+class RunKey(NamedTuple):
+    """What identifies a run, in this sweep and in any other."""
+
+    point: str  # its digest
+    seed: int
 
 
 class Sweep:
@@ -71,8 +80,13 @@ class Sweep:
         if not self.tests:
             raise plan.document.error("a sweep compares the results of tests, so add a `test` step", "steps")
         self.inputs = SweepInputs(plans)
-        whole = [__version__, self.axes, seeds, self.inputs.digest]
-        self.digest = _digest([*whole, [_digest(each.resolved()) for each in plans]])
+        self.points = [point._replace(digest=self._digest_of(point)) for point in self.points]
+
+    def _digest_of(self, point: Point) -> str:
+        if not point.plan:
+            return ""
+        deciding = [__version__, point.plan.resolved(), self.inputs.digest_of(point.plan)]
+        return hashlib.sha256(json.dumps(deciding, default=str).encode()).hexdigest()[:_DIGEST_LENGTH]
 
     def __len__(self) -> int:
         return prod(map(len, self.axes.values())) * self.seeds
@@ -115,6 +129,10 @@ class Sweep:
         """A run's point and seed."""
         point_index, seed_index = divmod(run, self.seeds)
         return self.points[point_index], seed_index + 1
+
+    def key_of(self, run: int) -> RunKey:
+        point, seed = self.place(run)
+        return RunKey(point.digest, seed)
 
     def rows(self, outcomes: Mapping[int, Row]) -> list[Row]:
         """The rows of `results.csv`. All have the same columns, with None where a run has no figure."""
@@ -160,7 +178,3 @@ def _shown(value: Any) -> Any:
         if isfinite(float(value)):
             return float(value)
     return value if isinstance(value, str | int | float) else json.dumps(value, default=str)
-
-
-def _digest(data: Any) -> str:
-    return hashlib.sha256(json.dumps(data, default=str).encode()).hexdigest()

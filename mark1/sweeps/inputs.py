@@ -33,19 +33,27 @@ class SweepInputs:
     def __init__(self, plans: Sequence[Plan]) -> None:
         self._sources: dict[str, Cards | Records] = {}
         self._files: dict[Path, bytes] = {}
-        already_read: set[str] = set()
+        self._sources_read: dict[str, list[str]] = {}  # the keys of the sources, by `_recorded_inputs`
         for plan in plans:
             self._read_files(plan)
             inputs = _recorded_inputs(plan)
-            if inputs and inputs not in already_read and self._read_sources(plan):
-                already_read.add(inputs)
-        digest = hashlib.sha256(b"".join(hashlib.sha256(content).digest() for content in self._files.values()))
-        for source in self._sources.values():
-            digest.update(np.ascontiguousarray(source.values if isinstance(source, Records) else source.pictures).data)
-            digest.update(source.labels.tobytes())
-        self.digest = digest.hexdigest()
+            if inputs and inputs not in self._sources_read:
+                keys: list[str] = []
+                if self._read_sources(plan, keys):
+                    self._sources_read[inputs] = keys
+        self._file_digests = {path: hashlib.sha256(content).digest() for path, content in self._files.items()}
+        self._source_digests = {key: _source_digest(source) for key, source in self._sources.items()}
+        self.digest = _joined([*self._file_digests.values(), *self._source_digests.values()])
         self.additions = additions(lambda name: any(_mentions(plan, name) for plan in plans))
         """The user's own learners, devices, sources and measures, which a worker has not imported."""
+
+    def digest_of(self, plan: Plan) -> str:
+        """A digest of what one plan reads. It is the same whichever other plans are in the sweep."""
+        files = [self._file_digests[path] for _, path in _files_in(plan)]
+        keys = self._sources_read.get(_recorded_inputs(plan))
+        if keys is None and _recorded_inputs(plan):  # its sources are not known, so any of them may matter
+            keys = list(self._sources)
+        return _joined([*files, *(self._source_digests[key] for key in sorted(keys or ()))])
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, SweepInputs) or any(self.additions):  # a user's function may have been redefined
@@ -61,8 +69,11 @@ class SweepInputs:
                 with (plan.document if key.startswith("steps.") else plan.settings).errors_at(key):
                     self._files[path] = read_bytes(path, MAX_ARCHIVE_BYTES)
 
-    def _read_sources(self, plan: Plan) -> bool:
-        """Walk through the steps, and keep each source that they ask for. Says whether they reached the end."""
+    def _read_sources(self, plan: Plan, keys: list[str]) -> bool:
+        """Walk through the steps, keep each source that they ask for, and add its key to `keys`.
+
+        Says whether they reached the end.
+        """
         unreadable: list[InputError] = []
 
         def load(spec: StimulusSet, shape: Shape, seed: int, lesson: Reading | None) -> Cards | Records:
@@ -72,7 +83,8 @@ class SweepInputs:
                 unreadable.append(error)
                 raise
             if spec.source.recorded:
-                self._sources[_source_key(spec, shape, lesson)] = source
+                keys.append(_source_key(spec, shape, lesson))
+                self._sources[keys[-1]] = source
             return source
 
         try:
@@ -104,6 +116,17 @@ class SweepInputs:
         return replace(
             plan, config=with_paths(plan.config, moved), scenario=plan.scenario.model_copy(update={"steps": steps})
         )
+
+
+def _source_digest(source: Cards | Records) -> bytes:
+    values = source.values if isinstance(source, Records) else source.pictures
+    digest = hashlib.sha256(np.ascontiguousarray(values).data)
+    digest.update(source.labels.tobytes())
+    return digest.digest()
+
+
+def _joined(digests: list[bytes]) -> str:
+    return hashlib.sha256(b"".join(digests)).hexdigest()
 
 
 def _mentions(plan: Plan, name: str) -> bool:

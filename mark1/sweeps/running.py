@@ -1,17 +1,23 @@
 """A whole sweep, from its scenario to its rows and files."""
 
 from collections.abc import Callable, Iterable, Mapping
+from numbers import Integral
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from mark1.core.interrupts import keep_interrupted
 from mark1.errors import InputError, quoted
 from mark1.experiments.scenario import load_plan
-from mark1.files.tables import write_csv
-from mark1.sweeps.grid import Row, Sweep
-from mark1.sweeps.journal import Journal
+from mark1.progress import ProgressBar
+from mark1.sweeps.grid import Sweep
+from mark1.sweeps.journal import Journal, KeptRuns
+from mark1.sweeps.report import write_sweep
+from mark1.sweeps.rows import SweepRows
 from mark1.sweeps.workers import run_sweep
+
+MAX_JOBS = 1024
 
 
 def sweep(
@@ -24,30 +30,51 @@ def sweep(
     out: str | Path | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
+    resume: SweepRows | None = None,
     progress: Callable[[int], None] = lambda done: None,
-) -> list[Row]:
+) -> SweepRows:
     """Run every combination of the values in `vary`, on seeds 1 to `seeds`, and return the rows of results.csv.
 
-    With `out`, the rows and a report are kept in that folder, and the same call resumes after an interruption.
+    With `out`, the rows and a report are kept in that folder. A run that is there, or in the earlier rows `resume`, is
+    not made again, so a sweep can be resumed, or widened with more values or seeds.
     The other arguments are the options of `mark1 sweep`.
     """
+    _check_arguments(vary, seeds, jobs, scheduler, resume)
     axes = {key: _values(key, values) for key, values in (vary or {}).items()}
-    grid = Sweep(load_plan(scenario, config), axes, seeds, overrides)
-    journal = None if out is None else Journal(Path(out), grid)
-    rows = run_sweep(grid, journal, jobs, scheduler, progress)
-    if journal:
-        write_sweep(grid, journal, rows)
-    return rows
+    grid = Sweep(load_plan(scenario, config), axes, int(seeds), overrides)
+    kept = KeptRuns(grid) if out is None else Journal(Path(out), grid)
+    if resume is not None:
+        kept.add(resume.finished)
+
+    def report(done: int) -> None:
+        bar("Sweeping", done, len(grid))
+        progress(done)
+
+    try:
+        with ProgressBar() as bar:
+            rows = run_sweep(grid, kept, jobs, scheduler, report)
+        if isinstance(kept, Journal):
+            write_sweep(grid, kept, rows)
+    except KeyboardInterrupt as interrupt:
+        keep_interrupted(SweepRows(grid.rows(kept.finished), grid.plan.title, kept.by_key), interrupt)
+        raise
+    return SweepRows(rows, grid.plan.title, kept.by_key)
+
+
+def _check_arguments(vary: object, seeds: object, jobs: object, scheduler: object, resume: object) -> None:
+    if not (vary is None or (isinstance(vary, Mapping) and all(isinstance(key, str) for key in vary))):
+        raise InputError(f"should map each key to a list of values, not {quoted(vary)}", key="vary")
+    if not (isinstance(seeds, Integral) and int(seeds) >= 1):
+        raise InputError(f"should be a number of seeds, 1 or more, not {quoted(seeds)}", key="seeds")
+    if not (jobs is None or (isinstance(jobs, Integral) and 1 <= int(jobs) <= MAX_JOBS)):
+        raise InputError(f"should be from 1 to {MAX_JOBS:,}, or None for every core, not {quoted(jobs)}", key="jobs")
+    if jobs is not None and scheduler:
+        raise InputError("give either jobs or scheduler")
+    if not isinstance(resume, SweepRows | None):
+        raise InputError("should be what an earlier `sweep` returned, or `mark1.interrupted()` after one", key="resume")
 
 
 def _values(key: str, values: Any) -> list[Any]:
     if isinstance(values, str | Mapping) or not isinstance(values, Iterable):
         raise InputError(f"should be a list of values, not {quoted(values)}", "vary", key=key)
     return [value.item() if isinstance(value, np.generic) else value for value in values]
-
-
-def write_sweep(grid: Sweep, journal: Journal, rows: list[Row]) -> None:
-    from mark1.sweeps.report import report_files  # matplotlib is slow to import
-
-    journal.out.write({"results.csv": write_csv(rows)})
-    journal.out.write(report_files(grid, rows))

@@ -2,10 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
 
-import numpy as np
-
+from mark1.experiments.means import Mean, keys_of, means_by, tests_of
 from mark1.settings.model import meaning_of
 from mark1.sweeps.grid import Row, Sweep
 from mark1.wording import percent
@@ -13,31 +11,19 @@ from mark1.wording import percent
 MEASURES = "undecided", "pulses", "dials_at_stops", "machine_time_s"
 
 
-class Mean(NamedTuple):
-    runs: int
-    mean: float | None = None
-    low: float | None = None  # one run gives no interval
-    high: float | None = None
-
-
-def mean_of(values: Sequence[float | None], minimum: float = -np.inf, maximum: float = np.inf) -> Mean:
-    """The interval is Student's, cut to the values that are possible."""
-    from scipy.special import stdtrit
-
-    found = np.array([value for value in values if value is not None], float)
-    if len(found) < 2:
-        return Mean(len(found), *found.tolist())
-    mean = float(found.mean())
-    half_width = float(stdtrit(len(found) - 1, 0.975) * found.std(ddof=1) / len(found) ** 0.5)
-    return Mean(len(found), mean, max(minimum, mean - half_width), min(maximum, mean + half_width))
-
-
 def means_of(sweep: Sweep, rows: Sequence[Row], column: str) -> list[Mean]:
     """A mean over the seeds for each point."""
-    maximum = 1 if column in ("accuracy", "undecided", *sweep.tests) else np.inf
+    return list(means_by(rows, list(sweep.axes), column).values())
+
+
+def summary_rows(rows: Sequence[Row]) -> list[Row]:
+    """The rows of summary.csv."""
+    keys = keys_of(rows)
+    means = {column: means_by(rows, keys, column) for column in (*tests_of(rows), *MEASURES)}
     return [
-        mean_of([row[column] for row in rows[start : start + sweep.seeds]], 0, maximum)
-        for start in range(0, len(rows), sweep.seeds)
+        {**dict(zip(keys, values, strict=True)), "measure": column, **each[values]._asdict()}
+        for values in means[MEASURES[0]]
+        for column, each in means.items()
     ]
 
 
@@ -52,17 +38,18 @@ def _format_share(mean: Mean) -> str:
     return f"{percent(mean.mean)} ({low} to {high})"
 
 
-def accuracy_table(sweep: Sweep, rows: Sequence[Row]) -> list[list[object]]:
+def accuracy_table(rows: Sequence[Row]) -> list[list[object]]:
     """A heading, and then a line for each point."""
-    columns = [means_of(sweep, rows, column) for column in sweep.tests]
-    heading: list[object] = [*sweep.axes, "runs", *(column.removeprefix("accuracy.") for column in sweep.tests)]
-    return [heading] + [
-        [*point.values.values(), max(mean.runs for mean in means), *map(_format_share, means)]
-        for point, *means in zip(sweep.points, *columns, strict=True)
-    ]
+    keys = keys_of(rows)
+    tests = {column.removeprefix("accuracy."): means_by(rows, keys, column) for column in tests_of(rows)}
+    table: list[list[object]] = [[*keys, "runs", *tests]]
+    for values in next(iter(tests.values())):
+        means = [test[values] for test in tests.values()]
+        table.append([*values, max(mean.runs for mean in means), *map(_format_share, means)])
+    return table
 
 
-def failures(sweep: Sweep, rows: Sequence[Row]) -> list[str]:
+def failures(rows: Sequence[Row]) -> list[str]:
     """A sentence for each different cause."""
     causes: dict[str, list[Row]] = {}
     for row in rows:
@@ -70,7 +57,7 @@ def failures(sweep: Sweep, rows: Sequence[Row]) -> list[str]:
             causes.setdefault(row["error"], []).append(row)
     sentences = []
     for cause, (first, *others) in causes.items():
-        place = ", ".join(f"{key}={first[key]}" for key in (*sweep.axes, "seed"))
+        place = ", ".join(f"{key}={first[key]}" for key in (*keys_of(rows), "seed"))
         more = f" and {len(others):,} more" if others else ""
         sentences.append(f"The run with {place}{more} failed: {cause}")
     return sentences

@@ -15,7 +15,7 @@ from mark1.settings.document import plain_key
 from mark1.sweeps.batch import BatchResult, RunGroup, run_batch
 from mark1.sweeps.cluster import on_dask
 from mark1.sweeps.grid import Row, Sweep
-from mark1.sweeps.journal import Journal
+from mark1.sweeps.journal import KeptRuns
 
 _BATCH_S = 0.25  # long enough to hide the cost of sending it, and short enough that a kill loses little
 _MAX_GROUP_RUNS = 64
@@ -25,13 +25,13 @@ Batches = Iterator[list[RunGroup]]
 
 def run_sweep(
     sweep: Sweep,
-    journal: Journal | None = None,
+    kept: KeptRuns | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
     progress: Callable[[int], None] = lambda done: None,
 ) -> list[Row]:
     """A row for each run. `jobs` is the number of local processes, by default one for each core."""
-    outcomes = dict(journal.finished if journal else {})
+    outcomes = dict(kept.finished if kept else {})
     for run in range(len(sweep)):
         point, _ = sweep.place(run)
         if point.clash:
@@ -48,8 +48,8 @@ def run_sweep(
         try:
             with closing(source):
                 for done in source:
-                    if journal:
-                        journal.keep(done.outcomes)
+                    if kept:
+                        kept.keep(done.outcomes)
                     outcomes |= done.outcomes
                     batcher.record_pace(done)
                     progress(len(outcomes))

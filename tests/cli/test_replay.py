@@ -83,7 +83,7 @@ def test_a_report_needs_no_network_keeps_text_as_text_and_can_be_repeated(mark1)
     folder = Path("my results")
     page, results = Page(folder / "report.html"), json.loads((folder / "results.json").read_text())
     assert all(address.startswith(("data:image/png", "#")) for address in page.addresses)
-    assert not {"script", "i", "u", "link"} & set(page.tags) and page.tags.count("svg") == 3
+    assert not {"script", "i", "u", "link"} & set(page.tags) and page.tags.count("svg") == 8
     typed = "<i>Title</i> & $\\frac$", "<script>words</script>", "<u>caption</u>", "<b>plot</b>", "<em>up</em>"
     assert {*ODD, *typed, "$set^$", "$b^$", "_$a^$ <b>"} <= set(page.texts)
     assert sum(" → " in text and text.split(" → ")[0] in ODD for text in page.texts) == 12  # misread
@@ -124,7 +124,7 @@ def test_values_that_cannot_be_drawn_still_give_a_report_and_plain_json(mark1):
           plots: {plots}""")
     (claim,) = json.loads(mark1("run", "xor.yaml", "--out", "out", "--json"), parse_constant=pytest.fail)["claims"]
     assert (claim["measured"], claim["verdict"]) == (None, "qualitative")
-    assert Page(Path("out/report.html")).tags.count("svg") == 2
+    assert Page(Path("out/report.html")).tags.count("svg") == 5  # two plots, the set, and the test's two
 
 
 def test_the_frames_of_a_sequence_lie_side_by_side(mark1):

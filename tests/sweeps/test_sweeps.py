@@ -106,6 +106,8 @@ def test_the_tables_and_figures(mark1):
     assert [float(first[name]) for name in ("runs", "low", "high")] == pytest.approx([3, *np.clip(interval, 0, 1)])
     assert f"{np.mean(shares):.1%}" in Path("out/accuracy.svg").read_text()
     assert Path("out/accuracy.svg").read_text() in Path("out/report.html").read_text()
+    assert "Potentiometer range (V)" in Path("out/accuracy.svg").read_text()
+    assert b"/FontFile2" in Path("out/accuracy.pdf").read_bytes()  # TrueType, and embedded
 
 
 def test_failed_runs_are_reported_and_the_rest_go_on(mark1):
@@ -143,7 +145,7 @@ def test_bad_input_is_refused_before_anything_is_written(mark1, words, cause):
 def test_a_different_sweep_is_refused_and_a_torn_journal_is_mended(mark1):
     mark1("sweep", *UNITS, "--out", "out")
     before = {file: file.read_bytes() for file in Path("out").iterdir()}
-    for other in ("--seeds", 4), ("--set", "motors.jitter=0"), ("--vary", "motors.spread=0,0.1"), ("--config", "worn"):
+    for other in ("--set", "motors.jitter=0"), ("--vary", "motors.spread=0,0.2"), ("--config", "worn"):
         assert "a different sweep" in mark1("sweep", *UNITS, *other, "--out", "out").err
     assert {file: file.read_bytes() for file in Path("out").iterdir()} == before
     Path("out/sweep.jsonl").write_bytes(before.pop(Path("out/sweep.jsonl"))[:-30])
@@ -168,7 +170,7 @@ def from_files(folder, seed=1):
 
 
 def test_changed_pictures_make_a_different_sweep(tmp_path):
-    assert from_files(tmp_path).digest == from_files(tmp_path).digest != from_files(tmp_path, 2).digest
+    assert from_files(tmp_path).key_of(0) == from_files(tmp_path).key_of(0) != from_files(tmp_path, 2).key_of(0)
 
 
 @pytest.fixture(scope="module")

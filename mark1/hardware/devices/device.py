@@ -8,6 +8,7 @@ import numpy as np
 
 from mark1.compute import rng
 from mark1.core.config import MICRO
+from mark1.core.display import html_of
 from mark1.core.seeds import derive_seeds
 from mark1.errors import InputError
 from mark1.hardware.config import MAX_UNITS, DeviceConfig
@@ -30,17 +31,32 @@ class Device:
         self.settings = self._config.device
 
     def __repr__(self) -> str:
+        return f"<Device: {self.describe()}>"
+
+    def _repr_html_(self) -> str:
+        return html_of(self, "device_html")
+
+    def describe(self) -> str:
         settings = self.settings
         if settings.kind != CELL:
-            return f"<Device: {settings.kind}>"
-        return f"<Device: {settings.title or CELL}; {settings.up.states} states, on/off {settings.on_off:.3g}>"
+            return settings.kind
+        return f"{settings.title or CELL}; {settings.up.states} states, on/off {settings.on_off:.3g}"
+
+    @property
+    def unit(self) -> str:
+        """What `respond` gives: siemens or volts."""
+        return "siemens" if self.settings.kind == CELL else "volts"
+
+    def full_swing(self) -> np.ndarray:
+        """Counts of pulses for `respond`, that take the device from the bottom to the top and back."""
+        return full_swing(self._config)
 
     def respond(self, pulses: Sequence[int], count: int = 1, seed: int = 1) -> np.ndarray:
         """(pulses, count): the siemens of `count` cells after each signed number of pulses.
 
         They start at the lowest conductance. A device that has no conductance, such as the potentiometer, gives volts.
         """
-        return responses(self._config, pulses, count, seed, "siemens" if self.settings.kind == CELL else "volts")
+        return responses(self._config, pulses, count, seed, self.unit)
 
 
 def responses(config: DeviceConfig, pulses: Any, count: int, seed: int, unit: str) -> np.ndarray:

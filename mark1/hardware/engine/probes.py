@@ -13,6 +13,7 @@ from typing import Any, Self
 import numpy as np
 
 from mark1.core.config import MICRO
+from mark1.core.display import html_of
 from mark1.core.faults import checked_index
 from mark1.core.frames import Frames
 from mark1.errors import InputError, nearest, quoted
@@ -22,6 +23,7 @@ from mark1.hardware.devices.potentiometer import Potentiometers
 from mark1.hardware.engine.learn_kernel import Record, new_record
 from mark1.hardware.engine.playback import Presentation
 from mark1.hardware.photocells import FULL, unpack
+from mark1.wording import counted
 
 MAX_NUMBERS = 50_000_000  # that one probe may hold
 
@@ -71,6 +73,13 @@ class Probe:
         self._fit(machine)
         self._attach(machine)
 
+    def __repr__(self) -> str:
+        rows = sum(len(block["time_s"]) for block in self._blocks)
+        return f"<Probe of {', '.join(self.parts)} at each {self.every}: {counted(rows, 'row')}>"
+
+    def _repr_html_(self) -> str:
+        return html_of(self, "probe_html")
+
     def _attach(self, machine: Any) -> None:
         self._machine = machine
         machine.listeners = [*machine.listeners, self._record_block]
@@ -107,6 +116,18 @@ class Probe:
             return np.empty((0, *(self._shape(name) if name in self.parts else ())))
         return np.concatenate([block[name] for block in self._blocks])
 
+    def columns_of(self, part: str) -> list[str]:
+        """A heading for each recorded member of a part, such as `values.17`."""
+        return [f"{part}.{index}" for index in self.indices or range(prod(self._shapes[part]))]
+
+    def columns(self) -> Table:
+        """The columns of the CSV file, by their headings, as `pandas.DataFrame` takes them."""
+        table = {name: self[name] for name in self.names if name not in self.parts}
+        for part in self.parts:
+            headings = self.columns_of(part)
+            table |= zip(headings, self[part].reshape(-1, len(headings)).T, strict=True)
+        return table
+
     def npz(self) -> bytes:
         file = io.BytesIO()
         arrays: dict[str, Any] = {name: self[name] for name in self.names}
@@ -117,7 +138,7 @@ class Probe:
         """A column for each member of each part, such as `values.17`. It holds no text of the user's."""
         header = [name for name in self.names if name not in self.parts]
         for part in self.parts:
-            header += [f"{part}.{index}" for index in self.indices or range(prod(self._shapes[part]))]
+            header += self.columns_of(part)
         lines = [",".join(header)]
         for block in self._blocks:
             lines += map(",".join, zip(*(_as_text(block[name]) for name in self.names), strict=True))

@@ -1,0 +1,72 @@
+"""What a run or a story found, in a few plain sentences."""
+
+from mark1.diagnosis.remarks import chance_of
+from mark1.experiments.results import TestResult
+from mark1.experiments.runner import Run
+from mark1.replays.claims import StoryResult
+from mark1.wording import counted, percent
+
+_MAX_TESTS = 8
+_VERDICTS = {  # for one claim, and for more
+    "holds": ("holds", "hold"),
+    "fails": ("fails", "fail"),
+    "reproduced": ("matches the published number", "match the published numbers"),
+    "qualitative": ("agrees with a source that gives no number", "agree with sources that give no numbers"),
+    "fitted": ("agrees on a machine chosen to fit", "agree on a machine chosen to fit"),
+    "differs": ("differs from the record", "differ from the record"),
+    "skipped": ("was skipped", "were skipped"),
+}
+
+
+def run_outcome(run: Run) -> list[str]:
+    """The main result, and then the sentences that put it in context."""
+    shown = sum(training.tally.presentations for training in run.trainings)
+    errors = sum(training.tally.errors for training in run.trainings)
+    sentences = []
+    if not run.tests:
+        sentences.append("The machine was not tested.")
+    elif len(run.tests) == 1:
+        test = run.tests[0]
+        sentences.append(f"In its test, the machine got {score_in_words(test)}.")
+        if len(test.by_class) > 1:
+            sentences.append(f"Always giving the commonest answer would get {percent(chance_of(test), 0)}.")
+        sentences += _how_fair(test, run)
+    else:
+        sentences.append(f"In the last of {len(run.tests):,} tests, the machine got {score_in_words(run.tests[-1])}.")
+        if len(run.tests) <= _MAX_TESTS:
+            scores = (f"{test.name or test.stimuli} {percent(test.accuracy)}" for test in run.tests)
+            sentences.append(f"The scores in order: {', '.join(scores)}.")
+    if shown and len(run.tests) < 2:  # several tests are often of several machines
+        sentences.append(f"While learning it made {counted(errors, 'mistake')} in {counted(shown, 'showing')}.")
+    if not run.passed:
+        sentences.append("This is not what the scenario expected.")
+    return sentences
+
+
+def score_in_words(test: TestResult) -> str:
+    if not test.errors:
+        return "its one picture right" if test.count == 1 else f"all {test.count:,} pictures right"
+    return f"{test.count - test.errors:,} of {counted(test.count, 'picture')} right ({percent(test.accuracy)})"
+
+
+def _how_fair(test: TestResult, run: Run) -> list[str]:
+    if test.stimuli in (training.stimuli for training in run.trainings):
+        return ["It was tested on the set that it learned from, so this says nothing of new pictures."]
+    if test.seen_in_training:
+        return [f"It had met {test.seen_in_training:,} of those pictures in its lesson."]
+    if test.seen_in_training == 0:
+        return ["It had never seen those pictures."]
+    return []
+
+
+def story_outcome(told: StoryResult) -> str:
+    """Such as `All 10 claims hold.`"""
+    total = len(told.findings)
+    counts = {verdict: _VERDICTS[verdict][count > 1] for verdict, count in told.tally.items()}
+    if not total:
+        return "It makes no claims to check."
+    if len(counts) == 1:
+        (words,) = counts.values()
+        return f"Its one claim {words}." if total == 1 else f"All {total:,} claims {words}."
+    parts = [f"{told.tally[verdict]:,} {words}" for verdict, words in counts.items()]
+    return f"Of {total:,} claims, {', '.join(parts[:-1])} and {parts[-1]}."

@@ -1,0 +1,110 @@
+"""`mark1.sweep`: the command's rows, and resuming and widening."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from mark1 import InputError, StimulusSet, interrupted, make_deck, sweep
+from mark1.files.tables import write_csv
+from mark1.sweeps import workers
+
+
+@pytest.fixture
+def made(monkeypatch):
+    """A list that grows by one for each run that is really made."""
+    runs, run_batch = [], workers.run_batch
+
+    def counting(*given):
+        done = run_batch(*given)
+        runs.extend(done.outcomes)
+        return done
+
+    monkeypatch.setattr(workers, "run_batch", counting)
+    return runs
+
+
+def units(values, seeds, **more):
+    return sweep("letters", {"association.units": values}, seeds, jobs=1, **more)
+
+
+def test_the_rows_and_files_are_the_commands(mark1):
+    words = "sweep letters --vary association.units=32,128 --seeds 3 --jobs 1 --out command --json"
+    rows = units(np.array([32, 128]), 3, out="python")
+    assert rows == mark1(*words.split()).json
+    for name in "results.csv", "summary.csv", "accuracy.svg", "accuracy.pdf":
+        assert Path("python", name).read_bytes() == Path("command", name).read_bytes()
+    assert write_csv(rows.summary()) == Path("command/summary.csv").read_text()
+    means = pd.DataFrame(rows).groupby("association.units")["accuracy"].mean()
+    summary = pd.DataFrame(rows.summary()).query("measure == 'accuracy.exam'")
+    assert summary["mean"].tolist() == pytest.approx(means.tolist())
+
+
+def test_a_folder_is_widened_and_narrowed_without_repeating_a_run(tmp_path, made):
+    narrow = units([32, 128], 2, out=tmp_path)
+    wide = units([16, 128, 32], 3, out=tmp_path)
+    assert len(made) == 9
+    assert (tmp_path / "results.csv").read_text() == write_csv(wide)
+    assert units([32, 128], 2, out=tmp_path) == narrow
+    assert units([16, 128, 32], 3, out=tmp_path) == wide
+    assert len(made) == 9
+    assert wide == units([16, 128, 32], 3)
+
+
+def test_earlier_rows_are_reused_only_where_the_settings_are_the_same(made):
+    first = units([32], 2)
+    wider = units([32, 64], 3, resume=first)
+    assert len(made) == 6
+    changed = units([32], 2, resume=wider, overrides={"trainer.rate": 2})
+    assert len(made) == 8
+    assert [row["fingerprint"] for row in changed] != [row["fingerprint"] for row in first]
+
+
+def test_a_new_file_widens_and_a_changed_file_is_run_again(tmp_path, made):
+    def write(name, seed):
+        deck = make_deck(StimulusSet(letters="EX", count=20, shift=2), seed=seed)
+        np.savez(tmp_path / name, deck.light, deck.labels)
+        return str(tmp_path / name)
+
+    def over(*files):
+        scenario = {"stimuli": {"a": {"npz": files[0]}}, "steps": [{"train": "a"}, {"test": "a"}]}
+        return sweep(scenario, {"stimuli.a.npz": files}, 2, jobs=1, out=tmp_path / "out")
+
+    one, two = write("one.npz", 1), write("two.npz", 2)
+    over(one)
+    before = over(one, two)
+    assert len(made) == 4
+    after = over(one, write("two.npz", 3))
+    assert len(made) == 6
+    assert after[:2] == before[:2] and after[2:] != before[2:]
+
+
+def test_an_interrupted_sweep_gives_its_rows_and_resumes_from_them(made):
+    def stop(done):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        units([32, 64], 4, progress=stop)
+    part = interrupted()
+    assert 0 < len(part) == len(made) < 8
+    assert "<img" in part._repr_html_()
+    whole = units([32, 64], 4, resume=part)
+    assert len(made) == 8
+    assert all(row in whole for row in part)
+
+
+@pytest.mark.parametrize(
+    ("given", "cause"),
+    [
+        ({"vary": ["motors.jitter"]}, "map each key"),
+        ({"vary": {"motors.jitter": 1}}, "list of values"),
+        ({"seeds": [1, 2]}, "number of seeds"),
+        ({"jobs": 0}, "from 1 to"),
+        ({"jobs": 1, "scheduler": "tcp://127.0.0.1:1"}, "either"),
+        ({"resume": [{}]}, "earlier `sweep`"),
+    ],
+)
+def test_bad_arguments_are_named(given, cause):
+    with pytest.raises(InputError, match=cause):
+        sweep("letters", **given)
