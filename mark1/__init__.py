@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING, Any
 from mark1.version import __version__ as __version__
 
 if TYPE_CHECKING:
+    from mark1 import plots as plots
     from mark1.core.config import LearnerConfig as LearnerConfig
+    from mark1.core.interrupts import interrupted as interrupted
     from mark1.core.learner import Learner as Learner
     from mark1.core.learner import Readout as Readout
     from mark1.core.loading import build_learner as build  # noqa: F401
@@ -51,6 +53,7 @@ _EXPORTS = {
     "Run": "mark1.experiments.runner:Run",
     "StimulusSet": "mark1.stimuli.sets:StimulusSet",
     "build": "mark1.core.loading:build_learner",
+    "interrupted": "mark1.core.interrupts:interrupted",
     "load": "mark1.core.loading:load_learner",
     "make_deck": "mark1.stimuli.deck:make_deck",
     "register_device": "mark1.hardware.devices.device_array:register_device",
@@ -66,10 +69,12 @@ __all__ = list(_EXPORTS)
 
 
 def __getattr__(name: str) -> Any:
+    if name == "plots":
+        return resolve_name("mark1.plots:")
     if name not in _EXPORTS:
         raise AttributeError(f"module 'mark1' has no attribute {name!r}")
     return resolve_name(_EXPORTS[name])
 
 
 def __dir__() -> list[str]:
-    return [*__all__, "__version__"]
+    return [*__all__, "plots", "__version__"]
