@@ -13,6 +13,7 @@ import mark1
 COUNT = 8000  # one of NeuroSim's epochs
 SHAPES = 0.499, -0.2  # the law's constant for ag-a-si's labels, 2.4 up and -4.88 down
 CODES = 255
+CHECKED = 5  # later, a rounding that differs sends the two sides apart
 
 
 def pulsed(levels: np.ndarray, counts: np.ndarray, device, random: np.random.Generator) -> np.ndarray:
@@ -25,9 +26,12 @@ def pulsed(levels: np.ndarray, counts: np.ndarray, device, random: np.random.Gen
     return np.clip(after + noise, 0, 1)
 
 
-def train_in_numpy(inputs: np.ndarray, labels: np.ndarray, device) -> None:
+def train_in_numpy(inputs: np.ndarray, labels: np.ndarray, device, weights: np.ndarray) -> np.ndarray:
+    """The weights after one pass, in order, from these starting ones."""
     random = np.random.default_rng(1)
-    first, second = (random.integers(0, 7, shape) / 6 for shape in ((400, 100), (100, 10)))
+    levels = (weights + 1) / 2
+    first = levels[:40_000].reshape(400, 100)
+    second = levels[40_000:].reshape(100, 10)
     floor = 1 / (device.on_off - 1)
     targets = np.eye(10)
 
@@ -51,6 +55,7 @@ def train_in_numpy(inputs: np.ndarray, labels: np.ndarray, device) -> None:
         counts = counts_for(0.2 * np.outer(hidden, errors))
         if len((cells := np.nonzero(counts))[0]):
             second[cells] = pulsed(second[cells], counts[cells], device, random)
+    return 2 * levels - 1
 
 
 def measure(data: Path | None) -> Iterator[Row]:
@@ -59,15 +64,25 @@ def measure(data: Path | None) -> Iterator[Row]:
         images, labels = (next(data.glob(f"train-{name}*")) for name in ("images", "labels"))
         source = {"idx": images, "labels": labels, "crop": 20}
     deck = mark1.make_deck(mark1.StimulusSet(**source, count=COUNT))
-    labels = np.unique(deck.labels, return_inverse=True)[1]
+    labels = np.resize(np.unique(deck.labels, return_inverse=True)[1], COUNT)
 
-    def fresh():
-        return mark1.build("crossbar", 1, {"device": "ag-a-si"})
+    def fresh(**device: float):
+        learner = mark1.build("crossbar", 1, {"device": {"base": "ag-a-si", **device}})
+        learner.name_classes(range(10))
+        return learner
 
-    inputs = deck.light.reshape(COUNT, -1) >= 128
-    ours = best(lambda learner: learner.train(inputs.reshape(-1, 20, 20), labels, passes=1), 3, fresh)
-    theirs = best(lambda: train_in_numpy(inputs, labels, fresh().config.device), 1)
+    inputs = np.resize(deck.light, (COUNT, 400)) >= 128
+    pictures = inputs.reshape(-1, 20, 20)
+    ours = best(lambda learner: learner.train(pictures, labels, shuffle=False), 5, fresh)
+    theirs = best(lambda learner: train_in_numpy(inputs, labels, learner.config.device, learner.values), 3, fresh)
     yield Row(f"Crossbar on ag-a-si, {COUNT:,} pictures", ours, "NumPy", theirs)
+
+    quiet = fresh(pulse_noise=0)  # the two sides draw different noise
+    start = quiet.values
+    expected = train_in_numpy(inputs[:CHECKED], labels[:CHECKED], quiet.config.device, start)
+    quiet.train(pictures[:CHECKED], labels[:CHECKED], shuffle=False)
+    gap = abs(quiet.values - expected).sum() / abs(expected - start).sum()
+    yield Row(f"Their difference after {CHECKED} pictures with no noise", f"{gap:.2%} of the weights' change")
 
 
 if __name__ == "__main__":

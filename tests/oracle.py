@@ -7,7 +7,7 @@ import numpy as np
 
 from mark1.compute import rng
 
-FULL, ONE, WHOLE = 255 * 128, 2**16, 2**30
+FULL, ONE, TOP, WHOLE = 255 * 128, 2**16, 2**24, 2**30
 
 
 def drawn(key, index):
@@ -20,6 +20,10 @@ def below(number, count):
 
 def bell(stamp, numbers):
     return rng.bell(stamp, np.asarray(numbers, np.uint32)).astype(np.int64) - 510
+
+
+def byte_sum(number):
+    return sum(number.to_bytes(8, "little")[:4]) - 510
 
 
 def micro(value):
@@ -37,10 +41,8 @@ class Oracle:
             for cell, sign, broken in zip(*wires, strict=True):
                 self.wiring[unit, cell] += 0 if broken else sign
         self.removed = machine.removed
-        self.shafts = machine.devices.shafts
+        self.take_devices(machine.devices)
         banks, size = self.shafts.shape
-        self.gains = np.where(machine.devices.stuck, 0, machine.devices.gains)[:banks].astype(np.int64)
-        self.slack = np.zeros_like(self.shafts)
         self.cells = np.zeros(config.photocells.cells, np.int64)
         self.presentations = self.ticks = 0
         slots = np.arange(size)
@@ -50,6 +52,11 @@ class Oracle:
         else:
             self.owner = np.where(slots < config.units, slots % self.r_units, slots - config.units)[None]
             self.numbers = slots[None]
+
+    def take_devices(self, devices):
+        self.shafts = devices.shafts
+        self.gains = np.where(devices.stuck, 0, devices.gains)[: devices.banks].astype(np.int64)
+        self.slack = np.zeros_like(self.shafts)
 
     def stopped(self, shafts):
         dials = self.config.potentiometers
@@ -90,11 +97,23 @@ class Oracle:
             levels = 255 * (self.wiring @ (signal >= max(1, round(settings.threshold * FULL))) >= threshold)
         return np.append(levels * ~self.removed, np.full(self.shafts.shape[1] - len(levels), 255))
 
-    def read(self, levels):
+    def read_out(self, total, r, key):
+        config = self.config
+        full_scale = config.full_scale_v * 1e6
+        total += (
+            byte_sum(drawn(drawn(key, r), total)) * round(config.readout.noise * full_scale * 256 / rng.BELL_SD) // 256
+        )
+        if not config.readout.bits:
+            return total
+        inputs = config.units if config.shared else np.ceil(config.units / self.r_units)
+        step = round(2 * inputs * full_scale / (2**config.readout.bits - 1))
+        return (total + step // 2) // step * step
+
+    def read(self, levels, key):
         response, nets = self.config.response, []
         for r in range(self.r_units):
             mine = self.owner == r
-            net = (int((self.readings * levels)[mine].sum()) + 127) // 255
+            net = self.read_out((int((self.readings * levels)[mine].sum()) + 127) // 255, r, key)
             if response.rule == "mean":
                 net = int(np.sign(net)) * (abs(net) // max(1, int((mine & (levels != 0)).sum())))
             nets.append(net - micro(response.threshold_v))
@@ -133,11 +152,14 @@ class Oracle:
             orders = [order * (order * net <= needed) for order, net in zip(orders, nets, strict=True)]
         return [max(0, order) for order in orders] if trainer.signs == "reward" else orders
 
-    def drives(self, orders, levels, tick):
-        motors, trainer = self.config.motors, self.config.trainer
+    def reach(self, way, tick):
+        motors = self.config.motors
         running = max(0, tick * micro(self.config.clock.tick_s) - micro(motors.delay_s))
-        speed = motors.speed_v_s * trainer.rate
-        reach = {way: round(running * (speed * (1 + way * motors.asymmetry))) for way in (1, -1)}
+        return round(running * (motors.speed_v_s * self.config.trainer.rate * (1 + way * motors.asymmetry)))
+
+    def drives(self, orders, levels, tick):
+        trainer = self.config.trainer
+        reach = {way: self.reach(way, tick) for way in (1, -1)}
         drives = np.zeros_like(self.shafts)
         for r, order in enumerate(orders):
             active, idle = (self.owner == r) & (levels != 0), (self.owner == r) & (levels == 0)
@@ -173,14 +195,18 @@ class Oracle:
             yield self.tick("expose")
         latched, levels = self.cells, self.latch(self.cells, self.presentations)
         darkness = (latched * self.eye.fall[tick] // 2**15 for tick in range(1, read + reinforce + rest + 1))
-        nets, lamps, self.answer = self.read(levels)
+        stamp = drawn(rng.key(self.seeds.noise, "trainer"), self.presentations)
+        nets, lamps, self.answer = self.read(levels, drawn(stamp, -1000))
         for _ in range(read):
             self.cells = next(darkness)
             yield self.tick("read")
-        stamp = drawn(rng.key(self.seeds.noise, "trainer"), self.presentations)
         wanted = label is not None and self.wanted(label, lamps, stamp)
         for pulse in range(config.trainer.hold if config.trainer.procedure == "corrective" else 1):
-            orders = self.orders(self.read(levels)[0] if pulse else nets, wanted) if wanted else []
+            orders = (
+                self.orders(self.read(levels, drawn(stamp, -1000 - pulse))[0] if pulse else nets, wanted)
+                if wanted
+                else []
+            )
             if pulse and not any(orders):
                 break
             shafts, slack = self.shafts, self.slack
@@ -190,14 +216,20 @@ class Oracle:
                 if any(orders):
                     self.turn(shafts, slack, self.drives(orders, levels, tick), drawn(stamp, pulse))
                 yield self.tick("reinforce")
+            if not any(orders):
+                break
         for tick in range(1, rest + 1):
             self.cells = next(darkness)
-            if tick == rest and config.potentiometers.decay:
-                decay = round(config.potentiometers.decay * WHOLE)
-                loss = ((self.shafts.astype(object) * decay + stamp % WHOLE) // WHOLE).astype(np.int64)
-                self.shafts = self.shafts - loss * (self.gains > 0)
+            if tick == rest:
+                self.age(stamp)
             yield self.tick("rest")
         self.presentations += 1
+
+    def age(self, stamp):
+        decay = round(self.config.potentiometers.decay * WHOLE)
+        if decay:
+            loss = ((self.shafts.astype(object) * decay + stamp % WHOLE) // WHOLE).astype(np.int64)
+            self.shafts = self.shafts - loss * (self.gains > 0)
 
     def tick(self, phase):
         self.ticks += 1
@@ -208,4 +240,56 @@ class Oracle:
         whole = np.pad(target, (0, -len(target) % 16)).astype(np.uint32)
         content = int(rng.scramble(whole ^ (np.arange(len(whole), dtype=np.uint32) << 15)).sum(dtype=np.uint32))
         cells = self.exposed(np.zeros_like(target), target, self.config.clock.ticks.expose)
-        return self.read(self.latch(cells, -1 - content))[2]
+        return self.read(self.latch(cells, -1 - content), rng.key(self.seeds.noise, "trainer"))[2]
+
+
+class CellOracle(Oracle):
+    """The same machine with analog cells. `shafts` holds their levels, and `slack` the other level of each pair."""
+
+    def take_devices(self, devices):
+        state, law, _, _ = devices.kernel_view()
+        self.table = law.table.reshape(-1, 129, 257).tolist()
+        self.variants = devices.layout.in_banks(state.cells[:, 3].reshape(state.values.shape), devices.banks)
+        self.free = ~devices.stuck[: devices.banks]
+        self.shafts = devices.moving_arrays()["cells.levels"]
+        self.slack = TOP - self.shafts
+        self.ages = np.zeros_like(self.shafts)
+
+    @property
+    def readings(self):
+        difference = self.shafts - (self.slack if self.config.device.pair else TOP - self.shafts)
+        return (difference * micro(self.config.full_scale_v) + TOP // 2) // TOP
+
+    def reach(self, way, tick):
+        return self.config.pulses_in_a_correction * ONE * (tick == self.config.clock.ticks.reinforce)
+
+    def pulsed(self, variant, level, count, key):
+        while count:
+            run = int(np.clip(count, -64, 64))
+            edge = min(level // ONE, 255)
+            low, high = self.table[variant][run + 64][edge : edge + 2]
+            noise = round(self.config.device.pulse_noise * abs(run) ** 0.5 * TOP * 256 / rng.BELL_SD)
+            level = low + (high - low) * (level - edge * ONE) // ONE + byte_sum(key) * noise // 256
+            level, count, key = min(max(level, 0), TOP), count - run, drawn(key, 0)
+        return level
+
+    def turn(self, shafts, slack, drives, stamp):
+        counts = np.sign(drives) * ((abs(drives) + ONE // 2) // ONE) * self.free
+        self.shafts, self.slack = shafts.copy(), slack.copy()
+        for at in zip(*np.nonzero(counts), strict=True):
+            key = drawn(stamp, self.numbers[at])
+            self.shafts[at] = self.pulsed(self.variants[at], int(shafts[at]), counts[at], key)
+            if self.config.device.pair:
+                self.slack[at] = self.pulsed(self.variants[at], int(slack[at]), -counts[at], key >> 31)
+            self.ages[at] = 0
+
+    def age(self, stamp):
+        device, cycle = self.config.device, self.config.clock.cycle_us
+        lost = round(device.drift * TOP) * cycle // (self.ages + cycle // 2 + 20_000_000)
+        self.ages += cycle
+        for levels in self.shafts, self.slack:
+            levels -= self.free * (((levels + round(TOP / (device.on_off - 1))) * lost + stamp % TOP) // TOP)
+            levels -= self.free * (
+                ((levels - TOP // 2) * round(self.config.potentiometers.decay * WHOLE) + stamp % WHOLE) // WHOLE
+            )
+            levels.clip(0, TOP, out=levels)

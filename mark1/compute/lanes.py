@@ -120,7 +120,7 @@ def _scale(builder: Any, amount: Any, factor: Any, _: bool) -> Any:
 
 
 def scaled(amount: Any, factor: Any) -> Any:
-    """amount x factor / 65536, to the nearest whole. In 32-bit lanes, the amount and the result are within MAX_SCALED."""
+    """amount x factor / 65536, to the nearest whole. In 32 bits, amount and result are within MAX_SCALED."""
 
 
 def minimum(a: Any, b: Any) -> Any:

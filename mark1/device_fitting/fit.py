@@ -1,15 +1,16 @@
 """Fitting a cell to measured ramps: a table for each direction, and the two kinds of noise.
 
-The table follows the mean ramp, made monotonic. The noise comes from how a ramp's departure from that mean grows over k
+The table follows the mean ramp, made monotonic. The noise comes from how a ramp's departure from its law grows over k
 pulses: read noise adds the same to every k, and variation between pulses adds in proportion to k.
 
     variance of (departure[n + k] - departure[n]) = 2 read^2 + k pulse^2
 """
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.optimize import isotonic_regression, nnls
+from scipy.optimize import isotonic_regression, least_squares, nnls
 from scipy.signal import savgol_filter
 
 from mark1.device_fitting.ramps import Ramps
@@ -20,10 +21,16 @@ from mark1.hardware.devices.settings import MAX_STATES
 
 _CURVE_POINTS = 49
 _LAGS = np.arange(1, 5)
-_ENOUGH_RAMPS = 4  # for their mean to stand for the law; with fewer, a polynomial does
-_REFINEMENTS = 4
-_MAX_REFINED_STATES = 2000
+_ENOUGH_RAMPS = 4  # for their mean to stand for the law
+_MAX_DEGREE = 5  # of the polynomial that gives the usual change at each level
+_KNOTS = 9
+_RESTRAINT = 0.05  # keeps a correction that makes no difference near zero
+_MAX_CORRECTED_PULSES = 4000
 _SIMULATED_CELLS = 400
+
+
+Curves = dict[str, np.ndarray]
+"""For `up` and `down`, the siemens before the first pulse and after each one."""
 
 
 class Fit(NamedTuple):
@@ -51,24 +58,34 @@ def _smoothed(mean: np.ndarray, way: int, noise: float) -> np.ndarray:
     return np.asarray(isotonic_regression(mean, increasing=way > 0).x)
 
 
-def _noises(directions: list[list[np.ndarray]], low: float, high: float) -> tuple[float, float]:
-    """Read noise and pulse noise, in siemens. The ends of the range squeeze the noise, so only the middle counts."""
-    squares = np.zeros(len(_LAGS))
-    counts = np.zeros(len(_LAGS))
-    for ramps in directions:
+def _surprises(ramps: list[np.ndarray], lag: int, low: float, high: float) -> tuple[float, int]:
+    """The sum of squares of what the law does not explain in the changes over `lag` pulses, and how many those are.
+
+    A change is foretold from the level at which it starts or, if that does better, from the mean ramp at its pulse.
+    The ends of the range squeeze the noise, so only the middle counts.
+    """
+    levels = np.concatenate([ramp[:-lag] for ramp in ramps])
+    is_inside = abs((levels - low) / (high - low) - 0.5) < 0.38
+    levels = levels[is_inside]
+    changes = np.concatenate([ramp[lag:] - ramp[:-lag] for ramp in ramps])[is_inside]
+    degree = min(_MAX_DEGREE, len(np.unique(levels)) // 20)
+    if len(levels) < 2 or not np.ptp(levels):
+        return 0, 0
+    by_level = changes - np.polynomial.Polynomial.fit(levels, changes, degree)(levels)
+    freedom = max(1, len(levels) - lag * (degree + 1))  # the changes overlap, so each term takes up `lag` of them
+    variance = (by_level**2).sum() / freedom
+    if len(ramps) >= _ENOUGH_RAMPS:
         mean = mean_ramp(ramps)
-        correction = len(ramps) / max(1, len(ramps) - 1)  # each ramp is part of the mean
-        if len(ramps) < _ENOUGH_RAMPS:
-            pulses = np.arange(len(mean))
-            mean = np.polynomial.Polynomial.fit(pulses, mean, min(7, len(mean) // 4))(pulses)
-            correction = 1
-        for ramp in ramps:
-            departure = ramp - mean[: len(ramp)]
-            is_inside = abs((ramp - low) / (high - low) - 0.5) < 0.38
-            for place, lag in enumerate(_LAGS):
-                changes = (departure[lag:] - departure[:-lag])[is_inside[:-lag]]
-                squares[place] += correction * (changes**2).sum()
-                counts[place] += len(changes)
+        usual = np.concatenate([(mean[lag:] - mean[:-lag])[: max(0, len(ramp) - lag)] for ramp in ramps])[is_inside]
+        variance = min(variance, np.mean((changes - usual) ** 2) * len(ramps) / (len(ramps) - 1))
+    return variance * len(levels), len(levels)
+
+
+def _noises(directions: list[list[np.ndarray]], low: float, high: float) -> tuple[float, float]:
+    """Read noise and pulse noise, in siemens."""
+    if high == low:
+        return 0, 0
+    squares, counts = np.sum([[_surprises(ramps, lag, low, high) for lag in _LAGS] for ramps in directions], axis=0).T
     if not counts.all():
         return 0, 0
     scale = (high - low) ** 2
@@ -94,24 +111,53 @@ def fit_device(ramps: Ramps, title: str) -> Fit:
     if not all(np.ptp(target) for target in targets.values()) or high <= low * 1.0002:
         raise InputError("the conductance hardly changes along these ramps")
     low = max(low, high * 1e-9)
-    settings: dict[str, Any] = {
-        "title": title,
-        "source": f"Fitted to {len(ramps.up)} measured ramps up and {len(ramps.down)} down",
+    about = {"title": title, "source": f"Fitted to {len(ramps.up)} measured ramps up and {len(ramps.down)} down"}
+
+    def settings_for(curves: dict[str, np.ndarray]) -> dict[str, Any]:
+        return about | _cell_settings(curves, low, pulse_noise)
+
+    settings = settings_for(_corrected_for_noise(targets, high - low, settings_for) if pulse_noise else targets)
+    models = _simulated(settings)
+    errors = {name: float(abs(models[name].mean(axis=1) - mean).max() / (high - low)) for name, mean in means.items()}
+    labels = {"up": label_of(targets["up"]), "down": label_of(targets["down"][::-1])}
+    return Fit(settings, read_noise / (high - low), labels, errors, means, models)
+
+
+def _corrected_for_noise(targets: Curves, span: float, settings_for: Callable[[Curves], dict[str, Any]]) -> Curves:
+    """The curves of a cell with no noise that, once it has its noise, give these mean ramps.
+
+    Noise spreads the cells out along a ramp and against its ends, which bends their mean. The data show that already,
+    so a model that copied their mean would bend it twice. A smooth correction to each curve is found by least squares.
+    """
+    if sum(map(len, targets.values())) > _MAX_CORRECTED_PULSES:
+        return targets
+    knots = (1 - np.cos(np.linspace(0, np.pi, _KNOTS))) / 2  # closer together near the ends
+
+    def corrected(shifts: np.ndarray) -> Curves:
+        return {
+            name: target + span * np.interp(np.linspace(0, 1, len(target)), knots, own)
+            for (name, target), own in zip(targets.items(), shifts.reshape(2, -1), strict=True)
+        }
+
+    def gaps(offset_shifts: np.ndarray) -> np.ndarray:
+        shifts = offset_shifts - 1
+        models = _simulated(settings_for(corrected(shifts)))
+        misses = [(models[name].mean(axis=1) - target) / span for name, target in targets.items()]
+        return np.concatenate([*misses, _RESTRAINT * shifts])
+
+    # The solver's steps are relative, so the shifts are measured from 1.
+    found = least_squares(gaps, np.ones(2 * _KNOTS), diff_step=0.003, x_scale=1, ftol=0.002, max_nfev=25)
+    return corrected(found.x - 1)
+
+
+def _cell_settings(curves: Curves, low: float, pulse_noise: float) -> dict[str, Any]:
+    """All in siemens."""
+    high = max(curve.max() for curve in curves.values())
+    return {
         "on_ohms": float(f"{1 / high:.6g}"),
         "on_off": float(f"{high / low:.6g}"),
         "pulse_noise": float(f"{min(1, pulse_noise / (high - low)):.3g}"),
-    }
-    wanted = {name: (target - low) / (high - low) for name, target in targets.items()}
-    curves = dict(wanted)
-    # Noise bends a ramp's mean near the ends, and the data show that already. So the table is corrected for it.
-    for _ in range(_REFINEMENTS if max(map(len, means.values())) <= _MAX_REFINED_STATES else 1):
-        settings |= {name: _ramp_settings(curve, name) for name, curve in curves.items()}
-        models = _simulated(settings)
-        for name, model in models.items():
-            curves[name] = curves[name] + wanted[name] - (model.mean(axis=1) - low) / (high - low)
-    errors = {name: float(abs(models[name].mean(axis=1) - mean).max() / (high - low)) for name, mean in means.items()}
-    labels = {"up": label_of(wanted["up"]), "down": label_of(wanted["down"][::-1])}
-    return Fit(settings, read_noise / (high - low), labels, errors, means, models)
+    } | {name: _ramp_settings((curve - low) / (high - low), name) for name, curve in curves.items()}
 
 
 def _ramp_settings(levels: np.ndarray, name: str) -> dict[str, Any]:
@@ -130,6 +176,6 @@ def _simulated(settings: dict[str, Any]) -> dict[str, np.ndarray]:
     """The model's ramps: from its lowest conductance up, and then down again."""
     up = settings["up"]["states"]
     down = settings["down"]["states"]
-    cells = _SIMULATED_CELLS if up + down <= 2 * _MAX_REFINED_STATES else 8
+    cells = _SIMULATED_CELLS if up + down <= _MAX_CORRECTED_PULSES else 8
     readings = Device(settings).respond([0] + [1] * up + [-1] * down, cells)
     return {"up": readings[: up + 1], "down": readings[up:]}

@@ -8,7 +8,6 @@ from typing import Any, Self
 import numpy as np
 
 from mark1.compute import rng
-from mark1.compute.lanes import aligned_zeros, padded
 from mark1.core.archive import Archive
 from mark1.core.config import MICRO
 from mark1.core.faults import checked_index, redrawn

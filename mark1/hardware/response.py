@@ -51,7 +51,9 @@ class Panel(NamedTuple):
 
 def new_panel(sizes: np.ndarray) -> Panel:
     """For R-units whose source sets have these sizes."""
-    panel = Panel._make([*aligned_zeros((8, padded(len(sizes))), np.int64), np.empty(max(sizes.tolist()) + 2 * WIDTH, np.uint32)])
+    panel = Panel._make(
+        [*aligned_zeros((8, padded(len(sizes))), np.int64), np.empty(max(sizes.tolist()) + 2 * WIDTH, np.uint32)]
+    )
     panel.sizes[: len(sizes)] = sizes
     return panel
 

@@ -117,12 +117,12 @@ def _forward(array: Array, circuit: Circuit, values: np.ndarray, count: int, key
 def _set_drives(array: Array, circuit: Circuit, factor: float) -> bool:
     """The drives for a row whose input is `factor`. Says whether any is not zero."""
     any_drive = 0
-    for unit in range(array.units):
+    for unit in range(len(array.drives)):
         change = array.rate * factor * array.errors[unit]
         quanta = min(
             max(change * (circuit.up if change > 0 else circuit.down), -circuit.max_quanta), circuit.max_quanta
         )
-        array.drives[unit] = np.int64(np.rint(quanta)) * circuit.quantum
+        array.drives[unit] = np.int64(np.int32(np.rint(quanta))) * circuit.quantum
         any_drive |= array.drives[unit]
     return any_drive != 0
 
@@ -212,7 +212,8 @@ class Crossbar(DeviceLearner[CrossbarConfig]):
             with np.errstate(over="ignore"):
                 sigmoids = 1 / (1 + np.exp(-np.arange(-codes, codes + 1) * rows / max(codes, 1)))
             sums, drives = aligned_zeros((2, padded(units)), np.int64)
-            activity, errors = np.zeros((2, units))
+            activity = np.zeros(units)
+            errors = np.zeros(padded(units))
             arrays.append(
                 Array(first, rows, units, rate, np.zeros(rows + 1, np.int64), sums, activity, errors, drives, sigmoids)
             )
@@ -232,7 +233,7 @@ class Crossbar(DeviceLearner[CrossbarConfig]):
             noise=config.readout.noise / BELL_SD,
             up=up,
             down=down,
-            max_quanta=self.devices.max_pulse_v / config.full_scale_v * max(up, down),
+            max_quanta=min(self.devices.max_pulse_v / config.full_scale_v * max(up, down), 2.0**31 - 1),
             quantum=quantum,
             key=rng.key(self.seeds.noise, "crossbar"),
         )

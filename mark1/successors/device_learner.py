@@ -1,4 +1,4 @@
-"""The base of a learner whose weights are one flat array of devices, and nothing else."""
+"""The bases of the learners whose weights are one flat array of devices."""
 
 from abc import abstractmethod
 from pathlib import Path
@@ -39,9 +39,62 @@ def devices_at(
     return devices
 
 
-class DeviceLearner(RetinaLearner[D]):
-    fixed_settings = (*RetinaLearner.fixed_settings, "device.kind", "device.pair")
+class OnDevices(RetinaLearner[D]):
+    """Copying, time, edits and faults. A subclass builds `devices`."""
+
     devices: DeviceArray
+
+    def _read_devices(self) -> None:
+        """Called when the devices have changed, for a learner that keeps a copy of their values."""
+
+    def copy(self) -> Self:
+        twin = super().copy()
+        twin.devices = self.devices.copy()
+        return twin
+
+    def as_values(self, banked: np.ndarray) -> np.ndarray:
+        """Convert a (banks, size) array of the devices to the shape of `values`."""
+        return banked[0]
+
+    def _rest(self, ticks: int) -> None:
+        super()._rest(ticks)
+        self.devices.wait(ticks / sum(self.config.clock.ticks), rng.key(self.seeds.noise, "wait", self.time_us))
+        self._read_devices()
+
+    def pulse(self, counts: Any) -> None:
+        """Give each weight a signed number of pulses, through every imperfection. All run at once, in one cycle."""
+        counts = checked_counts(counts, (self.devices.size,))
+        self.devices.pulse(counts[None], rng.key(self.seeds.noise, "pulse", self.time_us))
+        self.wait(self.config.clock.cycle_us / MICRO)
+
+    def turn(self, unit: int, volts: float, r_unit: int = 0) -> None:
+        """Set a device by hand, unless it is stuck. `unit` is its place in `values`."""
+        turn_by_hand(self.devices, unit, volts, r_unit)
+        self._read_devices()
+
+    def _write_from(self, source: Learner[Any], microvolts: np.ndarray) -> None:
+        """Take a source's classes and reading, reset the devices, and pulse each once toward its value."""
+        self.config.check_classes(len(source.classes))
+        self.classes = source.classes
+        self.reset()
+        self.reading = source.reading
+        self.time_us += self.devices.program(microvolts, rng.key(self.seeds.noise, "program", self.time_us))
+        self._read_devices()
+
+    def faults(self) -> dict[str, np.ndarray]:
+        return super().faults() | {"dials": self.devices.stuck.ravel()}
+
+    def _break(self, part: str, mask: np.ndarray) -> None:
+        if part == "dials":
+            self.devices.stick(mask)
+        else:
+            super()._break(part, mask)
+
+
+class DeviceLearner(OnDevices[D]):
+    """A learner that keeps nothing but its devices."""
+
+    fixed_settings = (*RetinaLearner.fixed_settings, "device.kind", "device.pair")
 
     @abstractmethod
     def _starting_volts(self) -> np.ndarray:
@@ -61,28 +114,6 @@ class DeviceLearner(RetinaLearner[D]):
     def _reconfigure(self, config: D, seeds: Seeds) -> None:
         self.devices.reconfigure(config, seeds, self.devices.layout)
 
-    def copy(self) -> Self:
-        twin = super().copy()
-        twin.devices = self.devices.copy()
-        return twin
-
-    def as_values(self, banked: np.ndarray) -> np.ndarray:
-        return banked[0]
-
-    def _rest(self, ticks: int) -> None:
-        super()._rest(ticks)
-        self.devices.wait(ticks / sum(self.config.clock.ticks), rng.key(self.seeds.noise, "wait", self.time_us))
-
-    def pulse(self, counts: Any) -> None:
-        """Give each weight a signed number of pulses, through every imperfection. All run at once, in one cycle."""
-        counts = checked_counts(counts, (self.devices.size,))
-        self.devices.pulse(counts[None], rng.key(self.seeds.noise, "pulse", self.time_us))
-        self.wait(self.config.clock.cycle_us / MICRO)
-
-    def turn(self, unit: int, volts: float, r_unit: int = 0) -> None:
-        """Set a device by hand, unless it is stuck. `unit` is its place in `values`."""
-        turn_by_hand(self.devices, unit, volts, r_unit)
-
     def program(self, source: Learner[Any] | str | Path) -> None:
         """Take the classes and reading of a machine of the same kind, and write its weights onto these devices."""
         other = source_to_program(source)
@@ -90,16 +121,4 @@ class DeviceLearner(RetinaLearner[D]):
             raise InputError(f"this machine can be programmed only from another {self.config.learner}")
         shape = [key for key in self.fixed_settings if not key.startswith("device.")]
         self.require_same_settings(other, [*shape, "potentiometers.range_v"])
-        self.classes = other.classes
-        self.reset()
-        self.reading = other.reading
-        self.time_us += self.devices.program(other.devices.values, rng.key(self.seeds.noise, "program", self.time_us))
-
-    def faults(self) -> dict[str, np.ndarray]:
-        return super().faults() | {"dials": self.devices.stuck.ravel()}
-
-    def _break(self, part: str, mask: np.ndarray) -> None:
-        if part == "dials":
-            self.devices.stick(mask)
-        else:
-            super()._break(part, mask)
+        self._write_from(other, other.devices.values)

@@ -8,7 +8,7 @@ each motor's pulse on its own, to within `timing_s`, and allows for its delay.
 """
 
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 
@@ -21,11 +21,11 @@ from mark1.core.seeds import Seeds
 from mark1.errors import InputError
 from mark1.hardware.config import MAX_UNITS, DeviceConfig
 from mark1.hardware.devices.device_array import build_devices
-from mark1.hardware.engine.device_edits import checked_counts, source_to_program, turn_by_hand
+from mark1.hardware.engine.device_edits import source_to_program
 from mark1.hardware.engine.layout import Layout
 from mark1.successors.config import NetworkConfig, later
 from mark1.successors.descent import Descent, Devices, Outcome, work
-from mark1.successors.device_learner import devices_at
+from mark1.successors.device_learner import OnDevices, devices_at
 from mark1.successors.early_stopping import WeightState
 from mark1.successors.network import Network
 from mark1.successors.propagation import Loop, Stack
@@ -53,7 +53,7 @@ class MotorisedConfig(NetworkConfig, DeviceConfig):
         return MAX_UNITS
 
 
-class Motorised(Network[MotorisedConfig]):
+class Motorised(OnDevices[MotorisedConfig], Network[MotorisedConfig]):
     config_type = MotorisedConfig
     default_config = "mlp-1960"
     fixed_settings = (*Network.fixed_settings, "weight_v", "device.kind", "device.pair")
@@ -83,17 +83,8 @@ class Motorised(Network[MotorisedConfig]):
         super()._reconfigure(config, seeds)
         self._read_devices()
 
-    def copy(self) -> Self:
-        twin = super().copy()
-        twin.devices = self.devices.copy()
-        return twin
-
     def _read_devices(self) -> None:
         self.net.weights[:] = self.devices.values[0] * (1 / self._microvolts)
-
-    def as_values(self, banked: np.ndarray) -> np.ndarray:
-        """Convert a (banks, size) array of the devices to the shape of `values`."""
-        return banked[0]
 
     def weight_state(self) -> WeightState:
         return self.devices.moving_arrays()
@@ -144,27 +135,11 @@ class Motorised(Network[MotorisedConfig]):
             key=key,
         )
 
-    def _rest(self, ticks: int) -> None:
-        super()._rest(ticks)
-        self.devices.wait(ticks / sum(self.config.clock.ticks), rng.key(self.seeds.noise, "wait", self.time_us))
-        self._read_devices()
-
     # Edits
 
     def put(self, values: np.ndarray) -> None:
         """Set every device that is not stuck, by hand."""
         self.devices.set_values(np.rint(values * self.config.weight_v * MICRO).astype(np.int64)[None])
-        self._read_devices()
-
-    def pulse(self, counts: Any) -> None:
-        """Give each weight a signed number of pulses, through every imperfection. All run at once, in one cycle."""
-        key = rng.key(self.seeds.noise, "pulse", self.time_us)
-        self.devices.pulse(checked_counts(counts, (self.devices.size,))[None], key)
-        self.wait(self.config.clock.cycle_us / MICRO)
-
-    def turn(self, unit: int, volts: float, r_unit: int = 0) -> None:
-        """Set a device by hand, unless it is stuck. `unit` is its place in `values`."""
-        turn_by_hand(self.devices, unit, volts, r_unit)
         self._read_devices()
 
     def program(self, source: Learner[Any] | str | Path) -> None:
@@ -176,19 +151,4 @@ class Motorised(Network[MotorisedConfig]):
         if not isinstance(other, Network) or hasattr(other.config, "recurrence"):
             raise InputError("this network can be programmed only from a multilayer perceptron")
         self.require_same_settings(other, _PROGRAMMED_ALIKE)
-        self.config.check_classes(len(other.classes))
-        self.classes = other.classes
-        self.reset()
-        self.reading = other.reading
-        wanted = np.rint(other.values * self._microvolts).astype(np.int64)[None]
-        self.time_us += self.devices.program(wanted, rng.key(self.seeds.noise, "program", self.time_us))
-        self._read_devices()
-
-    def faults(self) -> dict[str, np.ndarray]:
-        return super().faults() | {"dials": self.devices.stuck.ravel()}
-
-    def _break(self, part: str, mask: np.ndarray) -> None:
-        if part == "dials":
-            self.devices.stick(mask)
-        else:
-            super()._break(part, mask)
+        self._write_from(other, np.rint(other.values * self._microvolts).astype(np.int64)[None])

@@ -11,6 +11,7 @@ from PIL import Image
 from mark1 import InputError, Probe, StimulusSet, load, make_deck
 from mark1.core.archive import Archive
 from mark1.core.registry import DEVICES, LEARNERS
+from mark1.settings.bundled import bundled
 
 ONE_OF_EACH_KIND = ["mark1", "mlp", "lbfgs", "autoencoders", "lstm", "hierarchy", "mlp-1960", "crossbar", "adaline"]
 WITH_DEVICES = [
@@ -54,6 +55,20 @@ def test_saving_in_mid_batch_changes_nothing(case, tmp_path):
     first.save(tmp_path / "m.npz")
     second = load(tmp_path / "m.npz")
     second.train(DECK.light, DECK.labels, presentations=329)
+    assert written(second) == written(whole)
+
+
+@pytest.mark.parametrize("device", bundled("devices"))
+@pytest.mark.parametrize("name", ["mark1", "mlp-1960", "crossbar", "adaline"])
+def test_every_bundled_device_trains_in_pieces_and_resumes_exactly(name, device, tmp_path):
+    changes = {"device": device} | {"mark1": FEW_UNITS, "adaline": {}}.get(name, {"network.hidden": 6})
+    whole, first = built(name, changes), built(name, changes)
+    whole.train(DECK, presentations=90)
+    first.train(DECK, presentations=31)
+    first.read(DECK)
+    first.save(tmp_path / "m.npz")
+    second = load(tmp_path / "m.npz")
+    second.train(DECK, presentations=59)
     assert written(second) == written(whole)
 
 

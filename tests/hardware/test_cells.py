@@ -50,15 +50,83 @@ def test_spread_makes_cells_differ():
     assert levels([32], 500).std() < 1e-9 < 0.02 < levels([32], 500, spread=1).std()
 
 
-@pytest.mark.parametrize("ramp", [{"nonlinearity": 2.4}, {"curve": S_SHAPE.tolist()}], ids=["exponential", "S-shaped"])
-def test_a_fit_recovers_a_known_ramp(ramp, tmp_path, mark1):
+def on_cells(**device):
+    """A machine whose cells have all been pulsed well up their ramps."""
+    machine = mark1.Machine("ideal", 1, {"device": {"on_ohms": ON_OHMS, "on_off": ON_OFF, **device}}, classes=[0, 1])
+    machine.pulse(np.full(512, 20))
+    return machine
+
+
+@pytest.mark.parametrize("how", ["wait", "show"])
+def test_drift_follows_its_power_law(how):
+    machine = on_cells(drift=0.1)
+    before, since = machine.devices.siemens, machine.time_s
+    if how == "wait":
+        machine.wait(200)
+    while machine.time_s < since + 200:
+        machine.show(np.ones((20, 20)))
+    assert machine.devices.siemens == pytest.approx(before * (220.5 / 20.5) ** -0.1, rel=1e-3)
+
+
+def test_drift_spread_makes_cells_drift_apart():
+    machine = on_cells(drift=0.1, drift_spread=0.02)
+    before = machine.devices.siemens
+    machine.wait(2000)
+    powers = -np.log(machine.devices.siemens / before) / np.log(2020.5 / 20.5)
+    assert (powers.mean(), powers.std()) == pytest.approx((0.1, 0.02), rel=0.1)
+
+
+def test_a_pair_is_symmetric_where_one_cell_is_not():
+    def up_and_down(pair):
+        machine = mark1.Machine("ideal", 1, {"device": {"base": "ag-a-si", "pulse_noise": 0, "pair": pair}}, [0, 1])
+        machine.pulse(np.resize([5, -5], 512))
+        return machine.values[:2]
+
+    up, down = up_and_down(pair=False)
+    assert -down > 1.5 * up > 0
+    assert up_and_down(pair=True) == pytest.approx([(up - down) / 2, (down - up) / 2], abs=1e-4)
+
+
+def test_write_energy_is_volts_squared_times_conductance_times_width():
+    machine = on_cells(up={"volts": 2, "width_s": 1e-6})
+    siemens = (1 / ON_OFF + (0.5 + 10 / 64) * (1 - 1 / ON_OFF)) / ON_OHMS  # halfway through the pulses
+    expected = {"pulses_written": 512 * 20, "most_to_one_cell": 20, "write_energy_j": 512 * 20 * 4 * siemens * 1e-6}
+    assert machine.devices.costs == pytest.approx(expected, rel=1e-3)
+
+
+def simulated_ramps(law, pulse_noise, read_noise, count):
+    """Ramps up and down, in plain NumPy. `law` gives the level at each place from 0 to 1 along a ramp."""
+    random = np.random.default_rng(2)
+    places = np.linspace(0, 1, 4001)
+    level = np.zeros(count)
+    history = [level]
+    for way in [1] * 64 + [-1] * 64:
+        curve = law(places) if way > 0 else 1 - law(1 - places)
+        level = np.interp(np.interp(level, curve, places) + way / 64, places, curve)
+        level = np.clip(level + random.normal(0, pulse_noise, count), 0, 1)
+        history.append(level)
+    history = np.array(history)
+    return history, history + random.normal(0, read_noise, history.shape)
+
+
+LAWS = {
+    "straight": lambda x: x,
+    "exponential": lambda x: np.expm1(-2 * x) / np.expm1(-2),
+    "S-shaped": lambda x: (np.tanh(3 * x - 1.5) / np.tanh(1.5) + 1) / 2,
+}
+
+
+@pytest.mark.parametrize(("pulse_noise", "read_noise", "ramps"), [(0, 0.005, 5), (0.01, 0.01, 30), (0.03, 0.02, 200)])
+@pytest.mark.parametrize("law", LAWS)
+def test_a_fit_recovers_a_known_ramp_and_its_pulse_noise(law, pulse_noise, read_noise, ramps, tmp_path, mark1):
     from mark1 import Device
 
-    truth = Device({"up": ramp}).respond([0] + [1] * 64 + [-1] * 64)[:, 0]
-    noise = np.random.default_rng(2).normal(0, 0.005 * np.ptp(truth), (len(truth), 10))
-    for name, part in ("up", slice(0, 65)), ("down", slice(64, None)):
-        np.savetxt(tmp_path / f"{name}.csv", (truth[:, None] + noise)[part], delimiter=",")
-    files = [str(tmp_path / name) for name in ("up.csv", "down.csv")]
-    assert mark1("device", *files, "--unit", "S", "--out", str(tmp_path / "fit")).status == 0
-    fitted = Device(tmp_path / "fit" / "device.yaml").respond([0] + [1] * 64 + [-1] * 64, count=200).mean(axis=1)
-    assert fitted == pytest.approx(truth, abs=0.03 * np.ptp(truth))
+    truth, read = simulated_ramps(LAWS[law], pulse_noise, read_noise, ramps)
+    np.savetxt("up.csv", 10 + 90 * read[:65], delimiter=",")
+    np.savetxt("down.csv", 10 + 90 * read[64:], delimiter=",")
+    assert mark1("device", "up.csv", "down.csv", "--unit", "uS", "--out", "fit").status == 0
+    device = Device(tmp_path / "fit" / "device.yaml")
+    fitted = device.respond([0] + [1] * 64 + [-1] * 64, count=500).mean(axis=1)
+    assert (fitted * 1e6 - 10) / 90 == pytest.approx(truth.mean(axis=1), abs=0.03)
+    span = (1 - 1 / device.settings.on_off) / device.settings.on_ohms / 90e-6
+    assert device.settings.pulse_noise * span == pytest.approx(pulse_noise, rel=0.25, abs=0 if pulse_noise else 0.002)

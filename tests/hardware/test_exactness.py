@@ -4,12 +4,13 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from oracle import FULL, Oracle
+from oracle import FULL, CellOracle, Oracle
 from sklearn.linear_model import Perceptron
 
 from mark1 import Machine
 from mark1.hardware.engine import activity
 from mark1.hardware.engine.playback import Presentation
+from mark1.settings.bundled import bundled
 
 CONFIGS = "mark1", "ideal", "worn", "textbook", "large"
 
@@ -26,12 +27,13 @@ def lesson(count, classes, shape=(20, 20), seed=0):
 
 
 def assert_follows_oracle(machine, pictures, labels):
-    oracle, answers = Oracle(machine), []
+    has_cells = machine.config.device.kind == "cell"
+    oracle, answers = CellOracle(machine) if has_cells else Oracle(machine), []
     for picture, label in zip(pictures, labels, strict=True):
         list(oracle.present(picture, label))
         answers.append(oracle.answer)
     training = machine.train(pictures, labels, shuffle=False)
-    assert np.array_equal(machine.devices.shafts, oracle.shafts)
+    assert has_cells or np.array_equal(machine.devices.shafts, oracle.shafts)
     assert np.array_equal(machine.values, oracle.values)
     assert np.array_equal(machine.photocells.state[: len(oracle.cells)], oracle.cells)
     assert machine.time_us == oracle.ticks * machine.config.clock.tick_us
@@ -51,6 +53,33 @@ def test_kernels_match_the_oracle(config, classes):
     assert machine.values.any()
 
 
+@pytest.mark.parametrize("device", sorted(set(bundled("devices")) - {"potentiometer"}))
+def test_a_mark_one_on_every_bundled_cell_matches_the_oracle(device):
+    machine = Machine("mark1", 3, {"device": device, "association.units": 60}, classes=range(3))
+    assert_follows_oracle(machine, *lesson(24, 3))
+    assert machine.devices.costs["pulses_written"] > 50
+
+
+@pytest.mark.parametrize("config", ["worn", "large", "textbook"])
+@pytest.mark.parametrize("pair", [False, True])
+def test_cells_with_every_imperfection_match_the_oracle(config, pair):
+    device = {"base": "ag-a-si", "pair": pair, "spread": 1, "stuck": 0.1, "drift": 0.05, "up": {"states": 20_000}}
+    overrides = {"device": device, "potentiometers.decay": 0.001, "readout": {"noise": 0.2, "bits": 10}}
+    overrides |= {"photocells": {"rows": 6, "columns": 6}, "plugboard.sockets": 0, "association.units": 36}
+    if config == "large":
+        overrides["association.threshold"] = 1
+    machine = Machine(config, 3, overrides, classes=range(3))
+    assert_follows_oracle(machine, *lesson(16, 3, (6, 6)))
+    assert machine.devices.costs["most_to_one_cell"] > 0
+
+
+@pytest.mark.parametrize("rate", [7.5, 8.5, 100])
+@pytest.mark.parametrize("range_v", [60, 260, 1000])
+def test_large_steps_and_ranges_match_the_oracle_on_both_sides_of_32_bits(rate, range_v):
+    overrides = {"trainer.rate": rate, "potentiometers.range_v": range_v, "potentiometers.start_v": range_v - 5}
+    assert_follows_oracle(Machine("worn", 1, overrides | {"association.threshold": -2}, range(2)), *lesson(30, 2))
+
+
 @st.composite
 def machines(draw):
     def maybe(choices):
@@ -67,7 +96,7 @@ def machines(draw):
         "trainer.wrong": [0, 0.3], "trainer.signs": ["both"] + ["reward"] * (code not in ("binary", "auto")),
         "trainer.relative_margin": [0] + [0.2] * (code == "strongest"), "potentiometers.range_v": [0, 0.1, 0.127],
         "potentiometers.stop_at_zero": [False, True], "potentiometers.decay": [0, 0, 0.05],
-        "potentiometers.start_spread_v": [0, 0, 0.1],
+        "potentiometers.start_spread_v": [0, 0, 0.1], "readout.noise": [0, 0, 0, 0.01], "readout.bits": [0, 0, 0, 12],
     })  # fmt: skip
     if grey:
         overrides |= {"photocells.grey": True, "plugboard.wiring": "identity", "response.source_sets": "shared"}
