@@ -68,7 +68,7 @@ def _surprises(ramps: list[np.ndarray], lag: int, low: float, high: float) -> tu
     is_inside = abs((levels - low) / (high - low) - 0.5) < 0.38
     levels = levels[is_inside]
     changes = np.concatenate([ramp[lag:] - ramp[:-lag] for ramp in ramps])[is_inside]
-    degree = min(_MAX_DEGREE, len(np.unique(levels)) // 20)
+    degree = min(_MAX_DEGREE, len(np.unique(levels)) // 8)
     if len(levels) < 2 or not np.ptp(levels):
         return 0, 0
     by_level = changes - np.polynomial.Polynomial.fit(levels, changes, degree)(levels)
@@ -85,7 +85,9 @@ def _noises(directions: list[list[np.ndarray]], low: float, high: float) -> tupl
     """Read noise and pulse noise, in siemens."""
     if high == low:
         return 0, 0
-    squares, counts = np.sum([[_surprises(ramps, lag, low, high) for lag in _LAGS] for ramps in directions], axis=0).T
+    squares, counts = np.sum(
+        [[_surprises(ramps, lag, low, high) for lag in _LAGS.tolist()] for ramps in directions], axis=0
+    ).T
     if not counts.all():
         return 0, 0
     scale = (high - low) ** 2

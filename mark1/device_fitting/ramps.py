@@ -1,6 +1,7 @@
 """Reading pulse ramps as people save them: any number in a file, in either direction, in any usual unit."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
@@ -15,6 +16,7 @@ from mark1.stimuli.readers.table_cells import MISSING, Grid, read_grid
 
 MAX_RAMP_BYTES = 20 * MB
 MIN_READINGS = 4  # in a ramp
+MAX_LIKELY_SIEMENS = 0.1  # more suggests that a heading has left out its prefix
 
 _PREFIXES = {
     "": 1,
@@ -57,7 +59,7 @@ def parse_unit(text: str) -> Unit | None:
 
 
 def _unit_in(heading: str) -> Unit | None:
-    """From `G (uS)`, `R_kOhm` or `current [nA]`. A bare `conductance` is taken to be in siemens."""
+    """From `G (uS)`, `R_kOhm` or `current [nA]`. A bare `conductance`, with no other word, is in siemens."""
     bracketed = re.findall(r"[(\[]([^)\]]*)", heading)
     words = re.split(r"[\s_/,]+", heading.strip())
     for text in bracketed or (
@@ -66,7 +68,8 @@ def _unit_in(heading: str) -> Unit | None:
         if parse_unit(text):
             return parse_unit(text)
     named = [base for word, base in _QUANTITIES.items() if word in heading.lower()]
-    return Unit(named[0], 1) if named and not bracketed else None
+    is_bare = len([word for word in words if not word.isdigit()]) == 1 and not bracketed
+    return Unit(named[0], 1) if named and is_bare else None
 
 
 def read_ramps(files: dict[Path, int], unit: Unit | None = None, read_voltage: float | None = None) -> Ramps:
@@ -97,7 +100,9 @@ def _direction(ramp: np.ndarray) -> int:
 def _series(path: Path, unit: Unit | None, read_voltage: float | None) -> Iterator[np.ndarray]:
     """Runs of readings in siemens: one for each column, or several if the pulse numbers start again."""
     grid = read_grid(read_table(path, MAX_RAMP_BYTES))
-    headings = [cell.strip() for cell in grid.header.cells] if grid.header else [""] * grid.values.shape[1]
+    headings = [""] * grid.values.shape[1]
+    if grid.header:
+        headings = [unicodedata.normalize("NFKC", cell).strip() for cell in grid.header.cells]
     counters = [place for place, column in enumerate(grid.values.T) if _counts_pulses(column, headings[place])]
     places = [
         place
@@ -115,6 +120,10 @@ def _series(path: Path, unit: Unit | None, read_voltage: float | None) -> Iterat
         if not its_unit:
             raise InputError("its headings do not give a unit; add --unit, such as uS, kohm or A")
         siemens = _in_siemens(_readings(grid, place), its_unit, read_voltage)
+        if not unit and np.median(siemens) > MAX_LIKELY_SIEMENS:
+            raise InputError(
+                f"by its headings, a cell conducts {np.median(siemens):.3g} siemens; add --unit, such as uS"
+            )
         yield from np.split(siemens, restarts)
 
 

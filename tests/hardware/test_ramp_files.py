@@ -1,0 +1,56 @@
+"""Pulse ramps, as people save them."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from mark1 import InputError
+from mark1.device_fitting.ramps import read_ramps
+
+UP = np.linspace(10, 100, 11)  # microsiemens
+DOWN = np.linspace(100, 10, 7)
+BOTH = np.concatenate([UP, DOWN[1:]])
+
+
+def read(heading, readings, numbered=False, separator=",", **options):
+    rows = [f"{n}{separator}{each:.9g}" if numbered else f"{each:.9g}" for n, each in enumerate(readings)]
+    Path("r.csv").write_text("\n".join([f"pulse{separator}{heading}" if numbered else heading, *rows]), "utf-8")
+    return read_ramps({Path("r.csv"): 0}, **options)
+
+
+@pytest.mark.parametrize("numbered", [False, True])
+@pytest.mark.parametrize(
+    ("heading", "readings"),
+    [
+        ("G (uS)", BOTH),
+        ("conductance\uff08µS\uff09", BOTH),
+        ("Conductance", BOTH / 1e6),
+        ("R_kOhm", 1000 / BOTH),
+        ("resistance [MΩ]", 1 / BOTH),
+        ("I (nA)", -200 * BOTH),
+    ],
+)
+def test_any_unit_gives_the_same_ramps(heading, readings, numbered):
+    [up], [down] = read(heading, readings, numbered, read_voltage=-0.2)
+    assert up * 1e6 == pytest.approx(UP) and down * 1e6 == pytest.approx(DOWN)
+
+
+def test_many_cycles_in_one_column_are_cut_at_their_turns():
+    ramps = read("G (uS)", [*BOTH, *BOTH[1:], *BOTH[1:]], True, ";")
+    assert [list(map(len, each)) for each in ramps] == [[11] * 3, [7] * 3]
+
+
+@pytest.mark.parametrize(
+    ("heading", "readings", "message"),
+    [
+        ("conductance", BOTH, "add --unit"),
+        ("resistance in kiloohms", 1000 / BOTH, "add --unit"),
+        ("current (A)", BOTH, "add --read-voltage"),
+        ("G (uS)", UP, "no ramp goes down"),
+        ("G (uS)", [*BOTH, np.nan, 3], "r.csv:19: 'nan' is not a number"),
+    ],
+)
+def test_what_cannot_be_told_is_named(heading, readings, message):
+    with pytest.raises(InputError, match=message):
+        read(heading, readings)
