@@ -19,6 +19,8 @@ _MAX_SIDE = 2048
 _TOUCHED_FRAME_S = 1 / 20
 _PLAYING_FRAME_S = 1 / 12
 _TIMER_S = 0.25  # between frames while a message or a tooltip waits
+_SHARPENED_IN_MOTION = 32  # tiles in a frame
+_SHARPENED_AT_REST = 256
 _BURST_S = 0.25  # of bandwidth that can be used ahead, so that a menu opens at once
 
 
@@ -85,7 +87,7 @@ class Stream:
         patches = self._encoder.changes(self.surface, now_s) if self._is_unsent else []
         self._is_unsent = False
         if self._link_free_s <= now_s + _TOUCHED_FRAME_S:
-            patches += self._encoder.sharpened(now_s)
+            patches += self._encoder.sharpened(now_s, _SHARPENED_IN_MOTION if patches else _SHARPENED_AT_REST)
         return patches
 
     def _next_frame_s(self) -> float | None:

@@ -14,7 +14,7 @@ from pygame import Surface
 TILE = 16  # pixels; JPEG works in blocks of this size, so tiles hardly blur into each other
 
 _PACKED_COLUMNS = 16
-_MAX_EXACT_TILES = 48  # in one patch; about 20 kB at worst
+_FEW_TILES = 48  # so few are sent exactly at once, in about 20 kB at worst
 _STILL_S = 0.4
 _MIN_QUALITY = 20
 _MAX_QUALITY = 80
@@ -55,14 +55,16 @@ class TileEncoder:
         self._is_blank = False
         self._changed_s[changed] = now_s
         numbers = np.flatnonzero(changed)
-        if len(numbers) <= _MAX_EXACT_TILES:
+        if len(numbers) <= _FEW_TILES:
             return [self._exact(numbers)]
+        if changed.mean() > 0.5:  # a new view, such as a menu, which is there to be read
+            self._quality = _MAX_QUALITY
         return [self._rough(numbers)]
 
-    def sharpened(self, now_s: float) -> list[Patch]:
+    def sharpened(self, now_s: float, max_tiles: int) -> list[Patch]:
         """An exact patch of some rough tiles that have come to rest, if any have."""
         numbers = np.flatnonzero(self._is_rough & (self._changed_s < now_s - _STILL_S))
-        return [self._exact(numbers[:_MAX_EXACT_TILES])] if len(numbers) else []
+        return [self._exact(numbers[:max_tiles])] if len(numbers) else []
 
     def _exact(self, numbers: np.ndarray) -> Patch:
         self._is_rough.flat[numbers] = False

@@ -4,6 +4,7 @@ import base64
 import io
 import time
 import uuid
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,7 @@ from mark1.console.browser.stream import Reply, Stream
 from mark1.console.control.desktop import Desktop
 from mark1.console.control.shared_machine import SharedMachine
 from mark1.console.control.teaching import MAX_NAME
+from mark1.errors import InputError
 
 _MAX_HELD = 8  # requests, while a cell runs
 _STILL_AFTER_S = 2  # of rest, before the still picture is renewed
@@ -45,7 +47,7 @@ class ConsoleWidget(anywidget.AnyWidget):
             self._kernel.note_use(self)
 
     def __repr__(self) -> str:
-        return "Run this cell for the live console."  # a saved notebook shows this in the widget's place
+        return "Run this cell for the live console."  # for a viewer that has no widgets
 
     @property
     def is_closed(self) -> bool:
@@ -76,9 +78,10 @@ class ConsoleWidget(anywidget.AnyWidget):
 
     def after_cell(self) -> None:
         self.is_in_this_cell = False
-        if self._follow_python():
-            self._renew_still()
-            self.wake()
+        with suppress(InputError):  # the page is told of it when it next asks
+            if self._follow_python():
+                self._renew_still()
+                self.wake()
         held, self._held = self._held, []
         for request in held:
             self._answer(request)

@@ -38,7 +38,7 @@ def empty_session() -> Session:
     return session
 
 
-def has_just_loaded_copy(session: Session) -> bool:
+def _has_just_loaded_copy(session: Session) -> bool:
     file = session.past[-1].loaded_file if session.past else None
     return file is not None and file.parent == _FROM_PYTHON
 
@@ -49,7 +49,7 @@ def load_copy(session: Session, learner: Learner[Any]) -> None:
     What Python did to the machine cannot be played again, so the curve cannot be rewound past this point.
     """
     pile = attached(learner)
-    if not has_just_loaded_copy(session):
+    if not _has_just_loaded_copy(session):
         step = Step.of(Load.model_construct(file=_FROM_PYTHON / f"{len(session.loaded)}.npz"))
         session.insert(step)
         session.run.record(step, EditResult(keys={}))

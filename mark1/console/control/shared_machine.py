@@ -11,8 +11,9 @@ from typing import Any
 import numpy as np
 
 from mark1.console.control.console import Console
-from mark1.console.control.sessions import has_just_loaded_copy, load_copy
+from mark1.console.control.sessions import load_copy
 from mark1.console.model.card import attach
+from mark1.console.model.session import Place
 from mark1.core.learner import Learner
 
 
@@ -22,6 +23,7 @@ class SharedMachine:
         self.console = console
         self._find_machine = find_machine
         self._agreed = self.machine.copy()  # as both were when they were last the same
+        self._last_load: tuple[int, Place] | None = None  # the console's count of edits and its place, just after it
 
     @property
     def machine(self) -> Learner[Any]:
@@ -34,8 +36,10 @@ class SharedMachine:
             return False
         console = self.console
         console.player.pause()
-        with nullcontext() if has_just_loaded_copy(console.session) and console.undos else console.undoable():
+        follows_a_load = self._last_load == (console.edits, console.session.place)
+        with nullcontext() if follows_a_load else console.undoable():  # one Undo takes back a series of changes
             load_copy(console.session, self.machine)
+        self._last_load = console.edits, console.session.place
         console.hovered = console.pinned = console.tour = console.mistake = None
         console.player.look()
         self._agreed = self.machine.copy()
@@ -65,9 +69,9 @@ def _are_alike(one: Learner[Any], other: Learner[Any]) -> bool:
     for name in "config", "seed", "classes", "presentations", "time_us", "bookmark", "reading", "notes":
         if getattr(one, name) != getattr(other, name):
             return False
-    return _have_same_arrays(one.attachments, other.attachments) and _have_same_arrays(
-        one.saved_arrays(), other.saved_arrays()
-    )
+    if not _have_same_arrays(one.attachments, other.attachments):
+        return False
+    return _have_same_arrays(one.saved_arrays(), other.saved_arrays())
 
 
 def _have_same_arrays(one: dict[str, np.ndarray], other: dict[str, np.ndarray]) -> bool:
