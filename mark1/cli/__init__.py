@@ -17,7 +17,20 @@ from mark1.cli import terminal
 from mark1.errors import InputError
 from mark1.version import __version__
 
-COMMANDS = "console", "run", "replay", "sweep", "classify", "diagnose", "device", "new", "list", "check", "schema"
+COMMANDS = (
+    "console",
+    "run",
+    "replay",
+    "sweep",
+    "classify",
+    "diagnose",
+    "device",
+    "new",
+    "worksheets",
+    "list",
+    "check",
+    "schema",
+)
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for _name in COMMANDS:

@@ -1,0 +1,6 @@
+"""Notebooks to hand out as homework.
+
+answers/     each worksheet with its answers, from which `copies.py` makes the student's copy
+checks.py    how a check tells a student whether an answer is right
+The other modules each hold the checks of one worksheet.
+"""

@@ -1,0 +1,95 @@
+"""Telling a student whether an answer is right, with a hint that does not give the answer away."""
+
+from collections.abc import Callable
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from mark1.errors import InputError, quoted
+
+Test = Callable[..., None]
+"""Takes a student's answers to one question, and raises `Wrong` unless they are right."""
+
+
+class Wrong(Exception):
+    """Its text is the hint."""
+
+
+class Unanswered(Exception):
+    """A student's function still holds only its placeholder."""
+
+
+class Checks:
+    """The checks of one worksheet. `check(3, answer)` prints the verdict on question 3."""
+
+    def __init__(self) -> None:
+        self.tests: dict[int, Test] = {}
+        self._solved: set[int] = set()
+
+    def question(self, number: int) -> Callable[[Test], Test]:
+        """A decorator that makes a function the test of a question."""
+
+        def register(test: Test) -> Test:
+            self.tests[number] = test
+            return test
+
+        return register
+
+    def __call__(self, number: int, *answers: Any) -> None:
+        """An error in a student's own function is left to rise, so that they see its traceback."""
+        if number not in self.tests:
+            raise InputError(f"this worksheet has checks 1 to {len(self.tests)}, and not {quoted(number)}")
+        self._solved.discard(number)
+        try:
+            if any(answer is ... for answer in answers):
+                raise Unanswered
+            self.tests[number](*answers)
+        except Unanswered:
+            print(f"○ Question {number} has no answer yet.")
+        except Wrong as hint:
+            print(f"✗ Question {number} is not right yet. {hint}")
+        else:
+            self._solved.add(number)
+            print(f"✓ Question {number} is right.")
+
+    def is_solved(self, number: int) -> bool:
+        """For a cell that builds on an answer. If that is not right yet, this says so."""
+        if number not in self._solved:
+            print(f"Answer question {number}, and then run this cell again.")
+        return number in self._solved
+
+    def summary(self) -> None:
+        left = [str(number) for number in self.tests if number not in self._solved]
+        rest = f" Still to do: {', '.join(left)}." if left else ""
+        print(f"{len(self._solved)} of {len(self.tests)} checked questions are right.{rest}")
+
+
+def require(condition: Any, hint: str) -> None:
+    if not condition:
+        raise Wrong(hint)
+
+
+def result_of(function: Any, *arguments: Any) -> Any:
+    """Call a student's function."""
+    require(callable(function), "This should be a function.")
+    result = function(*arguments)
+    if result is ...:
+        raise Unanswered
+    require(result is not None, "Your function gives nothing back. Does it have a `return`?")
+    return result
+
+
+def as_number(value: Any) -> float:
+    require(isinstance(value, Real | np.bool_), f"A single number is needed, and this is {quoted(value)}.")
+    return float(value)
+
+
+def as_numbers(value: Any, shape: tuple[int, ...], wanted: str) -> np.ndarray:
+    """`wanted` describes the shape in words, such as `a list of two weights`."""
+    try:
+        numbers = np.array(value, float)
+    except (TypeError, ValueError):
+        raise Wrong(f"This should be {wanted}.") from None
+    require(numbers.shape == shape and np.isfinite(numbers).all(), f"This should be {wanted}.")
+    return numbers
