@@ -23,7 +23,7 @@ import numpy as np
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "tests/console"))
 
-from rig import Rig, pester, pygame, unsuitable_files
+from rig import Rig, pester, pygame, unsuitable_files, visit
 
 from mark1.console import picture
 from mark1.console.control.desktop import Desktop
@@ -119,16 +119,22 @@ def resident_mb() -> float:
 
 
 def long_runs() -> Iterator[Row]:
-    rig, sizes = Rig(size=(1024, 600), exhibit={}, fingers=True), []
-    rig.handler.host = rig.host = Kiosk(set_up(Document({"idle_s": 20})))
+    rig = Rig(size=(1024, 600), exhibit={}, fingers=True, visitor=True)
+    rig.handler.host = rig.host = Kiosk(set_up(Document({"idle_s": 20, "languages": ["en", "fr", "es"]})))
+    sizes = []
     for minute in range(60):
-        if minute % 6 == 5:  # a visitor
-            pester(rig, 60, minute, [])
-        for _ in range(3600):
-            rig.frame(1 / 60)
+        rig.frame()
+        for _ in visit(rig):
+            for _ in range(30):
+                rig.frame(1 / 30)
+        if minute % 3 == 2:  # a visitor who presses everything, and walks away
+            pester(rig, 100, minute, ["nothing.png"])
+            rig.resize((1024, 600))
+        for _ in range(1200):
+            rig.frame(1 / 30)
         sizes.append(resident_mb())
     figure = ", ".join(f"{max(sizes[at : at + 15]):.0f}" for at in range(0, 60, 15))
-    yield Row("Console: an hour of kiosk frames (216,000), most memory in each quarter", f"{figure} MB")
+    yield Row("Console: an hour of kiosk frames with 60 whole visits, most memory in each quarter", f"{figure} MB")
 
     files, started = unsuitable_files(Path("bad")), time.perf_counter()
     for seed in range(10):

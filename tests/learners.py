@@ -22,6 +22,7 @@ class Saturating(mark1.NumpyDevice):
 
 
 SUCCESSORS = [name for name, path in bundled("configs").items() if path.parent.name == "successors"]
+ONE_OF_EACH_KIND = ["mark1", "mlp", "lbfgs", "autoencoders", "lstm", "hierarchy", "mlp-1960", "crossbar", "adaline"]
 SMALL = {
     "annealing": {"network.hidden": [], "search.evaluations": 300},
     "hierarchy": {"lower.photocells": {"rows": 6, "columns": 6}, "stride": 2},

@@ -89,6 +89,8 @@ class EventHandler:
         try:
             while self._waiting and not self._outdated:
                 self._handle(self._waiting.popleft())
+                if not (self._waiting and self._waiting[0].type in (pygame.MOUSEMOTION, pygame.FINGERMOTION)):
+                    self.console.player.catch_up()
             console = self.console
             self.host.update(dt)
             if console is not self.console:

@@ -64,6 +64,8 @@ def read_table(path: Path, max_bytes: int) -> Table:
         if not widths:
             raise InputError("the file is empty", path)
         width = max(widths, key=lambda each: (each > 1, widths[each], each))
+        if widths[width] == 1 and widths[1] > 2:  # one column, under a heading such as `G (uS)`
+            width = 1
         # Spaces occur within cells, and commas within numbers, so those two lose a tie.
         rank = (width > 1, widths[width], separator != " ", separator != ",", width)
         layouts.append((rank, separator, width))

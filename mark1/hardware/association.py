@@ -11,6 +11,7 @@ An inhibitory wire counts when its cell is dark, which adds one to what the unit
 starts that far short of overflowing, and the carry out of its top is the answer.
 """
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,7 @@ from mark1.hardware.config import MachineConfig
 from mark1.hardware.plugboard import Plugboard
 
 BLOCK = 32 * WIDTH
+_MIN_UNITS_TO_REMEMBER = 4096
 
 
 @inline
@@ -137,7 +139,16 @@ class Association:
         self.starts[units:size] = top
 
     def fire(self, lit: np.ndarray) -> np.ndarray:
-        """(n, words) of uint64, with a bit for each unit that these rows of S-units fire."""
+        """(n, words) of uint64, with a bit for each unit that these rows of S-units fire. It must not be changed.
+
+        On a large machine a few pictures take as long as a whole block, and the console tests the same few in every
+        frame. So the last few such results are kept.
+        """
+        if 0 < len(lit) <= BLOCK // 2 and len(self.starts) >= _MIN_UNITS_TO_REMEMBER:
+            return _remembered(self, lit.tobytes(), len(lit))
+        return self.fire_afresh(lit)
+
+    def fire_afresh(self, lit: np.ndarray) -> np.ndarray:
         words = len(self.starts) // 64
         # The kernel writes down columns, so rows a power of two apart would all fall in one set of the cache.
         padding = 8 if words % 32 == 0 else 0
@@ -148,3 +159,8 @@ class Association:
         tile = scratch[-32:]
         _associate(lit, self.taps, self.starts, planes.ravel(), counter.ravel(), tile.ravel(), active.view(np.uint32))
         return active
+
+
+@lru_cache(4)
+def _remembered(association: Association, lit: bytes, count: int) -> np.ndarray:
+    return association.fire_afresh(np.frombuffer(bytearray(lit), np.uint32).reshape(count, -1))

@@ -2,8 +2,10 @@ import numpy as np
 import pygame
 import pytest
 from console.rig import Rig, circle, cross, pester, unsuitable_files
+from learners import ONE_OF_EACH_KIND
 from PIL import Image
 
+from mark1.console import language
 from mark1.console.control import controls, tour
 from mark1.console.control.console import Focus
 from mark1.console.model.card import Card
@@ -267,6 +269,25 @@ def test_random_events_cause_no_crash(scenario, tmp_path, monkeypatch):
     rig = Rig(scenario, size=(700, 420))
     pester(rig, 600, 1, unsuitable_files(tmp_path / "bad"))
     assert rig.console.edits > 5 and not rig.handler.closed
+
+
+@pytest.mark.parametrize("config", ONE_OF_EACH_KIND)
+def test_random_events_neither_crash_nor_jam_any_learner_in_any_language(config, tmp_path, monkeypatch):
+    from mark1.console.control import menus
+
+    monkeypatch.setattr(menus, "shelf", lambda kind: [])  # so that it stays on this learner
+    number = ONE_OF_EACH_KIND.index(config)
+    codes = language.bundled_codes()
+    language.use(language.load_language(codes[number % len(codes)]))
+    rig = Rig(config=config, size=(700, 420))
+    pester(rig, 250, number, unsuitable_files(tmp_path / "bad"))
+    rig.resize((1024, 600))
+    rig.wait(3)
+    rig.keys("escape", "escape", "escape")
+    rig.console.tool = "draw"
+    before = rig.console.edits
+    rig.press("Clear")
+    assert rig.console.edits > before and not rig.handler.closed
 
 
 @pytest.mark.parametrize("lesson", ["lesson-01-half-plane", "lesson-04-local-minima"])

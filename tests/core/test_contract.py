@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from learners import CASES, DECK, FEW_UNITS, SMALL, built, written
+from learners import CASES, DECK, FEW_UNITS, ONE_OF_EACH_KIND, SMALL, built, written
 from PIL import Image
 
 from mark1 import InputError, Probe, StimulusSet, load, make_deck
@@ -13,7 +13,6 @@ from mark1.core.archive import Archive
 from mark1.core.registry import DEVICES, LEARNERS
 from mark1.settings.bundled import bundled
 
-ONE_OF_EACH_KIND = ["mark1", "mlp", "lbfgs", "autoencoders", "lstm", "hierarchy", "mlp-1960", "crossbar", "adaline"]
 WITH_DEVICES = [
     pytest.param(name, small | {"device": device}, id=f"{name} {device}")
     for name, small in (("mark1", FEW_UNITS), ("mlp-1960", {"network.hidden": 6}))

@@ -13,6 +13,11 @@ DOWN = np.linspace(100, 10, 7)
 BOTH = np.concatenate([UP, DOWN[1:]])
 
 
+@pytest.fixture(autouse=True)
+def in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
 def read(heading, readings, numbered=False, separator=",", **options):
     rows = [f"{n}{separator}{each:.9g}" if numbered else f"{each:.9g}" for n, each in enumerate(readings)]
     Path("r.csv").write_text("\n".join([f"pulse{separator}{heading}" if numbered else heading, *rows]), "utf-8")

@@ -7,6 +7,7 @@ from mark1.console.control.console import Console, Focus
 from mark1.console.control.kiosk import Kiosk
 from mark1.console.model.session import checked
 from mark1.experiments.scenario import Plan, load_plan
+from mark1.hardware.engine import weight_maps
 
 
 def reachable(kiosk: Kiosk) -> list[Plan]:
@@ -35,11 +36,14 @@ def _a_card(console: Console) -> None:
     console.start(console.player.step("card"))
     while console.player.task:
         console.update(0.05)
+    weight_maps.maps(console.snapshot.learner)  # as the window does, to draw them
 
 
 def _edits(console: Console) -> Iterator[object]:
     """One after another, the things that take a machine down a path of its own. Some will be refused."""
-    yield teaching.touch_card(console, (0.3, 0.3))((0.7, 0.7))
+    teaching.touch_card(console, (0.3, 0.3))((0.7, 0.7))
+    console.player.catch_up()
+    yield None
     yield console.attempt(teaching.nudge, console, 1, 1, 5)
     if machine := console.snapshot.machine:
         yield console.attempt(actions.turn_dial(console, Focus("unit", 0)), machine.config.pulse_v / 3)
@@ -48,5 +52,6 @@ def _edits(console: Console) -> Iterator[object]:
             yield console.attempt(setting.choose, console, setting.choices[-1])
     yield console.attempt(teaching.teach, console, console.session.classes[0]) if console.session.classes else None
     teaching.touch_card(console, (0.3, 0.7))((0.7, 0.3))
+    console.player.catch_up()
     yield console.attempt(teaching.add_class, console, "rehearsal")
     yield console.attempt(wiring.empty_board, console)

@@ -94,15 +94,16 @@ def touch_card(console: Console, start: Point) -> Drag:
     def drag(point: Point) -> None:
         nonlocal last
         if tool == "move":
-            player.hold(first.moved((point[0] - start[0]) * columns, (point[1] - start[1]) * rows))
+            player.hold_for_now(first.moved((point[0] - start[0]) * columns, (point[1] - start[1]) * rows))
         elif tool == "turn":
-            player.hold(first.moved(degrees=math.degrees(bearing(point) - bearing(start))))
+            player.hold_for_now(first.moved(degrees=math.degrees(bearing(point) - bearing(start))))
         else:
-            player.hold(in_hand(console).stroked(last, point, erase=tool == "erase"))
+            player.hold_for_now(in_hand(console).stroked(last, point, erase=tool == "erase"))
         last = point
         console.unstroked_s = 0
 
     drag(start)
+    player.catch_up()
     return drag
 
 

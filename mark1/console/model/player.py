@@ -30,6 +30,7 @@ _NARRATED = 30  # and up to which single cards are narrated
 _SLOW_START = 24  # cards
 _BY_HAND = 0.7  # cards a second, for a single step
 _GLIMPSE_S = 0.35  # for which one card stays up while many pass, so that nothing flashes over three times a second
+_MAX_WEIGHTS_IN_ONE_FRAME = 20_000  # with more, frames take turns at training and at a fresh picture of the machine
 _LETTERS_A_SECOND = 22  # at which a caption is read
 
 
@@ -48,6 +49,7 @@ class Player:
         self.picture = session.any_card()
         self.card: Card | Drawing | None = None
         """The visitor's own card, if that is what the camera sees."""
+        self._is_behind = False
         self.look()
 
     def update(self, dt: float) -> None:
@@ -66,6 +68,17 @@ class Player:
         self.pause()
         self.card, self.picture = card, card.light
         self.look()
+
+    def hold_for_now(self, card: Card | Drawing) -> None:
+        """As `hold`, but the machine sees it only at `catch_up`. A mouse can move many times in one frame."""
+        self.pause()
+        self.card = card
+        self._is_behind = True
+
+    def catch_up(self) -> None:
+        if self._is_behind and self.card:
+            self.hold(self.card)
+        self._is_behind = False
 
     def look(self, sentence: str = "") -> None:
         """Show the machine as it now stands."""
@@ -222,14 +235,21 @@ class Player:
         session, number = self.session, self.session.place.step
         since_s, cards, owed = self._clock_s, session.curve.cards, 0.0
         sentence = self.sentence
+        takes_turns = session.learner.values.size > _MAX_WEIGHTS_IN_ONE_FRAME
+        earlier = self.snapshot
         self._next()
         self.sentence = narration.verdict(self.showing) if self.showing and self._rate() < _NARRATED else sentence
+        if takes_turns and self.showing and earlier.phase is None:
+            self.snapshot = earlier
+            yield
         while self.showing and session.place.step == number and self._clock_s < since_s + _GLIMPSE_S:
             self.snapshot, self.tick = self.showing.overtaken(session.learner, self.snapshot), self.showing.ends[-1]
             yield
-            owed = min(owed + self._rate() * self.dt, 1e9)
+            owed = min(owed + self._rate() * self.dt * (1 + takes_turns), 1e9)
             self._work(owed // 1)
             owed %= 1
+            if takes_turns:
+                yield
         if session.place.step != number:
             self.look(narration.of_last_step(session))
             yield from self._wait(1.5)

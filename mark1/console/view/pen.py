@@ -20,6 +20,7 @@ Pixel = tuple[float, float]
 Drag = Callable[[Pixel], object]
 
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
+_MAX_KEPT_BOX = 20_000  # pixels; a larger box is painted sooner than it is blended
 FINGER = 56  # the least side of anything that is pressed
 
 
@@ -120,11 +121,10 @@ class Pen:
             self.box(rect, edge, radius)
             rect = rect.inflate(-2 * self.px(1.5), -2 * self.px(1.5))
         r = max(0, min(round(radius * self.unit), rect.width // 2, rect.height // 2))
-        for part in rect.inflate(-2 * r, 0), rect.inflate(0, -2 * r):
-            self.surface.fill(colour, part.clip(self.surface.get_rect()))
-        for x, y in ((0, 0), (0, 1), (1, 0), (1, 1)) if r else ():
-            place = rect.x + x * (rect.width - r), rect.y + y * (rect.height - r)
-            self.surface.blit(sprites.disc(2 * r, colour), place, (x * r, y * r, r, r))
+        if rect.width * rect.height <= _MAX_KEPT_BOX and min(rect.size) > 0:
+            self.surface.blit(sprites.box(rect.size, tuple(colour), r), rect)
+        else:
+            sprites.paint_box(self.surface, rect, colour, r)
 
     def line(self, points: Any, colour: Colour, width: float = 1, dashed: bool = False) -> None:
         """A smooth line through (n, 2) points. A dashed one leaves out every other stretch between them."""

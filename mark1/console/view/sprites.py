@@ -64,6 +64,26 @@ def disc(side: int, colour: Colour) -> pygame.Surface:
     return canvas.surface()
 
 
+def paint_box(surface: pygame.Surface, rect: pygame.Rect, colour: Colour, radius: int) -> None:
+    """With NumPy, since `Surface.fill` writes past the processor's cache and takes five times as long."""
+    pixels = pygame.surfarray.pixels2d(surface)
+    top = pygame.Rect(rect.x + radius, rect.y, rect.width - 2 * radius, radius)
+    for part in top, rect.inflate(0, -2 * radius), top.move_to(bottom=rect.bottom):
+        part = part.clip(surface.get_rect())
+        pixels[part.left : part.right, part.top : part.bottom] = surface.map_rgb(colour) & 0xFFFFFFFF
+    del pixels  # this unlocks the surface
+    for x, y in ((0, 0), (0, 1), (1, 0), (1, 1)) if radius else ():
+        place = rect.x + x * (rect.width - radius), rect.y + y * (rect.height - radius)
+        surface.blit(disc(2 * radius, colour), place, (x * radius, y * radius, radius, radius))
+
+
+@lru_cache(256)
+def box(size: tuple[int, int], colour: Colour, radius: int) -> pygame.Surface:
+    surface = pygame.Surface(size, pygame.SRCALPHA)
+    paint_box(surface, surface.get_rect(), colour, radius)
+    return surface
+
+
 @lru_cache(64)
 def ring(side: int, colour: Colour, width: float = 0.2) -> pygame.Surface:
     canvas = Canvas(side)

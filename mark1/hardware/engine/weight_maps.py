@@ -5,6 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from mark1.compute.jit import kernel
+from mark1.core.frames import read_only
 from mark1.core.labels import name_of
 from mark1.core.learner import Learner
 from mark1.hardware import source_sets
@@ -37,9 +39,22 @@ def projection(machine: HasPlugboard, r_unit: int) -> np.ndarray:
     if config.shared:
         units = slice(_MAX_WIRES // board.cells.shape[1])
     values = machine.devices.values[source_sets.bank_of(config, r_unit), : config.units] * ~machine.removed
-    weights = np.where(board.broken[units], 0, board.signs[units]) * values[units, None]
-    sums = np.bincount(board.cells[units].ravel() + 1, weights.ravel(), config.photocells.cells + 1)
+    chosen = np.zeros(config.units)
+    chosen[units] = values[units]
+    sums = np.zeros(config.photocells.cells + 1)
+    cells, signs, broken = (read_only(np.ascontiguousarray(each)) for each in board)
+    _add_along_wires(cells, signs, broken, chosen, sums)
     return sums[1:].reshape(config.photocells.shape)
+
+
+@kernel
+def _add_along_wires(
+    cells: np.ndarray, signs: np.ndarray, broken: np.ndarray, values: np.ndarray, sums: np.ndarray
+) -> None:
+    """`sums[0]` takes the unused places, whose cell is -1."""
+    for unit in range(len(values)):
+        for wire in range(cells.shape[1] if values[unit] else 0):
+            sums[cells[unit, wire] + 1] += values[unit] * signs[unit, wire] * (1 - broken[unit, wire])
 
 
 def _softened(weights: np.ndarray) -> np.ndarray:
