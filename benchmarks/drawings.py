@@ -5,6 +5,7 @@ the card, and at a random place. A set is taught as a user would teach it, and i
 """
 
 import argparse
+import gc
 import json
 import sys
 import time
@@ -60,6 +61,8 @@ def main() -> None:
     parser.add_argument("--json", action="store_true")
     options = parser.parse_args()
     characters = [each for alphabet in read_alphabets(options.strokes).values() for each in alphabet.values()]
+    trial(characters, 2, np.random.default_rng(0), [])  # this loads the kernels
+    gc.freeze()  # as the window does
     random = np.random.default_rng(1)
     times: list[float] = []
     shares = {
@@ -70,7 +73,7 @@ def main() -> None:
     }
     print(json.dumps(shares) if options.json else ", ".join(f"{name}: {share:.1%}" for name, share in shares.items()))
     print(
-        f"Teaching a card: median {np.median(times):.3f} s, longest after the first {max(times[1:]):.3f} s",
+        f"Teaching a card: median {np.median(times):.3f} s, longest {max(times):.3f} s",
         file=sys.stderr,
     )
 

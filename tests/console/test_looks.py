@@ -79,3 +79,10 @@ def test_paused_and_untouched_it_draws_nothing():
     rig.wait(1)
     rig.frame(draw=False)
     assert not rig.handler.stale
+
+
+def test_no_line_of_two_points_goes_to_the_pygame_call_that_reads_a_third(monkeypatch):
+    lengths = []
+    monkeypatch.setattr("pygame.draw.aalines", lambda surface, colour, closed, points: lengths.append(len(points)))
+    Rig().wait(3)
+    assert min(lengths) >= 3

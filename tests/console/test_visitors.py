@@ -185,3 +185,12 @@ def test_random_touches_neither_crash_nor_jam_the_exhibit(code, caplog):
     rig.resize((960, 540))
     rig.wait(62, 1)
     assert sum(1 for _ in visit(rig)) > 15 and "Traceback" not in caplog.text
+
+
+def test_a_visitor_who_is_watching_it_learn_is_not_taken_to_have_left():
+    rig = visitors_rig(idle_s=5)
+    steps = visit(rig)
+    while rig.console.visit.stage != "learn":
+        next(steps)
+    rig.wait(7)
+    assert rig.console.visit.stage in ("learn", "test") and len(rig.session.pile) == 2

@@ -143,7 +143,8 @@ class Kiosk:
         visit = self.console.visit
         if self._visit:
             self._visit_s += dt
-        if self.idle_s is not None:
+        is_watching = visit and visit.stage == "learn"  # the visitor has been asked only to watch
+        if self.idle_s is not None and not is_watching:
             self.idle_s += dt
             if self.idle_s >= self.exhibit.idle_s:
                 self.reset()

@@ -138,7 +138,10 @@ class Pen:
             strands = [points + across * offset for offset in np.linspace(-half, half, int(half * 2.4) + 2)]
         for strand in (strand.tolist() for strand in strands):
             for piece in [strand[at : at + 2] for at in range(0, len(strand) - 1, 2)] if dashed else [strand]:
-                pygame.draw.aalines(self.surface, colour, False, piece)
+                if len(piece) == 2:  # pygame's `aalines` would read past the end of its points, which can crash it
+                    pygame.draw.aaline(self.surface, colour, *piece)
+                else:
+                    pygame.draw.aalines(self.surface, colour, False, piece)
 
     def picture(self, pixels: np.ndarray, rect: Rect, smooth: bool = False) -> None:
         scale = pygame.transform.smoothscale if smooth else pygame.transform.scale

@@ -59,6 +59,10 @@ def _weights(pen: Pen, layer: Units, sources: np.ndarray, targets: np.ndarray) -
         label = f"{subscripted('w', source + 1)} = {plain(weight)}"
         middle = 0.62 * sources[source] + 0.38 * targets[0]
         size = 26 if weights.size <= 2 else 18
+        if weights.size <= 2 and targets[0, 0] - sources[source, 0] < pen.px(400):  # too short to hold its label
+            outward = 1 if sources[source, 1] > targets[0, 1] else -1
+            middle = sources[source] + (pen.px(120), outward * pen.px(30))
+            size = 20
         tag = Rect(0, 0, pen.px(pen.width(label, size, "bold") + 18), pen.px(size * 1.55)).move_to(center=middle)
         pen.box(tag, pen.theme.panel, 10, edge=pen.theme.rule)
         pen.text(label, tag, size, pen.theme.cool if weight < 0 else pen.theme.warm, "bold", CENTRE)

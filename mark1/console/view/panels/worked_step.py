@@ -20,7 +20,7 @@ def draw(pen: Pen, rect: Rect) -> None:
         if len(diagram_of(pen.snapshot).layers) > 1:
             words = _("The A-units’ wires are fixed. After a mistake, only the weights of the firing units move.")
     else:
-        words = _("After every card, each weight takes a small step down the slope of the error.")
+        words = _("As it learns, each weight takes small steps down the slope of the error.")
     pen.text(words, rule, 23, pen.theme.dim, down=0)
     showing = pen.console.player.showing
     if showing and showing.label is not None and pen.snapshot.phase not in (None, EXPOSE):
