@@ -40,4 +40,4 @@ def cover(patterns: int, weights: int) -> float:
     """
     if patterns < 1 or weights < 0:
         raise InputError(f"needs 1 or more patterns and 0 or more weights, not {patterns} and {weights}")
-    return sum(comb(patterns - 1, k) for k in range(min(weights, patterns))) / (1 << int(patterns) - 1)
+    return sum(comb(patterns - 1, k) for k in range(min(weights, patterns))) / (1 << (int(patterns) - 1))

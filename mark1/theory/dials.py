@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mark1.core.labels import numbers_of, sorted_classes
+from mark1.errors import InputError
 from mark1.hardware import source_sets
 from mark1.hardware.abilities import HasPlugboard
 from mark1.hardware.response import lamp_table
@@ -33,12 +34,19 @@ def demands(machine: HasPlugboard, images: Any, labels: Any) -> Iterator[Demand]
     r_units = config.r_units(len(classes))
     pictures = np.arange(len(wanted))
     inputs = machine.inputs(images)
+    if len(inputs) != len(wanted):
+        raise InputError(f"there are {len(inputs):,} pictures and {len(wanted):,} labels")
     code = config.code(len(classes))
 
     def source_set(r: int) -> Any:
         own = inputs[:, source_sets.members(config, r_units, r)]
-        own = sparse.csr_array(np.column_stack([own, np.ones(len(own), bool)]) if response.bias else own, dtype=float)
-        return sparse.diags_array(1 / np.maximum(1, (own != 0).sum(axis=1))) @ own if response.rule == "mean" else own
+        if response.bias:
+            own = np.column_stack([own, np.ones(len(own), bool)])
+        own = sparse.csr_array(own, dtype=float)
+        if response.rule == "mean":
+            active = (own != 0).sum(axis=1)
+            own = sparse.diags_array(1 / np.maximum(1, active)) @ own
+        return own
 
     if code == "strongest":  # Kesler's construction: a row for each picture and each of its rivals
         pictures, rivals = np.nonzero(wanted[:, None] != np.arange(r_units))
@@ -52,7 +60,8 @@ def demands(machine: HasPlugboard, images: Any, labels: Any) -> Iterator[Demand]
         if abs(response.threshold_v) <= response.dead_zone_v:
             yield Demand(signed(own, on), pictures)
         else:  # the dials can be scaled at will, so a fixed threshold is one more weight, which must stay positive
-            threshold = np.full((len(wanted), 1), -np.sign(response.threshold_v))
+            edges_v = response.threshold_v + np.where(on, response.dead_zone_v, -response.dead_zone_v)
+            threshold = -edges_v[:, None] / abs(response.threshold_v)  # each sum must clear its edge of the dead zone
             rows = sparse.block_array([[own, threshold], [None, np.ones((1, 1))]])
             yield Demand(signed(rows, np.append(on, 1)), np.append(pictures, -1))
 

@@ -99,3 +99,19 @@ def test_a_lesson_is_solvable_just_when_the_ideal_machine_comes_to_learn_it(resp
             assert not theory.solvable(machine, images[culprits], labels[culprits])
         outcomes.add(bool(found))
     assert outcomes == {True, False}
+
+
+@pytest.mark.parametrize(
+    ("threshold_v", "labels", "dead_zone_v", "expected"),
+    [(1, [0, 0, 1], 0.3, True), (1, [0, 0, 1], 0.4, False), (-1, [1, 1, 0], 0.3, True), (-1, [1, 1, 0], 0.4, False)],
+)
+def test_a_dead_zone_of_over_a_third_of_the_threshold_makes_and_unsolvable(threshold_v, labels, dead_zone_v, expected):
+    """Each weight is below 1 - z and their sum is above 1 + z, which needs z < 1/3."""
+    response = {"bias": False, "threshold_v": threshold_v, "dead_zone_v": dead_zone_v}
+    machine = Machine("textbook", overrides={"photocells": {"rows": 1, "columns": 2}, "response": response})
+    assert bool(theory.solvable(machine, [[[1, 0]], [[0, 1]], [[1, 1]]], labels)) == expected
+
+
+def test_solvable_needs_a_label_for_each_picture():
+    with pytest.raises(InputError, match="4 pictures and 3 labels"):
+        theory.solvable(Machine(overrides={"response.code": "strongest"}), np.ones((4, 20, 20)), [0, 1, 2])
