@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from mark1.hardware.devices.device_array import register_device as register_device
     from mark1.hardware.devices.numpy_device import NumpyDevice as NumpyDevice
     from mark1.hardware.engine.probes import Probe as Probe
-    from mark1.hardware.engine.retina import RetinaLearner as RetinaLearner
+    from mark1.hardware.engine.retina_learner import RetinaLearner as RetinaLearner
     from mark1.hardware.machine import Machine as Machine
     from mark1.notebook import show as show
     from mark1.replays.measures import register_measure as register_measure
@@ -49,7 +49,7 @@ _EXPORTS = {
     "Probe": "mark1.hardware.engine.probes:Probe",
     "Readout": "mark1.core.learner:Readout",
     "RetinaConfig": "mark1.hardware.config:RetinaConfig",
-    "RetinaLearner": "mark1.hardware.engine.retina:RetinaLearner",
+    "RetinaLearner": "mark1.hardware.engine.retina_learner:RetinaLearner",
     "Run": "mark1.experiments.runner:Run",
     "StimulusSet": "mark1.stimuli.sets:StimulusSet",
     "build": "mark1.core.loading:build_learner",

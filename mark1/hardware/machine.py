@@ -27,7 +27,7 @@ from mark1.hardware.engine.device_edits import checked_counts, source_to_program
 from mark1.hardware.engine.learn_kernel import ALL_TICKS, Record, learn, new_record
 from mark1.hardware.engine.playback import Presentation, Trace
 from mark1.hardware.engine.python_rule import Seen
-from mark1.hardware.engine.retina import RetinaLearner
+from mark1.hardware.engine.retina_learner import RetinaLearner
 from mark1.hardware.hand_wiring import rewired
 from mark1.hardware.photocells import unpack
 from mark1.hardware.plugboard import plug, reconfigured_plugboard, restore_plugboard, wiring_plan

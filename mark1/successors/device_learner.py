@@ -17,7 +17,7 @@ from mark1.hardware.config import DeviceConfig
 from mark1.hardware.devices.device_array import DeviceArray, build_devices
 from mark1.hardware.engine.device_edits import checked_counts, source_to_program, turn_by_hand
 from mark1.hardware.engine.layout import Layout
-from mark1.hardware.engine.retina import RetinaLearner
+from mark1.hardware.engine.retina_learner import RetinaLearner
 
 D = TypeVar("D", bound=DeviceConfig)
 

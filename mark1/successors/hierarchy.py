@@ -23,7 +23,7 @@ from mark1.core.snapshot import Layer
 from mark1.errors import InputError, clash
 from mark1.hardware import source_sets
 from mark1.hardware.config import MAX_UNITS, MachineConfig
-from mark1.hardware.engine.retina import RetinaLearner
+from mark1.hardware.engine.retina_learner import RetinaLearner
 from mark1.hardware.machine import Machine
 from mark1.settings.document import Document
 from mark1.settings.layers import layered, overridden

@@ -20,14 +20,14 @@ from mark1.core.seeds import Seeds
 from mark1.core.snapshot import Layer
 from mark1.core.training import Training
 from mark1.errors import InputError
-from mark1.hardware.engine.retina import RetinaLearner
+from mark1.hardware.engine.retina_learner import RetinaLearner
 from mark1.successors.config import NetworkConfig, outputs_for
 from mark1.successors.dense import Net
 from mark1.successors.descent import MAX_STEP, Descent, Numbers, Outcome, work
 from mark1.successors.early_stopping import StoppingState, restore_stopping
-from mark1.successors.layout import matrices, net_of, stacked, with_new_workspace
 from mark1.successors.network_training import Lesson, NetworkTraining
 from mark1.successors.propagation import Loop, Stack
+from mark1.successors.workspace import matrices, net_of, stacked, with_new_workspace
 
 N = TypeVar("N", bound=NetworkConfig)
 

@@ -19,9 +19,9 @@ from mark1.settings.model import Model
 from mark1.successors.config import NetworkConfig, later
 from mark1.successors.dense import ITSELF
 from mark1.successors.descent import Descent, work
-from mark1.successors.layout import matrices, net_of, stacked
 from mark1.successors.network import ROWS, Network
 from mark1.successors.propagation import Stack
+from mark1.successors.workspace import matrices, net_of, stacked
 
 _AT_ONCE = 64  # batches, between chances for Ctrl-C
 

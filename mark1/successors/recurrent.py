@@ -22,10 +22,10 @@ from mark1.settings.model import Model
 from mark1.successors.config import NetworkConfig, later
 from mark1.successors.dense import ACTIVATIONS, LAYER, SIGMOID, TANH, Net
 from mark1.successors.descent import Descent, Outcome
-from mark1.successors.layout import matrices, with_new_workspace
 from mark1.successors.network import Network
 from mark1.successors.network_training import Lesson, as_lesson
 from mark1.successors.propagation import CELLS, Loop
+from mark1.successors.workspace import matrices, with_new_workspace
 
 MAX_FRAMES = 2000
 MAX_WORKSPACE = 50_000_000  # frames times columns

@@ -11,10 +11,10 @@ from sklearn.neural_network import MLPClassifier
 
 from mark1.successors.dense import ITSELF
 from mark1.successors.descent import Descent, work
-from mark1.successors.layout import net_of, stacked
 from mark1.successors.network import Network
 from mark1.successors.propagation import Stack
 from mark1.successors.recurrent import Recurrent
+from mark1.successors.workspace import net_of, stacked
 
 OUTPUTS = "probabilities", "sigmoid", "linear"
 
