@@ -23,11 +23,11 @@ from mark1.hardware.association import Association
 from mark1.hardware.config import MachineConfig
 from mark1.hardware.devices.device_array import DeviceArray, build_devices
 from mark1.hardware.engine.activity import Activity, ActivityPipeline
-from mark1.hardware.engine.device_edits import checked_counts, source_to_program, turn_by_hand
+from mark1.hardware.engine.device_edits import checked_counts, source_to_program
 from mark1.hardware.engine.learn_kernel import ALL_TICKS, Record, learn, new_record
+from mark1.hardware.engine.on_devices import OnDevices
 from mark1.hardware.engine.playback import Presentation, Trace
 from mark1.hardware.engine.python_rule import Seen
-from mark1.hardware.engine.retina_learner import RetinaLearner
 from mark1.hardware.hand_wiring import rewired
 from mark1.hardware.photocells import unpack
 from mark1.hardware.plugboard import plug, reconfigured_plugboard, restore_plugboard, wiring_plan
@@ -53,7 +53,7 @@ _PROGRAMMED_ALIKE = (
 )
 
 
-class Machine(RetinaLearner[MachineConfig]):
+class Machine(OnDevices[MachineConfig]):
     """A Mark I Perceptron.
 
     `images` is (n, height, width), and bright is ink: booleans, floats in 0..1, or integers in 0..255, where a picture
@@ -63,7 +63,7 @@ class Machine(RetinaLearner[MachineConfig]):
     config_type = MachineConfig
     default_config = "mark1"
     fixed_settings = (
-        *RetinaLearner.fixed_settings,
+        *OnDevices.fixed_settings,
         "device.kind",
         "device.pair",
         "association.units",
@@ -119,11 +119,6 @@ class Machine(RetinaLearner[MachineConfig]):
         if (old.plugboard, old.association, old_seeds) != (config.plugboard, config.association, seeds):
             self._lay_out(config)
         self._trainer = trainer_of(config, seeds)
-
-    def copy(self) -> Self:
-        twin = super().copy()
-        twin.devices = self.devices.copy()
-        return twin
 
     @property
     def r_units(self) -> int:
@@ -236,10 +231,6 @@ class Machine(RetinaLearner[MachineConfig]):
             answers[place] = record.answers[0]
         return answers, pulses
 
-    def _rest(self, ticks: int) -> None:
-        super()._rest(ticks)
-        self.devices.wait(ticks / sum(self.config.clock.ticks), rng.key(self.seeds.noise, "wait", self.time_us))
-
     # Testing
 
     def associate(self, images: Any) -> np.ndarray:
@@ -319,8 +310,7 @@ class Machine(RetinaLearner[MachineConfig]):
 
         `counts` is shaped like `values`, and `bias_counts` like `biases`.
         """
-        self.devices.pulse(self._banked_counts(counts, bias_counts), rng.key(self.seeds.noise, "pulse", self.time_us))
-        self.wait(self.config.clock.cycle_us / MICRO)
+        self._pulse_for_a_cycle(self._banked_counts(counts, bias_counts))
 
     def _banked_counts(self, counts: Any, bias_counts: Any = None) -> np.ndarray:
         banked = np.zeros((self.devices.banks, self.devices.size))
@@ -331,10 +321,6 @@ class Machine(RetinaLearner[MachineConfig]):
             places = source_sets.bias_places(self.config, self.r_units)
             banked[places] = checked_counts(bias_counts, (self.r_units,), "bias_counts")
         return banked
-
-    def turn(self, unit: int, volts: float, r_unit: int = 0) -> None:
-        """Set a dial by hand, unless it is stuck. `r_unit` picks among a unit's dials with shared source sets."""
-        turn_by_hand(self.devices, unit, volts, r_unit)
 
     def wire(
         self, unit: int, excitatory: Sequence[int] = (), inhibitory: Sequence[int] = (), pull: Sequence[int] = (),
@@ -355,13 +341,10 @@ class Machine(RetinaLearner[MachineConfig]):
         self._lay_out(self.config)
 
     def faults(self) -> dict[str, np.ndarray]:
-        own = {"wires": self.plugboard.broken.ravel(), "units": self.removed, "dials": self.devices.stuck.ravel()}
-        return super().faults() | own
+        return super().faults() | {"wires": self.plugboard.broken.ravel(), "units": self.removed}
 
     def _break(self, part: str, mask: np.ndarray) -> None:
-        if part == "dials":
-            self.devices.stick(mask)
-        elif part == "units":
+        if part == "units":
             self.removed = self.removed | mask
             self._lay_out(self.config)
         elif part == "wires":
@@ -382,16 +365,11 @@ class Machine(RetinaLearner[MachineConfig]):
         self.require_same_settings(other, _PROGRAMMED_ALIKE)
         if other.devices.size != self.devices.size:
             self.require_same_settings(other, ("response.units",))
-        self.config.check_classes(len(other.classes))
-        self.classes = other.classes
-        self.reset()
-        self.reading = other.reading
+        self._write_from(other, other.devices.values)
         broken = np.resize(self.plugboard.broken, other.plugboard.cells.shape)
         self.plugboard = other.plugboard._replace(broken=broken)
         self.own_thresholds = dict(other.own_thresholds)
         self._lay_out(self.config)
-        key = rng.key(self.seeds.noise, "program", self.time_us)
-        self.time_us += self.devices.program(other.devices.values, key)
 
 
 def _listed_thresholds(config: MachineConfig) -> dict[int, int]:

@@ -2,11 +2,10 @@
 
 from abc import abstractmethod
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
-from mark1.compute import rng
 from mark1.compute.lanes import WIDTH
 from mark1.core.archive import Archive
 from mark1.core.config import MICRO
@@ -15,9 +14,9 @@ from mark1.core.seeds import Seeds
 from mark1.errors import InputError
 from mark1.hardware.config import DeviceConfig
 from mark1.hardware.devices.device_array import DeviceArray, build_devices
-from mark1.hardware.engine.device_edits import checked_counts, source_to_program, turn_by_hand
+from mark1.hardware.engine.device_edits import checked_counts, source_to_program
 from mark1.hardware.engine.layout import Layout
-from mark1.hardware.engine.retina_learner import RetinaLearner
+from mark1.hardware.engine.on_devices import OnDevices
 
 D = TypeVar("D", bound=DeviceConfig)
 
@@ -39,62 +38,22 @@ def devices_at(
     return devices
 
 
-class OnDevices(RetinaLearner[D]):
-    """Copying, time, edits and faults. A subclass builds `devices`."""
-
-    devices: DeviceArray
-
-    def _read_devices(self) -> None:
-        """Called when the devices have changed, for a learner that keeps a copy of their values."""
-
-    def copy(self) -> Self:
-        twin = super().copy()
-        twin.devices = self.devices.copy()
-        return twin
+class OnFlatDevices(OnDevices[D]):
+    """A learner with one bank of devices, in the order of `values`."""
 
     def as_values(self, banked: np.ndarray) -> np.ndarray:
         """Convert a (banks, size) array of the devices to the shape of `values`."""
         return banked[0]
 
-    def _rest(self, ticks: int) -> None:
-        super()._rest(ticks)
-        self.devices.wait(ticks / sum(self.config.clock.ticks), rng.key(self.seeds.noise, "wait", self.time_us))
-        self._read_devices()
-
     def pulse(self, counts: Any) -> None:
         """Give each weight a signed number of pulses, through every imperfection. All run at once, in one cycle."""
-        counts = checked_counts(counts, (self.devices.size,))
-        self.devices.pulse(counts[None], rng.key(self.seeds.noise, "pulse", self.time_us))
-        self.wait(self.config.clock.cycle_us / MICRO)
-
-    def turn(self, unit: int, volts: float, r_unit: int = 0) -> None:
-        """Set a device by hand, unless it is stuck. `unit` is its place in `values`."""
-        turn_by_hand(self.devices, unit, volts, r_unit)
-        self._read_devices()
-
-    def _write_from(self, source: Learner[Any], microvolts: np.ndarray) -> None:
-        """Take a source's classes and reading, reset the devices, and pulse each once toward its value."""
-        self.config.check_classes(len(source.classes))
-        self.classes = source.classes
-        self.reset()
-        self.reading = source.reading
-        self.time_us += self.devices.program(microvolts, rng.key(self.seeds.noise, "program", self.time_us))
-        self._read_devices()
-
-    def faults(self) -> dict[str, np.ndarray]:
-        return super().faults() | {"dials": self.devices.stuck.ravel()}
-
-    def _break(self, part: str, mask: np.ndarray) -> None:
-        if part == "dials":
-            self.devices.stick(mask)
-        else:
-            super()._break(part, mask)
+        self._pulse_for_a_cycle(checked_counts(counts, (self.devices.size,))[None])
 
 
-class DeviceLearner(OnDevices[D]):
+class DeviceLearner(OnFlatDevices[D]):
     """A learner that keeps nothing but its devices."""
 
-    fixed_settings = (*RetinaLearner.fixed_settings, "device.kind", "device.pair")
+    fixed_settings = (*OnDevices.fixed_settings, "device.kind", "device.pair")
 
     @abstractmethod
     def _starting_volts(self) -> np.ndarray:

@@ -25,7 +25,7 @@ from mark1.hardware.engine.device_edits import source_to_program
 from mark1.hardware.engine.layout import Layout
 from mark1.successors.config import NetworkConfig, later
 from mark1.successors.descent import Descent, Devices, Outcome, work
-from mark1.successors.device_learner import OnDevices, devices_at
+from mark1.successors.device_learner import OnFlatDevices, devices_at
 from mark1.successors.early_stopping import WeightState
 from mark1.successors.network import Network
 from mark1.successors.propagation import Loop, Stack
@@ -53,7 +53,7 @@ class MotorisedConfig(NetworkConfig, DeviceConfig):
         return MAX_UNITS
 
 
-class Motorised(OnDevices[MotorisedConfig], Network[MotorisedConfig]):
+class Motorised(OnFlatDevices[MotorisedConfig], Network[MotorisedConfig]):
     config_type = MotorisedConfig
     default_config = "mlp-1960"
     fixed_settings = (*Network.fixed_settings, "weight_v", "device.kind", "device.pair")
