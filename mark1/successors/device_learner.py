@@ -21,25 +21,42 @@ from mark1.hardware.engine.on_devices import OnDevices
 D = TypeVar("D", bound=DeviceConfig)
 
 
-def devices_at(
-    config: DeviceConfig, seeds: Seeds, layout: Layout, start: np.ndarray, old: DeviceArray | None
-) -> DeviceArray:
-    """New devices that stand at these microvolts, beyond their own starting values. Damage to the `old` ones stays."""
-    devices = build_devices(config, seeds, layout, 1, None)
-    values = np.rint(start + devices.positions).astype(np.int64)
-    stuck = devices.stuck
-    if old and old.size == devices.size:
-        stuck = old.stuck
-        values = np.where(stuck, old.positions, values)
-    devices.stuck = np.zeros_like(stuck)  # a device sticks at its starting weight, not at zero
-    devices.stick(devices.stuck)
-    devices.set_values(values)
-    devices.stick(stuck)
-    return devices
+def _cut_or_padded(banked: np.ndarray, size: int) -> np.ndarray:
+    """One bank, with `size` places. Any new ones hold zero."""
+    return np.pad(banked[:, :size], [(0, 0), (0, max(0, size - banked.shape[1]))])
 
 
 class OnFlatDevices(OnDevices[D]):
     """A learner with one bank of devices, in the order of `values`."""
+
+    def _start_devices(self, layout: Layout, start: np.ndarray) -> None:
+        """Make devices that stand at these microvolts, beyond their own starting values.
+
+        Damage and wear stay, place by place. More classes can add devices, and those are new.
+        """
+        devices = build_devices(self.config, self.seeds, layout, 1, None)
+        values = np.rint(start + devices.positions).astype(np.int64)
+        stuck = devices.stuck
+        if old := getattr(self, "devices", None):
+            held = self._still_stuck(old, devices.size)
+            values = np.where(held, _cut_or_padded(old.positions, devices.size), values)
+            stuck = held if old.size == devices.size else held | stuck
+            devices.keep_wear_of(old)
+        devices.stuck = np.zeros_like(stuck)  # a device sticks at its starting weight, not at zero
+        devices.stick(devices.stuck)
+        devices.set_values(values)
+        devices.stick(stuck)
+        self.devices = devices
+
+    def _still_stuck(self, old: DeviceArray, size: int) -> np.ndarray:
+        """For another number of devices only `damage` carries over, as the settings' share is drawn afresh."""
+        if old.size == size:
+            return old.stuck
+        if "dials" not in self._damage:
+            return np.zeros((1, size), bool)
+        damaged = _cut_or_padded(self._damage["dials"][None], size)
+        self._damage["dials"] = damaged[0]
+        return damaged
 
     def as_values(self, banked: np.ndarray) -> np.ndarray:
         """Convert a (banks, size) array of the devices to the shape of `values`."""
@@ -65,7 +82,11 @@ class DeviceLearner(OnFlatDevices[D]):
         if saved:
             self.devices = build_devices(self.config, self.seeds, layout, 1, saved)
         else:
-            self.devices = devices_at(self.config, self.seeds, layout, start, getattr(self, "devices", None))
+            self._start_devices(layout, start)
+
+    def _use_classes(self, reset: bool) -> None:
+        if reset or len(self._starting_volts()) != self.devices.size:
+            self._build(None)
 
     def _arrays(self) -> dict[str, np.ndarray]:
         return self.devices.arrays()

@@ -25,7 +25,7 @@ from mark1.hardware.engine.device_edits import source_to_program
 from mark1.hardware.engine.layout import Layout
 from mark1.successors.config import NetworkConfig, later
 from mark1.successors.descent import Descent, Devices, Outcome, work
-from mark1.successors.device_learner import OnFlatDevices, devices_at
+from mark1.successors.device_learner import OnFlatDevices
 from mark1.successors.early_stopping import WeightState
 from mark1.successors.network import Network
 from mark1.successors.propagation import Loop, Stack
@@ -66,7 +66,7 @@ class Motorised(OnFlatDevices[MotorisedConfig], Network[MotorisedConfig]):
     def _start(self) -> None:
         super()._start()
         start = self.values * self.config.weight_v * MICRO
-        self.devices = devices_at(self.config, self.seeds, Layout(len(start)), start, getattr(self, "devices", None))
+        self._start_devices(Layout(len(start)), start)
         self._read_devices()
 
     def _build(self, saved: Archive | None) -> None:
@@ -90,7 +90,10 @@ class Motorised(OnFlatDevices[MotorisedConfig], Network[MotorisedConfig]):
         return self.devices.moving_arrays()
 
     def restore_weights(self, state: WeightState) -> None:
-        self.devices.restore_moving_arrays(state)
+        """A device that has stuck since then stays where it is."""
+        now = self.devices.moving_arrays()
+        stuck = self.devices.stuck
+        self.devices.restore_moving_arrays({name: np.where(stuck, now[name], state[name]) for name in now})
         self._read_devices()
 
     # Training

@@ -101,3 +101,37 @@ def test_early_stopping_keeps_the_best_weights_at_the_limit_of_passes():
     passes = int(stopped.train(noise.light, noise.labels, passes=500).passes)
     cut_short.train(noise.light, noise.labels, passes=passes - 1)
     assert cut_short.fingerprint == stopped.fingerprint
+
+
+@pytest.mark.parametrize("name", ["crossbar", "mlp-1960", "adaline"])
+def test_damage_and_wear_outlast_a_change_in_the_number_of_classes(name):
+    learner = built(name, {"device": "epiram"})
+    learner.pulse(np.ones(len(learner.values)))
+    learner.damage("dials", indices=[0, 5])
+    held = learner.values[[0, 5]]
+    costs = learner.devices.costs
+    for classes in "abc", "abcd", "ab", "ab":
+        learner.reset(list(classes))
+        assert np.flatnonzero(learner.faults()["dials"]).tolist() == [0, 5]
+        assert learner.values[[0, 5]] == pytest.approx(held)
+        assert learner.devices.costs == costs
+
+
+@pytest.mark.parametrize("name", ["crossbar", "mlp-1960", "adaline"])
+def test_a_weight_that_was_set_by_hand_outlasts_the_naming_of_two_classes(name):
+    learner = built(name)
+    learner.turn(0, 0.7)
+    turned = learner.values
+    learner.name_classes([0, 1])
+    assert np.array_equal(learner.values, turned)
+
+
+def test_early_stopping_moves_no_stuck_device():
+    learner = built("mlp-1960", {"stopping.patience": 50})
+    noise = np.random.default_rng(0).integers(3, size=len(DECK.labels))
+    learner.train(DECK.light, noise, passes=20)
+    assert learner.stopping.best_pass < 20
+    learner.damage("dials", share=1)
+    stuck_at = learner.values
+    learner.train(DECK.light, noise, presentations=1)
+    assert np.array_equal(learner.values, stuck_at)

@@ -41,8 +41,8 @@ class Cells(DeviceArray):
     def _at_start(self, banks: int) -> dict[str, np.ndarray]:
         levels = self._levels_for(self._starting_values(banks))
         return {
-            "cells.pulses": 0 * levels,
-            "cells.ages": 0 * levels,
+            "cells.pulses": np.zeros_like(levels),
+            "cells.ages": np.zeros_like(levels),
             "cells.levels": levels,
             "cells.other_levels": TOP - levels,
         }
@@ -105,7 +105,15 @@ class Cells(DeviceArray):
         return arrays | {"cells.ages": self._banked(self._state.ages)}
 
     def restore_moving_arrays(self, arrays: dict[str, np.ndarray]) -> None:
-        self._lay_out(arrays, self._state.written)
+        # Early stopping's arrays may come from a damaged file, and the kernel uses a level as an index.
+        within_limits = {f"cells.{name}": arrays[f"cells.{name}"].clip(0, top) for name, top in _LIMITS.items()}
+        self._lay_out(within_limits, self._state.written)
+
+    def keep_wear_of(self, old: Self) -> None:
+        arrays = self.moving_arrays()
+        kept = min(self.size, old.size)
+        arrays["cells.pulses"][:, :kept] = old.pulses_written[:, :kept]
+        self._lay_out(arrays, old._state.written.copy())
 
     def arrays(self) -> dict[str, np.ndarray]:
         return super().arrays() | {"cells.written": self._state.written.copy()}

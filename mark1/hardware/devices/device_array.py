@@ -127,6 +127,9 @@ class DeviceArray(ABC):
     def allow_part_pulses(self) -> None:  # noqa: B027 (most devices need do nothing)
         """Get ready for a kernel whose drives are not whole pulses."""
 
+    def keep_wear_of(self, old: Self) -> None:  # noqa: B027 (most devices count nothing)
+        """Carry on the `costs` of the devices that these replace."""
+
     def set_value(self, bank: int, place: int, microvolts: int) -> None:
         values = self.positions
         values[bank, place] = microvolts
