@@ -19,6 +19,7 @@ from mark1.core.labels import NO_LABEL, name_of
 from mark1.core.learner import Readout
 from mark1.core.snapshot import Layer
 from mark1.hardware.config import DeviceConfig
+from mark1.hardware.engine.device_edits import MAX_VOLTS
 from mark1.successors.config import GreyCells, later
 from mark1.successors.device_learner import DeviceLearner
 
@@ -69,9 +70,10 @@ class Adaline(DeviceLearner[AdalineConfig]):
             answers[place] = abs(targets - total).argmin()
             key = rng.key(self.seeds.noise, "adaline", first + place)
             if labels[place] != NO_LABEL:
-                self.devices.pulse(
-                    self.config.rate * (targets[labels[place]] - total) * inputs[None] / len(inputs) / per_pulse, key
-                )
+                error = targets[labels[place]] - total
+                changes_v = self.config.rate * error * inputs / len(inputs)
+                # A class may be named by any number, and a longer drive would overflow.
+                self.devices.pulse(changes_v.clip(-MAX_VOLTS, MAX_VOLTS)[None] / per_pulse, key)
                 pulses[place] = 1
             self.devices.wait(1, key)
         return answers, pulses
@@ -88,8 +90,10 @@ class Adaline(DeviceLearner[AdalineConfig]):
         return [Layer("knobs", self.values[None, :-1], self.sums(frames) / max(1, abs(self.targets).max()))]
 
     def _errors(self, images: Any, labels: Any) -> tuple[np.ndarray, np.ndarray]:
-        frames, numbers, _, _ = self.labelled(images, labels)
-        return self.sums(frames) - self.targets[numbers], self._signed(self.look(frames))
+        """Each picture's sum less its target, and its signed inputs."""
+        frames, numbers, _, classes = self.labelled(images, labels)
+        targets = self._with_classes(classes).targets
+        return self.sums(frames) - targets[numbers], self._signed(self.look(frames))
 
     def losses_on(self, images: Any, labels: Any = None) -> np.ndarray:
         """Half the squared error, for each picture."""

@@ -12,10 +12,10 @@ each truncated by a converter that spans all the rows, and then subtracted. The 
 """
 
 import math
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from mark1.compute import rng
 from mark1.compute.jit import inline, kernel
@@ -58,6 +58,11 @@ class CrossbarConfig(DeviceConfig):
         super().check_classes(count)
         if (self.photocells.cells + count) * self.network.hidden > MAX_UNITS:
             raise InputError(f"the network would have more than {MAX_UNITS:,} devices", key="network.hidden")
+
+    @model_validator(mode="after")
+    def _devices_fit(self) -> Self:
+        self.check_classes(2)
+        return self
 
 
 class Array(NamedTuple):

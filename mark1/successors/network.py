@@ -259,13 +259,15 @@ class Network(RetinaLearner[N]):
         return float(self.losses_on(images, labels).mean())
 
     def losses_on(self, images: Any, labels: Any = None) -> np.ndarray:
-        frames, numbers, _, _ = self.labelled(images, labels)
-        return self.survey(frames, numbers).losses
+        frames, numbers, _, classes = self.labelled(images, labels)
+        return self._with_classes(classes).survey(frames, numbers).losses
 
     def gradient(self, images: Any, labels: Any = None) -> np.ndarray:
         """The gradient of the mean loss and the penalty, in the order of `values`."""
-        frames, numbers, _, _ = self.labelled(images, labels)
-        return self.objective(frames, numbers)(self.values)[1]
+        frames, numbers, _, classes = self.labelled(images, labels)
+        network = self._with_classes(classes)
+        _, gradient = network.objective(frames, numbers)(network.values)
+        return gradient
 
     def objective(self, frames: Frames, labels: np.ndarray) -> Callable[[np.ndarray], tuple[float, np.ndarray]]:
         """A function from weights to the mean loss with its penalty, and the gradient of that."""

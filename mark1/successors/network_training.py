@@ -83,7 +83,7 @@ class NetworkTraining(Training):
     def _present(self, order: np.ndarray) -> None:
         network = self.learner
         before = self.tally.presentations
-        if self.patience and not before:
+        if self.patience and not (before and network.stopping):  # a reset forgets the best weights
             self._resume()
         by_passes = self.patience or network.works_by_passes
         super()._present(order[: len(self.frames) - self._bookmark().place] if by_passes else order)

@@ -25,6 +25,7 @@ def test_it_learns_and_says_that_it_is_later(name):
         ("mlp", {"network.hidden": [16384, 16384]}, "weights are more than the limit"),
         ("mlp", {"network.hidden": [2] * 65}, "at most 64"),
         ("mlp", {"descent.layer_rates": [1, 2, 3]}, "3 rates for 2 layers"),
+        ("crossbar", {"photocells.rows": 128, "network.hidden": 4096}, "more than 1,000,000 devices"),
         ("annealing", {"network.hidden": 200}, "limit of 10,000"),
         ("lstm", {"network.hidden": [4, 4]}, "one hidden layer"),
         ("autoencoders", {"network.activation": "relu"}, "needs sigmoid"),
@@ -135,3 +136,30 @@ def test_early_stopping_moves_no_stuck_device():
     stuck_at = learner.values
     learner.train(DECK.light, noise, presentations=1)
     assert np.array_equal(learner.values, stuck_at)
+
+
+@pytest.mark.parametrize("name", ["mlp", "mlp-1960", "elman", "adaline"])
+def test_the_loss_before_the_classes_are_named_is_the_loss_at_the_start(name):
+    unnamed = built(name)
+    named = built(name)
+    named.name_classes(DECK.labels)
+    assert unnamed.loss(DECK.light, DECK.labels) == named.loss(DECK.light, DECK.labels)
+    assert np.array_equal(unnamed.gradient(DECK.light, DECK.labels), named.gradient(DECK.light, DECK.labels))
+    assert not unnamed.classes
+
+
+@pytest.mark.parametrize("target", [1e3, 1e12, 1e30])
+def test_adaline_turns_its_knobs_toward_a_target_of_any_size(target):
+    learner = built("adaline", {"photocells.rows": 2})
+    learner.name_classes([0, target])
+    learner.teach(np.ones((2, 8)), target)
+    assert (learner.values == 50).all()
+
+
+def test_early_stopping_starts_afresh_after_a_reset_in_mid_training():
+    learner = built("mlp", {"stopping.patience": 9})
+    training = learner.begin_training(DECK.light, DECK.labels, passes=3)
+    training.advance(len(DECK.labels))
+    learner.reset()
+    training.finish()
+    assert learner.stopping.passes == 2

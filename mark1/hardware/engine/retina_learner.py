@@ -6,6 +6,7 @@ import numpy as np
 
 from mark1.core.archive import Archive
 from mark1.core.frames import Frames
+from mark1.core.labels import Label
 from mark1.core.learner import Learner
 from mark1.core.seeds import Seeds
 from mark1.hardware.config import RetinaConfig
@@ -31,6 +32,14 @@ class RetinaLearner(Learner[R]):
     def copy(self) -> Self:
         twin = super().copy()
         twin.photocells = self.photocells.copy()
+        return twin
+
+    def _with_classes(self, classes: list[Label]) -> Self:
+        """This machine or, if it has no classes yet, a copy that has these. A test must change nothing."""
+        if self.classes:
+            return self
+        twin = self.copy()
+        twin.name_classes(classes)
         return twin
 
     def _rest(self, ticks: int) -> None:
