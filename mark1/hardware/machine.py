@@ -368,6 +368,8 @@ class Machine(OnDevices[MachineConfig]):
         self._write_from(other, other.devices.values)
         broken = np.resize(self.plugboard.broken, other.plugboard.cells.shape)
         self.plugboard = other.plugboard._replace(broken=broken)
+        if "wires" in self._damage:
+            self._damage["wires"] = np.resize(self._damage["wires"], broken.size)
         self.own_thresholds = dict(other.own_thresholds)
         self._lay_out(self.config)
 

@@ -8,7 +8,7 @@ from mark1.compute import rng
 from mark1.compute.jit import inline, kernel
 from mark1.compute.rng import below, draw
 from mark1.core.archive import Archive
-from mark1.core.faults import redrawn
+from mark1.core.faults import Draw, redrawn
 from mark1.core.seeds import Seeds
 from mark1.errors import InputError
 from mark1.hardware.config import MachineConfig
@@ -57,7 +57,19 @@ def reconfigured_plugboard(
         if in_use > sockets:
             raise InputError(f"a photocell has {in_use} wires plugged in already", key="plugboard.sockets")
     was = old_seeds.of("wires"), old.plugboard.broken
-    return board._replace(broken=redrawn(board.broken, was, (seeds.of("wires"), new.plugboard.broken)))
+    now = seeds.of("wires"), new.plugboard.broken
+    return board._replace(broken=_redrawn_wires(board.broken, was, now))
+
+
+def _redrawn_wires(broken: np.ndarray, old: Draw, new: Draw) -> np.ndarray:
+    """As `redrawn`, for a board that may have changed its width since the draw, by hand or by `program`.
+
+    The old draw cannot be found on such a board, so all its wires are mended. `Learner.set` then repeats any damage.
+    """
+    key, share = old
+    if old != new and not broken.ravel()[rng.share_of(key, broken.size, share)].all():
+        broken = np.zeros_like(broken)
+    return redrawn(broken, old, new)
 
 
 def wiring_plan(config: MachineConfig, seeds: Seeds) -> tuple[object, ...]:

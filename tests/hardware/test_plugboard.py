@@ -86,3 +86,16 @@ def test_hand_wired_units_fire_as_their_cords_and_thresholds_say(tmp_path):
     listed = Machine("ideal", overrides={"association.units": 4, "plugboard": {"wiring": "list", "file": file}})
     for each in machine, listed:
         assert np.array_equal(each.associate(pictures.reshape(-1, 20, 20)).T, expected)
+
+
+@pytest.mark.parametrize("how", ["by hand", "by program"])
+def test_only_damaged_wires_stay_broken_when_the_share_is_cleared_on_a_widened_board(how):
+    machine = Machine("ideal", overrides={"plugboard.broken": 0.2})
+    machine.damage("wires", indices=[10_000])
+    widened = machine if how == "by hand" else Machine("ideal", classes=[0, 1])
+    widened.wire(0, np.setdiff1d(range(400), widened.plugboard.cells[0])[:1])
+    if how == "by program":
+        machine.program(widened)
+    machine.set({"plugboard.broken": 0})
+    assert machine.plugboard.broken.shape == (512, 21)
+    assert machine.plugboard.broken.sum() == 1
