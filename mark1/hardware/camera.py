@@ -10,6 +10,8 @@ import numpy as np
 from mark1.compute.jit import inline, kernel
 from mark1.compute.lanes import WIDTH, load, store
 from mark1.compute.resampling import Shape, cells_per_pixel, pieces, resized
+from mark1.core.frames import as_frames
+from mark1.errors import InputError
 
 _BITS = 16
 _ONE = 1 << _BITS  # in fixed point
@@ -30,10 +32,24 @@ UPRIGHT = Pose()
 
 
 def photograph(card: np.ndarray, shape: Shape, pose: Pose = UPRIGHT, crop: int | None = None) -> np.ndarray:
-    """One (h, w) card of uint8 as light of this shape. Upright and uncropped, it is the same as `fit`."""
+    """One (h, w) card as light of this shape. Upright and uncropped, it is the same as `fit`.
+
+    A card of uint8 has levels from 0 to 255. Any other is read as `Machine` reads a picture.
+    """
+    card = np.asarray(card)
+    if card.ndim != 2 or not card.size:
+        raise InputError(f"a card should have the shape (height, width), not {card.shape}")
+    if card.dtype != np.uint8:
+        card = _as_levels(card)
     light = np.empty((1, *shape), np.uint8)
     shoot(card[None], np.zeros(1, np.int64), np.array([pose], float), crop, light)
     return light[0]
+
+
+def _as_levels(card: np.ndarray) -> np.ndarray:
+    frames = as_frames(card[None], (card.shape[0], card.shape[1]))
+    levels = frames.light[0, : card.size].reshape(card.shape)
+    return levels * np.uint8(255 if frames.binary else 1)
 
 
 def shoot(cards: np.ndarray, which: np.ndarray, poses: np.ndarray, crop: int | None, light: np.ndarray) -> None:

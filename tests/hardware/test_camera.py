@@ -106,3 +106,11 @@ def test_speckle_turns_its_share_of_cells():
     assert turned.mean() == pytest.approx(0.1, abs=0.003)
     assert np.array_equal(light[turned], 255 - before[turned])
     assert turned.mean(0).max() < 0.2
+
+
+@pytest.mark.parametrize("dtype", [bool, int, float])
+@pytest.mark.parametrize("side", [7, 20, 40])
+def test_a_card_of_any_type_gives_the_same_light(dtype, side):
+    ink = noise(side, side) > 128
+    expected = photograph(ink * np.uint8(255), (20, 20), Pose(x=1))
+    assert np.array_equal(photograph(ink.astype(dtype), (20, 20), Pose(x=1)), expected)
