@@ -91,7 +91,8 @@ class LearnerConfig(Model):
     def before_keys(cls, data: Any) -> None:
         """Another kind's settings are refused as such, before their keys are found to be unknown."""
         kind = cls.model_fields["learner"].default
-        if plain_name(given := Document(data).get("learner", kind)) != kind:
+        given = Document(data).get("learner", kind)
+        if plain_name(given) != kind:
             cause = f"these settings are for {quoted(given)}, and this machine is {kind!r}; see docs/successors.md"
             raise InputError(cause, key="learner")
 

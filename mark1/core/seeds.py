@@ -23,4 +23,4 @@ def derive_seeds(seed: int, given: SeedSettings) -> Seeds:
     if not (isinstance(seed, Integral) and 0 <= seed <= MAX_SEED):
         raise InputError(f"should be a whole number from 0 to 2^63 - 1, not {quoted(seed)}", key="seed")
     # Derived seeds have 48 bits, so that they survive a trip through JSON in any language, or a spreadsheet.
-    return Seeds(*(rng.key(seed, name) >> 15 if value is None else value for name, value in given))
+    return Seeds(*(rng.key(int(seed), name) >> 15 if value is None else value for name, value in given))

@@ -62,11 +62,13 @@ def _unit_in(heading: str) -> Unit | None:
     """From `G (uS)`, `R_kOhm` or `current [nA]`. A bare `conductance`, with no other word, is in siemens."""
     bracketed = re.findall(r"[(\[]([^)\]]*)", heading)
     words = re.split(r"[\s_/,]+", heading.strip())
-    for text in bracketed or (
-        words[1:] if len(words[-1]) > 1 or heading.lower().startswith((*_QUANTITIES, "g", "i")) else []
-    ):
-        if parse_unit(text):
-            return parse_unit(text)
+    # One last letter is a unit only after the name of a quantity: `I A` is in amperes, and `cell A` is not.
+    names_a_quantity = heading.lower().startswith((*_QUANTITIES, "g", "i"))
+    later_words = words[1:] if len(words[-1]) > 1 or names_a_quantity else []
+    for text in bracketed or later_words:
+        unit = parse_unit(text)
+        if unit:
+            return unit
     named = [base for word, base in _QUANTITIES.items() if word in heading.lower()]
     is_bare = len([word for word in words if not word.isdigit()]) == 1 and not bracketed
     return Unit(named[0], 1) if named and is_bare else None

@@ -130,7 +130,8 @@ class Association:
         taps = np.full((slots, padded(wires, 4)), never, np.uint32)
         taps[:units, :wires] = np.where(live, (board.cells + np.int32(self.cells) * (live < 0)) * WIDTH, never)
         self.taps = taps.reshape(slots, -1, 4)
-        self.silent = np.flatnonzero(config.photocells.grey and removed | ~live.any(axis=1))
+        is_silent = removed | ~live.any(axis=1)
+        self.silent = np.flatnonzero(is_silent if config.photocells.grey else [])
         """On a grey retina, the units that pass nothing on."""
         top = 1 << self.depth
         needed = np.clip(self.thresholds + np.count_nonzero(live < 0, axis=1), 0, top)

@@ -221,7 +221,8 @@ class MachineConfig(DeviceConfig):
 
     def check_classes(self, count: int) -> None:
         super().check_classes(count)
-        needed, response = self.r_units(count), self.response
+        needed = self.r_units(count)
+        response = self.response
         need = f"{count:,} classes need {needed:,} R-units under the code {self.code(count)!r}"
         if needed > response.units:
             raise InputError(f"{need}, and the machine has {response.units}", key="response.units")
@@ -230,13 +231,15 @@ class MachineConfig(DeviceConfig):
 
     @model_validator(mode="after")
     def _wiring_fits(self) -> Self:
-        board, cells = self.plugboard, self.photocells.cells
+        board = self.plugboard
+        cells = self.photocells.cells
         if (board.wiring == "list") != (board.file is not None):
             raise InputError("`wiring: list` and `file` go together", key="plugboard.file")
         if board.wiring in ("identity", "list", "empty"):
             return self
         each = self.association.excitatory + self.association.inhibitory
-        wires, room = each * self.units, self.window[0] * self.window[1]
+        wires = each * self.units
+        room = self.window[0] * self.window[1]
         wire_keys = "association.excitatory", "association.inhibitory"
         if not 1 <= each <= room:
             cause = f"an A-unit has {each} wires, and needs from 1 to the {room} cells that it can reach"
@@ -254,35 +257,20 @@ class MachineConfig(DeviceConfig):
 
     @model_validator(mode="after")
     def _parts_agree(self) -> Self:
-        response, trainer = self.response, self.trainer
-        for broken, cause, keys in (
-            (
-                self.shared and self.units * response.units > MAX_DIALS,
-                f"A-units times R-units is more than the limit of {MAX_DIALS:,} dials",
-                "association.units response.units",
-            ),
-            (
-                self.photocells.grey and not (self.shared and self.plugboard.wiring == "identity"),
-                "grey levels need identity wiring and shared source sets",
-                "photocells.grey plugboard.wiring response.source_sets",
-            ),
-            (
-                self.association.signed and not self.photocells.grey,
-                "signed inputs need grey levels",
-                "association.signed photocells.grey",
-            ),
-            (
-                trainer.signs == "reward" and response.code in ("binary", "auto"),
-                "reward alone can never turn a lamp off, so it cannot teach the binary code; "
-                "set response.code to strongest",
-                "trainer.signs response.code",
-            ),
-            (
-                trainer.relative_margin and response.code != "strongest",
-                "a relative margin compares classes, so it needs response.code to be strongest",
-                "trainer.relative_margin response.code",
-            ),
-        ):
-            if broken:
-                raise clash(cause, *keys.split())
+        response = self.response
+        trainer = self.trainer
+        if self.shared and self.units * response.units > MAX_DIALS:
+            cause = f"A-units times R-units is more than the limit of {MAX_DIALS:,} dials"
+            raise clash(cause, "association.units", "response.units")
+        if self.photocells.grey and not (self.shared and self.plugboard.wiring == "identity"):
+            cause = "grey levels need identity wiring and shared source sets"
+            raise clash(cause, "photocells.grey", "plugboard.wiring", "response.source_sets")
+        if self.association.signed and not self.photocells.grey:
+            raise clash("signed inputs need grey levels", "association.signed", "photocells.grey")
+        if trainer.signs == "reward" and response.code in ("binary", "auto"):
+            cause = "reward alone can never turn a lamp off, so it cannot teach the binary code"
+            raise clash(f"{cause}; set response.code to strongest", "trainer.signs", "response.code")
+        if trainer.relative_margin and response.code != "strongest":
+            cause = "a relative margin compares classes, so it needs response.code to be strongest"
+            raise clash(cause, "trainer.relative_margin", "response.code")
         return self

@@ -78,7 +78,8 @@ class Machine(OnDevices[MachineConfig]):
     # The parts
 
     def _build(self, saved: Archive | None) -> None:
-        config, seeds = self.config, self.seeds
+        config = self.config
+        seeds = self.seeds
         if saved:
             self.plugboard = restore_plugboard(config, saved)
             self.removed = saved.take("association.removed", bool, (config.units,))
@@ -107,7 +108,8 @@ class Machine(OnDevices[MachineConfig]):
         self.pipeline = ActivityPipeline(self.config, self.pipeline.association, self.r_units)
 
     def _reconfigure(self, config: MachineConfig, seeds: Seeds) -> None:
-        old, old_seeds = self.config, self.seeds
+        old = self.config
+        old_seeds = self.seeds
         plugboard = reconfigured_plugboard(self.plugboard, old, old_seeds, config, seeds)
         is_rewired = wiring_plan(old, old_seeds) != wiring_plan(config, seeds)
         thresholds = _listed_thresholds(config) if is_rewired else self.own_thresholds
@@ -211,13 +213,14 @@ class Machine(OnDevices[MachineConfig]):
         wanted = read_only(lamp_table(self.code, len(self.classes), self.r_units))
         owners = read_only(self.as_values(source_sets.owners(self.config, self.r_units)))
         unlabelled = np.full(1, NO_LABEL, np.int32)
+        only_row = np.zeros(1, np.int32)
         for place in range(len(order)):
             # One at a time, so that an error in the rule leaves the photocells in step with the clock.
             sensed, activity = self.pipeline.expose(
                 self.photocells, frames, order[place : place + 1], self.presentations
             )
             record = new_record(1, self.r_units, detail=True)
-            self.run_kernel(self.devices.for_reading(activity.terms), activity, 0 * unlabelled, unlabelled, record, 0)
+            self.run_kernel(self.devices.for_reading(activity.terms), activity, only_row, unlabelled, record, ticks=0)
             active = np.broadcast_to(self.pipeline.inputs(sensed, activity)[0], owners.shape)
             counts = rule(Seen(active, owners, record.nets[0] / MICRO, record.lamps[0], wanted[labels[place]]))
             pulse_key, decay_key = self.noise_keys(self.presentations)
@@ -282,7 +285,7 @@ class Machine(OnDevices[MachineConfig]):
         if retina.grey:
             signals = trace.sensed.levels[0, : retina.cells].reshape(retina.shape) / 255
         else:
-            signals = unpack(trace.sensed.lit, retina.cells).reshape(retina.shape) / 1
+            signals = unpack(trace.sensed.lit, retina.cells).reshape(retina.shape).astype(float)
         active = self.pipeline.fired(trace.sensed)[0]
         inputs = self.pipeline.grey_inputs(trace.activity)[0] if retina.grey else active
         lamps = trace.record.lamps[0]
@@ -334,8 +337,9 @@ class Machine(OnDevices[MachineConfig]):
         self.plugboard = rewired(old, self.config, unit, excitatory, inhibitory, pull)
         if "wires" in self._damage:  # the board may be wider now, and a new cord is whole
             damaged = self._damage["wires"].reshape(len(old.cells), -1)
-            damaged = np.pad(damaged, [(0, 0), (0, max(0, self.plugboard.cells.shape[1] - damaged.shape[1]))])
-            self._damage["wires"] = (damaged[:, : self.plugboard.cells.shape[1]] & self.plugboard.broken).ravel()
+            width = self.plugboard.cells.shape[1]
+            damaged = np.pad(damaged, [(0, 0), (0, max(0, width - damaged.shape[1]))])
+            self._damage["wires"] = (damaged[:, :width] & self.plugboard.broken).ravel()
         if threshold is not None:
             self.own_thresholds[unit] = int(threshold)
         self._lay_out(self.config)

@@ -124,9 +124,8 @@ def _set_drives(array: Array, circuit: Circuit, factor: float) -> bool:
     any_drive = 0
     for unit in range(len(array.drives)):
         change = array.rate * factor * array.errors[unit]
-        quanta = min(
-            max(change * (circuit.up if change > 0 else circuit.down), -circuit.max_quanta), circuit.max_quanta
-        )
+        quanta = change * (circuit.up if change > 0 else circuit.down)
+        quanta = min(max(quanta, -circuit.max_quanta), circuit.max_quanta)
         array.drives[unit] = np.int64(np.int32(np.rint(quanta))) * circuit.quantum
         any_drive |= array.drives[unit]
     return any_drive != 0

@@ -34,9 +34,13 @@ MAX_LOWER = 128  # the upper retina has a row for each, and a column for each cl
 MAX_CLASSES = 128
 _AT_ONCE = 8192
 
-MarkI = Annotated[
-    MachineConfig, BeforeValidator(lambda it: it if isinstance(it, Model) else layered(Document(it)).data)
-]
+
+def _with_base_applied(settings: object) -> object:
+    """A machine may be given by a bundled name, a file, or keys with a `base`."""
+    return settings if isinstance(settings, Model) else layered(Document(settings)).data
+
+
+MarkI = Annotated[MachineConfig, BeforeValidator(_with_base_applied)]
 
 
 class HierarchyConfig(SuccessorConfig):

@@ -200,9 +200,9 @@ class Network(RetinaLearner[N]):
 
     def _blocks(self, frames: Frames, order: np.ndarray, batch: int = 0) -> Iterator[slice]:
         """Split `order` into blocks short enough for Ctrl-C to work, but long enough to fill the workspace."""
-        rows = max(
-            min(ROWS, batch or ROWS), min(_MAX_LEVELS // frames.light.shape[1], _MAX_WORK // len(self.net.weights))
-        )
+        min_rows = min(ROWS, batch or ROWS)
+        max_rows = min(_MAX_LEVELS // frames.light.shape[1], _MAX_WORK // len(self.net.weights))
+        rows = max(min_rows, max_rows)
         size = max(1, rows * len(frames) // len(frames.light))
         return (slice(start, start + size) for start in range(0, len(order), size))
 

@@ -14,6 +14,7 @@ from pydantic import Field, model_validator
 from mark1.compute import rng
 from mark1.core.archive import Archive
 from mark1.core.frames import Frames
+from mark1.core.labels import NO_LABEL
 from mark1.errors import clash
 from mark1.settings.model import Model
 from mark1.successors.config import NetworkConfig, later
@@ -75,8 +76,9 @@ class Pretrained(Network[PretrainedConfig]):
             units = matrix.shape[1]
             matrix[:] = learn(levels, inputs, units, rng.key(self.seeds.noise, "pretraining", number))
             net = net_of(stacked(inputs, [units], ["sigmoid"]), matrix.ravel(), ROWS, bias=True, entropy=True)
-            encoded = work(net, Stack(ROWS), levels, np.full(len(levels), -1, np.int32), Descent(0))[0].outputs
-            levels = np.rint(255 * encoded).astype(np.uint8)
+            unlabelled = np.full(len(levels), NO_LABEL, np.int32)
+            encoded, _ = work(net, Stack(ROWS), levels, unlabelled, Descent(0))
+            levels = np.rint(255 * encoded.outputs).astype(np.uint8)
         self.pretrained = True
 
     def _autoencoder(self, levels: np.ndarray, inputs: int, units: int, key: int) -> np.ndarray:
@@ -87,9 +89,8 @@ class Pretrained(Network[PretrainedConfig]):
         for turn in range(settings.passes):
             order = rng.shuffles(key, len(levels), turn)[0]
             for part in np.split(order, range(batch * _AT_ONCE, len(order), batch * _AT_ONCE)):
-                work(
-                    net, Stack(batch), levels[part], np.full(len(part), ITSELF, np.int32), Descent(batch, settings.rate)
-                )
+                labels = np.full(len(part), ITSELF, np.int32)
+                work(net, Stack(batch), levels[part], labels, Descent(batch, settings.rate))
         return matrices(layers, net.weights)[0]
 
     def _boltzmann(self, levels: np.ndarray, inputs: int, units: int, key: int) -> np.ndarray:

@@ -18,7 +18,7 @@ from mark1.hardware.config import DeviceConfig
 from mark1.hardware.devices.device_array import DeviceArray, KernelView
 from mark1.hardware.engine.layout import Layout
 
-MAX_VOLTS = 1000  # the range of a device that has no end stops
+_WIDEST_RANGE_V = 1000  # the range of a device that has no end stops
 
 
 class PulseOrders(NamedTuple):
@@ -63,7 +63,7 @@ class NumpyDevice(DeviceArray):
     @property
     def _range(self) -> tuple[int, int]:
         settings = self.config.potentiometers
-        high = round((settings.range_v or MAX_VOLTS) * MICRO)
+        high = round((settings.range_v or _WIDEST_RANGE_V) * MICRO)
         return 0 if settings.stop_at_zero else -high, high
 
     def _store(self, microvolts: np.ndarray) -> None:

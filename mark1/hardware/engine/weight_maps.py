@@ -11,6 +11,7 @@ from mark1.core.labels import name_of
 from mark1.core.learner import Learner
 from mark1.hardware import source_sets
 from mark1.hardware.abilities import HasPlugboard, has_plugboard
+from mark1.hardware.response import BINARY, lamp_for
 
 MAX_MAPS = 12
 _MAX_WIRES = 250_000  # in one map; beyond it, a fair sample of the A-units stands for them all
@@ -28,13 +29,15 @@ def meanings(machine: HasPlugboard, r_unit: int) -> tuple[str, str]:
     names = list(map(name_of, machine.classes))
     if machine.code != "binary":
         return "".join(names[r_unit : r_unit + 1]), ""
-    on, off = (" ".join(name for k, name in enumerate(names) if k >> r_unit & 1 == bit) for bit in (1, 0))
-    return on, off
+    on = [name for label, name in enumerate(names) if lamp_for(BINARY, label, r_unit)]
+    off = [name for name in names if name not in on]
+    return " ".join(on), " ".join(off)
 
 
 def projection(machine: HasPlugboard, r_unit: int) -> np.ndarray:
     """An R-unit's values carried back along the wires: how much light on each cell tends to raise its sum."""
-    config, board = machine.config, machine.plugboard
+    config = machine.config
+    board = machine.plugboard
     units = source_sets.members(config, machine.r_units, r_unit)
     if config.shared:
         units = slice(_MAX_WIRES // board.cells.shape[1])

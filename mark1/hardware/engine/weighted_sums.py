@@ -248,8 +248,9 @@ def as_lists(blocks: Iterable[np.ndarray], pictures: int, slots: int) -> tuple[n
         needed = used + int(np.bitwise_count(active).sum(dtype=np.int64)) + 4
         if needed > len(units):
             estimate = int(needed * pictures / (done + len(active)) * (1.25 if len(active) < pictures else 1))
-            units, old = np.empty(max(needed, estimate), np.uint32), units
-            units[:used] = old[:used]
+            grown = np.empty(max(needed, estimate), np.uint32)
+            grown[:used] = units[:used]
+            units = grown
         _list_bits(active, slots // 64, starts[done:], units)
         done += len(active)
     return starts, units
