@@ -17,6 +17,7 @@ from mark1.stimuli.cards import in_turn
 
 MAX_PICTURES = 200
 _MAX_FRAMES = 40  # of one sequence
+_MAX_BAR_WORDS = 32  # characters
 _COLUMNS = 6
 _TILE_INCHES = 1.1
 _GAP = 0.12  # between tiles, as a share of their width
@@ -70,16 +71,30 @@ def weights(machine: Learner[Any] | Run, *, ax: Axes | None = None) -> Axes:
     largest = max(float(np.abs(each.weights).max()) for each in found) or 1
     tiles = [each.weights / largest for each in found]
     captions = [each.title for each in found]
-    ends = "speaks against", "speaks for"
-    if len(found) == 1 and all(found[0].sides):
+    if _has_two_sides(found):
         captions = [""]
-        ends = f"speaks for {found[0].sides[1]}", f"speaks for {found[0].sides[0]}"
     ax = given_or_new(ax, weights_size(found))
     image = _draw_tiles(ax, tiles, captions, cmap="RdBu_r", vmin=-1, vmax=1)
-    beside_the_maps = (ax.get_xlim()[1] + 0.05, 0, 0.07, ax.get_ylim()[0] - _CAPTION)
+    bottom = ax.get_ylim()[0] - _CAPTION
+    if not any(captions):
+        ax.set_ylim(bottom=bottom + 0.02)
+    ax.set_anchor("W")  # so that any spare width is left for the colour bar's words
+    beside_the_maps = (ax.get_xlim()[1] + 0.05, 0, 0.07, bottom)
     bar = ax.figure.colorbar(image, cax=ax.inset_axes(beside_the_maps, transform=ax.transData))
-    bar.set_ticks([-1, 0, 1], labels=[text(ends[0], 32), "no effect", text(ends[1], 32)])
+    bar.set_ticks([-1, 0, 1], labels=[text(words, _MAX_BAR_WORDS) for words in _bar_words(found)])
     return ax
+
+
+def _has_two_sides(found: Sequence[Map]) -> bool:
+    """Whether there is one map, whose two signs each stand for a class."""
+    return len(found) == 1 and all(found[0].sides)
+
+
+def _bar_words(found: Sequence[Map]) -> tuple[str, str, str]:
+    if _has_two_sides(found):
+        more, less = found[0].sides
+        return f"speaks for {less}", "no effect", f"speaks for {more}"
+    return "speaks against", "no effect", "speaks for"
 
 
 def weight_maps_of(learner: Learner[Any]) -> list[Map]:
@@ -89,8 +104,9 @@ def weight_maps_of(learner: Learner[Any]) -> list[Map]:
 def weights_size(found: Sequence[Map]) -> tuple[float, float]:
     """Inches for a figure of these maps and their colour bar."""
     width, height = size_for(len(found), found[0].weights.shape)
-    zoom = 2.2 if len(found) <= 2 else 1
-    return zoom * width + 1.5, max(zoom * height, 1.8)
+    zoom = 1.7 if len(found) <= 2 else 1
+    letters = min(max(map(len, _bar_words(found))), _MAX_BAR_WORDS)
+    return zoom * width + 0.9 + 0.1 * letters, max(zoom * height, 1.5)
 
 
 def learner_of(machine: Any) -> Learner[Any]:
