@@ -11,7 +11,7 @@ _VERDICTS = {  # for one claim, and for more
     "holds": ("holds", "hold"),
     "fails": ("fails", "fail"),
     "reproduced": ("matches the published number", "match the published numbers"),
-    "qualitative": ("agrees with a source that gives no number", "agree with sources that give no numbers"),
+    "qualitative": ("holds with no published number to match", "hold with no published number to match"),
     "fitted": ("agrees on a machine chosen to fit", "agree on a machine chosen to fit"),
     "differs": ("differs from the record", "differ from the record"),
     "skipped": ("was skipped", "were skipped"),
