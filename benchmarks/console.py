@@ -55,6 +55,11 @@ class Timed(Window):
         self.run(host)
         return self
 
+    def attract(self, seconds: float) -> "Timed":
+        self.seconds, self.frames, self.marks = seconds, [], []
+        self.run(lambda: Kiosk(set_up(Document({}))))
+        return self
+
     def frame(self, handler, dt):
         started, worked = time.perf_counter(), time.process_time()
         super().frame(handler, dt)
@@ -150,6 +155,7 @@ def measure(data: Path | None) -> Iterator[Row]:
             Timed(FULL_HD, False).play(5, 1)
             turning = Timed(FULL_HD, False).play(2, 15, **{"trainer.procedure": "forced"})
             yield Row(f"Console: a frame at 1920 x 1080 ({where}), motors turning on every card", turning.summary)
+            yield Row("Console: the visitor's screen, left alone", Timed(FULL_HD, False).attract(15).summary)
             for config in "mark1", "large":
                 racing = Timed(FULL_HD, False).play(FLAT_OUT, 10, config)
                 yield Row(

@@ -3,7 +3,8 @@
 import argparse
 import os
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -42,6 +43,16 @@ def best(work: Callable[..., object], repeats: int = 5, fresh: Callable[[], obje
         work(*arguments)
         times.append(time.perf_counter() - started)
     return min(times[1:])
+
+
+@contextmanager
+def two_threads() -> Iterator[None]:
+    """Let mark1 work ahead, as it does by default. BLAS has already been held to one thread."""
+    del os.environ["OMP_NUM_THREADS"]
+    try:
+        yield
+    finally:
+        os.environ["OMP_NUM_THREADS"] = "1"
 
 
 def main(measure: Callable[[Path | None], Iterable[Row]]) -> None:

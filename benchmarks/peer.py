@@ -61,8 +61,8 @@ def associate(lit: np.ndarray, wiring: np.ndarray, threshold: int, by_csr: bool,
     return sparse.csr_matrix((np.ones(len(indices), np.float32), indices, starts), (len(lit), units))
 
 
-def fit(passes: int) -> Callable[[object, np.ndarray], object]:
-    return lambda active, labels: Perceptron(tol=None, max_iter=passes).fit(active, labels)
+def fit(passes: int, shuffle: bool = True) -> Callable[[object, np.ndarray], object]:
+    return lambda active, labels: Perceptron(tol=None, max_iter=passes, shuffle=shuffle).fit(active, labels)
 
 
 def fastest(

@@ -1,6 +1,6 @@
 """`Machine.train` and `predict`, from arrays to a result, beside NumPy + scikit-learn on the same arrays and wiring."""
 
-from harness import Row, best, main  # isort: skip
+from harness import Row, best, main, two_threads  # isort: skip
 
 import tracemalloc
 from collections.abc import Callable, Iterator
@@ -23,12 +23,13 @@ def compared(
     overrides: dict[str, Any] | None = None,
     learn: Callable[[Any, np.ndarray], object] | None = None,
     sense: Callable[[np.ndarray], np.ndarray] = lambda pictures: pictures,
+    shuffle: bool = True,
 ) -> Row:
     def fresh() -> Machine:
         return Machine(config, 1, overrides)
 
-    ours = best(lambda machine: machine.train(pictures, labels, passes), fresh=fresh)
-    return Row(work, ours, *peer.fastest(fresh(), lambda: sense(pictures), labels, learn or peer.fit(passes)))
+    ours = best(lambda machine: machine.train(pictures, labels, passes, shuffle), fresh=fresh)
+    return Row(work, ours, *peer.fastest(fresh(), lambda: sense(pictures), labels, learn or peer.fit(passes, shuffle)))
 
 
 def headline(data: Path | None) -> Iterator[Row]:
@@ -37,6 +38,7 @@ def headline(data: Path | None) -> Iterator[Row]:
     odd = digits % 2
     yield compared("`ideal`, two classes, ten passes", "ideal", binary, odd, 10)
     yield compared("`mark1`, every imperfection, two classes, one pass", "mark1", binary, odd, 1)
+    yield compared("`mark1`, every imperfection, two classes, ten passes", "mark1", binary, odd, 10)
     units = {"association.units": 16_000}
     yield compared("`large`, 16,000 A-units, ten classes, ten passes", "large", binary, digits, 10, units)
 
@@ -61,10 +63,15 @@ def measure(data: Path | None) -> Iterator[Row]:
     def decaying(active: Any, labels: np.ndarray) -> object:
         return SGDClassifier("perceptron", learning_rate="constant", eta0=1, max_iter=10, tol=None).fit(active, labels)
 
-    yield compared("`mark1`, ten passes", "mark1", binary, odd, 10)
+    yield compared("`ideal`, neither side shuffling", "ideal", binary, odd, 10, shuffle=False)
+    yield compared("`mark1`, neither side shuffling", "mark1", binary, odd, 10, shuffle=False)
     yield compared("`worn`, one pass", "worn", binary, odd, 1)
-    yield compared("`worn`, ten passes", "worn", binary, odd, 10)
+    yield compared("`worn`", "worn", binary, odd, 10)
     yield compared("`mark1`, grey pictures, one pass", "mark1", grey, odd, 1, sense=lambda each: each > 127)
+    yield compared("`mark1`, grey pictures", "mark1", grey, odd, 10, sense=lambda each: each > 127)
+    with two_threads():
+        yield compared("`mark1`, grey pictures, two threads", "mark1", grey, odd, 10, sense=lambda each: each > 127)
+        yield compared("`worn`, two threads", "worn", binary, odd, 10)
     yield compared("Grey pictures", "ideal", grey, odd, 10, sense=lambda each: each > 127)
     yield compared("Pictures as float64", "ideal", grey / 255, odd, 10, sense=lambda each: each > 0.5)
     yield compared("28 x 28 pictures, fitted to the retina", "ideal", whole, odd, 10, sense=shrunk)

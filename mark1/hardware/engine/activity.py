@@ -1,13 +1,14 @@
 """The pipeline from light to A-unit activity. It does not depend on learning, so it runs ahead, in blocks."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import zip_longest
 from typing import NamedTuple
 
 import numpy as np
 
 from mark1.compute.lanes import aligned_zeros
-from mark1.compute.threads import ahead
+from mark1.compute.threads import ahead, two_at_a_time
 from mark1.core.frames import Frames
 from mark1.hardware import source_sets
 from mark1.hardware.association import BLOCK, Association, slots_of
@@ -154,9 +155,9 @@ class ActivityPipeline:
         assert kept.activity
         missing = np.flatnonzero(order >= kept.count_)
         pieces = np.split(order, missing[self.block :: self.block])
-        fresh = (self.looked_at(photocells, frames, block) for block in self.blocks(order[missing]))
+        fresh = two_at_a_time(partial(self.looked_at, photocells, frames), self.blocks(order[missing]))
         activity = kept.activity
-        for piece, block in zip_longest(pieces, ahead(fresh)):
+        for piece, block in zip_longest(pieces, fresh):
             rows = piece.copy()
             if block:
                 rows[piece >= kept.count_] = kept.count_ + np.arange(np.count_nonzero(piece >= kept.count_))
