@@ -81,7 +81,9 @@ def show(
     if window or not _is_in_notebook():
         return _in_window(*hosted(Desktop, subject, config, seed, overrides))
     if not find_spec("anywidget"):
-        raise InputError("the live console needs mark1's extra `notebook`; run `%pip install anywidget`, and reload")
+        raise InputError(
+            "the live console needs the extra `notebook`: run `%pip install anywidget`, and reload the page"
+        )
     return _in_cell(*hosted(Cell, subject, config, seed, overrides))
 
 
@@ -130,6 +132,7 @@ def _in_window(host: Desktop, shared: SharedMachine) -> ShownConsole:
 
 
 def _in_cell(host: Desktop, shared: SharedMachine) -> ShownConsole:
+    console.require_pygame()
     from mark1.console.browser.widget import ConsoleWidget
 
     widget = ConsoleWidget(host, shared)

@@ -24,14 +24,31 @@ os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
 os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
 
 
+def require_pygame() -> None:
+    """pygame-ce and the original pygame install the same module, so installing or removing one spoils the other."""
+    try:
+        import pygame
+
+        is_usable = getattr(pygame, "IS_CE", False)
+    except ImportError:
+        is_usable = False
+    if not is_usable:
+        raise InputError(
+            "the console needs pygame-ce, which is missing or was overwritten by pygame; "
+            "run `pip install --force-reinstall --no-deps pygame-ce`, and restart Python"
+        )
+
+
 def picture(run: "Run", size: tuple[int, int] = (1600, 900)) -> bytes:
     """A PNG of the console for a finished run. It needs no display, and changes nothing."""
+    require_pygame()
     from mark1.console import screenshots
 
     return screenshots.picture(run, size)
 
 
 def has_display() -> bool:
+    require_pygame()
     from mark1.console import window
 
     return window.has_display()
@@ -44,10 +61,10 @@ def show(
     display: int = 1,
 ) -> str:
     """Open the window at once, and make what it shows while it is up. Gives a last word for the terminal."""
-    from mark1.console.window import Window
-
     if not has_display():
         raise InputError("there is no display to open the console on; --screenshot and --record need none")
+    from mark1.console.window import Window
+
     return Window(size, kiosk, display).run(make_host)
 
 

@@ -300,6 +300,9 @@ def test_show_refuses_what_it_cannot_show(monkeypatch):
         mark1.show(mark1.Machine())
     shell = types.SimpleNamespace(kernel=object())
     monkeypatch.setitem(sys.modules, "IPython", types.SimpleNamespace(get_ipython=lambda: shell))
+    monkeypatch.delattr(pygame, "IS_CE")
+    with pytest.raises(mark1.InputError, match="overwritten by pygame"):
+        mark1.show(mark1.Machine())
     monkeypatch.setitem(sys.modules, "anywidget", None)
     with pytest.raises(mark1.InputError, match="pip install anywidget"):
         mark1.show(mark1.Machine())

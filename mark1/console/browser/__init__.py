@@ -1,7 +1,7 @@
 """The console in a notebook's cell.
 
-The page asks for each frame, and sends its events with the request. It asks again only when it has the answer. So the
-kernel needs no thread or timer, a slow network lowers the frame rate, and a console at rest costs nothing.
+The page asks for each frame, and sends its events with the request. It is never more than two answers behind. So the
+kernel needs no thread or timer, a slow network only lowers the frame rate, and a console at rest costs nothing.
 
 widget.js     the page: it collects events and paints tiles
 messages.py   a request from the page, checked and turned into pygame's events

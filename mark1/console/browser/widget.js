@@ -24,7 +24,8 @@ function clamp(value, low, high) {
   return Math.min(Math.max(value, low), high);
 }
 
-// Asks the kernel for frames, with at most one request unanswered.
+// Asks the kernel for frames. It waits for each answer, except that new events may go one request ahead, so that the
+// frame rate of a stroke does not fall with the distance to the server.
 class Requests {
   constructor(model, onWaiting) {
     this.model = model;
@@ -34,7 +35,7 @@ class Requests {
     this.size = null;
     this.whole = true;
     this.isVisible = false;
-    this.isAnswered = true;
+    this.unanswered = 0;
     this.maxEvents = 1; // until the kernel has said
     this.sentAt = -Infinity;
     this.gapMs = 0;
@@ -46,7 +47,7 @@ class Requests {
       this.events.push(event);
     }
     if (event.kind === "down" && performance.now() > this.sentAt + LOST_MS) {
-      this.isAnswered = true;
+      this.unanswered = 0;
     }
     this.askBy(0);
   }
@@ -54,9 +55,15 @@ class Requests {
   askBy(time) {
     this.dueAt = Math.min(this.dueAt, time);
     clearTimeout(this.timer);
-    if (this.isAnswered && this.isVisible && this.dueAt < Infinity) {
-      const at = Math.max(this.dueAt, this.sentAt + this.gapMs);
-      this.timer = setTimeout(() => this.send(), at - performance.now());
+    const mayAsk = this.unanswered < (this.events.length ? 2 : 1);
+    if (!mayAsk || !this.isVisible || this.dueAt === Infinity) {
+      return;
+    }
+    const waitMs = Math.max(this.dueAt, this.sentAt + this.gapMs) - performance.now();
+    if (waitMs > 0) {
+      this.timer = setTimeout(() => this.send(), waitMs);
+    } else {
+      this.send();
     }
   }
 
@@ -65,11 +72,17 @@ class Requests {
     this.model.send({ view: this.view, events, size: this.size, whole: this.whole });
     this.size = null;
     this.whole = false;
-    this.isAnswered = false;
+    this.unanswered++;
     this.sentAt = performance.now();
     this.dueAt = this.events.length ? 0 : Infinity;
+    this.timeTheWait();
+  }
+
+  timeTheWait() {
     clearTimeout(this.noticeTimer);
-    this.noticeTimer = setTimeout(this.onWaiting, WAIT_NOTICE_MS);
+    if (this.unanswered) {
+      this.noticeTimer = setTimeout(this.onWaiting, WAIT_NOTICE_MS);
+    }
   }
 
   // Every view gets every answer. The view that asked last is the one that keeps the console going.
@@ -80,10 +93,10 @@ class Requests {
       this.askBy(Infinity);
       return;
     }
-    clearTimeout(this.noticeTimer);
-    this.isAnswered = true;
+    this.unanswered = Math.max(0, this.unanswered - 1);
+    this.timeTheWait();
     this.maxEvents = reply.max_events ?? this.maxEvents;
-    this.gapMs = 1000 * (reply.gap_s ?? 0);
+    this.gapMs = reply.gap_s ? 1000 * reply.gap_s : this.gapMs;
     this.askBy(reply.next_s ? this.sentAt + 1000 * reply.next_s : Infinity);
   }
 
@@ -260,7 +273,7 @@ class ConsoleView {
     const point = (kind, event) => {
       const finger = event.pointerType === "mouse" ? null : event.pointerId >>> 0;
       const isHovering = kind === "move" && !event.buttons;
-      if (isHovering && requests.events.at(-1) === this.lastHover) {
+      if (isHovering && this.lastHover && requests.events.at(-1) === this.lastHover) {
         requests.events.pop(); // only the latest place matters
       }
       const message = { kind, finger, ...this.placeOf(event) };
@@ -291,8 +304,8 @@ class ConsoleView {
     });
     this.listen(canvas, "wheel", (event) => {
       const { x, y } = this.placeOf(event);
-      const isOverCard = this.wheels.some(([left, top, right, bottom]) => left < x && x < right && top < y && y < bottom);
-      if (isOverCard && canvas.matches(":focus") && event.deltaY) {
+      const isUnder = ([left, top, right, bottom]) => left < x && x < right && top < y && y < bottom;
+      if (this.wheels.some(isUnder) && canvas.matches(":focus") && event.deltaY) {
         event.preventDefault(); // anywhere else, the wheel scrolls the page
         requests.add({ kind: "wheel", clicks: event.deltaY < 0 ? 1 : -1 });
       }
