@@ -1,4 +1,4 @@
-"""The live console in JupyterLab and headless Chromium, all on this computer. It needs the `test` extra and Chromium."""
+"""The live console in JupyterLab and headless Chromium, all on this computer. It needs the extra `test`."""
 
 import math
 import statistics
@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from harness import Row, main
 
-# In the place of this folder, whose console.py would hide the tests' package of that name.
-sys.path[0] = str(Path(__file__).resolve().parents[1] / "tests")
+sys.path.pop(0)  # this folder, whose console.py would hide the tests' package of that name
+sys.path.append(str(Path(__file__).resolve().parents[1] / "tests"))
 
 import psutil
 from console.rig import circle, cross

@@ -59,7 +59,7 @@ class EventHandler:
         self._still_s = 0.0  # since the pointer that is down last moved
         self._sounds = Sounds() if host.has_sound else None
         self._pressed_at: Pixel = 0, 0
-        self._let_go()
+        self.let_go()
 
     @property
     def console(self) -> Console:
@@ -94,7 +94,7 @@ class EventHandler:
             console = self.console
             self.host.update(dt)
             if console is not self.console:
-                self._let_go()
+                self.let_go()
         except Exception as error:
             self._recover(error)
         self._rested_s += dt
@@ -126,7 +126,7 @@ class EventHandler:
 
     def _recover(self, error: Exception) -> None:
         self.host.recover(error)
-        self._let_go()
+        self.let_go()
         self.scene.spots, self.stale = [], True
 
     def _handle(self, event: Event) -> None:
@@ -155,10 +155,10 @@ class EventHandler:
         elif kind == pygame.WINDOWLEAVE:
             self._marked = self.console.hovered = None
         elif kind == pygame.WINDOWFOCUSLOST:
-            self._let_go()
+            self.let_go()
 
     def _key(self, key: str) -> None:
-        self._let_go()
+        self.let_go()
         buttons = [spot for spot in self.scene.spots if spot.control and spot.rect.size != self.size]
         at = next((number for number, spot in enumerate(buttons) if spot.rect == self._marked), None)
         if key in ("tab", "shift+tab") and buttons:
@@ -172,7 +172,7 @@ class EventHandler:
 
     # One pointer at a time, so that a second finger spoils nothing
 
-    def _let_go(self) -> None:
+    def let_go(self) -> None:
         self._pointer: int | None = None
         self._pressed: Spot | None = None
         self._drag: Drag | None = None
@@ -188,7 +188,7 @@ class EventHandler:
         if self._pointer not in (None, pointer):
             if self._still_s < _LOST_S:
                 return
-            self._let_go()
+            self.let_go()
         self.host.touched()
         self._still_s = 0
         console, spot = self.console, self._under(pixel)
@@ -216,7 +216,7 @@ class EventHandler:
         if pointer != self._pointer:
             return
         spot = self._pressed
-        self._let_go()
+        self.let_go()
         self._marked, self._rested_s = self._marked if pointer == _MOUSE else None, -60
         console = self.console
         if spot and spot.drop:

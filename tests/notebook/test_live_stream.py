@@ -30,15 +30,13 @@ class Page:
     def __init__(self, subject):
         host, self.shared = hosted(Cell, subject)
         self.console = host.console
-        self.stream = stream.Stream(host)
+        self.stream = stream.Stream(host, self.shared)
         self.now_s = 0.0
         self.sent_bytes = 0
         self.ask(size=[1024, 576], whole=True)
 
     def ask(self, *events, **more):
-        self.shared.update_console()
         reply = self.stream.answer(messages.read_request({"view": "a", "events": list(events), **more}), self.now_s)
-        self.shared.update_machine()
         self.content = reply.content
         self.now_s += self.content["next_s"] if self.content["next_s"] and not events else self.content["gap_s"]
         self.sent_bytes += sum(map(len, reply.buffers))
@@ -193,6 +191,16 @@ def test_the_console_follows_python_and_undo_takes_back_only_that(change):
     page.key("z", ctrl=True)
     assert saved(machine) == before
     assert page.console.player.card
+
+
+def test_a_drag_ends_when_python_changes_the_machine():
+    machine = trained()
+    page = Page(machine)
+    page.ask({"kind": "down", **page.on_card(0.3, 0.3)})
+    card = page.console.player.card
+    machine.turn(0, 1)
+    page.ask({"kind": "move", **page.on_card(0.7, 0.7)})
+    assert page.console.player.card is card
 
 
 def test_an_exported_scenario_reaches_the_same_dials_whoever_turned_them(tmp_path):

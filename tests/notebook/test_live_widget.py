@@ -2,7 +2,9 @@
 
 import base64
 import io
+import re
 import sys
+from pathlib import Path
 
 import pytest
 from IPython.core.interactiveshell import InteractiveShell
@@ -111,3 +113,11 @@ def test_a_malformed_request_is_ignored_and_a_failure_is_reported(book, monkeypa
     book.ask(widget)
     assert book.kinds_sent(widget) == ["error", "frame"]
     assert "ZeroDivisionError" in book.sent[0][1]["text"]
+
+
+def test_the_manuals_cells_run(book):
+    page = (Path(__file__).parents[2] / "docs/notebooks.md").read_text(encoding="utf-8")
+    cells = [cell for cell in re.findall(r"^```ipython\n(.*?)^```", page, re.S | re.M) if "%pip" not in cell]
+    assert len(cells) >= 2
+    for cell in cells:
+        book.run(cell)

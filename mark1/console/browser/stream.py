@@ -8,6 +8,7 @@ from pygame import Surface
 from mark1.console.browser.messages import MAX_EVENTS, Request, Size
 from mark1.console.browser.tiles import TILE, Patch, TileEncoder
 from mark1.console.control.desktop import Desktop
+from mark1.console.control.shared_machine import SharedMachine
 from mark1.console.events import EventHandler
 
 MAX_PIXELS = 1_000_000  # a larger picture is drawn at this size, and the page enlarges it
@@ -27,6 +28,7 @@ _BURST_S = 0.25  # of bandwidth that can be used ahead, so that a menu opens at 
 class Reply(NamedTuple):
     content: dict[str, Any]
     buffers: list[bytes]  # for each patch, its numbers and then its image
+    has_changed_machine: bool
 
 
 def drawn_size(width: int, height: int) -> Size:
@@ -40,7 +42,8 @@ def drawn_size(width: int, height: int) -> Size:
 
 
 class Stream:
-    def __init__(self, host: Desktop) -> None:
+    def __init__(self, host: Desktop, shared: SharedMachine) -> None:
+        self._shared = shared
         self.handler = EventHandler(host, _FIRST_SIZE)
         self._begin_picture(_FIRST_SIZE)
         self._frame = 0  # lets the page notice one that was lost
@@ -50,21 +53,33 @@ class Stream:
     def _begin_picture(self, size: Size) -> None:
         self.surface = Surface(size, 0, 32)
         self._encoder = TileEncoder(size, round(MAX_BYTES_A_SECOND * _TOUCHED_FRAME_S))
-        self.redraw()
+        self._draw()
 
-    def redraw(self) -> None:
+    def _draw(self) -> None:
         self.handler.draw(self.surface)
         self._is_unsent = True
 
+    def follow_python(self) -> bool:
+        """Draw what Python has done to the machine. Gives whether it has done anything."""
+        has_changed = self._shared.update_console()
+        if has_changed:
+            self.handler.let_go()  # what was being pressed or dragged may be gone
+            self._draw()
+        return has_changed
+
     def answer(self, request: Request, now_s: float) -> Reply:
+        self.follow_python()
         handler = self.handler
         size = drawn_size(*request.size) if request.size else self.surface.size
         if request.whole or size != self.surface.size:
             self._begin_picture(size)
         events = [each.event(size) for each in request.events] if handler.backlog <= MAX_EVENTS else []
-        handler.update(events, 0 if self._last_s is None else handler.time_step(now_s - self._last_s))
+        try:
+            handler.update(events, 0 if self._last_s is None else handler.time_step(now_s - self._last_s))
+        finally:
+            has_changed_machine = self._shared.update_machine()
         if handler.stale:
-            self.redraw()
+            self._draw()
         patches = self._patches(now_s)
         buffers = [part for patch in patches for part in patch]
         self._link_free_s = max(self._link_free_s, now_s) + sum(map(len, buffers)) / MAX_BYTES_A_SECOND
@@ -81,7 +96,7 @@ class Stream:
             "typed": handler.console.typed,
             "wheels": [self._shares(*spot.rect) for spot in handler.scene.spots if spot.wheel],
         }
-        return Reply(content, buffers)
+        return Reply(content, buffers, has_changed_machine)
 
     def _patches(self, now_s: float) -> list[Patch]:
         patches = self._encoder.changes(self.surface, now_s) if self._is_unsent else []

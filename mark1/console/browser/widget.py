@@ -41,7 +41,7 @@ class ConsoleWidget(anywidget.AnyWidget):
         self.is_in_this_cell = False
         """Whether the cell that is running has displayed it."""
         with self._kernel.lock:
-            self._stream: Stream | None = Stream(host)
+            self._stream: Stream | None = Stream(host, shared)
             super().__init__()
             self.on_msg(self._receive)
             self._kernel.note_use(self)
@@ -79,20 +79,12 @@ class ConsoleWidget(anywidget.AnyWidget):
     def after_cell(self) -> None:
         self.is_in_this_cell = False
         with suppress(InputError):  # the page is told of it when it next asks
-            if self._follow_python():
+            if self._stream and self._stream.follow_python():
                 self._renew_still()
                 self.wake()
         held, self._held = self._held, []
         for request in held:
             self._answer(request)
-
-    def _follow_python(self) -> bool:
-        """Draw what Python has done to the machine. Gives whether it has done anything."""
-        assert self._stream
-        has_changed = self._shared.update_console()
-        if has_changed:
-            self._stream.redraw()
-        return has_changed
 
     # Requests
 
@@ -121,13 +113,9 @@ class ConsoleWidget(anywidget.AnyWidget):
     def _next_frame(self, request: Request) -> Reply:
         assert self._stream
         self._kernel.note_use(self)
-        self._follow_python()
         now_s = time.perf_counter()
-        try:
-            reply = self._stream.answer(request, now_s)
-        finally:
-            has_changed = self._shared.update_machine()
-        if has_changed:
+        reply = self._stream.answer(request, now_s)
+        if reply.has_changed_machine:
             self._kernel.wake_others(self)
         if request.events or self._stream.handler.busy:
             self._rests_since_s = now_s
