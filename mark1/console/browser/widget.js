@@ -5,6 +5,7 @@ const WAIT_NOTICE_MS = 1000; // without an answer, before the page says that it 
 const LOST_MS = 5000; // without an answer, after which a press asks again
 const MAX_WAITING_EVENTS = 1000;
 const SHARE_OF_SCREEN = 0.75; // of its height, that the console may fill
+const BAR_HEIGHT = 40; // pixels, below the picture
 const NAMED_KEYS = /^(Arrow\w+|Backspace|Delete|End|Enter|Escape|Home|Page\w+|Tab|F[1-9]|F10)$/;
 
 const HTML = `
@@ -12,13 +13,12 @@ const HTML = `
   <canvas tabindex="0" role="application" hidden
     aria-label="The Mark I Perceptron's console. Shift and Escape leave it."
     style="margin: auto; touch-action: none; user-select: none; -webkit-user-select: none"></canvas>
-  <div style="display: flex; gap: 1em; align-items: center; height: 40px; font: 14px sans-serif">
+  <div style="display: flex; gap: 1em; align-items: center; height: ${BAR_HEIGHT}px; font: 14px sans-serif">
     <input hidden aria-label="The name of the new class" placeholder="Type a name, then Enter"
       autocomplete="off" autocapitalize="off" enterkeyhint="done" style="font-size: 16px; padding: 4px">
     <span role="status" style="flex: 1"></span>
-    <button hidden style="padding: 6px 12px">Full screen</button>
+    <button hidden style="padding: 6px 12px"></button>
   </div>`;
-const BAR_HEIGHT = 40;
 
 function clamp(value, low, high) {
   return Math.min(Math.max(value, low), high);
@@ -55,8 +55,8 @@ class Requests {
   askBy(time) {
     this.dueAt = Math.min(this.dueAt, time);
     clearTimeout(this.timer);
-    const mayAsk = this.unanswered < (this.events.length ? 2 : 1);
-    if (!mayAsk || !this.isVisible || this.dueAt === Infinity) {
+    const mayAsk = this.events.length ? this.unanswered < 2 : this.isVisible && !this.unanswered;
+    if (!mayAsk || this.dueAt === Infinity) {
       return;
     }
     const waitMs = Math.max(this.dueAt, this.sentAt + this.gapMs) - performance.now();
@@ -101,6 +101,7 @@ class Requests {
   }
 
   stop() {
+    this.events = [];
     this.isVisible = false;
     clearTimeout(this.timer);
     clearTimeout(this.noticeTimer);
@@ -249,6 +250,7 @@ class ConsoleView {
     const usual = Math.min(width * (isUpright ? 16 / 9 : 9 / 16), screen.height * SHARE_OF_SCREEN);
     const height = Math.max(1, Math.round(this.isFullScreen ? this.root.clientHeight - BAR_HEIGHT : usual));
     this.root.style.color = this.isFullScreen ? "white" : "";
+    this.button.textContent = this.isFullScreen ? "Leave full screen" : "Full screen";
     if (this.fitted === `${width}x${height}`) {
       return;
     }
