@@ -18,7 +18,7 @@ from console.rig import circle, cross
 from live_lab import CHROMIUM, LAPTOP, TABLET, started_lab
 
 CLASS_SIZE = 30
-SPIRALS = 6
+SPIRALS = 5
 MOVES_A_SECOND = 60
 STEP = 0.035  # of the card's side; further than the ink spreads, so no move is inked by the one before
 WATCHED_S = 10
@@ -51,9 +51,9 @@ let isPainted = false;
 function afterPaint() {
   isPainted = false;
   meter.frames++;
-  const inked = meter.awaited.filter(isInk);
-  meter.lags.push(...inked.map(move => performance.now() - move.time));
-  meter.awaited = meter.awaited.filter(move => !inked.includes(move));
+  while (meter.awaited.length && isInk(meter.awaited[0])) {
+    meter.lags.push(performance.now() - meter.awaited.shift().time);
+  }
 }
 const drawImage = CanvasRenderingContext2D.prototype.drawImage;
 CanvasRenderingContext2D.prototype.drawImage = function (...given) {

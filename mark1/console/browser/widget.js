@@ -24,6 +24,35 @@ function clamp(value, low, high) {
   return Math.min(Math.max(value, low), high);
 }
 
+function decoded(buffers) {
+  const patches = [];
+  for (let at = 0; at < buffers.length; at += 2) {
+    const numbers = buffers[at];
+    patches.push(createImageBitmap(new Blob([buffers[at + 1]])).then((image) => ({ numbers, image })));
+  }
+  return Promise.all(patches);
+}
+
+// Tiles that lie side by side both in the patch and on the canvas are painted in one go.
+function paintPatch(context, { numbers, image }, side) {
+  const count = numbers.byteLength / 2;
+  const numberAt = (place) => numbers.getUint16(2 * place, true);
+  const cornerOf = (number, width) => [(number * side) % width, Math.floor((number * side) / width) * side];
+  let place = 0;
+  while (place < count) {
+    const [fromX, fromY] = cornerOf(place, image.width);
+    const [toX, toY] = cornerOf(numberAt(place), context.canvas.width);
+    const longest = Math.min(count - place, (image.width - fromX) / side, (context.canvas.width - toX) / side);
+    let length = 1;
+    while (length < longest && numberAt(place + length) === numberAt(place) + length) {
+      length++;
+    }
+    context.drawImage(image, fromX, fromY, length * side, side, toX, toY, length * side, side);
+    place += length;
+  }
+  image.close();
+}
+
 // Asks the kernel for frames. It waits for each answer, except that new events may go one request ahead, so that the
 // frame rate of a stroke does not fall with the distance to the server.
 class Requests {
@@ -159,8 +188,8 @@ class ConsoleView {
       return;
     }
     this.status.textContent = reply.text ?? "";
-    this.requests.answered(reply);
     if (reply.kind !== "frame") {
+      this.requests.answered(reply);
       return;
     }
     if (this.frame !== null && reply.frame !== this.frame + 1) {
@@ -169,9 +198,12 @@ class ConsoleView {
     this.frame = reply.frame;
     this.wheels = reply.wheels;
     this.showNameField(reply);
-    this.painting = this.painting.then(() => this.paint(reply, buffers)).catch((error) => {
-      this.status.textContent = `The picture could not be painted: ${error}`;
-    });
+    // A request counts as answered only once it is painted, so a slow device asks less often and never falls behind.
+    const patches = decoded(buffers);
+    this.painting = this.painting
+      .then(async () => this.paint(reply, await patches))
+      .catch((error) => (this.status.textContent = `The picture could not be painted: ${error}`))
+      .then(() => this.requests.answered(reply));
   }
 
   askForWholePicture() {
@@ -179,11 +211,7 @@ class ConsoleView {
     this.requests.askBy(0);
   }
 
-  async paint(reply, buffers) {
-    const patches = [];
-    for (let at = 0; at < buffers.length; at += 2) {
-      patches.push({ numbers: buffers[at], image: await createImageBitmap(new Blob([buffers[at + 1]])) });
-    }
+  paint(reply, patches) {
     const { canvas } = this;
     const [width, height] = reply.size;
     if (canvas.hidden || canvas.width !== width || canvas.height !== height) {
@@ -195,14 +223,8 @@ class ConsoleView {
       this.root.querySelector("style").textContent = `img[src*="${reply.still_mark}"] { display: none !important }`;
     }
     const context = canvas.getContext("2d", { alpha: false });
-    const side = reply.tile;
-    const corner = (number, across) => [(number * side) % across, Math.floor((number * side) / across) * side];
-    for (const { numbers, image } of patches) {
-      for (let place = 0; place < numbers.byteLength / 2; place++) {
-        const number = numbers.getUint16(2 * place, true);
-        context.drawImage(image, ...corner(place, image.width), side, side, ...corner(number, width), side, side);
-      }
-      image.close();
+    for (const patch of patches) {
+      paintPatch(context, patch, reply.tile);
     }
   }
 
