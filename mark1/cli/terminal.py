@@ -11,11 +11,15 @@ from typing import Any, TextIO
 
 from mark1.progress import ProgressBar
 
+_MAX_WRAPPED_ROWS = 200
+
 
 def plain(text: object, stream: TextIO | None = None) -> str:
     """Text with control characters, and any that the stream cannot encode, written out as escapes."""
     encoding = (stream or sys.stdout).encoding or "utf-8"
-    shown = "".join(each if each.isprintable() else ascii(each)[1:-1] for each in str(text))
+    shown = str(text)
+    if not shown.isprintable():
+        shown = "".join(each if each.isprintable() else ascii(each)[1:-1] for each in shown)
     return shown.encode(encoding, "backslashreplace").decode(encoding)
 
 
@@ -52,6 +56,9 @@ def say_table(rows: Iterable[Sequence[object]], header: Sequence[str] = ()) -> N
     from rich.text import Text
 
     rows = list(rows)
+    if len(rows) > _MAX_WRAPPED_ROWS:
+        _say_long_table([header, *rows] if header else rows)
+        return
     names = header or [""] * max(map(len, rows), default=0)
     columns = [Column(Text(plain(name)), overflow="fold") for name in names]
     table = Table(*columns, box=None, show_header=bool(header), pad_edge=False)
@@ -61,6 +68,19 @@ def say_table(rows: Iterable[Sequence[object]], header: Sequence[str] = ()) -> N
     with console.capture() as captured:
         console.print(table)
     print("\n".join(line.rstrip() for line in captured.get().splitlines()))
+
+
+def _say_long_table(rows: Sequence[Sequence[object]]) -> None:
+    """In columns, with no wrapping, which would take a millisecond for each row."""
+    from rich.cells import cell_len
+
+    columns = []
+    for column in zip(*rows, strict=True):
+        cells = list(map(plain, column))
+        lengths = [len(cell) if cell.isascii() else cell_len(cell) for cell in cells]
+        width = max(lengths)
+        columns.append([cell + " " * (width - length) for cell, length in zip(cells, lengths, strict=True)])
+    print("\n".join("  ".join(cells).rstrip() for cells in zip(*columns, strict=True)))
 
 
 def progress_bar() -> ProgressBar:

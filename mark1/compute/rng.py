@@ -33,7 +33,7 @@ def draw(key: Any, index: Any) -> Any:
 def draw_one(key: int, index: int) -> int:
     """As `draw`, from Python."""
     with np.errstate(over="ignore"):
-        return int(draw(key, index))
+        return int(draw(key, index % 2**64))
 
 
 @inline

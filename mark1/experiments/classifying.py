@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mark1.compute.resampling import Shape
+from mark1.core.frames import fingerprints_of
 from mark1.core.labels import name_of
 from mark1.core.learner import Learner
 from mark1.core.loading import load_learner
@@ -94,10 +95,19 @@ def _verdicts(learner: Learner[Any], names: list[str], light: np.ndarray, empty:
     retinas = learner.retina(frames)
     lit = (retinas if retinas.dtype == bool else retinas > 127).view(np.uint8)
     classes = [name_of(label) for label in learner.classes]
+    each = zip(names, answers.tolist(), strengths.argmax(1).tolist(), empty, _as_lists(lit), strict=True)
     return [
-        Verdict(name, None if answer < 0 else classes[answer], classes[nearest], blank, retina.tolist())
-        for name, answer, nearest, blank, retina in zip(names, answers, strengths.argmax(1), empty, lit, strict=True)
+        Verdict(name, None if answer < 0 else classes[answer], classes[nearest], blank, retina)
+        for name, answer, nearest, blank, retina in each
     ]
+
+
+def _as_lists(retinas: np.ndarray) -> list[list[list[int]]]:
+    """As `tolist`, but equal rows of cells are one list. A long table would otherwise make millions of them."""
+    rows = retinas.reshape(-1, retinas.shape[2])
+    _, firsts, places = np.unique(fingerprints_of(np.packbits(rows, axis=1)), return_index=True, return_inverse=True)
+    distinct = np.fromiter(rows[firsts].tolist(), object)
+    return distinct[places].reshape(retinas.shape[:2]).tolist()
 
 
 def _files_at(place: str | Path, reading: Reading, on_error: Callable[[InputError], None]) -> list[str]:

@@ -1,6 +1,6 @@
 """The Mark I: photocells, plugboard, A-units, weights, R-units and trainer, joined."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from numbers import Integral
 from pathlib import Path
 from typing import Any, Self
@@ -24,7 +24,7 @@ from mark1.hardware.config import MachineConfig
 from mark1.hardware.devices.device_array import DeviceArray, build_devices
 from mark1.hardware.engine.activity import Activity, ActivityPipeline
 from mark1.hardware.engine.device_edits import checked_counts, source_to_program
-from mark1.hardware.engine.learn_kernel import ALL_TICKS, Record, learn, new_record
+from mark1.hardware.engine.learn_kernel import ALL_TICKS, READ_OUT_DRAW, Record, learn, new_record
 from mark1.hardware.engine.on_devices import OnDevices
 from mark1.hardware.engine.playback import Presentation, Trace
 from mark1.hardware.engine.python_rule import Seen
@@ -32,10 +32,12 @@ from mark1.hardware.hand_wiring import rewired
 from mark1.hardware.photocells import unpack
 from mark1.hardware.plugboard import plug, reconfigured_plugboard, restore_plugboard, wiring_plan
 from mark1.hardware.response import class_strengths, lamp_table, new_panel, response_of
-from mark1.hardware.trainer import trainer_of
+from mark1.hardware.trainer import Trainer, trainer_of
 from mark1.hardware.wiring_list import MAX_THRESHOLD, read_thresholds
 
 _WEIGHTS_AT_ONCE = 100_000_000  # a kernel cannot hear Ctrl-C, so it is given no more than this to change
+_INPUTS_AT_ONCE = 500_000  # that are worked out ahead of a Python rule
+_UNLABELLED = np.full(1, NO_LABEL, np.int32)
 
 # A programmed machine must agree with its source in these, or the values would mean something else.
 _PROGRAMMED_ALIKE = (
@@ -188,7 +190,7 @@ class Machine(OnDevices[MachineConfig]):
 
     def run_kernel(
         self, devices: DeviceArray, activity: Activity, rows: np.ndarray, labels: np.ndarray, record: Record,
-        ticks: int | None = None,
+        ticks: int | None = None, trainer: Trainer | None = None,
     ) -> None:  # fmt: skip
         """Run the learn kernel: for whole cycles, or for only `ticks` of reinforcement and so with no decay."""
         state, law, travel, scale = devices.kernel_view()
@@ -198,7 +200,8 @@ class Machine(OnDevices[MachineConfig]):
             law = law._replace(decay=0)
         learn(
             activity.units, rows, labels, state, law, travel,
-            response, self._trainer, self.presentations, ALL_TICKS if ticks is None else ticks, panel, record,
+            response, trainer or self._trainer, self.presentations,
+            ALL_TICKS if ticks is None else ticks, panel, record,
         )  # fmt: skip
 
     def noise_keys(self, presentation: int) -> tuple[int, int]:
@@ -212,27 +215,61 @@ class Machine(OnDevices[MachineConfig]):
         answers, pulses = np.zeros((2, len(order)), np.int32)
         wanted = read_only(lamp_table(self.code, len(self.classes), self.r_units))
         owners = read_only(self.as_values(source_sets.owners(self.config, self.r_units)))
-        unlabelled = np.full(1, NO_LABEL, np.int32)
-        only_row = np.zeros(1, np.int32)
-        for place in range(len(order)):
-            # One at a time, so that an error in the rule leaves the photocells in step with the clock.
-            sensed, activity = self.pipeline.expose(
-                self.photocells, frames, order[place : place + 1], self.presentations
-            )
-            record = new_record(1, self.r_units, detail=True)
-            self.run_kernel(self.devices.for_reading(activity.terms), activity, only_row, unlabelled, record, ticks=0)
-            active = np.broadcast_to(self.pipeline.inputs(sensed, activity)[0], owners.shape)
-            counts = rule(Seen(active, owners, record.nets[0] / MICRO, record.lamps[0], wanted[labels[place]]))
-            pulse_key, decay_key = self.noise_keys(self.presentations)
-            if counts is not None:
-                banked = self._banked_counts(*counts) if isinstance(counts, tuple) else self._banked_counts(counts)
-                if banked.any():
-                    self.devices.pulse(banked, pulse_key)
-                    pulses[place] = 1
-            self.devices.wait(1, decay_key)
-            self._pass_time(1)
-            answers[place] = record.answers[0]
+        done = 0
+        try:
+            for activity, row, inputs in self._sensed_ahead(frames, order):
+                record = self._read_for_rule(activity, row)
+                active = inputs if inputs.shape == owners.shape else np.broadcast_to(inputs, owners.shape)
+                counts = rule(Seen(active, owners, record.nets[0] / MICRO, record.lamps[0], wanted[labels[done]]))
+                answers[done] = record.answers[0]
+                pulses[done] = self._obey(counts)
+                done += 1
+        finally:  # after an error in the rule too, the photocells are in step with the clock
+            if done:
+                self.photocells.pass_by(frames, order[:done], self.presentations - done)
         return answers, pulses
+
+    def _sensed_ahead(self, frames: Frames, order: np.ndarray) -> Iterator[tuple[Activity, np.ndarray, np.ndarray]]:
+        """For each presentation: activity, its row there, and the weights' inputs. The photocells do not change."""
+        first = self.presentations
+        done = 0
+        while done < len(order):
+            pipeline = self.pipeline
+            cells = self.photocells.cells
+            photocells = self.photocells.copy()
+            if done:
+                photocells.pass_by(frames, order[:done], first)
+            block = order[done : done + max(1, _INPUTS_AT_ONCE // pipeline.units)]
+            sensed, activity = pipeline.expose(photocells, frames, block[: pipeline.block], first + done)
+            inputs = read_only(pipeline.inputs(sensed, activity))
+            for row, own_inputs in zip(np.arange(len(inputs), dtype=np.int32)[:, None], inputs, strict=True):
+                yield activity, row, own_inputs
+                done += 1
+                if self.pipeline is not pipeline or self.photocells.cells is not cells:
+                    break  # the rule has changed the machine, so what was sensed ahead no longer holds
+
+    def _read_for_rule(self, activity: Activity, row: np.ndarray) -> Record:
+        """Read the lamps, with the noise that the built-in rule would meet."""
+        record = new_record(1, self.r_units, detail=True)
+        trainer = self._trainer
+        if self.config.readout.noise:
+            trainer = trainer._replace(key=rng.draw_one(self.noise_keys(self.presentations)[1], READ_OUT_DRAW))
+        self.run_kernel(self.devices.for_reading(activity.terms), activity, row, _UNLABELLED, record, 0, trainer)
+        return record
+
+    def _obey(self, counts: Any) -> bool:
+        """Give the pulses that a rule has returned, and end the cycle. Says whether there were any."""
+        is_pulsed = False
+        if counts is not None:
+            banked = self._banked_counts(*counts) if isinstance(counts, tuple) else self._banked_counts(counts)
+            is_pulsed = bool(banked.any())
+        if is_pulsed or self.devices.changes_with_time:
+            pulse_key, decay_key = self.noise_keys(self.presentations)
+            if is_pulsed:
+                self.devices.pulse(banked, pulse_key)
+            self.devices.wait(1, decay_key)
+        self._pass_time(1)
+        return is_pulsed
 
     # Testing
 

@@ -14,7 +14,12 @@ def perceptron_rule(seen):
 @pytest.mark.parametrize("config", ["ideal", "mark1", "worn"])
 @pytest.mark.parametrize(
     "overrides",
-    [{}, {"potentiometers.decay": 0.01}, {"response.source_sets": "shared", "response.code": "one_each"}],
+    [
+        {},
+        {"potentiometers.decay": 0.01},
+        {"response.source_sets": "shared", "response.code": "one_each"},
+        {"readout.noise": 0.02},
+    ],
 )
 def test_the_perceptron_rule_in_python_gives_the_dials_of_the_built_in_one(config, overrides):
     built_in, by_hand = (mark1.build(config, 3, overrides) for _ in range(2))
@@ -42,3 +47,24 @@ def test_pulses_on_an_ideal_machine_are_whole_steps():
     counts = np.random.default_rng(0).integers(-5, 6, 512)
     machine.pulse(counts)
     assert machine.values == pytest.approx(counts * machine.config.pulse_v)
+
+
+def test_a_rule_that_breaks_the_machine_sees_the_damage_at_once():
+    machine = mark1.build("worn")
+    firing = []
+
+    def rule(seen):
+        firing.append(seen.active.any())
+        if len(firing) == 7:
+            machine.damage("units", share=1)
+
+    machine.train(DECK, rule=rule)
+    assert firing == [True] * 7 + [False] * 53
+
+
+def test_an_error_in_a_rule_leaves_the_photocells_in_step_with_the_clock():
+    stopped, shown = mark1.build("worn"), mark1.build("worn")
+    with pytest.raises(ZeroDivisionError):
+        stopped.train(DECK, rule=lambda seen: None if stopped.presentations < 9 else 1 / 0)
+    shown.train(DECK, presentations=9)
+    assert stopped.time_s == shown.time_s and np.array_equal(stopped.photocells.state, shown.photocells.state)

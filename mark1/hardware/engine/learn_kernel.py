@@ -13,6 +13,7 @@ from mark1.hardware.response import BINARY, Panel, Response, decide, read_out
 from mark1.hardware.trainer import ALPHA, CORRECTIVE, Trainer, give_orders, instructed, share_out
 
 ALL_TICKS = 1 << 62
+READ_OUT_DRAW = -1000  # the index, among a presentation's draws, of the noise on its first read
 
 _NETS, _LAMPS, _ORDERS = range(3)
 
@@ -70,7 +71,7 @@ def _present(
         while pulses < trainer.hold:
             add_up(activity, row, dials, response.units, panel)
             if response.noise or response.step:
-                read_out(response, panel, trainer.key if target == NO_LABEL else draw(stamp, -1000 - pulses))
+                read_out(response, panel, trainer.key if target == NO_LABEL else draw(stamp, READ_OUT_DRAW - pulses))
             answer = decide(response, panel)
             if pulses == 0:
                 record.answers[n] = answer

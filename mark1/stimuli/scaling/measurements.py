@@ -58,9 +58,16 @@ def bars(reading: TableReading, records: Records, shape: Shape) -> np.ndarray:
         rows = slice(start, start + _ROWS_AT_ONCE)
         columns = zip(np.ascontiguousarray(values[rows].T), reading.scales, strict=True)
         levels = np.array([np.interp(column, scale.values, scale.levels) for column, scale in columns]).T
-        runs = (levels[:, :, None] * length - np.arange(length)).clip(0, 1)
-        light[rows, : count * length] = np.rint(255 * runs).reshape(len(levels), -1)
+        light[rows, : count * length] = _runs(levels.ravel() * length, length).reshape(len(levels), -1)
     return light.reshape(-1, *shape)
+
+
+def _runs(reaches: np.ndarray, length: int) -> np.ndarray:
+    """For each reach, a run of cells: so many fully lit, and then one partly."""
+    whole = np.minimum(reaches.astype(np.intp), length - 1)
+    runs = (np.tri(length, k=-1, dtype=np.uint8) * np.uint8(255)).take(whole, axis=0)
+    runs.ravel()[np.arange(0, runs.size, length) + whole] = np.rint(255 * (reaches - whole))
+    return runs
 
 
 def _warn_of_far_values(reading: TableReading, records: Records, values: np.ndarray) -> None:
