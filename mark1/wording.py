@@ -28,8 +28,9 @@ def duration(seconds: float) -> str:
 
 def clock_time(seconds: float) -> str:
     """As a clock shows it."""
-    days, rest = divmod(int(seconds), _SECONDS_IN["days"])
+    tenths = round(seconds * 1000) // 100  # rounded first, since sums of ticks fall just short of whole seconds
+    days, rest = divmod(tenths // 10, _SECONDS_IN["days"])
     if days > 999:
         return f"{days / 365.25:,.0f} years"
     hours = f"{rest // 3600}:{rest // 60 % 60:02}"
-    return f"{days} d {hours}" if days else f"{hours}:{round(seconds * 1000) // 100 % 600 / 10:04.1f}"
+    return f"{days} d {hours}" if days else f"{hours}:{tenths % 600 / 10:04.1f}"
