@@ -16,11 +16,11 @@ from mark1.stimuli import Deck, StimulusSet, make_deck
 from mark1.stimuli.cards import by_class
 from mark1.stimuli.records import Records
 from mark1.stimuli.scaling.fitting import are_pictures
+from mark1.stimuli.scaling.measurements import MAX_COLUMNS
 
 MIN_TO_SPLIT = 4  # different examples of each class
 
 _RETINA = 20, 20
-_LARGEST_RETINA = 128, 128
 
 
 class Draft(NamedTuple):
@@ -46,7 +46,7 @@ def scenario_for(source: Path, file: Path, table_keys: dict[str, Any] | None = N
         keys["read_as"] = "pictures" if are_pictures(loaded, spec.hints) else "table"
         spec = spec.model_copy(update=keys)
         if keys["read_as"] == "table" and loaded.values.shape[1] > shape[0] * shape[1]:
-            shape = 1, min(loaded.values.shape[1], _LARGEST_RETINA[0] * _LARGEST_RETINA[1])
+            shape = 1, min(loaded.values.shape[1], MAX_COLUMNS)
     deck = make_deck(spec, shape)
     classes = Counter(sorted(deck.labels.tolist()))
     if not 2 <= len(classes) <= recipe.MAX_CLASSES:

@@ -11,7 +11,7 @@ import numpy as np
 from mark1.errors import InputError
 from mark1.experiments.story import Claim, Quantity, Rival, Source
 from mark1.replays.trials import Samples, Trials, shows_share
-from mark1.wording import percent
+from mark1.wording import counted, percent
 
 VERDICTS = "reproduced", "qualitative", "fitted", "differs", "skipped"
 REPRODUCED, QUALITATIVE, FITTED, DIFFERS, SKIPPED = VERDICTS
@@ -242,5 +242,4 @@ def _found(claim: Claim, finding: Finding, values: np.ndarray) -> str:
         return f"{_shown(values.mean(), claim)} ({values.sum():.0f} of {len(values)} seeds)"
     spread = f" ± {_shown(float(f'{finding.spread:.2g}'), claim).removesuffix('%')}" if finding.spread else ""
     kind = "median of " if claim.average == "median" else ""
-    noun = "seeds" if len(values) > 1 else "seed"
-    return f"{_shown(finding.measured or 0, claim)}{spread} ({kind}{len(values)} {noun})"
+    return f"{_shown(finding.measured or 0, claim)}{spread} ({kind}{counted(len(values), 'seed')})"

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
+from typing import Annotated, Any, Literal, NamedTuple, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 from pydantic_core import ErrorDetails
@@ -79,18 +79,26 @@ class Model(BaseModel):
                 raise InputError(f"unknown key{nearest(name, fields)}", key=str(key)[:60])
             if name in declared:
                 raise InputError("this key is repeated, in another spelling", key=key)
-            choices, optional, whole = fields[name]
-            if isinstance(value, str):
-                if optional and value.lower() in NOTHING:
-                    value = None
-                elif choices:
-                    value = _chosen(value, choices, key)
-                elif whole and re.fullmatch(r"[1-9][0-9]{0,2}([., ][0-9]{3})+", value):
-                    raise InputError(
-                        f"write {quoted(value)} as a whole number, with no mark between thousands", key=key
-                    )
-            declared[name] = value
+            declared[name] = _as_meant(value, fields[name], key) if isinstance(value, str) else value
         return declared
+
+
+class _Accepted(NamedTuple):
+    """What one key of a model accepts."""
+
+    choices: tuple[str, ...]
+    may_be_empty: bool
+    is_whole_number: bool
+
+
+def _as_meant(text: str, accepted: _Accepted, key: str) -> str | None:
+    if accepted.may_be_empty and text.lower() in NOTHING:
+        return None
+    if accepted.choices:
+        return _chosen(text, accepted.choices, key)
+    if accepted.is_whole_number and re.fullmatch(r"[1-9][0-9]{0,2}([., ][0-9]{3})+", text):
+        raise InputError(f"write {quoted(text)} as a whole number, with no mark between thousands", key=key)
+    return text
 
 
 def _chosen(value: str, choices: tuple[str, ...], key: str) -> str:
@@ -101,15 +109,14 @@ def _chosen(value: str, choices: tuple[str, ...], key: str) -> str:
 
 
 @cache
-def _fields(model: type[BaseModel]) -> dict[str, tuple[tuple[str, ...], bool, bool]]:
-    """For each key of a model: its choices if it has any, whether it may be empty, and whether it is a count."""
+def _fields(model: type[BaseModel]) -> dict[str, _Accepted]:
     fields = {}
     for name, field in model.model_fields.items():
         kinds = get_args(field.annotation) if type(None) in get_args(field.annotation) else (field.annotation,)
         given = [kind for kind in kinds if kind is not type(None)]
         choices = get_args(given[0]) if len(given) == 1 and get_origin(given[0]) is Literal else ()
-        optional = len(given) < len(kinds) and str not in given
-        fields[field.alias or name] = tuple(map(str, choices)), optional, given == [int]
+        may_be_empty = len(given) < len(kinds) and str not in given
+        fields[field.alias or name] = _Accepted(tuple(map(str, choices)), may_be_empty, given == [int])
     return fields
 
 

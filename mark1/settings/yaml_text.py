@@ -66,7 +66,8 @@ class _Builder:
         self.folder = str(file.parent) if isinstance(file, Path) else ""
         self.origins: dict[Key, Origin] = {(): Origin(file)}
         self.anchors: dict[str, tuple[Any, int, int]] = {}  # the value, its size and its depth
-        self.size = self.deepest = 0
+        self.size = 0  # the values so far, with each alias counted in full
+        self.deepest = 0
 
     def document(self) -> Document:
         data = None

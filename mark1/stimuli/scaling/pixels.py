@@ -11,9 +11,9 @@ from mark1.stimuli.cards import require_room
 from mark1.stimuli.records import Records, log
 
 MIN_PAGE_SIDE = 8  # a smaller picture is a pattern, with no paper around it
+MIN_PIXELS = 64  # fewer columns that are headed p1, p2 and so on are pixels only if they make a square
 
 _PIXEL_HEADING = re.compile(r"(p|px|pix|pixel)[ _.-]?\d+([ _.-]\d+)?|\d+x\d+|r\d+c\d+", re.IGNORECASE)
-MIN_PIXELS = 64  # fewer columns that are headed p1, p2 and so on are pixels only if they make a square
 _SAMPLE = 1000  # pictures that a decision is taken from
 _VALUES_AT_ONCE = 1 << 18
 _MIN_PICTURES_FOR_STRAYS = 10
