@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from itertools import islice
 from pathlib import Path
 
 Key = tuple[str, ...]
@@ -47,10 +48,10 @@ def nearest(name: object, valid: Iterable[str]) -> str:
     """The end of a message about an unknown name: the closest valid one, or else a list of the valid ones."""
     names = {each.lower(): each for each in valid}
     if close := get_close_matches(str(name).lower()[:100], names, n=1):
-        return f"; did you mean {names[close[0]]!r}?"
+        return f"; did you mean {quoted(names[close[0]])}?"
     if not names:
         return ""
-    shown = list(names.values())
+    shown = [name if name.isprintable() and len(name) <= 60 else quoted(name) for name in islice(names.values(), 17)]
     if len(shown) > 16:
         shown = [*shown[:16], "..."]
     return f"; choose from {', '.join(shown)}"

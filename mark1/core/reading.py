@@ -43,6 +43,9 @@ class Columns(Model):
     inputs: tuple[int, ...] = Field(min_length=1)
     labels: tuple[int, ...] = ()
     """One column, several if the labels are one-hot, or none."""
+    separator: str | None = None
+    decimal_mark: Literal[".", ","] | None = None
+    """None if the table's numbers did not show it."""
 
     @model_validator(mode="after")
     def _places_exist(self) -> Self:

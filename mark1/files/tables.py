@@ -22,6 +22,7 @@ _SEPARATORS = ",;\t| "
 # The separator and the width are decided from a sample of this size.
 _SAMPLE_ROWS = 50
 _SAMPLE_CHARACTERS = 2_000_000
+_SPARE_EMPTY_CELLS = 1_000_000  # that may be added to short rows, beyond one for each character of the file
 _NUMBER = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?", re.ASCII)
 
 
@@ -41,7 +42,12 @@ class Table(NamedTuple):
     def rows(self) -> Iterator[Row]:
         """The rows, header included, each `width` long. Empty rows, comments and a title above are left out."""
         begun = False
+        spare_cells = _SPARE_EMPTY_CELLS + sum(map(len, self.lines))
+        previous_line = 0
         for line, cells in _split(self.path, self.lines, self.separator):
+            if line > previous_line + 1:
+                self._refuse_swallowed_rows(line, cells)
+            previous_line = line
             if self.separator == " " and cells[0] == "#" and len(cells) == self.width + 1 and not begun:
                 cells = cells[1:]  # a header, as NumPy writes it
             if _is_comment(cells, self.width) or (not begun and _is_title(cells, self.width, self.separator)):
@@ -49,16 +55,31 @@ class Table(NamedTuple):
             if len(cells) > self.width:
                 cause = f"this row fills {len(cells)} cells and the others {self.width}"
                 raise InputError(f"{cause}; remove {quoted(cells[-1])}, or fill its column", self.path, line)
+            spare_cells -= self.width - len(cells)
+            if spare_cells < 0:
+                raise InputError(f"many rows are far shorter than the first, of {self.width:,} cells", self.path, line)
             begun = True
             yield Row(line, cells + [""] * (self.width - len(cells)))
+
+    def _refuse_swallowed_rows(self, last_line: int, cells: list[str]) -> None:
+        """A quoted cell may have several lines. If those are rows of numbers, its opening quote was a stray."""
+        line_ends = sum(cell.count("\n") for cell in cells)
+        if last_line == len(self.lines) and cells[-1].endswith("\n"):  # the quote is still open at the end of the file
+            line_ends -= 1
+        first_line = last_line - line_ends
+        for text in self.lines[first_line:last_line]:
+            parts = [part.strip() for part in text.split(self.separator)]
+            if len(parts) >= self.width - 1 and any(_NUMBER.fullmatch(part.replace(",", ".")) for part in parts):
+                cause = "a quotation mark opens a cell that takes in the rows below; remove it, or close it"
+                raise InputError(cause, self.path, first_line)
 
 
 def read_table(path: Path, max_bytes: int) -> Table:
     """The separator is the one that cuts the most lines into the same number of cells."""
     lines = _lines(path, max_bytes)
     sample = lines[: _SAMPLE_CHARACTERS // (max(map(len, lines)) + 1) + 5][:1000]
-    layouts = []
     sample = [line for line in sample if not line.startswith("# ")] or sample
+    layouts = []
     for separator in _SEPARATORS:
         widths = Counter(len(row.cells) for row in islice(_split(path, sample, separator), _SAMPLE_ROWS))
         if not widths:
@@ -123,6 +144,7 @@ def _is_title(cells: list[str], width: int, separator: str) -> bool:
 
 
 def _split(path: Path, lines: list[str], separator: str) -> Iterator[Row]:
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))  # with the wrong separator, a line is one cell
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     try:
         for cells in reader:

@@ -1,5 +1,6 @@
 """Tables and arrays that could be silently misread."""
 
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +10,7 @@ from sklearn.datasets import load_digits, load_wine
 from sklearn.exceptions import NotFittedError
 
 from mark1 import InputError, Mark1Classifier, StimulusSet, make_deck, run
+from mark1.errors import nearest
 from mark1.experiments.classifying import classify
 
 RANDOM = np.random.default_rng(0)
@@ -146,3 +148,121 @@ def test_the_estimators_machine_has_its_labels_and_a_failed_fit_leaves_none():
         estimator.set_params(passes=-1).fit(values, labels)
     with pytest.raises(NotFittedError):
         estimator.predict(values)
+
+
+def later_table(lesson, text, **keys):
+    Path("lesson.csv").write_text(lesson)
+    Path("later.csv").write_text(text)
+    reading = make_deck(StimulusSet(csv="lesson.csv", **keys)).reading
+    return StimulusSet(csv="later.csv", columns=keys.get("columns")).load((20, 20), lesson=reading)
+
+
+GERMAN = "label;g;d\na;1.000;0,5\nb;2.000;1,5\n"
+ENGLISH = 'label,g,d\na,"1,000",0.5\nb,"2,000",1.5\n'
+
+
+@pytest.mark.parametrize(
+    ("lesson", "text", "row"),
+    [
+        (GERMAN, "label;g;d\na;1.250;1.500\n", [1250, 1500]),
+        (GERMAN, "label;g;d\na;980;1,250\n", [980, 1.25]),
+        (GERMAN.replace(";", "\t"), "label\tg\td\na\t1.250\t1\n", [1250, 1]),
+        (GERMAN, "label;g;d\na;1.250;0.5\n", [1.25, 0.5]),
+        (GERMAN, "label,g,d\na,1.250,1\n", [1.25, 1]),
+        (ENGLISH, 'label,g,d\na,"1,250",1\n', [1250, 1]),
+        ("label,g,d\na,900,0.5\nb,800,1.5\n", 'label,g,d\na,"1,250",1\n', [1250, 1]),
+    ],
+)
+def test_a_later_table_that_does_not_show_its_decimal_mark_has_the_lessons(lesson, text, row):
+    assert later_table(lesson, text).values.tolist() == [row]
+
+
+@pytest.mark.parametrize(
+    ("lesson", "text"),
+    [
+        (GERMAN, "label\tg\td\na\t1.250\t1\n"),
+        (ENGLISH, "label;g;d\na;1,250;1\n"),
+        ("label,g,d\na,900,1\nb,800,2\n", 'label,g,d\na,"1,250",1\n'),
+        ("label;g;d\na;900;1\nb;800;2\n", "label;g;d\na;1.250;0,5\nb;1;0.5\n"),
+    ],
+)
+def test_a_decimal_mark_that_the_lesson_cannot_settle_is_refused(lesson, text):
+    with pytest.raises(InputError, match="could have decimals or thousands"):
+        later_table(lesson, text)
+
+
+def test_a_saved_machine_keeps_its_decimal_mark_and_takes_a_single_column():
+    Path("lesson.csv").write_text("label;g\nlight;0,5\nlight;1,5\nheavy;1.000\nheavy;2.000\n")
+    taught(csv="lesson.csv").save("m.npz")
+    for text in "label;g\n?;1.500\n?;1,250\n", "g\n1.500\n1\n", "1.500\n1\n":
+        Path("new.csv").write_text(text)
+        assert [verdict.label for verdict in classify("m.npz", "new.csv")] == ["heavy", "light"], text
+
+
+@pytest.mark.parametrize(
+    ("first", "is_input"),
+    [
+        (1001 + 7 * np.arange(60), False),
+        (np.random.default_rng(1).permutation(60) + 1, False),
+        (np.random.default_rng(1).integers(800_000, 999_999, 60), False),
+        (np.random.default_rng(1).integers(100, 3000, 60), True),
+        (np.arange(60) * 0.37, True),
+    ],
+)
+def test_identifiers_with_no_heading_are_left_out_with_a_warning(first, is_input, caplog):
+    file = write("t.csv", "", first, np.array(["M", "B"])[CLASSES], *VALUES.T)
+    assert (0 in columns_of(file).inputs) == is_input
+    assert ("column 1 looks like identifiers" in caplog.text) != is_input
+    assert columns_of(file, columns=[1, 3]).inputs == (0, 2)
+
+
+def test_identifiers_with_no_heading_are_not_taken_for_a_class_each():
+    file = write("t.csv", "", 1001 + 7 * np.arange(60), *VALUES.T, *VALUES.T, CLASSES)
+    with pytest.raises(InputError, match="column 1 or column 10"):
+        columns_of(file)
+
+
+def test_a_later_table_has_the_lessons_labels():
+    lesson = "a,b,sex,label\n1,2,M,x\n3,4,F,y\n"
+    assert later_table(lesson, lesson, label_column="sex", columns=["a"]).labels.tolist() == ["M", "F"]
+    with pytest.raises(InputError, match="no column looks like the classes"):
+        later_table(lesson, "a,b,sex\n1,2,M\n3,4,F\n")
+
+
+def test_later_one_hot_labels_are_named_and_checked_as_the_lessons_were():
+    lesson = "v,class_cat,class_dog\n0.5,1,0\n0.7,0,1\n"
+    assert later_table(lesson, "0.7,0,1\n0.5,1,0\n").labels.tolist() == ["dog", "cat"]
+    with pytest.raises(InputError, match=r"later\.csv:4: this row should have a single 1"):
+        later_table(lesson, lesson + "0.6,0,0\n")
+
+
+def test_a_quote_that_swallows_rows_is_refused_and_a_remark_of_two_lines_is_not():
+    Path("t.csv").write_text('a,b,label,note\n1,2,x,"two\nlines, with a comma"\n3,4,y,\n')
+    assert len(make_deck(StimulusSet(csv="t.csv"))) == 2
+    for last in "", '"':
+        Path("t.csv").write_text(f'a,b,label,note\n0,1,y,ok\n2,2,x,ok\n1,2,x,"\n3,4,y,{last}\n5,6,x,\n')
+        with pytest.raises(InputError, match=r"t\.csv:4: a quotation mark"):
+            columns_of("t.csv")
+
+
+def test_a_table_may_be_as_wide_as_the_limit_says():
+    np.savetxt("t.csv", np.c_[[0, 1, 0, 1], RANDOM.normal(size=(4, 16_384))], delimiter=",")
+    assert StimulusSet(csv="t.csv", label_column=1).load((128, 128)).values.shape == (4, 16_384)
+
+
+def test_short_rows_under_a_wide_header_are_refused_before_they_are_filled_out():
+    Path("t.csv").write_text(("1," * 10_000 + "a\n") * 3 + "1\n" * 100_000)
+    with pytest.raises(InputError, match="rows are far shorter"):
+        columns_of("t.csv")
+
+
+@pytest.mark.parametrize("missing", [None, np.nan])
+@pytest.mark.parametrize("container", [list, partial(np.array, dtype=object)])
+def test_a_missing_label_from_python_is_not_a_class(missing, container):
+    with pytest.raises(InputError, match="a label should be text or a number"):
+        taught(data=(VALUES[:4], container(["a", "b", missing, "a"])))
+    assert taught(data=(VALUES[:4], container([1.0, 2.0, 1.0, 2.0]))).classes == ["1", "2"]
+
+
+def test_the_choices_in_a_message_are_short_and_on_one_line():
+    assert nearest("?", ["a", "b\nc", "d" * 500]) == f"; choose from a, 'b\\nc', '{'d' * 56}..."

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from mark1.core.labels import name_of, sorted_classes
 from mark1.errors import InputError
 from mark1.stimuli.readers.array_files import as_records, label_names
 from mark1.stimuli.records import Records
@@ -16,13 +17,15 @@ class GivenArrays:
     def __init__(self, values: Any, labels: Any) -> None:
         try:
             values = np.array(values)
-            labels = np.asarray(labels)
+            is_text = np.asarray(labels).dtype.kind == "U"
+            labels = np.asarray(labels, object if is_text else None)
             if values.dtype == object:
                 values = values.astype(float)
         except (TypeError, ValueError):
             raise InputError("expected an array of numbers, with rows of one size, and an array of labels") from None
         if labels.dtype == object:
-            labels = labels.astype(str)
+            sorted_classes(labels.ravel())  # refuses None and NaN, which would otherwise become the names of classes
+            labels = np.array([name_of(label) for label in labels.flat]).reshape(labels.shape)
         self.records = as_records(values, label_names(labels), "the array")
         digest = hashlib.sha256(np.ascontiguousarray(values).data)
         digest.update(self.records.labels.tobytes())

@@ -1,14 +1,16 @@
 """A table's cells as numbers, however they are written, and whether its first row is a header."""
 
+import csv
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Sequence
 from functools import cache
 from itertools import islice, pairwise
-from math import isfinite, nan
-from typing import Any, NamedTuple
+from math import isfinite, isnan, nan
+from typing import Literal, NamedTuple
 
 import numpy as np
 
+from mark1.core.reading import Columns
 from mark1.errors import InputError, quoted
 from mark1.files.tables import Row, Table
 from mark1.settings.document import plain_name
@@ -19,9 +21,14 @@ LABEL_HEADINGS = CERTAIN_LABEL_HEADINGS + POSSIBLE_LABEL_HEADINGS
 TRUTH_VALUES = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}
 MISSING = ("nan", "na", "n/a", "#n/a", "null", "?")
 
+Mark = Literal[".", ","]
+
+_OTHER_MARK: dict[Mark, Mark] = {".": ",", ",": "."}
 _SAMPLE_ROWS = 50
-_ONE_GROUP = r"[-+]?[1-9]\d{0,2}MARK\d{3}"  # 1,234 is over a thousand in some countries, and under two in others
-_AMBIGUOUS = {mark: re.compile(_ONE_GROUP.replace("MARK", re.escape(mark))) for mark in ",."}
+_SAMPLE_CELLS = 500_000  # so a very wide table has fewer rows in its sample
+_MAX_FAST_TEXT_COLUMNS = 16  # the fast parser splits every line again for each column whose text is wanted
+# 1,234 is over a thousand in some countries, and under two in others.
+_AMBIGUOUS_CELL = re.compile(r"[-+−]?[1-9]\d{0,2}[,.]\d{3}")
 _GROUPED = re.compile(r"([-+]?[1-9]\d{0,2}(?P<mark>[,. '’\xa0\u202f])\d{3}(?:(?P=mark)\d{3})*)(?!(?P=mark))([.,]\d+)?")
 _DECIMAL_COMMA = re.compile(r"[-+]?\d*,\d+([eE][-+]?\d+)?")
 
@@ -33,12 +40,19 @@ class Grid(NamedTuple):
     values: np.ndarray  # (rows, columns), with NaN for a cell that is not a number
     lines: np.ndarray
     text: Callable[[int], list[str]]  # of the cells of one column
+    separator: str
+    decimal_mark: Mark | None  # None if the numbers do not show it
+
+    def one_hot_rows(self, places: Sequence[int]) -> np.ndarray:
+        """For each row, whether it has a single 1 in these columns, and 0 in the rest of them."""
+        block = self.values[:, list(places)]
+        return np.asarray(((block == 1).sum(axis=1) == 1) & ((block == 0).sum(axis=1) == len(places) - 1))
 
 
 def number(cell: str, decimal_mark: str = ".") -> float:
     """What a cell stands for, or NaN. `decimal_mark` settles such cells as 1,000 and 1.000."""
     text = cell.strip().replace("−", "-")
-    if _AMBIGUOUS[decimal_mark].fullmatch(text):
+    if decimal_mark in text and _AMBIGUOUS_CELL.fullmatch(text):
         text = text.replace(",", ".")
     elif grouped := _GROUPED.fullmatch(text):
         text = grouped[1].replace(grouped["mark"], "") + (grouped[3] or "").replace(",", ".")
@@ -51,9 +65,9 @@ def number(cell: str, decimal_mark: str = ".") -> float:
     return value if isfinite(value) and "_" not in text else nan
 
 
-def read_grid(table: Table, headed: bool | None = None) -> Grid:
-    """`headed` says whether the first row is a header, if that is known."""
-    sample = list(islice(table.rows(), _SAMPLE_ROWS))
+def read_grid(table: Table, headed: bool | None = None, lesson: Columns | None = None) -> Grid:
+    """`headed` says whether the first row is a header, if that is known. The `lesson` may settle the decimal mark."""
+    sample = list(islice(table.rows(), min(_SAMPLE_ROWS, 3 + _SAMPLE_CELLS // table.width)))
     if not sample:
         raise InputError("the file has no rows")
     if headed is None:
@@ -63,13 +77,14 @@ def read_grid(table: Table, headed: bool | None = None) -> Grid:
         raise InputError("there are no rows under the header", line=header.line)
     if header and header.cells[0].startswith("# "):  # as NumPy writes it
         header = Row(header.line, [header.cells[0][2:], *header.cells[1:]])
-    return _fast_grid(table, header, sample) or _general_grid(table, header)
+    return _fast_grid(table, header, sample, lesson) or _general_grid(table, header, lesson)
 
 
 def _is_header(first: Row, below: list[Row]) -> bool:
-    values = np.array([list(map(number, row.cells)) for row in (first, *below)])
     if _is_like_rows_below(first, below):
         return False
+    number_of = cache(number)
+    values = np.array([list(map(number_of, row.cells)) for row in (first, *below)])
     is_number = ~np.isnan(values)
     numeric_below = is_number[1:].mean(axis=0) >= 0.5 if below else np.ones(len(first.cells), bool)
     is_filled = np.array([bool(cell.strip()) for cell in first.cells])
@@ -86,7 +101,7 @@ def _is_header(first: Row, below: list[Row]) -> bool:
         return False
     others_rise = (np.diff(values[1:, is_number[0]], axis=1) > 0).all(axis=1).any()
     counting = numbers[0] in (0, 1, 2) and numbers[-1] - numbers[0] == len(numbers) - 1
-    if others_rise or any(word in row.cells for word in words for row in below):
+    if others_rise or not set(words).isdisjoint(cell for row in below for cell in row.cells):
         return False
     if len(numbers) > 4:
         return counting or bool(words)
@@ -110,75 +125,121 @@ def _is_like_rows_below(first: Row, below: list[Row]) -> bool:
     return len(truths) > 1 and all(first.cells[place].strip().lower() in TRUTH_VALUES for place in truths)
 
 
-def _fast_grid(table: Table, header: Row | None, sample: list[Row]) -> Grid | None:
-    """Parse with NumPy, which is several times faster. Returns None if any cell needs special handling."""
+def _fast_grid(table: Table, header: Row | None, sample: list[Row], lesson: Columns | None) -> Grid | None:
+    """Parse with NumPy, which is many times faster. Returns None if any cell needs special handling."""
     start = sample[0].line
     numbered = [(line, text) for line, text in enumerate(table.lines[start - 1 :], start) if not text.isspace()]
     texts = [text for _, text in numbered]
-    if table.separator == ";" or any('"' in text for text in texts):
+    shown = _marks_shown({cell.strip() for row in sample for cell in row.cells})
+    mark = shown[0] if shown else None
+    if not _has_plain_numbers(table, texts, mark, lesson):
+        return None
+    if any("\n" in cell for cell in sample[0].cells):  # then `start` is the last of that row's lines
+        return None
+    has_quotes = any('"' in text for text in texts)
+    if has_quotes and (table.separator == " " or any(' "' in text for text in texts)):
+        return None  # NumPy does not take a quote after a space as the start of a cell
+    sampled = zip(*(row.cells for row in sample[:10]), strict=True)
+    number_of = cache(number)
+    text_columns = [column for column, cells in enumerate(sampled) if any(isnan(number_of(cell)) for cell in cells)]
+    if len(text_columns) > _MAX_FAST_TEXT_COLUMNS:
         return None
     separator = None if table.separator == " " else table.separator
-    sampled = zip(*(row.cells for row in sample[:10]), strict=True)
-    worded = [column for column, cells in enumerate(sampled) if any(np.isnan(number(cell)) for cell in cells)]
-    options: dict[str, Any] = {"converters": dict.fromkeys(worded, cache(number)), "comments": None, "ndmin": 2}
     try:
-        values = np.loadtxt(texts, delimiter=separator, **options)
+        values = np.loadtxt(
+            (text.replace(",", ".") for text in texts) if mark == "," else texts,
+            delimiter=separator,
+            converters=dict.fromkeys(text_columns, cache(_number_without_comma)),
+            comments=None,
+            quotechar='"',
+            ndmin=2,
+        )
     except ValueError:
         return None
-    if values.shape != (len(texts), table.width) or np.isnan(values).all(axis=1).any():
-        return None
-    if separator != "," and any("," in text for text in texts):
-        return None
-    if np.isinf(values).any():
+    if values.shape != (len(texts), table.width) or np.isnan(values).all(axis=1).any() or np.isinf(values).any():
         return None
 
     def text_of(column: int) -> list[str]:
+        if has_quotes:
+            return [cells[column].strip() for cells in csv.reader(texts, delimiter=table.separator)]
         if column == table.width - 1:
             return [text.rsplit(separator, 1)[-1].strip() for text in texts]
         return [text.split(separator, column + 1)[column].strip() for text in texts]
 
-    return Grid(header, values, np.array([line for line, _ in numbered]), text_of)
+    return Grid(header, values, np.array([line for line, _ in numbered]), text_of, table.separator, mark)
 
 
-def _general_grid(table: Table, header: Row | None) -> Grid:
+def _has_plain_numbers(table: Table, texts: list[str], mark: Mark | None, lesson: Columns | None) -> bool:
+    """Whether no number can have a mark between thousands. `mark` is the decimal mark that the first rows show."""
+    if mark == ",":
+        return table.separator != "," and not any("." in text for text in texts)
+    if table.separator != "," and any("," in text for text in texts):
+        return False
+    points_are_in_doubt = not mark and (table.separator == ";" or (lesson and lesson.decimal_mark == ","))
+    return not (points_are_in_doubt and any("." in text for text in texts))
+
+
+def _number_without_comma(cell: str) -> float:
+    value = number(cell)
+    if "," in cell and not isnan(value):
+        raise ValueError("this needs the table's decimal mark")
+    return value
+
+
+def _general_grid(table: Table, header: Row | None, lesson: Columns | None) -> Grid:
     """Each different cell is kept and converted once, so that a large table takes little memory."""
     places: dict[str, int] = {}
-    lines, rows = [], []
+    lines = []
+    rows = []
     for line, cells in islice(table.rows(), 1 if header else 0, None):
         lines.append(line)
         rows.append(np.array([places.setdefault(cell, len(places)) for cell in cells], np.int32))
     cell_at = np.array(rows)
     cells = [cell.strip() for cell in places]
-    mark = _decimal_mark(cells, table.separator)
-    if mark is None:
-        doubtful = np.array([any(pattern.fullmatch(cell) for pattern in _AMBIGUOUS.values()) for cell in cells])
-        row, column = np.argwhere(doubtful[cell_at])[0]
+    shown = _marks_shown(cells)
+    mark = shown[0] if len(shown) == 1 else None
+    if not shown and lesson and (lesson.separator == table.separator or table.width == 1):
+        mark = lesson.decimal_mark
+    if not mark and not _can_assume_point(cells, table.separator, shown, lesson):
+        is_ambiguous = np.array([bool(_AMBIGUOUS_CELL.fullmatch(cell)) for cell in cells])
+        row, column = np.argwhere(is_ambiguous[cell_at])[0]
         cause = f"{quoted(cells[cell_at[row, column]])} could have decimals or thousands"
         advice = "save the numbers with no mark between thousands, and with a decimal point"
         raise InputError(f"{cause}; {advice}", line=lines[row])
-    values = np.array([number(cell, mark) for cell in cells])[cell_at]
-    return Grid(header, values, np.array(lines), lambda column: [cells[at] for at in cell_at[:, column].tolist()])
+    values = np.array([number(cell, mark or ".") for cell in cells])[cell_at]
+
+    def text_of(column: int) -> list[str]:
+        return [cells[at] for at in cell_at[:, column].tolist()]
+
+    return Grid(header, values, np.array(lines), text_of, table.separator, mark)
 
 
-def _decimal_mark(cells: list[str], separator: str) -> str | None:
-    """The mark that the table's other numbers use for decimals, or None if it matters and they do not show it."""
-    doubtful: set[str] = set()
-    shown: set[str] = set()
-    has_whole_numbers = False
-    for cell in cells:
-        marks = [character for character in cell if character in ",."]
-        if np.isnan(number(cell)):
-            continue
-        if not marks:
-            has_whole_numbers = True
-        elif _AMBIGUOUS[marks[0]].fullmatch(cell.replace("−", "-")):
-            doubtful.add(marks[0])
-        elif marks.count(marks[-1]) == 1:
-            shown.add(marks[-1])
-        else:  # a mark that comes twice sets off thousands
-            shown.add("," if marks[-1] == "." else ".")
-    if len(shown) == 1:
-        return shown.pop()
-    if "," in doubtful or (doubtful and separator == ";" and has_whole_numbers and not shown):
-        return None
-    return "."
+def _marks_shown(cells: Collection[str]) -> list[Mark]:
+    """The decimal marks that some cell shows beyond doubt."""
+    return [mark for mark in _OTHER_MARK if any(_shows(cell, mark) for cell in cells)]
+
+
+def _shows(cell: str, mark: Mark) -> bool:
+    """0.5, 1,000.5 and 1,000,000 all show a decimal point. 1.000 shows nothing."""
+    other = _OTHER_MARK[mark]
+    is_last_mark = cell.count(mark) == 1 and cell.rfind(other) < cell.rfind(mark)
+    other_is_repeated = mark not in cell and cell.count(other) > 1
+    return (is_last_mark or other_is_repeated) and not _AMBIGUOUS_CELL.fullmatch(cell) and not isnan(number(cell))
+
+
+def _can_assume_point(cells: list[str], separator: str, shown: list[Mark], lesson: Columns | None) -> bool:
+    """Whether a table that does not show one decimal mark can be read with a point."""
+    ambiguous = [cell for cell in cells if _AMBIGUOUS_CELL.fullmatch(cell)]
+    if not ambiguous:
+        return True
+    if any("," in cell for cell in ambiguous):
+        return False
+    if separator == ",":
+        return True
+    if lesson and lesson.decimal_mark == ",":
+        return False
+    if separator != ";":
+        return True
+    # Semicolons come from countries that write 1.250 for 1250. A column of those would have whole numbers too.
+    has_whole_numbers = any("." not in cell and not isnan(number(cell)) for cell in cells)
+    return not (shown or has_whole_numbers)

@@ -18,6 +18,7 @@ from mark1.stimuli.readers.table_cells import (
     TRUTH_VALUES,
     Grid,
 )
+from mark1.stimuli.records import log
 from mark1.stimuli.scaling.pixels import MIN_PIXELS, has_pixel_headings, is_pixel_heading
 
 COLUMN_NUMBER = re.compile(r"(?:column )?(\d{1,9})", re.IGNORECASE)
@@ -30,6 +31,9 @@ _NUMBER_WITH_UNIT = re.compile(r"[$€£¥<>~]? ?[-+]?\d[\d.,]* ?([^\W\d]{1,4}|[
 _DATE = re.compile(r"\d{1,4}([-./])\d{1,2}\1\d{1,4}")
 _MAX_GUESSED_CLASSES = 100
 _MAX_NAMED_IN_MESSAGE = 5
+_MIN_ROWS_FOR_IDS = 20  # in fewer rows, measurements can look like identifiers by chance
+_MIN_LONG_ID = 10_000
+_MAX_EXACT_WHOLE = 2**53  # as a float
 
 
 def choose_columns(
@@ -38,15 +42,17 @@ def choose_columns(
     """`wanted` names the inputs. Otherwise they are those of the `lesson`, if this table can be matched to it."""
     table = _ColumnGuesser(grid)
     try:
+        if table.width < 2 and (labelled or not lesson or len(lesson.inputs) > 1):
+            raise InputError("expected a label and then numbers, set apart by commas, semicolons, tabs or spaces")
         labels: tuple[int, ...] = (table.find(label_column, "label_column"),) if label_column else ()
         matched = table.match(lesson, labels) if lesson and not wanted else None
         if wanted:
             inputs = table.in_order([table.find(name, "columns") for name in wanted], lesson)
-            labels = labels or table.guess_labels([place for place in table.useful() if place not in inputs])
+            labels = labels or table.labels_beside(inputs, lesson)
         elif matched:
             inputs, labels = matched
             if labelled and not labels:
-                labels = table.guess_labels([place for place in table.useful() if place not in inputs])
+                labels = table.labels_beside(inputs, lesson)
         else:
             if labelled:
                 labels = labels or table.guess_labels(table.useful())
@@ -55,7 +61,13 @@ def choose_columns(
             raise InputError("the labels' column cannot be an input too")
     except InputError as error:
         raise InputError(error.cause, line=error.line or (grid.header.line if grid.header else None)) from None
-    return Columns(headings=tuple(table.headings), inputs=inputs, labels=labels)
+    return Columns(
+        headings=tuple(table.headings),
+        inputs=inputs,
+        labels=labels,
+        separator=grid.separator,
+        decimal_mark=grid.decimal_mark,
+    )
 
 
 class _ColumnGuesser:
@@ -66,10 +78,12 @@ class _ColumnGuesser:
         self.rows, self.width = grid.values.shape
         self.headings = [cell.strip() for cell in grid.header.cells] if grid.header else [""] * self.width
         self.names = [plain_name(heading) for heading in self.headings]
+        self._places: dict[str, list[int]] = {}  # of the columns with each name
+        for place, name in enumerate(self.names):
+            self._places.setdefault(name, []).append(place)
         self._stems = Counter(name.rstrip("0123456789") for name in self.names)
         self.is_text = np.isnan(grid.values).mean(axis=0) >= 0.5
-        if self.width < 2:
-            raise InputError("expected a label and then numbers, set apart by commas, semicolons, tabs or spaces")
+        self._text_columns = int(self.is_text.sum())
         if grid.header and not self.names[-1]:
             cause = "the rows have more cells than the header; head every column (in R: row.names = FALSE)"
             raise InputError(cause, line=grid.header.line)
@@ -79,23 +93,27 @@ class _ColumnGuesser:
 
     def find(self, given: str, key: str) -> int:
         """The column with this heading, or with this number from 1. `column 3` is always a number."""
+        places = self._places.get(plain_name(given), [])
         by_number = COLUMN_NUMBER.fullmatch(given)
         if by_number:
             place = int(by_number[1]) - 1
             is_in_table = 0 <= place < self.width
-            if plain_name(given) not in self.names:
+            if not places:
                 if not is_in_table:
                     raise InputError(f"`{key}` should be from 1 to {self.width}, not {quoted(given)}")
                 return place
-            headed = self.names.index(plain_name(given))
-            if given.isdecimal() and is_in_table and headed != place:
+            if given.isdecimal() and is_in_table and places[0] != place:
                 cause = f"{quoted(given)} could be a column's number or its heading"
-                raise InputError(f"{cause}; write 'column {place + 1}' or 'column {headed + 1}'")
-        if plain_name(given) not in self.names:
+                raise InputError(f"{cause}; write 'column {place + 1}' or 'column {places[0] + 1}'")
+        if not places:
             raise InputError(f"no column is headed {quoted(given)}{nearest(given, filter(None, self.headings))}")
-        if self.names.count(plain_name(given)) > 1:
+        if len(places) > 1:
             raise InputError(f"two columns are headed {quoted(given)}; rename one")
-        return self.names.index(plain_name(given))
+        return places[0]
+
+    def _count_different(self, place: int) -> int:
+        column = self.grid.values[:, place]
+        return len(np.unique(column) if (abs(column) < _MAX_EXACT_WHOLE).all() else set(self.grid.text(place)))
 
     # Columns that only tell the rows apart
 
@@ -110,10 +128,10 @@ class _ColumnGuesser:
         if self.is_text[place] and _DATE.match(self.grid.text(place)[0]):
             return True
         if self._is_headed_as_id(place):  # with a few values it may be the labels, as `class_id` is
-            has_many_values = len(set(self.grid.text(place))) > min(self.rows / 5, _MAX_GUESSED_CLASSES)
+            has_many_values = self._count_different(place) > min(self.rows / 5, _MAX_GUESSED_CLASSES)
             return has_many_values and not any(word in name for word in LABEL_HEADINGS)
         if name not in _COUNTER_HEADINGS and name.split("_")[-1] in _CODE_WORDS:
-            return self.rows > 10 and len(set(self.grid.text(place))) > 0.9 * self.rows
+            return self.rows > 10 and self._count_different(place) > 0.9 * self.rows
         if name not in _COUNTER_HEADINGS and place > 0:
             return False
         steps = np.diff(self.grid.values[:, place])
@@ -121,12 +139,41 @@ class _ColumnGuesser:
             return bool((steps == 1).all() or (place == 0 and self.rows > 10 and (steps > 0).all()))
         is_square = _is_square(self.width - 1) and not self.grid.header  # one picture for each class, numbered
         counts_rows = self.grid.values[0, place] in (0, 1) and bool((steps == 1).all())
-        return self.rows >= 20 and name not in LABEL_HEADINGS and counts_rows and not is_square
+        return self.rows >= _MIN_ROWS_FOR_IDS and name not in LABEL_HEADINGS and counts_rows and not is_square
 
     def _is_headed_as_id(self, place: int) -> bool:
         return self.names[place].endswith("_id") or self.headings[place].endswith(("Id", "ID"))
 
+    def _starts_with_unheaded_ids(self) -> bool:
+        """Whether the first column has whole numbers that hardly repeat, and that rise, leave no gap, or are long."""
+        first = self.grid.values[:, 0]
+        if self.grid.header or self.rows < _MIN_ROWS_FOR_IDS or not (first % 1 == 0).all():
+            return False
+        different = self._count_different(0)
+        if different <= 0.9 * self.rows:
+            return False
+        if (first[1:] > first[:-1]).all() or first.max() == first.min() + different - 1:
+            return True
+        others = np.nan_to_num(abs(self.grid.values[:100, 1:]))
+        return bool(
+            first.min() >= 0
+            and np.quantile(first, 0.5, method="lower") >= max(_MIN_LONG_ID, 10 * float(others.max(initial=0)))
+        )
+
     # The labels
+
+    def labels_beside(self, inputs: tuple[int, ...], lesson: Columns | None) -> tuple[int, ...]:
+        """The lesson's labels if this table has them, and never a column that the lesson left unused."""
+        taken = set(inputs)
+        if lesson and lesson.headed and self.grid.header:
+            same = [self._places.get(plain_name(lesson.headings[place]), []) for place in lesson.labels]
+            if same and all(len(places) == 1 and places[0] not in taken for places in same):
+                return tuple(places[0] for places in same)
+            known = {plain_name(heading) for heading in lesson.headings}
+            taken.update(place for place, name in enumerate(self.names) if name in known)
+        elif lesson and lesson.labels and (inputs, self.width) == (lesson.inputs, len(lesson.headings)):
+            return lesson.labels
+        return self.guess_labels([place for place in self.useful() if place not in taken])
 
     def guess_labels(self, places: list[int]) -> tuple[int, ...]:
         """The only column that can be the labels. Where several could be, the user is asked."""
@@ -200,7 +247,9 @@ class _ColumnGuesser:
         first = self.grid.values[:, 0]
         one_of_each = len(set(first.tolist())) == self.rows and (first % 1 == 0).all()
         if 0 in ends and one_of_each and (_is_square(self.width - 1) or not likely) and self.rows <= 256:
-            return [0]
+            others = self.grid.values[:, 1:]
+            could_be_pixels = ((others % 1 == 0) | (abs(others) <= 1)).all()
+            return [0] if could_be_pixels else sorted({0, *likely})
         if len(likely) > 1 and _is_square(self.width - 1):  # a picture's corner is mostly background
             background = np.median(self.grid.values[:100, 1:-1], axis=0)[[0, -1]]
             shares = [
@@ -213,7 +262,7 @@ class _ColumnGuesser:
         """Whether a column has a few values that each come several times, as classes do."""
         if self.is_text[place]:
             count = len(set(self.grid.text(place)))
-            is_only_text = self.is_text.sum() == 1 and self.rows <= _MAX_GUESSED_CLASSES
+            is_only_text = self._text_columns == 1 and self.rows <= _MAX_GUESSED_CLASSES
             return 1 < count <= max(self.rows / 2, min(self.rows - 1, 10)) or is_only_text
         column = self.grid.values[:, place]
         column = column[~np.isnan(column)]
@@ -222,14 +271,13 @@ class _ColumnGuesser:
         return bool((column % 1 == 0).all()) and 1 < count <= max_count
 
     def _is_one_hot(self, places: Sequence[int]) -> bool:
-        block = self.grid.values[:, list(places)]
-        return len(places) > 1 and bool(((block == 0) | (block == 1)).all() and (block.sum(axis=1) == 1).all())
+        return len(places) > 1 and bool(self.grid.one_hot_rows(places).all())
 
     def _one_hot_run(self, places: list[int]) -> tuple[int, ...]:
         """The last or the first columns, if each row has a single 1 among them, and they are not headed as inputs."""
         for order in places[::-1], places:
             block = self.grid.values[:, order[: _MAX_GUESSED_CLASSES + 1]]
-            totals = np.cumsum(block, axis=1)
+            totals = np.cumsum(block != 0, axis=1)
             lengths = (np.flatnonzero((totals == 1).all(axis=0)) + 1).tolist()
             lengths.sort(key=lambda length: not _is_square(len(places) - length))  # a class may have no row
             run = tuple(sorted(order[: lengths[0]])) if lengths else ()
@@ -243,8 +291,11 @@ class _ColumnGuesser:
 
     def inputs_beside(self, labels: tuple[int, ...]) -> tuple[int, ...]:
         places = [place for place in self.useful() if place not in labels and not self._is_headed_as_id(place)]
-        strays = self._headed_unlike_pixels(places)
-        for place in strays:
+        if len(places) > 1 and places[0] == 0 and self._starts_with_unheaded_ids():
+            log.warning("With no header, column 1 looks like identifiers and is not used. To use it, give `columns`.")
+            del places[0]
+        strays = set(self._headed_unlike_pixels(places))
+        for place in sorted(strays):
             if not self.is_text[place] and (labels or self.names[place] not in LABEL_HEADINGS):
                 raise InputError(f"the column {self.name(place)} is neither the label nor a pixel; remove it")
         places = [place for place in places if place not in strays and not self._is_remark(place)]
@@ -289,7 +340,7 @@ class _ColumnGuesser:
         if has_pixel_headings(lesson) and pixel_names != {lesson_names[place] for place in lesson.inputs}:
             return None  # the pictures have another size, or their pixels are named in another way
         inputs = tuple(self._lesson_column(lesson, place) for place in lesson.inputs)
-        if not labels and all(lesson_names[place] in self.names for place in lesson.labels):
+        if not labels and all(lesson_names[place] in self._places for place in lesson.labels):
             labels = tuple(self._lesson_column(lesson, place) for place in lesson.labels)
         known = set(lesson_names)
         for place in self.useful():
@@ -303,11 +354,11 @@ class _ColumnGuesser:
         return all(place in labels for place, name in enumerate(self.names) if name in LABEL_HEADINGS)
 
     def _lesson_column(self, lesson: Columns, place: int) -> int:
-        name = plain_name(lesson.headings[place])
-        if self.names.count(name) != 1:
-            count = "no such column" if name not in self.names else "two of that name"
-            raise InputError(f"the lesson had the column {lesson.name(place)}, and this table has {count}")
-        return self.names.index(name)
+        places = self._places.get(plain_name(lesson.headings[place]), [])
+        if len(places) != 1:
+            problem = "two of that name" if places else "no such column"
+            raise InputError(f"the lesson had the column {lesson.name(place)}, and this table has {problem}")
+        return places[0]
 
 
 def _is_square(count: int) -> bool:

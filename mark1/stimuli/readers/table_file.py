@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -42,25 +43,36 @@ def _records(
     if label_column:
         named_columns.append(label_column)
     names_a_heading = any(not COLUMN_NUMBER.fullmatch(name) for name in named_columns)
-    grid = _grid(path, True if names_a_heading else None)
+    grid = _grid_after(lesson, path, True if names_a_heading else None)
     if lesson and not grid.header and _starts_with_headings_of(lesson, grid):
-        grid = _grid(path, True)
+        grid = _grid_after(lesson, path, True)
     require_room(len(grid.values), ())
     columns = choose_columns(grid, label_column, wanted, lesson, labelled)
     _refuse_repeated_header(grid)
-    labels = _labels(grid, columns) if labelled else np.full(len(grid.values), "")
+    labels = _labels(grid, columns, lesson) if labelled else np.full(len(grid.values), "")
     return Records(_inputs(grid, columns), labels, str(path), columns, grid.lines)
 
 
+def _grid_after(lesson: Columns | None, path: Path, headed: bool | None) -> Grid:
+    """A table keeps its own decimal mark if it shows one. Only otherwise does the lesson's matter."""
+    if not (lesson and lesson.decimal_mark):
+        return _grid(path, headed, None)
+    with suppress(InputError):  # the lesson's mark may settle it
+        grid = _grid(path, headed, None)
+        if grid.decimal_mark:
+            return grid
+    return _grid(path, headed, lesson)
+
+
 @remembered(MAX_TABLE_BYTES, files=1)
-def _grid(path: Path, headed: bool | None) -> Grid:
+def _grid(path: Path, headed: bool | None, lesson: Columns | None) -> Grid:
     """A lesson and an exam that are cut from one file ask for it in different ways, and it is parsed once."""
-    return read_grid(read_table(path, MAX_TABLE_BYTES), headed)
+    return read_grid(read_table(path, MAX_TABLE_BYTES), headed, lesson)
 
 
 def _starts_with_headings_of(lesson: Columns, grid: Grid) -> bool:
     """Headings that are numbers, such as wavelengths, look like data unless the lesson is known to have had them."""
-    headings = sorted(number(lesson.headings[place]) for place in lesson.inputs)
+    headings = sorted(number(lesson.headings[place], grid.decimal_mark or ".") for place in lesson.inputs)
     first_row = grid.values[0]
     return len(headings) > 1 and sorted(first_row[~np.isnan(first_row)].tolist()) == headings
 
@@ -96,10 +108,21 @@ def _one_hot_names(columns: Columns) -> list[str]:
     return names if all(names) and len(set(names)) == len(names) else list(map(str, range(len(names))))
 
 
-def _labels(grid: Grid, columns: Columns) -> np.ndarray:
+def _one_hot_labels(grid: Grid, columns: Columns, lesson: Columns | None) -> np.ndarray:
+    is_one_hot = grid.one_hot_rows(columns.labels)
+    if not is_one_hot.all():
+        cause = f"this row should have a single 1 among {columns.listed(columns.labels)}, and 0 in the rest"
+        raise InputError(cause, line=int(grid.lines[is_one_hot.argmin()]))
+    names = _one_hot_names(columns)
+    if lesson and columns.labels == lesson.labels and columns.headed != lesson.headed:  # matched by their places
+        names = _one_hot_names(lesson)
+    return as_labels(names)[grid.values[:, list(columns.labels)].argmax(axis=1)]
+
+
+def _labels(grid: Grid, columns: Columns, lesson: Columns | None) -> np.ndarray:
     """The labels, with 3.0 as 3, unless they show that the table was misread."""
     if len(columns.labels) > 1:
-        return as_labels(_one_hot_names(columns))[grid.values[:, list(columns.labels)].argmax(axis=1)]
+        return _one_hot_labels(grid, columns, lesson)
     labels = [
         unicodedata.normalize("NFKC", cell) if cell.isdecimal() else cell for cell in grid.text(columns.labels[0])
     ]
