@@ -26,6 +26,7 @@ sys.path.append(str(Path(__file__).resolve().parents[1] / "tests/console"))
 from rig import Rig, pester, pygame, unsuitable_files, visit
 
 from mark1.console import picture
+from mark1.console.control.console import GROUPS
 from mark1.console.control.desktop import Desktop
 from mark1.console.control.exhibit import set_up
 from mark1.console.control.kiosk import Kiosk
@@ -125,7 +126,9 @@ def resident_mb() -> float:
 
 def long_runs() -> Iterator[Row]:
     rig = Rig(size=(1024, 600), exhibit={}, fingers=True, visitor=True)
-    rig.handler.host = rig.host = Kiosk(set_up(Document({"idle_s": 20, "languages": ["en", "fr", "es"]})))
+    controls = [group for group in GROUPS if group not in ("scenarios", "settings")]  # those load more kernels, once
+    exhibit = {"idle_s": 20, "languages": ["en", "fr", "es"], "controls": controls}
+    rig.handler.host = rig.host = Kiosk(set_up(Document(exhibit)))
     sizes = []
     for minute in range(60):
         rig.frame()

@@ -430,7 +430,8 @@ class Learner(ABC, Generic[C]):
         self._break(part, mask)
         broken = self.faults()  # breaking one part can mend another, as a dead cell that is stuck on
         still = {name: old & broken[name] for name, old in self._damage.items() if old.size == broken[name].size}
-        self._damage = still | {part: mask | still.get(part, False)}
+        mask = mask | still.pop(part, False)
+        self._damage = still | {part: mask}
 
     def _break(self, part: str, mask: np.ndarray) -> None:
         """Break the members of one of the parts that `faults` names."""

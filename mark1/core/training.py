@@ -13,8 +13,10 @@ from mark1.compute.jit import kernel
 from mark1.core.display import html_of
 from mark1.core.frames import Frames
 from mark1.core.interrupts import HeldInterrupt, keep_interrupted
+from mark1.core.labels import Label, name_of
 from mark1.core.seeds import Seeds
 from mark1.progress import ProgressBar
+from mark1.errors import InputError
 from mark1.wording import counted
 
 MAX_CURVE_POINTS = 4096
@@ -40,6 +42,7 @@ class Trainable(Protocol):
     bookmark: Bookmark
     seeds: Seeds
     min_block: int
+    classes: list[Label]
 
     def present(
         self, frames: Frames, order: np.ndarray, labels: np.ndarray, rule: Rule | None = None
@@ -104,6 +107,7 @@ class Training:
         """Why it stopped, or nothing while it is under way."""
         self.stopped_early = False
         self.diverged = False
+        self._class_names = list(map(name_of, learner.classes))
         self._span = len(frames)  # presentations to a point of the curve
         self._this_pass = Tally()
         self._shuffled = (0, 0), np.empty(0, np.int32)  # the key and first pass of some orders, and those orders
@@ -153,6 +157,8 @@ class Training:
 
     def advance(self, count: int | None = None, progress: Callable[["Training"], None] | None = None) -> Tally:
         """Make up to `count` more presentations, or all that remain, and return their tally."""
+        if not self.done and list(map(name_of, self.learner.classes)) != self._class_names:
+            raise InputError("the machine has other classes than when this training began; begin a new one")
         before = self.tally
         goal = self.total if count is None else min(self.total, before.presentations + count)
         while not self.done and self.tally.presentations < goal:

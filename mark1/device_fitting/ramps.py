@@ -16,6 +16,8 @@ from mark1.stimuli.readers.table_cells import MISSING, Grid, read_grid
 
 MAX_RAMP_BYTES = 20 * MB
 MIN_READINGS = 4  # in a ramp
+MAX_READING = 1e30  # instruments write an overflow as 9.9e37
+MAX_RAMP_COLUMNS = 2000
 MAX_LIKELY_SIEMENS = 0.1  # more suggests that a heading has left out its prefix
 
 _PREFIXES = {
@@ -102,6 +104,8 @@ def _direction(ramp: np.ndarray) -> int:
 def _series(path: Path, unit: Unit | None, read_voltage: float | None) -> Iterator[np.ndarray]:
     """Runs of readings in siemens: one for each column, or several if the pulse numbers start again."""
     grid = read_grid(read_table(path, MAX_RAMP_BYTES))
+    if grid.values.shape[1] > MAX_RAMP_COLUMNS:
+        raise InputError(f"it has more than the limit of {MAX_RAMP_COLUMNS:,} columns; each ramp should run down one")
     headings = [""] * grid.values.shape[1]
     if grid.header:
         headings = [unicodedata.normalize("NFKC", cell).strip() for cell in grid.header.cells]
@@ -146,8 +150,9 @@ def _readings(grid: Grid, place: int) -> np.ndarray:
     """A column as far as it is filled."""
     column = grid.values[:, place]
     length = np.flatnonzero(~np.isnan(column))[-1] + 1
-    cells = grid.text(place)
-    for row in np.flatnonzero(np.isnan(column)).tolist():
+    gaps = np.flatnonzero(np.isnan(column)).tolist()
+    cells = grid.text(place) if gaps else []
+    for row in gaps:
         if row < length or cells[row].lower() not in ("", *MISSING):
             cause = f"{quoted(cells[row])} is not a number" if cells[row] else "a reading is missing"
             raise InputError(f"{cause}, in column {place + 1}", line=int(grid.lines[row]))
@@ -155,6 +160,9 @@ def _readings(grid: Grid, place: int) -> np.ndarray:
 
 
 def _in_siemens(readings: np.ndarray, unit: Unit, read_voltage: float | None) -> np.ndarray:
+    sizes = abs(readings[readings != 0])
+    if ((sizes < 1 / MAX_READING) | (sizes > MAX_READING)).any():
+        raise InputError(f"a reading's size is outside {1 / MAX_READING:g} to {MAX_READING:g}; remove any overflow marks")
     values = readings * unit.factor
     if unit.base == "A":
         if not read_voltage:

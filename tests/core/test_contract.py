@@ -209,3 +209,11 @@ def test_it_can_be_run_reported_classified_swept_diagnosed_and_shown(name, mark1
 
     assert mark1("console", "out/machine.npz", "--screenshot", "s.png", "--size", "800x480").status == 0
     assert len(Image.open("s.png").getcolors(1 << 20)) > 100
+
+
+def test_a_training_is_refused_once_the_classes_have_changed():
+    machine = built("large", FEW_UNITS)
+    training = machine.begin_training(DECK)
+    machine.reset(["A", "B"])
+    with pytest.raises(InputError, match="other classes"):
+        training.advance()

@@ -52,6 +52,7 @@ def test_many_cycles_in_one_column_are_cut_at_their_turns():
         ("conductance", BOTH, "add --unit"),
         ("resistance in kiloohms", 1000 / BOTH, "add --unit"),
         ("current (A)", BOTH, "add --read-voltage"),
+        ("G (uS)", [*BOTH, 9.9e37], "overflow"),
         ("G (uS)", UP, "no ramp goes down"),
         ("G (uS)", [*BOTH, np.nan, 3], "r.csv:19: 'nan' is not a number"),
     ],
