@@ -13,9 +13,9 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from mark1.core.frames import Frames
+from mark1.core.input_reading import Lens, Reading, TableReading
 from mark1.core.labels import Label
 from mark1.core.learner import Readout
-from mark1.core.reading import Lens, Reading, TableReading
 from mark1.errors import InputError
 from mark1.experiments import recipe
 from mark1.hardware.machine import Machine

@@ -1,12 +1,12 @@
 """Which of a part's members are broken: a share named in the settings, and any damaged since."""
 
 from collections.abc import Sequence
-from numbers import Integral, Real
 
 import numpy as np
 
 from mark1.compute import rng
-from mark1.errors import InputError, quoted
+from mark1.core.arguments import checked_index, checked_number
+from mark1.errors import InputError
 
 Draw = tuple[int, float]  # a key and a share
 
@@ -36,15 +36,3 @@ def picked(count: int, key: int, share: float | None, indices: Sequence[int] | N
     for index in given.tolist():
         mask[checked_index(index, count, "indices")] = True
     return mask
-
-
-def checked_index(index: int, count: int, key: str) -> int:
-    if not (isinstance(index, Integral) and 0 <= index < count):
-        raise InputError(f"should be a whole number from 0 to {count - 1:,}, not {quoted(index)}", key=key)
-    return index
-
-
-def checked_number(value: float, key: str) -> float:
-    if not isinstance(value, Real):
-        raise InputError(f"should be a number, not {quoted(value)}", key=key)
-    return value

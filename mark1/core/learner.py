@@ -15,17 +15,18 @@ from typing import Any, BinaryIO, ClassVar, Generic, NamedTuple, Protocol, Self,
 import numpy as np
 
 from mark1.compute import rng
-from mark1.core.archive import Archive, write_archive
+from mark1.core.arguments import checked_number
 from mark1.core.config import MICRO, LearnerConfig
-from mark1.core.display import html_of
-from mark1.core.faults import checked_number, picked
+from mark1.core.faults import picked
 from mark1.core.frames import Frames, as_frames
-from mark1.core.header import read_header
+from mark1.core.input_reading import Reading
 from mark1.core.labels import NO_LABEL, Label, labels_of, name_of, numbers_of, sorted_classes
-from mark1.core.reading import Reading
+from mark1.core.notebook_display import html_of
+from mark1.core.npz_container import Archive, write_archive
+from mark1.core.saved_header import read_header
 from mark1.core.seeds import Seeds, derive_seeds
 from mark1.core.snapshot import Layer, Playback, Snapshot
-from mark1.core.training import Bookmark, Rule, Training
+from mark1.core.training import RULE_NEEDS_A_MARK_ONE, Bookmark, Rule, Training
 from mark1.errors import InputError, nearest, quoted
 from mark1.files.atomic import replacing
 from mark1.settings.document import Document
@@ -165,7 +166,7 @@ class Learner(ABC, Generic[C]):
     def _present_by_rule(
         self, frames: Frames, order: np.ndarray, labels: np.ndarray, rule: Rule
     ) -> tuple[np.ndarray, np.ndarray]:
-        raise InputError("only a Mark I can be trained by a rule of your own", key="rule")
+        raise InputError(RULE_NEEDS_A_MARK_ONE, key="rule")
 
     def _layers(self, frames: Frames, readout: Readout) -> Sequence[Layer]:
         """Each layer from the retina on, as it answers the one picture of `frames`."""

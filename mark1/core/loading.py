@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
-from mark1.core.archive import Archive
 from mark1.core.config import LearnerConfig
 from mark1.core.learner import Learner
+from mark1.core.npz_container import Archive
 from mark1.core.registry import LEARNERS
 from mark1.errors import InputError
 from mark1.settings.document import Document

@@ -10,13 +10,13 @@ import numpy as np
 
 from mark1.compute import rng
 from mark1.compute.jit import kernel
-from mark1.core.display import html_of
 from mark1.core.frames import Frames
 from mark1.core.interrupts import HeldInterrupt, keep_interrupted
 from mark1.core.labels import Label, name_of
+from mark1.core.notebook_display import html_of
 from mark1.core.seeds import Seeds
-from mark1.progress import ProgressBar
 from mark1.errors import InputError
+from mark1.progress import ProgressBar
 from mark1.wording import counted
 
 MAX_CURVE_POINTS = 4096
@@ -34,6 +34,9 @@ class Bookmark(NamedTuple):
 
 Rule = Callable[[Any], Any]
 """A learning rule of the user's: from what was seen at a presentation, to counts of pulses or None."""
+
+
+RULE_NEEDS_A_MARK_ONE = "only a Mark I can be trained by a rule of your own"
 
 
 class Trainable(Protocol):

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from mark1.errors import InputError, quoted
+from mark1.files.csv_text import read_table
 from mark1.files.limited import MB
-from mark1.files.tables import read_table
 from mark1.stimuli.readers.table_cells import MISSING, Grid, read_grid
 
 MAX_RAMP_BYTES = 20 * MB
@@ -162,7 +162,9 @@ def _readings(grid: Grid, place: int) -> np.ndarray:
 def _in_siemens(readings: np.ndarray, unit: Unit, read_voltage: float | None) -> np.ndarray:
     sizes = abs(readings[readings != 0])
     if ((sizes < 1 / MAX_READING) | (sizes > MAX_READING)).any():
-        raise InputError(f"a reading's size is outside {1 / MAX_READING:g} to {MAX_READING:g}; remove any overflow marks")
+        raise InputError(
+            f"a reading's size is outside {1 / MAX_READING:g} to {MAX_READING:g}; remove any overflow marks"
+        )
     values = readings * unit.factor
     if unit.base == "A":
         if not read_voltage:

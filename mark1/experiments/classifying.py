@@ -11,10 +11,10 @@ import numpy as np
 
 from mark1.compute.resampling import Shape
 from mark1.core.frames import fingerprints_of
+from mark1.core.input_reading import PictureReading, Reading, SoundReading, TableReading
 from mark1.core.labels import name_of
 from mark1.core.learner import Learner
 from mark1.core.loading import load_learner
-from mark1.core.reading import PictureReading, Reading, SoundReading, TableReading
 from mark1.errors import InputError
 from mark1.stimuli.audio import spectrograms
 from mark1.stimuli.cards import Cards, blanks

@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from mark1.compute.resampling import Shape
-from mark1.core.reading import Reading
+from mark1.core.input_reading import Reading
 from mark1.stimuli import Deck, StimulusSet, make_deck
 from mark1.stimuli.deck import Loader
 

@@ -7,7 +7,7 @@ The figures were chosen on Omniglot's Greek alphabet, on digits, and on scikit-l
 from math import ceil
 from typing import Any, NamedTuple
 
-from mark1.core.reading import PictureReading, Reading, TableReading
+from mark1.core.input_reading import PictureReading, Reading, TableReading
 from mark1.stimuli.scaling.measurements import DEVIATIONS
 
 MARK1_LAMPS = 8

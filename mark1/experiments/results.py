@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mark1.core.display import html_of
+from mark1.core.notebook_display import html_of
 from mark1.core.training import Tally
 from mark1.wording import counted, percent
 

@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any, Self, TypeVar
 
 from mark1.core.config import LearnerConfig
-from mark1.core.display import html_of
+from mark1.core.input_reading import Reading
 from mark1.core.interrupts import HeldInterrupt, keep_interrupted
 from mark1.core.labels import Label, sorted_classes
 from mark1.core.learner import Learner
 from mark1.core.loading import learner_type
-from mark1.core.reading import Reading
+from mark1.core.notebook_display import html_of
 from mark1.core.training import Training
 from mark1.errors import InputError
 from mark1.experiments.decks import Decks

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mark1.core.reading import Reading
+from mark1.core.input_reading import Reading
 from mark1.errors import InputError
 from mark1.experiments import recipe
 from mark1.stimuli import Deck, StimulusSet, make_deck

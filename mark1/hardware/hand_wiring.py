@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mark1.core.faults import checked_index
+from mark1.core.arguments import checked_index
 from mark1.errors import InputError
 from mark1.hardware.config import MAX_WIRES, MachineConfig
 from mark1.hardware.plugboard import Plugboard

@@ -8,12 +8,13 @@ from typing import Any, Self
 import numpy as np
 
 from mark1.compute import rng
-from mark1.core.archive import Archive
+from mark1.core.arguments import checked_index
 from mark1.core.config import MICRO
-from mark1.core.faults import checked_index, redrawn
+from mark1.core.faults import redrawn
 from mark1.core.frames import Frames, read_only
 from mark1.core.labels import NO_LABEL
 from mark1.core.learner import Learner, Readout
+from mark1.core.npz_container import Archive
 from mark1.core.seeds import Seeds
 from mark1.core.snapshot import Playback, Snapshot
 from mark1.core.training import Rule

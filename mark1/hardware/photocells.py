@@ -33,9 +33,9 @@ from mark1.compute.lanes import (
     where,
 )
 from mark1.compute.rng import BELL_MEAN, bell, draw, scramble
-from mark1.core.archive import Archive
 from mark1.core.faults import redrawn
 from mark1.core.frames import Frames, read_only
+from mark1.core.npz_container import Archive
 from mark1.core.seeds import Seeds
 from mark1.hardware.config import RetinaConfig
 

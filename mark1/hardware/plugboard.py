@@ -7,8 +7,8 @@ import numpy as np
 from mark1.compute import rng
 from mark1.compute.jit import inline, kernel
 from mark1.compute.rng import below, draw
-from mark1.core.archive import Archive
 from mark1.core.faults import Draw, redrawn
+from mark1.core.npz_container import Archive
 from mark1.core.seeds import Seeds
 from mark1.errors import InputError
 from mark1.hardware.config import MachineConfig

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from mark1.compute.resampling import Shape
+from mark1.core.input_reading import Reading
 from mark1.core.labels import name_of
-from mark1.core.reading import Reading
 from mark1.errors import InputError, quoted
 from mark1.files.limited import MB
 

@@ -9,9 +9,9 @@ import numpy as np
 
 from mark1.compute import rng
 from mark1.compute.resampling import Shape
-from mark1.core.display import html_of
 from mark1.core.frames import fingerprints_of
-from mark1.core.reading import Lens, PictureReading, Reading, SoundReading, TableReading
+from mark1.core.input_reading import Lens, PictureReading, Reading, SoundReading, TableReading
+from mark1.core.notebook_display import html_of
 from mark1.errors import InputError, quoted
 from mark1.hardware import lens
 from mark1.hardware.camera import UPRIGHT, shoot

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from mark1.core.reading import Columns
+from mark1.core.input_reading import Columns
 
 log = logging.getLogger("mark1.pictures")
 """Warns when input is altered before it is shown. Python prints these warnings by default."""

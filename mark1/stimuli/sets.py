@@ -11,9 +11,9 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, model_validator
 
 from mark1.compute.resampling import Shape
-from mark1.core.display import html_of
+from mark1.core.input_reading import MAX_FRAMES, Crop, Ink, Reading
 from mark1.core.labels import name_of
-from mark1.core.reading import MAX_FRAMES, Crop, Ink, Reading
+from mark1.core.notebook_display import html_of
 from mark1.core.registry import SOURCES
 from mark1.errors import InputError, nearest, quoted
 from mark1.settings.document import plain_name

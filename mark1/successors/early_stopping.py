@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mark1.compute import rng
-from mark1.core.archive import Archive
+from mark1.core.npz_container import Archive
 from mark1.errors import InputError
 
 WeightState = dict[str, np.ndarray]

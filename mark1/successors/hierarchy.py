@@ -14,10 +14,10 @@ import numpy as np
 from pydantic import BeforeValidator, Field, model_validator
 
 from mark1.compute import rng
-from mark1.core.archive import Archive
 from mark1.core.config import MICRO, SeedSettings
 from mark1.core.frames import Frames
 from mark1.core.learner import Readout
+from mark1.core.npz_container import Archive
 from mark1.core.seeds import Seeds, derive_seeds
 from mark1.core.snapshot import Layer
 from mark1.errors import InputError, clash

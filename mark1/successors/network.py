@@ -12,13 +12,13 @@ import numpy as np
 
 from mark1.compute import rng
 from mark1.compute.lanes import padded
-from mark1.core.archive import Archive
 from mark1.core.frames import Frames, fingerprints_of
 from mark1.core.labels import NO_LABEL
 from mark1.core.learner import LabelledSet, Readout
+from mark1.core.npz_container import Archive
 from mark1.core.seeds import Seeds
 from mark1.core.snapshot import Layer
-from mark1.core.training import Training
+from mark1.core.training import RULE_NEEDS_A_MARK_ONE, Training
 from mark1.errors import InputError
 from mark1.hardware.engine.retina_learner import RetinaLearner
 from mark1.successors.config import NetworkConfig, outputs_for
@@ -169,7 +169,7 @@ class Network(RetinaLearner[N]):
 
     def _new_training(self, training: Training, deck: LabelledSet | None) -> Training:
         if training.rule:
-            raise InputError("only a Mark I can be trained by a rule of your own", key="rule")
+            raise InputError(RULE_NEEDS_A_MARK_ONE, key="rule")
         return NetworkTraining(self, training, deck)
 
     def groups_of(self, lesson: Lesson, deck: LabelledSet | None) -> np.ndarray:

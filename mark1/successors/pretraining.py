@@ -12,9 +12,9 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from mark1.compute import rng
-from mark1.core.archive import Archive
 from mark1.core.frames import Frames
 from mark1.core.labels import NO_LABEL
+from mark1.core.npz_container import Archive
 from mark1.errors import clash
 from mark1.settings.model import Model
 from mark1.successors.config import NetworkConfig, later

@@ -11,10 +11,10 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from mark1.compute.lanes import padded
-from mark1.core.archive import Archive
 from mark1.core.frames import Frames
 from mark1.core.labels import NO_LABEL
 from mark1.core.learner import LabelledSet, Readout
+from mark1.core.npz_container import Archive
 from mark1.core.snapshot import Layer
 from mark1.core.training import Training
 from mark1.errors import InputError

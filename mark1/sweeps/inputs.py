@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from mark1.compute.resampling import Shape
-from mark1.core.archive import MAX_ARCHIVE_BYTES
-from mark1.core.reading import Reading
+from mark1.core.input_reading import Reading
+from mark1.core.npz_container import MAX_ARCHIVE_BYTES
 from mark1.core.registry import additions
 from mark1.errors import InputError
 from mark1.experiments.decks import Decks, text_key

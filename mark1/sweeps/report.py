@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from mark1 import plots
 from mark1.experiments.means import tests_of, varied_keys
-from mark1.files.tables import write_csv
+from mark1.files.csv_text import write_csv
 from mark1.plots.sweeps import MAX_LINES
 from mark1.reports.displays import display, figure
 from mark1.reports.page import render

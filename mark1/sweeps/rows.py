@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from mark1.core.display import html_of
+from mark1.core.notebook_display import html_of
 from mark1.sweeps.grid import Row, RunKey
 from mark1.sweeps.summary import summary_rows
 from mark1.wording import counted

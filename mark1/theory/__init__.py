@@ -2,8 +2,8 @@
 
 from mark1.theory.activity import pa, pc, recall
 from mark1.theory.bounds import cover, novikoff_bound, widest_margin
-from mark1.theory.dials import demands, solvable
 from mark1.theory.separability import Separation, separable
+from mark1.theory.solvability import demands, solvable
 
 __all__ = [
     "Separation",

@@ -9,7 +9,7 @@ from learners import CASES, DECK, FEW_UNITS, ONE_OF_EACH_KIND, SMALL, built, wri
 from PIL import Image
 
 from mark1 import InputError, Probe, StimulusSet, load, make_deck
-from mark1.core.archive import Archive
+from mark1.core.npz_container import Archive
 from mark1.core.registry import DEVICES, LEARNERS
 from mark1.settings.bundled import bundled
 

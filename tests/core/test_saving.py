@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mark1 import InputError, Machine
-from mark1.core import archive
+from mark1.core import npz_container
 
 SAMPLE = Path(__file__).with_name("format-1.npz")
 PICTURES = (np.arange(8 * 400).reshape(8, 20, 20) ** 2 % 1009 % 256).astype(np.uint8)
@@ -70,7 +70,7 @@ def test_a_cut_or_damaged_file_is_refused_or_is_whole(tmp_path_factory, data):
 
 
 def test_an_archive_that_unpacks_past_the_limit_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(archive, "MAX_ARCHIVE_BYTES", 1_000_000)
+    monkeypatch.setattr(npz_container, "MAX_ARCHIVE_BYTES", 1_000_000)
     with zipfile.ZipFile(tmp_path / "m.npz", "w", zipfile.ZIP_DEFLATED) as packed:
         packed.writestr("header.npy", bytes(2_000_000))
     with pytest.raises(InputError, match="unpacks to more than the limit"):

@@ -17,8 +17,8 @@ from PIL import Image
 from mark1.console.control import files, teaching
 from mark1.console.control.console import Console
 from mark1.console.model.session import checked
+from mark1.core.format_versions import FORMAT
 from mark1.core.loading import load_learner
-from mark1.core.migrations import FORMAT
 from mark1.experiments.classifying import classify
 from mark1.experiments.runner import Run
 from mark1.experiments.scenario import load_plan

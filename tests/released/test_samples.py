@@ -5,8 +5,8 @@ import pytest
 from released.record import HERE, behaviour, write_pages
 
 from mark1.console.control.files import opened_machine
+from mark1.core.format_versions import FORMAT
 from mark1.core.loading import load_learner
-from mark1.core.migrations import FORMAT
 from mark1.core.registry import LEARNERS
 
 SAMPLES = sorted(HERE.glob("format-*/*.npz"))

@@ -10,7 +10,7 @@ from hypothesis.extra.numpy import array_shapes, arrays
 from scipy import ndimage
 from sklearn.datasets import load_digits
 
-from mark1.core.reading import PictureReading
+from mark1.core.input_reading import PictureReading
 from mark1.errors import InputError
 from mark1.settings.model import validate
 from mark1.settings.yaml_text import dump_yaml, parse_yaml

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from PIL import Image, ImageDraw, ImageOps
 from scipy import ndimage
 
-from mark1.core.reading import Framing, PictureReading
+from mark1.core.input_reading import Framing, PictureReading
 from mark1.errors import InputError
 from mark1.experiments.classifying import light_of_file
 from mark1.stimuli import StimulusSet, draw_text, make_deck

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from sklearn.datasets import load_digits
 
 from mark1.errors import InputError
-from mark1.files.tables import write_csv
+from mark1.files.csv_text import write_csv
 from mark1.hardware.wiring_list import read_wiring
 from mark1.stimuli import StimulusSet, make_deck
 

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from mark1 import InputError, StimulusSet, interrupted, make_deck, sweep
-from mark1.files.tables import write_csv
+from mark1.files.csv_text import write_csv
 from mark1.sweeps import workers
 
 

@@ -21,7 +21,7 @@ from mark1.experiments import decks
 from mark1.experiments.runner import Run
 from mark1.experiments.scenario import load_plan
 from mark1.experiments.steps import Train
-from mark1.files.tables import write_csv
+from mark1.files.csv_text import write_csv
 from mark1.stimuli import StimulusSet, make_deck
 from mark1.sweeps import Journal, Sweep, run_sweep
 from mark1.sweeps import workers as dealing

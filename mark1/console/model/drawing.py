@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mark1.compute.resampling import Shape, fit
-from mark1.core.reading import Framing
+from mark1.core.input_reading import Framing
 from mark1.experiments import recipe
 
 Point = tuple[float, float]  # across and down, each from 0 to 1

@@ -18,9 +18,9 @@ from mark1.console.model.card import Pile, as_set, attached
 from mark1.console.model.curve import Curve
 from mark1.console.model.drawing import OWN_FIGURES, Aid, stroke_of
 from mark1.console.model.scores import MIN_SAMPLE, score
+from mark1.core.input_reading import PictureReading
 from mark1.core.labels import Label, name_of
 from mark1.core.learner import Learner
-from mark1.core.reading import PictureReading
 from mark1.core.training import Training
 from mark1.errors import InputError
 from mark1.experiments.results import CardResult, Result

@@ -5,7 +5,7 @@ from typing import Self
 import numpy as np
 from pydantic import model_validator
 
-from mark1.core.faults import checked_index
+from mark1.core.arguments import checked_index
 from mark1.core.labels import name_of
 from mark1.core.training import Training
 from mark1.errors import InputError

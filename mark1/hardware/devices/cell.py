@@ -7,15 +7,15 @@ import numpy as np
 from mark1.compute import rng
 from mark1.compute.fixed_point import WHOLE
 from mark1.compute.lanes import WIDTH, aligned_copy
-from mark1.core.archive import Archive
 from mark1.core.config import MICRO
+from mark1.core.npz_container import Archive
 from mark1.core.seeds import Seeds
 from mark1.hardware.config import DeviceConfig
 from mark1.hardware.devices import cell_law
 from mark1.hardware.devices.cell_law import LEVEL, OTHER_LEVEL, PULSE, PULSES, STUCK, TOP, VARIANT, CellLaw, CellState
 from mark1.hardware.devices.device_array import DeviceArray, KernelView
 from mark1.hardware.devices.kernels import decay_each, drive_each
-from mark1.hardware.devices.potentiometer_law import decay_over
+from mark1.hardware.devices.motors_and_decay import decay_over
 from mark1.hardware.engine.layout import Layout
 
 _LIMITS = {"levels": TOP, "other_levels": TOP, "pulses": 2**31 - 1, "ages": 2**62}

@@ -8,7 +8,7 @@ import numpy as np
 
 from mark1.compute import rng
 from mark1.core.config import MICRO
-from mark1.core.display import html_of
+from mark1.core.notebook_display import html_of
 from mark1.core.seeds import derive_seeds
 from mark1.errors import InputError
 from mark1.hardware.config import MAX_UNITS, DeviceConfig

@@ -7,9 +7,9 @@ from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 import numpy as np
 
 from mark1.compute import rng
-from mark1.core.archive import Archive
 from mark1.core.config import MICRO
 from mark1.core.faults import redrawn
+from mark1.core.npz_container import Archive
 from mark1.core.registry import DEVICES
 from mark1.core.seeds import Seeds
 from mark1.hardware.config import DeviceConfig

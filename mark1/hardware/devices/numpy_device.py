@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from mark1.compute.lanes import load, store
-from mark1.core.archive import Archive
 from mark1.core.config import MICRO
+from mark1.core.npz_container import Archive
 from mark1.core.seeds import Seeds
 from mark1.errors import InputError
 from mark1.hardware.config import DeviceConfig

@@ -1,4 +1,4 @@
-"""Potentiometers turned by motors: the Mark I's own weights. `potentiometer_law.py` has their equations."""
+"""Potentiometers turned by motors: the Mark I's own weights. `motors_and_decay.py` has their equations."""
 
 from typing import Any, Self
 
@@ -6,14 +6,14 @@ import numpy as np
 
 from mark1.compute import rng
 from mark1.compute.lanes import MAX_SCALED, aligned_copy
-from mark1.core.archive import Archive
 from mark1.core.config import MICRO
+from mark1.core.npz_container import Archive
 from mark1.core.seeds import Seeds
 from mark1.errors import InputError
 from mark1.hardware.config import DeviceConfig
 from mark1.hardware.devices.device_array import DeviceArray, KernelView
 from mark1.hardware.devices.kernels import decay_each, drive_each
-from mark1.hardware.devices.potentiometer_law import (
+from mark1.hardware.devices.motors_and_decay import (
     NOMINAL_GAIN,
     IdealState,
     Law,

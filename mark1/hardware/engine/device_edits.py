@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from mark1.core.arguments import checked_index, checked_number
 from mark1.core.config import MICRO
-from mark1.core.faults import checked_index, checked_number
 from mark1.core.learner import Learner
 from mark1.core.loading import load_learner
 from mark1.errors import InputError, quoted

@@ -4,10 +4,10 @@ from typing import Any, Self, TypeVar
 
 import numpy as np
 
-from mark1.core.archive import Archive
 from mark1.core.frames import Frames
 from mark1.core.labels import Label
 from mark1.core.learner import Learner
+from mark1.core.npz_container import Archive
 from mark1.core.seeds import Seeds
 from mark1.hardware.config import RetinaConfig
 from mark1.hardware.photocells import Photocells, unpack

@@ -18,7 +18,7 @@ import numpy as np
 from mark1.compute.jit import by_type, inline, kernel
 from mark1.compute.lanes import WIDTH, cast, count_bits, filled, load, lowest_bit, prefetch, store, total, where
 from mark1.hardware.devices.kernels import drive_lanes
-from mark1.hardware.devices.potentiometer_law import MotorState
+from mark1.hardware.devices.motors_and_decay import MotorState
 from mark1.hardware.engine.layout import NUMBERS_PER_BANK, NUMBERS_PER_UNIT
 from mark1.hardware.response import Panel
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from mark1.compute.resampling import Shape
-from mark1.core.reading import SoundReading
+from mark1.core.input_reading import SoundReading
 from mark1.errors import InputError
 from mark1.files.limited import MB, read_bytes
 from mark1.stimuli.cards import Cards, as_labels, in_turn, require_room

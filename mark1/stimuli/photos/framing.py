@@ -15,7 +15,7 @@ from pathlib import Path
 import numpy as np
 
 from mark1.compute.resampling import Shape, window
-from mark1.core.reading import Framing, PictureReading
+from mark1.core.input_reading import Framing, PictureReading
 from mark1.errors import InputError
 from mark1.hardware.camera import photograph
 from mark1.stimuli.cards import DETAIL, require_room

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from mark1.compute.resampling import Shape
+from mark1.core.input_reading import Crop, Ink, Lens, PictureReading, Reading
 from mark1.core.labels import name_of
-from mark1.core.reading import Crop, Ink, Lens, PictureReading, Reading
 from mark1.errors import InputError, nearest
 from mark1.stimuli.cards import Cards, as_labels, blanks, by_class, in_turn
 from mark1.stimuli.photos.framing import card_crop, read_cards

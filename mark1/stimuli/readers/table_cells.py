@@ -10,9 +10,9 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from mark1.core.reading import Columns
+from mark1.core.input_reading import Columns
 from mark1.errors import InputError, quoted
-from mark1.files.tables import Row, Table
+from mark1.files.csv_text import Row, Table
 from mark1.settings.document import plain_name
 
 CERTAIN_LABEL_HEADINGS = ("label", "labels", "class", "target")

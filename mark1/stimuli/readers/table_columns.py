@@ -7,7 +7,7 @@ from math import isqrt
 
 import numpy as np
 
-from mark1.core.reading import Columns
+from mark1.core.input_reading import Columns
 from mark1.errors import InputError, nearest, quoted
 from mark1.settings.document import plain_name
 from mark1.stimuli.readers.table_cells import (

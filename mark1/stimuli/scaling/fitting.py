@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from mark1.compute.resampling import Shape
-from mark1.core.reading import Ink, PictureReading, Reading, TableReading
+from mark1.core.input_reading import Ink, PictureReading, Reading, TableReading
 from mark1.errors import InputError
 from mark1.stimuli.records import Records
 from mark1.stimuli.scaling import measurements, pixels

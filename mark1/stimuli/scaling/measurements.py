@@ -9,7 +9,7 @@ from statistics import NormalDist
 import numpy as np
 
 from mark1.compute.resampling import Shape
-from mark1.core.reading import ColumnScale, TableReading
+from mark1.core.input_reading import ColumnScale, TableReading
 from mark1.errors import InputError
 from mark1.stimuli.cards import require_room
 from mark1.stimuli.records import Records

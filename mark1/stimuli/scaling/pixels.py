@@ -6,7 +6,7 @@ from math import ceil, isqrt
 import numpy as np
 
 from mark1.compute.resampling import Shape
-from mark1.core.reading import Columns, Ink, PictureReading, Scale
+from mark1.core.input_reading import Columns, Ink, PictureReading, Scale
 from mark1.stimuli.cards import require_room
 from mark1.stimuli.records import Records, log
 

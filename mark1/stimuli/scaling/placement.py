@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mark1.core.reading import Framing, PictureReading, Placement
+from mark1.core.input_reading import Framing, PictureReading, Placement
 from mark1.stimuli.scaling.pixels import MIN_PAGE_SIDE, bright_borders, sample_of
 
 _MAX_WANDER = 0.08  # of the side: figures that stray further from the centre than this are told apart by their place

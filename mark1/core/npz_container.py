@@ -8,7 +8,7 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from mark1.core.migrations import FORMAT, migrated
+from mark1.core.format_versions import FORMAT, migrated
 from mark1.errors import InputError
 from mark1.files.limited import MB, require_file
 

@@ -4,9 +4,9 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from mark1.core.archive import Archive
+from mark1.core.input_reading import Reading
 from mark1.core.labels import Label
-from mark1.core.reading import Reading
+from mark1.core.npz_container import Archive
 from mark1.core.training import Bookmark
 from mark1.errors import InputError
 from mark1.settings.document import Document
