@@ -36,6 +36,10 @@ class Curve(NamedTuple):
             marks = tuple(mark for mark in marks if mark.cards % span == 0)
         return self._replace(marks=marks, span=span)
 
+    def with_fewer_marks(self) -> "Curve":
+        """From now on, marks are twice as far apart."""
+        return self._replace(span=2 * self.span)
+
     @classmethod
     def of(cls, stretches: Sequence[tuple[int, int]]) -> "Curve":
         """From the cards and the errors of each stretch of a finished run."""

@@ -30,13 +30,12 @@ _NARRATED = 30  # and up to which single cards are narrated
 _SLOW_START = 24  # cards
 _BY_HAND = 0.7  # cards a second, for a single step
 _GLIMPSE_S = 0.35  # for which one card stays up while many pass, so that nothing flashes over three times a second
-_MAX_WEIGHTS_IN_ONE_FRAME = 20_000  # with more, frames take turns at training and at a fresh picture of the machine
 _LETTERS_A_SECOND = 22  # at which a caption is read
 
 
 class Player:
-    budget_s = 0.004
-    """Of each frame, for training."""
+    budget_s = 0.003
+    """Of a frame, for training."""
 
     def __init__(self, session: Session, speed: float = AUTO) -> None:
         self.session, self.speed = session, speed
@@ -231,25 +230,29 @@ class Player:
         return None
 
     def _race(self) -> Task:
-        """Train faster than the eye can follow, with a glimpse of one card now and then."""
+        """Train faster than the eye can follow, with a glimpse of one card now and then.
+
+        Training and a fresh picture of the machine would not both fit in one frame, so the frames take turns.
+        """
         session, number = self.session, self.session.place.step
         since_s, cards, owed = self._clock_s, session.curve.cards, 0.0
         sentence = self.sentence
-        takes_turns = session.learner.values.size > _MAX_WEIGHTS_IN_ONE_FRAME
         earlier = self.snapshot
         self._next()
         self.sentence = narration.verdict(self.showing) if self.showing and self._rate() < _NARRATED else sentence
-        if takes_turns and self.showing and earlier.phase is None:
+        if self.showing and earlier.phase is None:
             self.snapshot = earlier
             yield
         while self.showing and session.place.step == number and self._clock_s < since_s + _GLIMPSE_S:
             self.snapshot, self.tick = self.showing.overtaken(session.learner, self.snapshot), self.showing.ends[-1]
             yield
-            owed = min(owed + self._rate() * self.dt * (1 + takes_turns), 1e9)
+            owed = min(owed + self._rate() * 2 * self.dt, 1e9)
+            marks = len(session.curve.marks)
             self._work(owed // 1)
+            if self.speed > _NARRATED and len(session.curve.marks) > marks + 1:  # their tests would take all the time
+                session.curve = session.curve.with_fewer_marks()
             owed %= 1
-            if takes_turns:
-                yield
+            yield
         if session.place.step != number:
             self.look(narration.of_last_step(session))
             yield from self._wait(1.5)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pygame
-from pygame import Rect, Surface
+from pygame import Rect, Surface, Vector2
 
 from mark1.console.control.console import Console, Control, Focus
 from mark1.console.control.inspection import findings
@@ -116,32 +116,45 @@ class Pen:
     def put(self, sprite: Surface, centre: Any) -> Rect:
         return self.surface.blit(sprite, (round(centre[0] - sprite.width / 2), round(centre[1] - sprite.height / 2)))
 
-    def box(self, rect: Rect, colour: Colour, radius: float = 0, edge: Colour | None = None) -> None:
+    def box(self, rect: Rect, colour: Colour, radius: float = 0, edge: Colour | None = None, rim: float = 0) -> None:
+        """`rim` says that all but so much along the sides will be covered."""
         if edge:
-            self.box(rect, edge, radius)
+            self.box(rect, edge, radius, rim=2)
             rect = rect.inflate(-2 * self.px(1.5), -2 * self.px(1.5))
         r = max(0, min(round(radius * self.unit), rect.width // 2, rect.height // 2))
         if rect.width * rect.height <= _MAX_KEPT_BOX and min(rect.size) > 0:
             self.surface.blit(sprites.box(rect.size, tuple(colour), r), rect)
         else:
-            sprites.paint_box(self.surface, rect, colour, r)
+            sprites.paint_box(self.surface, rect, colour, r, self.px(rim) + 1 if rim else 0)
 
     def line(self, points: Any, colour: Colour, width: float = 1, dashed: bool = False) -> None:
         """A smooth line through (n, 2) points. A dashed one leaves out every other stretch between them."""
-        points, half = np.asarray(points, float), (width * self.unit - 1) / 2
         if len(points) < 2:
             return
+        half = (width * self.unit - 1) / 2
+        gaps = int(half * 2.4) + 1  # a wide line is thin strands, side by side
+        offsets = [half * (2 * n / gaps - 1) for n in range(gaps + 1)] if half > 0.2 else [0]
+        # pygame's `aalines` reads a third point even if it has only two, which can crash it.
+        if len(points) == 2:
+            self._straight(Vector2(*points[0]), Vector2(*points[1]), colour, offsets)
+            return
+        points = np.asarray(points, float)
         strands = [points]
-        if half > 0.2:
+        if len(offsets) > 1:
             along = np.diff(points, axis=0, append=2 * points[-1:] - points[-2])
             across = along[:, ::-1] * (1, -1) / np.maximum(np.hypot(*along.T), 1e-9)[:, None]
-            strands = [points + across * offset for offset in np.linspace(-half, half, int(half * 2.4) + 2)]
-        for strand in (strand.tolist() for strand in strands):
-            for piece in [strand[at : at + 2] for at in range(0, len(strand) - 1, 2)] if dashed else [strand]:
-                if len(piece) == 2:  # pygame's `aalines` would read past the end of its points, which can crash it
-                    pygame.draw.aaline(self.surface, colour, *piece)
-                else:
-                    pygame.draw.aalines(self.surface, colour, False, piece)
+            strands = [points + across * offset for offset in offsets]
+        for strand in map(np.ndarray.tolist, strands):
+            if dashed:
+                for start, end in zip(strand[::2], strand[1::2], strict=False):
+                    pygame.draw.aaline(self.surface, colour, start, end)
+            else:
+                pygame.draw.aalines(self.surface, colour, False, strand)
+
+    def _straight(self, start: Vector2, end: Vector2, colour: Colour, offsets: list[float]) -> None:
+        across = (end - start).rotate(90) / max(start.distance_to(end), 1e-9)
+        for offset in offsets:
+            pygame.draw.aaline(self.surface, colour, start + across * offset, end + across * offset)
 
     def picture(self, pixels: np.ndarray, rect: Rect, smooth: bool = False) -> None:
         scale = pygame.transform.smoothscale if smooth else pygame.transform.scale

@@ -13,6 +13,7 @@ from mark1.console.view.theme import AMBER, BLACK, BLUE, GLOW, INK, PAPER, STEEL
 DIAL_STEPS = 48  # each way from zero
 DIAL_SWEEP = np.radians(145)
 METER_SWEEP = np.radians(42)
+_MAX_SMALL_DIAL = 32  # pixels
 LAMP_STEPS = 16
 
 
@@ -64,11 +65,19 @@ def disc(side: int, colour: Colour) -> pygame.Surface:
     return canvas.surface()
 
 
-def paint_box(surface: pygame.Surface, rect: pygame.Rect, colour: Colour, radius: int) -> None:
-    """With NumPy, since `Surface.fill` writes past the processor's cache and takes five times as long."""
+def paint_box(surface: pygame.Surface, rect: pygame.Rect, colour: Colour, radius: int, rim: int = 0) -> None:
+    """With NumPy, since `Surface.fill` writes past the processor's cache and takes five times as long.
+
+    With a `rim`, only so many pixels along the sides are sure to be painted, for a box that another will cover.
+    """
     pixels = pygame.surfarray.pixels2d(surface)
     top = pygame.Rect(rect.x + radius, rect.y, rect.width - 2 * radius, radius)
-    for part in top, rect.inflate(0, -2 * radius), top.move_to(bottom=rect.bottom):
+    middle = rect.inflate(0, -2 * radius)
+    parts = [top, middle, top.move_to(bottom=rect.bottom)]
+    if 0 < rim <= radius:
+        side = pygame.Rect(middle.topleft, (rim, middle.height))
+        parts[1:2] = side, side.move_to(right=rect.right)
+    for part in parts:
         part = part.clip(surface.get_rect())
         pixels[part.left : part.right, part.top : part.bottom] = surface.map_rgb(colour) & 0xFFFFFFFF
     del pixels  # this unlocks the surface
@@ -128,6 +137,22 @@ def dial(side: int, step: int, lit: int) -> pygame.Surface:
     pointer = canvas.stroke(np.multiply(tip, 0.02), np.multiply(tip, 0.52)) - max(0.07, 1.25 / side)
     canvas.paint(pointer, INK if lit > 1 else (206, 208, 208))
     return canvas.surface()
+
+
+def dials(side: int, steps: np.ndarray, lights: np.ndarray) -> list[pygame.Surface]:
+    """A `dial` for each step and light."""
+    if side > _MAX_SMALL_DIAL:
+        return [dial(side, step, lit) for step, lit in zip(steps.tolist(), lights.tolist(), strict=True)]
+    return _small_dials(side)[steps + DIAL_STEPS, lights.clip(0, 3)].tolist()
+
+
+@lru_cache(4)
+def _small_dials(side: int) -> np.ndarray:
+    """Every look of a dial, all drawn at once, so that no later frame is held up by a new one."""
+    looks = np.empty((2 * DIAL_STEPS + 1, 4), object)
+    for place, lit in np.ndindex(looks.shape):
+        looks[place, lit] = dial(side, place - DIAL_STEPS, lit)
+    return looks
 
 
 @lru_cache(16)

@@ -120,7 +120,9 @@ def _printed(data: bytes, shape: tuple[int, int], size: tuple[int, int]) -> Surf
     ink = ink.resize(size, ways.NEAREST if min(shape) < 12 else ways.BILINEAR)
     surface = pygame.image.frombytes(ink.tobytes(), size, "P")
     surface.set_palette(np.rint(BLACK + levels[:, None] * np.subtract(PAPER, BLACK)).astype(int).tolist())
-    return surface
+    converted = Surface(size, 0, 32)
+    converted.blit(surface)
+    return converted
 
 
 @lru_cache(4)

@@ -1,9 +1,11 @@
 """What several panels use: titles, recesses, meters and fields of small things."""
 
+import math
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from pygame import Rect
+from pygame import Rect, Vector2
 
 from mark1.console.control.controls import ENLARGE
 from mark1.console.view import sprites
@@ -26,7 +28,7 @@ def titled(pen: Pen, rect: Rect, name: str, title: str, pale: bool = True) -> Re
 
 def recess(pen: Pen, rect: Rect, colour: Colour = WELL) -> None:
     """A dark opening in the enamel."""
-    pen.box(rect.move(0, pen.px(1.5)), mix(ENAMEL, PAPER, 0.7), 6)
+    pen.box(rect.move(0, pen.px(1.5)), mix(ENAMEL, PAPER, 0.7), 6, rim=2)
     pen.box(rect, colour, 6, edge=(52, 54, 54))
 
 
@@ -34,10 +36,12 @@ def meter(pen: Pen, rect: Rect, reading: float, figure: str, centred: bool = Fal
     """`reading` runs from 0 to 1, or from -1 to 1 if the meter is centred."""
     face = inside(rect)
     pen.put(sprites.meter(face.width, centred), face.center)
-    angle = sprites.METER_SWEEP * float(np.clip(reading if centred else 2 * reading - 1, -1.06, 1.06))
-    half, way = face.width / 2, np.array([np.sin(angle), -np.cos(angle)])
-    pivot = np.array([face.x + half, face.y + 1.5 * half])
-    pen.line([pivot + way * half * 0.2 / np.cos(angle), pivot + way * half], (150, 30, 20), 1 + half / pen.unit / 60)
+    angle = sprites.METER_SWEEP * min(max(reading if centred else 2 * reading - 1, -1.06), 1.06)
+    half = face.width / 2
+    way = Vector2(math.sin(angle), -math.cos(angle))
+    pivot = Vector2(face.x + half, face.y + 1.5 * half)
+    foot = pivot + way * half * 0.2 / math.cos(angle)
+    pen.line([foot, pivot + way * half], (150, 30, 20), 1 + half / pen.unit / 60)
     plate = Rect(0, 0, 1.25 * half, 0.4 * half).move_to(center=(face.centerx, face.y + 1.52 * half))
     pen.text(figure, plate, min(0.33 * half / pen.unit, 0.15 * half / pen.unit + 9), PAPER, "bold", CENTRE)
 
@@ -87,9 +91,15 @@ class Field(NamedTuple):
 
     def corners(self, side: int) -> list[list[int]]:
         """Where to blit a sprite of this side for each thing."""
-        return np.rint(self.centres(np.arange(self.count_)) - side / 2).astype(int).tolist()
+        return _corners(tuple(self.rect), self.count_, self.columns, side)
 
     def at(self, pixel: Pixel) -> int | None:
         column, row = (pixel[0] - self.rect.x) // self.pitch, (pixel[1] - self.rect.y) * self.rows // self.rect.height
         place = int(row * self.columns + column)
         return place if 0 <= column < self.columns and 0 <= place < self.count_ else None
+
+
+@lru_cache(32)
+def _corners(rect: tuple[int, ...], count: int, columns: int, side: int) -> list[list[int]]:
+    centres = Field(Rect(*rect), count, columns).centres(np.arange(count))
+    return np.rint(centres - side / 2).astype(int).tolist()

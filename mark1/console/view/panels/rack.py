@@ -142,12 +142,13 @@ def _dials(pen: Pen, field: Field, bank: Bank, scale: float) -> None:
     for column in range(8, field.columns, 8) if not bank.columns else ():
         x = field.rect.x + round(column * field.pitch)
         pen.box(Rect(x - 1, field.rect.y, pen.px(1), field.rect.height), mix(_SHELF, DIM, 0.25))
-    steps = np.rint(np.nan_to_num(bank.values / scale).clip(-1, 1) * sprites.DIAL_STEPS).astype(int).tolist()
-    lights, corners = np.rint(np.nan_to_num(bank.activity) * 3.0).astype(int).tolist(), field.corners(side)
-    pen.surface.fblits(
-        [(sprites.dial(side, *look), corner) for *look, corner in zip(steps, lights, corners, strict=False)]
-    )
-    pen.surface.fblits([(sprites.motor(side, int(bank.motion[at])), corners[at]) for at in np.flatnonzero(bank.motion)])
+    steps = np.rint(np.nan_to_num(bank.values / scale).clip(-1, 1) * sprites.DIAL_STEPS).astype(int)
+    lights = np.rint(np.nan_to_num(bank.activity) * 3.0).astype(int)
+    corners = field.corners(side)
+    pen.surface.fblits(list(zip(sprites.dials(side, steps, lights), corners, strict=False)))
+    for way in -1, 1:
+        motor = sprites.motor(side, way)
+        pen.surface.fblits([(motor, corners[at]) for at in np.flatnonzero(bank.motion == way).tolist()])
 
 
 def _specks(pen: Pen, field: Field, bank: Bank, scale: float) -> None:
