@@ -3,7 +3,7 @@
 Set MARK1_LONG=1, with --data, to time Kussul's 512,000 A-units too, which takes some minutes.
 """
 
-from harness import Row, best, main, two_threads  # isort: skip
+from harness import Row, main, two_threads  # isort: skip
 
 import os
 import time
@@ -51,7 +51,7 @@ def _kussul(data: Path) -> Row:
 def measure(data: Path | None) -> Iterator[Row]:
     whole, digits = peer.digits(data)
     binary = peer.central(whole) > 0
-    best(lambda: mark1.Machine("large").train(binary[:2000], digits[:2000]), 1)  # this loads the kernels
+    _sized(binary, digits, 51_200)  # this loads the kernels
     for units in 51_200, 128_000, 256_000, 384_000, 512_000:
         yield _sized(binary, digits, units)
     if data and os.environ.get("MARK1_LONG"):

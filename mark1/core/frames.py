@@ -23,6 +23,7 @@ class Frames:
     brightest: int  # 0..255
     shape: tuple[int, int]  # of the retina
     memo: tuple[Any, ...] | None = None  # a machine's cached A-unit activity for these pictures
+    min_block: int = 1  # the fewest presentations that are worth making at once, if `memo` holds only some of them
 
     def __len__(self) -> int:
         return len(self.light)

@@ -174,7 +174,9 @@ class Training:
             started = time.perf_counter()
             self._present(self.upcoming(step))
             pace = step * _BLOCK_S / (time.perf_counter() - started + 1e-9)
-            self._block_size = int(min(max(pace, self.learner.min_block), 16 * self._block_size, _MAX_AT_ONCE))
+            self._block_size = int(
+                min(max(pace, self.learner.min_block, self.frames.min_block), 16 * self._block_size, _MAX_AT_ONCE)
+            )
             if progress:
                 progress(self)
         return Tally(*(now - then for now, then in zip(self.tally, before, strict=True)))

@@ -1,6 +1,6 @@
 """The Mark I: photocells, plugboard, A-units, weights, R-units and trainer, joined."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from numbers import Integral
 from pathlib import Path
 from typing import Any, Self
@@ -28,7 +28,7 @@ from mark1.hardware.engine.device_edits import checked_counts, source_to_program
 from mark1.hardware.engine.learn_kernel import ALL_TICKS, READ_OUT_DRAW, Record, learn, new_record
 from mark1.hardware.engine.on_devices import OnDevices
 from mark1.hardware.engine.playback import Presentation, Trace
-from mark1.hardware.engine.python_rule import Seen
+from mark1.hardware.engine.python_rule import Seen, sensed_ahead
 from mark1.hardware.hand_wiring import rewired
 from mark1.hardware.photocells import unpack
 from mark1.hardware.plugboard import plug, reconfigured_plugboard, restore_plugboard, wiring_plan
@@ -37,7 +37,6 @@ from mark1.hardware.trainer import Trainer, trainer_of
 from mark1.hardware.wiring_list import MAX_THRESHOLD, read_thresholds
 
 _WEIGHTS_AT_ONCE = 100_000_000  # a kernel cannot hear Ctrl-C, so it is given no more than this to change
-_INPUTS_AT_ONCE = 500_000  # that are worked out ahead of a Python rule
 _UNLABELLED = np.full(1, NO_LABEL, np.int32)
 
 # A programmed machine must agree with its source in these, or the values would mean something else.
@@ -218,7 +217,7 @@ class Machine(OnDevices[MachineConfig]):
         owners = read_only(self.as_values(source_sets.owners(self.config, self.r_units)))
         done = 0
         try:
-            for activity, row, inputs in self._sensed_ahead(frames, order):
+            for activity, row, inputs in sensed_ahead(self, frames, order, self.presentations):
                 record = self._read_for_rule(activity, row)
                 active = inputs if inputs.shape == owners.shape else np.broadcast_to(inputs, owners.shape)
                 counts = rule(Seen(active, owners, record.nets[0] / MICRO, record.lamps[0], wanted[labels[done]]))
@@ -229,25 +228,6 @@ class Machine(OnDevices[MachineConfig]):
             if done:
                 self.photocells.pass_by(frames, order[:done], self.presentations - done)
         return answers, pulses
-
-    def _sensed_ahead(self, frames: Frames, order: np.ndarray) -> Iterator[tuple[Activity, np.ndarray, np.ndarray]]:
-        """For each presentation: activity, its row there, and the weights' inputs. The photocells do not change."""
-        first = self.presentations
-        done = 0
-        while done < len(order):
-            pipeline = self.pipeline
-            cells = self.photocells.cells
-            photocells = self.photocells.copy()
-            if done:
-                photocells.pass_by(frames, order[:done], first)
-            block = order[done : done + max(1, _INPUTS_AT_ONCE // pipeline.units)]
-            sensed, activity = pipeline.expose(photocells, frames, block[: pipeline.block], first + done)
-            inputs = read_only(pipeline.inputs(sensed, activity))
-            for row, own_inputs in zip(np.arange(len(inputs), dtype=np.int32)[:, None], inputs, strict=True):
-                yield activity, row, own_inputs
-                done += 1
-                if self.pipeline is not pipeline or self.photocells.cells is not cells:
-                    break  # the rule has changed the machine, so what was sensed ahead no longer holds
 
     def _read_for_rule(self, activity: Activity, row: np.ndarray) -> Record:
         """Read the lamps, with the noise that the built-in rule would meet."""

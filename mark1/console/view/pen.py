@@ -133,7 +133,7 @@ class Pen:
             return
         half = (width * self.unit - 1) / 2
         gaps = int(half * 2.4) + 1  # a wide line is thin strands, side by side
-        offsets = [half * (2 * n / gaps - 1) for n in range(gaps + 1)] if half > 0.2 else [0]
+        offsets = [half * (2 * n / gaps - 1) for n in range(gaps + 1)] if half > 0.2 else [0.0]
         # pygame's `aalines` reads a third point even if it has only two, which can crash it.
         if len(points) == 2:
             self._straight(Vector2(*points[0]), Vector2(*points[1]), colour, offsets)

@@ -18,6 +18,7 @@ from mark1.hardware.photocells import Photocells, Sensed, unpack
 
 MAX_KEPT_BYTES = 1_000_000_000  # of activity kept between passes; any more is worked out again on each
 _MIN_UNITS_FOR_A_THREAD = 8192
+_BLOCKS_AT_ONCE = 24
 _MIN_WORK_FOR_A_PROOF = 1 << 20  # presentations x A-units; less takes no longer than proving that no relay can flip
 
 
@@ -145,6 +146,8 @@ class ActivityPipeline:
             spare = 0 if count == len(frames) else self.block
             blocks = (photocells.look(frames, block, self.grey) for block in self.blocks(frames.in_order()[:count]))
             kept = kept._replace(activity=self.activity(blocks, count, spare), count_=count)
+            # A part of a block takes as long to work out as a whole one, so each stretch should need several.
+            frames.min_block = _BLOCKS_AT_ONCE * BLOCK if spare else 1
         frames.memo = kept
         return kept
 
