@@ -18,7 +18,7 @@ from mark1.hardware.photocells import Photocells, Sensed, unpack
 
 MAX_KEPT_BYTES = 1_000_000_000  # of activity kept between passes; any more is worked out again on each
 _MIN_UNITS_FOR_A_THREAD = 8192
-_BLOCKS_AT_ONCE = 24
+_BLOCKS_AT_ONCE = 12  # more would keep Ctrl-C waiting on the largest machines
 _MIN_WORK_FOR_A_PROOF = 1 << 20  # presentations x A-units; less takes no longer than proving that no relay can flip
 
 
