@@ -13,7 +13,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from mark1.core.frames import Frames
-from mark1.core.input_reading import Lens, Reading, TableReading
+from mark1.core.input_reading import Lens, PictureReading, Reading, Scale, TableReading
 from mark1.core.labels import Label
 from mark1.core.learner import Readout
 from mark1.errors import InputError
@@ -24,6 +24,7 @@ from mark1.stimuli.deck import cards_of_records, photograph_cards
 from mark1.stimuli.records import Records
 from mark1.stimuli.scaling import measurements
 from mark1.stimuli.scaling.fitting import Hints, ReadAs, are_pictures
+from mark1.stimuli.scaling.pixels import sample_of
 
 _RETINA = 20, 20
 
@@ -111,7 +112,8 @@ class Mark1Classifier(ClassifierMixin, BaseEstimator):
             raise InputError("a machine needs at least two classes to tell apart, and y has one class")
         if self.read_as not in ("auto", "pictures", "table"):
             raise InputError(f"should be 'auto', 'pictures' or 'table', not {self.read_as!r}", key="read_as")
-        records = self._records(X)
+        is_sampled = X.dtype == bool and X.shape[1] == prod(_RETINA)  # a sample then decides all that the rest would
+        records = self._records(sample_of(X) if is_sampled else X)
         cards = None
         reading: Reading | None
         if are_pictures(records, Hints(self.read_as)):
@@ -120,14 +122,14 @@ class Mark1Classifier(ClassifierMixin, BaseEstimator):
             if self._is_auto() and self._is_better_as_table(reading):
                 cards = None
         if not cards:
-            reading = measurements.fit_table(records)
+            reading = measurements.fit_table(self._records(X))
         assert reading
         config = self._recipe(reading, len(classes)) if self._is_auto() else self.config
         self.machine_ = Machine(config, self._seed(), self.overrides, classes=range(len(classes)))
         self.machine_.classes = [label if isinstance(label, Label) else str(label) for label in classes.tolist()]
         self.machine_.reading = self.reading_ = reading
         self.classes_ = classes
-        if not cards:
+        if not cards or is_sampled:
             return self._frames(X)
         return self.machine_.frames_of_light(photograph_cards(cards, self.machine_.config.photocells.shape, Lens()))
 
@@ -179,5 +181,12 @@ class Mark1Classifier(ClassifierMixin, BaseEstimator):
         retina = self.machine_.config.photocells.shape
         if isinstance(self.reading_, TableReading):
             return self.machine_.frames_of_light(measurements.bars(self.reading_, self._records(X), retina))
+        if X.dtype == bool and _is_read_as_it_stands(self.reading_, retina):
+            return self.machine_.frames(X.reshape(-1, *retina))
         cards = cards_of_records(self._records(X), Hints(), retina, self.reading_)
         return self.machine_.frames_of_light(photograph_cards(cards, retina, Lens()))
+
+
+def _is_read_as_it_stands(reading: Reading, retina: tuple[int, int]) -> bool:
+    """Whether a picture of booleans needs no converting, which would take longer than the training."""
+    return isinstance(reading, PictureReading) and (reading.size, reading.scale) == (retina, Scale(black=0, white=1))

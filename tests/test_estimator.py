@@ -119,3 +119,13 @@ def test_it_records_how_training_ended():
     short, long = (Mark1Classifier("ideal", passes=passes).fit(ROWS, DECK.labels) for passes in (1, 200))
     assert (short.n_iter_, short.converged_, long.n_iter_, long.converged_) == (1, False, 200, True)
     assert len(long.curve_) == 200 and long.stop_reason_
+
+
+@pytest.mark.parametrize("is_negative", [False, True])
+def test_booleans_give_what_the_same_numbers_give(is_negative):
+    deck = make_deck(StimulusSet(letters="EF", count=2500, shift=3))
+    X = (deck.light.reshape(len(deck), -1) > 127) ^ is_negative
+    as_booleans, as_numbers = (Mark1Classifier(passes=1).fit(each, deck.labels) for each in (X, X.astype(float)))
+    assert as_booleans.reading_ == as_numbers.reading_
+    assert as_booleans.machine_.fingerprint == as_numbers.machine_.fingerprint
+    assert np.array_equal(as_booleans.decision_function(X), as_numbers.decision_function(X))

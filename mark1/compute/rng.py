@@ -30,10 +30,10 @@ def draw(key: Any, index: Any) -> Any:
     return np.int64((x ^ (x >> np.uint64(31))) >> np.uint64(1))
 
 
+@kernel
 def draw_one(key: int, index: int) -> int:
     """As `draw`, from Python."""
-    with np.errstate(over="ignore"):
-        return int(draw(key, index % 2**64))
+    return draw(key, index)
 
 
 @inline

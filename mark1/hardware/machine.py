@@ -32,7 +32,7 @@ from mark1.hardware.engine.python_rule import Seen, sensed_ahead
 from mark1.hardware.hand_wiring import rewired
 from mark1.hardware.photocells import unpack
 from mark1.hardware.plugboard import plug, reconfigured_plugboard, restore_plugboard, wiring_plan
-from mark1.hardware.response import class_strengths, lamp_table, new_panel, response_of
+from mark1.hardware.response import class_strengths, lamp_table, new_workspace, response_of
 from mark1.hardware.trainer import Trainer, trainer_of
 from mark1.hardware.wiring_list import MAX_THRESHOLD, read_thresholds
 
@@ -194,14 +194,14 @@ class Machine(OnDevices[MachineConfig]):
     ) -> None:  # fmt: skip
         """Run the learn kernel: for whole cycles, or for only `ticks` of reinforcement and so with no decay."""
         state, law, travel, scale = devices.kernel_view()
-        panel = new_panel(self.pipeline.sizes)
+        workspace = new_workspace(self.pipeline.sizes, self.pipeline.slots)
         response = response_of(self.config, self.r_units, len(self.classes), scale)
         if ticks is not None:
             law = law._replace(decay=0)
         learn(
             activity.units, rows, labels, state, law, travel,
             response, trainer or self._trainer, self.presentations,
-            ALL_TICKS if ticks is None else ticks, panel, record,
+            ALL_TICKS if ticks is None else ticks, workspace, record,
         )  # fmt: skip
 
     def noise_keys(self, presentation: int) -> tuple[int, int]:

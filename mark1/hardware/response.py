@@ -21,6 +21,7 @@ from mark1.hardware.config import MachineConfig
 NO_ANSWER = UNDECIDED = -1
 CODES = "binary", "one_each", "strongest"
 BINARY, ONE_EACH, STRONGEST = range(len(CODES))
+_SIZES = 5  # the place of that field in a `Panel`
 
 
 class Response(NamedTuple):
@@ -49,13 +50,24 @@ class Panel(NamedTuple):
     listed: np.ndarray  # of uint32: scratch for the numbers of the units that are driven
 
 
-def new_panel(sizes: np.ndarray) -> Panel:
-    """For R-units whose source sets have these sizes."""
-    panel = Panel._make(
-        [*aligned_zeros((8, padded(len(sizes))), np.int64), np.empty(max(sizes.tolist()) + 2 * WIDTH, np.uint32)]
-    )
-    panel.sizes[: len(sizes)] = sizes
-    return panel
+class Workspace(NamedTuple):
+    """The memory of a `Panel`. Fewer arrays are quicker to hand to a kernel."""
+
+    rows: np.ndarray
+    listed: np.ndarray
+
+
+def new_workspace(sizes: np.ndarray, slots: int) -> Workspace:
+    """For R-units whose source sets have these sizes, out of so many slots."""
+    rows = aligned_zeros((8, padded(len(sizes))), np.int64)
+    rows[_SIZES, : len(sizes)] = sizes
+    return Workspace(rows, np.empty(slots + 2 * WIDTH, np.uint32))
+
+
+@inline
+def panel_in(workspace: Workspace) -> Panel:
+    rows = workspace.rows
+    return Panel(rows[0], rows[1], rows[2], rows[3], rows[4], rows[_SIZES], rows[6], rows[7], workspace.listed)
 
 
 def response_of(config: MachineConfig, units: int, classes: int, scale: int) -> Response:

@@ -9,7 +9,7 @@ from mark1.compute.rng import draw
 from mark1.core.labels import NO_LABEL
 from mark1.hardware.devices.kernels import decay_all
 from mark1.hardware.engine.weighted_sums import add_up, count_active, fetch, reinforce
-from mark1.hardware.response import BINARY, Panel, Response, decide, read_out
+from mark1.hardware.response import BINARY, Response, Workspace, decide, panel_in, read_out
 from mark1.hardware.trainer import ALPHA, CORRECTIVE, Trainer, give_orders, instructed, share_out
 
 ALL_TICKS = 1 << 62
@@ -56,8 +56,9 @@ def _note(record: Record, n: int, line: int, numbers: np.ndarray) -> None:
 @inline
 def _present(
     activity: Any, rows: np.ndarray, labels: np.ndarray, dials: Any, law: Any, travel: np.ndarray,
-    response: Response, trainer: Trainer, first: int, ticks: int, panel: Panel, record: Record,
+    response: Response, trainer: Trainer, first: int, ticks: int, workspace: Workspace, record: Record,
 ) -> None:  # fmt: skip
+    panel = panel_in(workspace)
     last = len(rows) - 1
     whole_pulse = len(travel) - 1
     for n in range(len(rows)):
@@ -96,7 +97,7 @@ def _present(
 @kernel
 def learn(
     activity: Any, rows: np.ndarray, labels: np.ndarray, dials: Any, law: Any, travel: np.ndarray,
-    response: Response, trainer: Trainer, first: int, ticks: int, panel: Panel, record: Record,
+    response: Response, trainer: Trainer, first: int, ticks: int, workspace: Workspace, record: Record,
 ) -> None:  # fmt: skip
     """Present `rows` of `activity`, numbering them from `first`.
 
@@ -110,6 +111,6 @@ def learn(
         (response.units == 1 and not (response.mean or response.noise or response.step) and not len(record.detail))
         and (trainer.procedure == CORRECTIVE and trainer.hold == 1 and trainer.system == ALPHA and not trainer.wrong)
     ):  # fmt: skip
-        _present(activity, rows, labels, dials, law, travel, one_lamp, usual, first, ticks, panel, record)
+        _present(activity, rows, labels, dials, law, travel, one_lamp, usual, first, ticks, workspace, record)
     else:
-        _present(activity, rows, labels, dials, law, travel, response, trainer, first, ticks, panel, record)
+        _present(activity, rows, labels, dials, law, travel, response, trainer, first, ticks, workspace, record)

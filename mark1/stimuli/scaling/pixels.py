@@ -119,6 +119,8 @@ def levels_of(values: np.ndarray, scale: Scale) -> np.ndarray:
     """(n, h, w) of uint8, in which bright is ink. Values outside the scale are clipped, and colours are averaged."""
     if values.dtype == np.uint8 and values.ndim == 3 and (scale.black, scale.white) == (0, 255):
         return ~values if scale.dark_ink else np.ascontiguousarray(values)
+    if values.dtype == np.uint8 and values.ndim == 3 and (scale.black, scale.white) == (0, 1):
+        return (values == 0 if scale.dark_ink else values > 0).view(np.uint8) * np.uint8(255)
     levels = np.empty(values.shape[:3], np.uint8)
     step = max(_VALUES_AT_ONCE // values[0].size, 1)
     for start in range(0, len(values), step):
