@@ -6,7 +6,7 @@ from pathlib import Path
 from mark1.experiments.means import Mean, mean_of
 from mark1.experiments.scenario import load_plan
 from mark1.plots.drawing import COLOURS
-from mark1.reports import plots
+from mark1.reports.figures import canvas, svg
 from mark1.sweeps import Sweep, run_sweep
 from mark1.sweeps.summary import means_of
 
@@ -47,7 +47,7 @@ def study(task: str, key: str) -> tuple[dict[str, list[Mean]], dict[str, str]]:
 
 
 def draw(curves: dict[str, dict[str, list[Mean]]]) -> str:
-    with plots.canvas(10, 10) as blank:
+    with canvas(10, 10) as blank:
         figure = blank.figure
         blank.remove()
         for axes, (key, ways) in zip(figure.subplots(4, 2, sharey=True).flat, curves.items(), strict=True):
@@ -59,7 +59,7 @@ def draw(curves: dict[str, dict[str, list[Mean]]]) -> str:
             axes.set(xlabel=key, ylim=(-2, 102))
         figure.supylabel("accuracy, %", size=10)
         figure.legend(*axes.get_legend_handles_labels(), loc="outside upper center", ncols=2)
-        return plots.svg(axes)
+        return svg(axes)
 
 
 if __name__ == "__main__":

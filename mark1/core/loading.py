@@ -1,5 +1,6 @@
 """Building or opening a learner of any kind, by the `learner` key of its settings."""
 
+import io
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
@@ -20,6 +21,13 @@ def register_learner(kind: L) -> L:
     """A class decorator. Configs name the learner by the default of its settings' `learner`."""
     LEARNERS.add(kind.kind_name(), kind)
     return kind
+
+
+def saved_bytes(learner: Learner[Any]) -> bytes:
+    """What `save` would write to a file."""
+    file = io.BytesIO()
+    learner.write(file)
+    return file.getvalue()
 
 
 def learner_type(name: object) -> type[Learner[Any]]:

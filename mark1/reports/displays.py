@@ -19,9 +19,9 @@ from mark1.hardware.devices.device import Device
 from mark1.hardware.engine.probes import Probe
 from mark1.plots.answers import confusion_size
 from mark1.plots.pictures import size_for, weight_maps_of, weights_size
+from mark1.reports.figures import drawn
 from mark1.reports.outcome import run_outcome, score_in_words
 from mark1.reports.page import render
-from mark1.reports.plots import drawn
 from mark1.stimuli import Deck, StimulusSet, make_deck
 from mark1.wording import counted, duration
 

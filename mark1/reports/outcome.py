@@ -59,14 +59,14 @@ def _how_fair(test: TestResult, run: Run) -> list[str]:
     return []
 
 
-def story_outcome(told: StoryResult) -> str:
+def story_outcome(story_result: StoryResult) -> str:
     """Such as `All 10 claims hold.`"""
-    total = len(told.findings)
-    counts = {verdict: _VERDICTS[verdict][count > 1] for verdict, count in told.tally.items()}
+    total = len(story_result.findings)
+    counts = {verdict: _VERDICTS[verdict][count > 1] for verdict, count in story_result.tally.items()}
     if not total:
         return "It makes no claims to check."
     if len(counts) == 1:
         (words,) = counts.values()
         return f"Its one claim {words}." if total == 1 else f"All {total:,} claims {words}."
-    parts = [f"{told.tally[verdict]:,} {words}" for verdict, words in counts.items()]
+    parts = [f"{story_result.tally[verdict]:,} {words}" for verdict, words in counts.items()]
     return f"Of {total:,} claims, {', '.join(parts[:-1])} and {parts[-1]}."

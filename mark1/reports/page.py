@@ -7,7 +7,7 @@ from typing import Any
 import jinja2
 
 from mark1.version import __version__
-from mark1.wording import percent
+from mark1.wording import counted, percent
 
 
 def render(template: str, **values: Any) -> str:
@@ -24,7 +24,7 @@ def _environment() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(png=png_address, percent=percent, count="{:,}".format)
+    environment.filters.update(png=png_address, percent=percent, count="{:,}".format, counted=counted)
     return environment
 
 

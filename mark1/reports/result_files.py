@@ -1,6 +1,5 @@
 """A run's results, as JSON and as the files of `--out`."""
 
-import io
 import json
 import platform
 from typing import Any
@@ -9,7 +8,7 @@ import numpy as np
 
 from mark1.compute.jit import NUMBA_VERSION
 from mark1.core.labels import name_of
-from mark1.core.learner import Learner
+from mark1.core.loading import saved_bytes
 from mark1.experiments.results import TrainResult
 from mark1.experiments.runner import Run
 from mark1.experiments.scenario import Plan
@@ -21,13 +20,14 @@ from mark1.settings.yaml_text import dump_yaml
 from mark1.version import __version__
 
 
-def results_of(run: Run, told: StoryResult | None = None) -> dict[str, Any]:
+def results_of(run: Run, story_result: StoryResult | None = None) -> dict[str, Any]:
     learner = run.learner
     versions = {"python": platform.python_version(), "numpy": np.__version__, "numba": NUMBA_VERSION}
     return {
         "title": run.plan.title,
-        "passed": run.passed and (not told or bool(told.story.date) or told.passed),
-        "checked": sum(len(test.expectations) for test in run.tests) + len(told.findings if told else ()),
+        "passed": run.passed and (not story_result or bool(story_result.story.date) or story_result.passed),
+        "checked": sum(len(test.expectations) for test in run.tests)
+        + len(story_result.findings if story_result else ()),
         "reading": str(learner.reading) if learner.reading else None,
         "machine_time_s": learner.time_s,
         "fingerprint": learner.fingerprint,
@@ -37,7 +37,7 @@ def results_of(run: Run, told: StoryResult | None = None) -> dict[str, Any]:
         "versions": {"mark1": __version__, **versions},
         **write_costs(learner),
         "steps": [result.summary for result in run.results],
-        **({"claims": told.as_json()["claims"]} if told else {}),
+        **({"claims": story_result.as_json()["claims"]} if story_result else {}),
     }
 
 
@@ -49,7 +49,7 @@ def names_of_files(plan: Plan) -> list[str]:
     return [FINAL_MACHINE, "results.json", "curves.csv", "resolved.yaml", "report.html", "claims.csv", *own]
 
 
-def files_of(run: Run, told: StoryResult | None = None) -> dict[str, str | bytes]:
+def files_of(run: Run, story_result: StoryResult | None = None) -> dict[str, str | bytes]:
     """Every file but the report."""
     curves = [
         {"step": number, **row}
@@ -58,16 +58,10 @@ def files_of(run: Run, told: StoryResult | None = None) -> dict[str, str | bytes
         for row in result.curve
     ]
     return {
-        **{name: _saved(learner) for name, learner in {**run.saved, FINAL_MACHINE: run.learner}.items()},
-        "results.json": json.dumps(results_of(run, told), indent=2) + "\n",
+        **{name: saved_bytes(learner) for name, learner in {**run.saved, FINAL_MACHINE: run.learner}.items()},
+        "results.json": json.dumps(results_of(run, story_result), indent=2) + "\n",
         "curves.csv": write_csv(curves),
         "resolved.yaml": dump_yaml(run.plan.resolved()),
-        **({"claims.csv": write_csv(finding.as_json() for finding in told.every)} if told else {}),
+        **({"claims.csv": write_csv(finding.as_json() for finding in story_result.every)} if story_result else {}),
         **run.probe_files(),
     }
-
-
-def _saved(learner: Learner[Any]) -> bytes:
-    file = io.BytesIO()
-    learner.write(file)
-    return file.getvalue()

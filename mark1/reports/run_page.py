@@ -1,4 +1,4 @@
-"""The report of a run, and of its story if that was told."""
+"""The report of a run, and of its story if that was checked."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -14,9 +14,9 @@ from mark1.hardware.abilities import has_plugboard
 from mark1.plots.answers import MAX_NAMED_CLASSES, confusion_size
 from mark1.plots.pictures import sample_of, size_for
 from mark1.replays.claims import StoryResult
+from mark1.reports.figures import drawn
 from mark1.reports.outcome import run_outcome, story_outcome
 from mark1.reports.page import render
-from mark1.reports.plots import drawn
 from mark1.reports.result_files import results_of
 from mark1.reports.story_plots import plots_of
 from mark1.settings.yaml_text import dump_yaml
@@ -37,7 +37,9 @@ class Sample(NamedTuple):
     files: list[str]  # if they came from a folder
 
 
-def run_page(run: Run, told: StoryResult | None, remarks: Sequence[Remark], picture: bytes | None, command: str) -> str:
+def run_page(
+    run: Run, story_result: StoryResult | None, remarks: Sequence[Remark], picture: bytes | None, command: str
+) -> str:
     """`picture` is a PNG of the console, and `command` repeats the run."""
     scenario = run.plan.scenario
     tests = [(number, result) for number, result in enumerate(run.results) if isinstance(result, TestResult)]
@@ -46,20 +48,20 @@ def run_page(run: Run, told: StoryResult | None, remarks: Sequence[Remark], pict
     return render(
         "report.html",
         title=run.plan.title,
-        kind="run" if not told else "replay" if told.story.date else "lesson",
+        kind="run" if not story_result else "replay" if story_result.story.date else "lesson",
         description=scenario.description,
         story=scenario.story,
-        told=told,
-        outcome=[story_outcome(told)] if told else run_outcome(run),
-        plots=plots_of(told.trials) if told else [],
+        story_result=story_result,
+        outcome=[story_outcome(story_result)] if story_result else run_outcome(run),
+        plots=plots_of(story_result.trials) if story_result else [],
         picture=picture,
-        mark_one=has_plugboard(run.learner),
+        has_plugboard=has_plugboard(run.learner),
         steps=[_step(result) for result in run.results[:_STEPS]],
         more_steps=len(run.results[_STEPS:]),
         samples=[(name, deck, _cards(run, name, sample_of(deck.labels, _CARDS), deck.labels)) for name, deck in decks],
         curves=_curves(run),
         tests=[_test(run, number, result) for number, result in tests[-_TESTS:]],
-        results=results_of(run, told),
+        results=results_of(run, story_result),
         remarks=remarks,
         resolved=dump_yaml(run.plan.resolved()),
         command=command,

@@ -7,7 +7,7 @@ import numpy as np
 from mark1.experiments.story import Claim, Plot, Quantity, Story
 from mark1.plots.drawing import Curve
 from mark1.replays.trials import Trials, shows_share
-from mark1.reports.plots import Bar, bar_plot, line_plot
+from mark1.reports.figures import Bar, bar_plot, line_plot
 
 
 def plots_of(trials: Trials) -> list[tuple[Plot, str]]:
@@ -21,14 +21,18 @@ def plots_of(trials: Trials) -> list[tuple[Plot, str]]:
 
 
 def _drawn(plot: Plot, trials: Trials) -> str:
-    curves, bars, share = [], [], True
+    curves = []
+    bars = []
+    share = True
     for line in plot.lines:
         quantity = line.within(plot)
         if trials.variants[quantity.variant].skipped:
             continue
-        samples, published = trials.samples(quantity), _published(quantity, trials.story)
+        samples = trials.samples(quantity)
+        published = _published(quantity, trials.story)
         samples = samples._replace(values=np.where(np.isfinite(samples.values), samples.values, np.nan))  # not drawn
-        label, middle = line.label or trials.story.label(quantity.variant), samples.average(quantity.average)
+        label = line.label or trials.story.label(quantity.variant)
+        middle = samples.average(quantity.average)
         share &= shows_share(quantity)
         yes_or_no = np.isin(samples.values, (0, 1)).all()  # so the seeds' spread says no more than their mean
         if samples.places is None or (quantity.at and len(samples.places) == 1):
@@ -43,10 +47,11 @@ def _drawn(plot: Plot, trials: Trials) -> str:
         ends = np.linspace(places.min(), places.max(), 50)
         curves += [Curve(bar.label, ends, np.full(len(ends), bar.value)) for bar in bars]
     name = plot.y or plot.measure.removeprefix("curve.").replace("_", " ")
-    name += ", median of the seeds" * any(line.within(plot).average == "median" for line in plot.lines)
+    if any(line.within(plot).average == "median" for line in plot.lines):
+        name += ", median of the seeds"
     if bars and not curves:
         return bar_plot(bars, name, share, plot.log_y)
-    across = plot.x or "passes" * plot.measure.startswith("curve.")
+    across = plot.x or ("passes" if plot.measure.startswith("curve.") else "")
     return line_plot(curves, across, name, share, plot.log_x, plot.log_y) if curves else ""
 
 
@@ -60,6 +65,8 @@ def _published(quantity: Quantity, story: Story) -> dict[Any, float]:
     for claim in filter(about_it, story.claims):
         if isinstance(claim.published, dict):
             found |= claim.published
-        elif claim.published is not None and not isinstance(place := claim.at[0] if claim.at else None, str):
-            found[place] = claim.published
+        elif claim.published is not None:
+            place = claim.at[0] if claim.at else None
+            if not isinstance(place, str):
+                found[place] = claim.published
     return found

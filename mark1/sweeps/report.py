@@ -12,8 +12,8 @@ from mark1.experiments.means import tests_of, varied_keys
 from mark1.files.csv_text import write_csv
 from mark1.plots.sweeps import MAX_LINES
 from mark1.reports.displays import display, figure
+from mark1.reports.figures import canvas, pdf, svg
 from mark1.reports.page import render
-from mark1.reports.plots import canvas, pdf, svg
 from mark1.sweeps.grid import Row, Sweep
 from mark1.sweeps.journal import Journal
 from mark1.sweeps.rows import SweepRows

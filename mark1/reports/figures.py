@@ -101,7 +101,8 @@ def line_plot(
 def bar_plot(bars: Sequence[Bar], name: str = "", share: bool = False, log: bool = False) -> Markup:
     """A level bar for each number, with a dot for each of its seeds."""
     with canvas(height=0.42 * len(bars) + 0.9) as axes:
-        rows, key = np.arange(len(bars)), {}
+        rows = np.arange(len(bars))
+        key = {}
         axes.barh(rows, [bar.value for bar in bars], 0.62, color=COLOURS[0], alpha=0.3)
         for row, bar in enumerate(bars):
             if len(bar.seeds) > 1:
