@@ -39,6 +39,8 @@ def command(
     directions = dict.fromkeys(files or (), 0) | dict.fromkeys(up or (), 1) | dict.fromkeys(down or (), -1)
     if not directions:
         raise InputError("give one or more files of ramps")
+    for path in set(up or ()) & set(down or ()):
+        raise InputError("this is given to both --up and --down; give a file with both kinds of ramp to neither", path)
     if unit and not parse_unit(unit):
         raise InputError(f"should be a unit such as S, uS, ohm, kohm, A or nA, not {quoted(unit)}", "--unit")
     if read_voltage is not None and not (read_voltage and math.isfinite(read_voltage)):

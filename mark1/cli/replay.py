@@ -38,6 +38,7 @@ def command(
     from mark1.experiments.runner import Run
     from mark1.replays.trials import Trials
 
+    asked_for = ["--all", *(names or [])] if every else names or []
     names = list(dict.fromkeys([entry.name for entry in catalogue("replay") if every] + (names or [])))
     queue = {name: Trials(options.plan_from(name, None, seed, sets), data, long, seeds).check() for name in names}
     runs = {name: Run(trials.plan) for name, trials in queue.items() if out}
@@ -82,7 +83,7 @@ def command(
         from mark1.reports.page import render
 
         entries = [(result.plan.name, result) for result in sorted(results, key=lambda result: result.story.date)]
-        repeat = verdicts.command_line(["replay", *(["--all"] if every else names)], given)
+        repeat = verdicts.command_line(["replay", *asked_for], given)
         index.write({"index.html": render("index.html", title="Replays", entries=entries, command=repeat)})
     if as_json:
         terminal.say_json([result.as_json() for result in results])
