@@ -28,8 +28,8 @@ from rig import Rig, pester, pygame, unsuitable_files, visit
 from mark1.console import picture
 from mark1.console.control.console import GROUPS
 from mark1.console.control.desktop import Desktop
-from mark1.console.control.exhibit import set_up
 from mark1.console.control.kiosk import Kiosk
+from mark1.console.control.kiosk_settings import set_up
 from mark1.console.model.player import FLAT_OUT
 from mark1.console.model.session import checked
 from mark1.console.window import Window, has_display

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from mark1 import console
-from mark1.console.control.cell import Cell
 from mark1.console.control.desktop import Desktop
-from mark1.console.control.sessions import empty_session, load_copy, session_after
+from mark1.console.control.notebook_cell import NotebookCell
+from mark1.console.control.python_sessions import empty_session, load_copy, session_after
 from mark1.console.control.shared_machine import SharedMachine
 from mark1.console.model.session import checked
 from mark1.core.learner import Learner
@@ -84,7 +84,7 @@ def show(
         raise InputError(
             "the live console needs the extra `notebook`: run `%pip install anywidget`, and reload the page"
         )
-    return _in_cell(*hosted(Cell, subject, config, seed, overrides))
+    return _in_cell(*hosted(NotebookCell, subject, config, seed, overrides))
 
 
 def _is_in_notebook() -> bool:
@@ -123,11 +123,11 @@ def _in_window(host: Desktop, shared: SharedMachine) -> ShownConsole:
     if not console.has_display():
         raise InputError("there is no display to open the console on; call `show` in a notebook, which needs none")
     try:
-        last_word = console.show(lambda: host)
+        closing_message = console.show(lambda: host)
     finally:
         shared.update_machine()
-    if last_word:
-        print(last_word)
+    if closing_message:
+        print(closing_message)
     return ShownConsole(shared)
 
 

@@ -15,7 +15,7 @@ from console.rig import Rig
 from playwright.sync_api import expect, sync_playwright
 
 import mark1
-from mark1.console.control.cell import Cell
+from mark1.console.control.notebook_cell import NotebookCell
 from mark1.console.events import EventHandler
 from mark1.notebook import hosted
 
@@ -172,7 +172,7 @@ class Notebook:
         if number not in self._twins:
             size = tuple(self.canvas(number).evaluate("canvas => [canvas.width, canvas.height]"))
             twin = self._twins[number] = Rig(size=size)
-            twin.host, _ = hosted(Cell, mark1.Machine())
+            twin.host, _ = hosted(NotebookCell, mark1.Machine())
             twin.handler = EventHandler(twin.host, size)
             twin.frame()
         return self._twins[number]

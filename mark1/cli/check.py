@@ -11,7 +11,7 @@ from mark1.errors import InputError
 def command(files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Paths or bundled names.")]) -> None:
     """Find faults in scenarios, configs, exhibits or saved machines."""
     from mark1.cli.file_kinds import check
-    from mark1.console.control.exhibit import Exhibit, read_exhibit
+    from mark1.console.control.kiosk_settings import Exhibit, read_exhibit
 
     faults = 0
     for file in files:

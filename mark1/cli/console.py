@@ -20,7 +20,8 @@ if TYPE_CHECKING:
     from mark1.console.model.session import Session
 
 FIRST_SCENARIO = "letters"
-MIN_SIDE, MAX_SIDE = 320, 8192
+MIN_SIDE = 320
+MAX_SIDE = 8192
 MAX_RECORDED_PIXELS = 1920 * 1080
 
 Source = Annotated[
@@ -70,7 +71,8 @@ def command(
     sets: options.Sets = None,
 ) -> None:
     """Open the operator's console."""
-    pixels, kiosk = _pixels(size) if size else None, kiosk or rehearse or exhibit is not None
+    pixels = _pixels(size) if size else None
+    kiosk = kiosk or rehearse or exhibit is not None
     saved = Path(source) if source and source.lower().endswith(".npz") else None
     if saved and (config or seed is not None or sets or kiosk):
         raise InputError("a saved machine keeps its own settings, and cannot take --config, --seed, --set or --kiosk")
@@ -82,15 +84,15 @@ def command(
         from mark1.console.control.files import opened_machine
         from mark1.console.model.session import checked
 
-        return (
-            opened_machine(saved) if saved else checked(options.plan_from(source or FIRST_SCENARIO, config, seed, sets))
-        )
+        if saved:
+            return opened_machine(saved)
+        return checked(options.plan_from(source or FIRST_SCENARIO, config, seed, sets))
 
     def host() -> "Desktop | Kiosk":
         from mark1.console import language as languages
         from mark1.console.control.desktop import Desktop
-        from mark1.console.control.exhibit import read_exhibit, set_up, with_sentences
         from mark1.console.control.kiosk import Kiosk
+        from mark1.console.control.kiosk_settings import read_exhibit, set_up, with_sentences
         from mark1.settings.document import Document
 
         chosen = languages.load_language(language, exhibit.parent if exhibit else Path()) if language else None
@@ -105,15 +107,15 @@ def command(
             setup = setup._replace(languages=[with_sentences(chosen, setup.exhibit), *others])
         if source or config or sets or seed is not None:
             setup = setup._replace(plans=[session().plan, *setup.plans])
-        return Kiosk(setup)
+        return Kiosk(setup, theme)
 
     if rehearse:
         _rehearse(host())
     elif screenshot or record:
         _take_pictures(host, pixels, screenshot, record, panel)
     elif source or kiosk or console.has_display():
-        if last_word := console.show(host, pixels, kiosk, display):
-            terminal.note(last_word)
+        if closing_message := console.show(host, pixels, kiosk, display):
+            terminal.note(closing_message)
     else:
         from mark1.cli import run
 
@@ -146,6 +148,7 @@ def _take_pictures(
     record: Path | None,
     panel: str | None,
 ) -> None:
+    console.require_pygame()
     from mark1.console import screenshots
     from mark1.console.control.controls import PANELS
 

@@ -4,6 +4,7 @@ model/       a machine on a tape of steps, and what there is to see of it
 control/     what the operator can do: controls, menus, files, the kiosk
 view/        drawing
 events.py    events in, frames out
+language.py  translated sentences, which po_file.py reads from locales/
 window.py    the loop, and kiosk_exit.py the staff's way out of it
 browser/     the same events and frames, to and from a notebook's cell
 """

@@ -17,6 +17,7 @@ from mark1.console.view.pen import Drag, Pixel, Spot
 from mark1.console.view.scene import Scene
 
 _TIP_S = 0.6
+_NO_TIP_S = 60  # on a control that has just been pressed
 _LOST_S = 1  # a finger that has been still for this long gives way to another, since its release may have been lost
 _MOUSE = -1  # in place of a finger's number
 _NAMES = {"enter": "return", "[+]": "+", "[-]": "-"}
@@ -46,10 +47,13 @@ def key_name(event: Event) -> str:
 
 class EventHandler:
     def __init__(self, host: Desktop | Kiosk, size: tuple[int, int]) -> None:
-        self.host, self.size, self.scene = host, size, Scene()
+        self.host = host
+        self.size = size
+        self.scene = Scene()
         self.points_a_pixel = 1.0
         """The mouse counts in points, which on a dense screen are larger than pixels."""
-        self.closed, self.stale = False, True
+        self.closed = False
+        self.stale = True
         self._waiting: deque[Event] = deque()
         self._outdated = True
         """The controls may have moved since they were drawn, so further events wait for the next frame."""
@@ -109,7 +113,9 @@ class EventHandler:
         return self.host.notice, self.console.message, self._rested_s > _TIP_S and not self._pressed, self.console
 
     def draw(self, surface: Surface) -> None:
-        self.size, self.stale, self._shown = surface.size, False, self._extras()
+        self.size = surface.size
+        self.stale = False
+        self._shown = self._extras()
         self._outdated = False
         notice, _, tip, console = self._shown
         try:
@@ -127,10 +133,12 @@ class EventHandler:
     def _recover(self, error: Exception) -> None:
         self.host.recover(error)
         self.let_go()
-        self.scene.spots, self.stale = [], True
+        self.scene.spots = []
+        self.stale = True
 
     def _handle(self, event: Event) -> None:
-        kind, self.stale = event.type, True
+        kind = event.type
+        self.stale = True
         if kind == pygame.QUIT:
             self.closed = True
         elif kind == pygame.KEYDOWN and not self.host.kiosk:
@@ -191,11 +199,14 @@ class EventHandler:
             self.let_go()
         self.host.touched()
         self._still_s = 0
-        console, spot = self.console, self._under(pixel)
+        console = self.console
+        spot = self._under(pixel)
         self._pointer = pointer
         self._pressed = spot
         self._pressed_at = pixel
-        self._marked, self._drag, console.message = spot and spot.rect, None, ""
+        self._marked = spot and spot.rect
+        self._drag = None
+        console.message = ""
         if not (spot and spot.control) and not console.covered:
             console.pin(spot.part(pixel) if spot and spot.part and console.permits("inspect") else None)
         if spot and spot.grab:
@@ -209,15 +220,19 @@ class EventHandler:
                 self.console.attempt(self._drag, pixel)
         elif pointer == _MOUSE and self._pointer is None:
             spot = self._under(pixel)
-            self._rested_s *= (spot and spot.rect) == self._marked
-            self._marked, self.console.hovered = spot and spot.rect, spot.part(pixel) if spot and spot.part else None
+            if (spot and spot.rect) != self._marked:
+                self._rested_s = 0
+            self._marked = spot and spot.rect
+            self.console.hovered = spot.part(pixel) if spot and spot.part else None
 
     def _up(self, pointer: int, pixel: Pixel) -> None:
         if pointer != self._pointer:
             return
         spot = self._pressed
         self.let_go()
-        self._marked, self._rested_s = self._marked if pointer == _MOUSE else None, -60
+        if pointer != _MOUSE:
+            self._marked = None
+        self._rested_s = -_NO_TIP_S
         console = self.console
         if spot and spot.drop:
             self.console.attempt(spot.drop, self._pressed_at, pixel)

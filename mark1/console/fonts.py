@@ -1,6 +1,7 @@
 """Which font file draws each character: the exhibit's own font, then DejaVu, then any on this computer."""
 
 import unicodedata
+import warnings
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache, lru_cache
@@ -13,7 +14,9 @@ from mark1.files.limited import MB, require_file
 
 MAX_FONT_BYTES = 100 * MB
 
+_MAX_EMS = 8  # in the height of a line or the side of a glyph; only a damaged font has more
 _FILES = {"sans": "DejaVuSans", "bold": "DejaVuSans-Bold", "mono": "DejaVuSansMono-Bold", "serif": "DejaVuSerif"}
+_TRIAL_SIZE = 32  # pixels
 _own_font: Path | None = None
 
 
@@ -28,8 +31,12 @@ def own_font() -> Path | None:
 
 def require_font(path: Path) -> None:
     require_file(path, MAX_FONT_BYTES)
-    if not _opened(path):
-        raise InputError("not a TrueType or OpenType font", path)
+    font = _opened(path)
+    if not font:
+        raise InputError("not a TrueType or OpenType font, or a damaged one", path)
+    lengths = font.height, font.ascender, font.descender
+    if font.ascender <= font.descender or max(map(abs, lengths)) > _MAX_EMS * font.units_per_EM:
+        raise InputError("this font is damaged: the height of its lines makes no sense", path)
 
 
 @cache
@@ -48,7 +55,7 @@ def is_plain(text: str) -> bool:
 def _opened(path: Path) -> Any:
     from matplotlib.ft2font import FT2Font
 
-    with suppress(RuntimeError, OSError):
+    with suppress(RuntimeError, OSError, ValueError):
         font = FT2Font(str(path))
         return font if font.scalable else None
     return None
@@ -78,9 +85,29 @@ def _has(path: Path, character: str) -> bool:
     return ord(character) < len(flags) and bool(flags[ord(character)])
 
 
+_kept_open = lru_cache(1)(_opened)
+
+
+def _has_sound_glyph(path: Path, character: str) -> bool:
+    """For an exhibit's font, which may be damaged. Even its list of characters may be endless, so that is not read."""
+    font = _kept_open(path)
+    if not (font and font.get_char_index(ord(character))):
+        return False
+    try:
+        font.set_size(_TRIAL_SIZE, 72)
+        with warnings.catch_warnings(action="error", category=UserWarning):  # matplotlib only warns of some faults
+            glyph = font.load_char(ord(character))
+    except (RuntimeError, UserWarning):
+        return False
+    lengths = *glyph.bbox, glyph.horiAdvance  # in 64ths of a pixel
+    return bool(max(map(abs, lengths)) / 64 <= _MAX_EMS * _TRIAL_SIZE)
+
+
 @lru_cache(8192)
 def font_for(character: str, face: str, own: Path | None) -> Path | None:
-    for path in filter(None, (own, bundled_font(face), bundled_font("sans"))):
+    if own and _has_sound_glyph(own, character):
+        return own
+    for path in bundled_font(face), bundled_font("sans"):
         if _has(path, character):
             return path
     return next((path for path in _system_fonts() if _has(path, character)), None)

@@ -8,7 +8,7 @@ import pygame
 from pygame import Surface
 
 from mark1.console.control.console import Console
-from mark1.console.control.sessions import session_after
+from mark1.console.control.python_sessions import session_after
 from mark1.console.events import png_of
 from mark1.console.model import narration
 from mark1.console.view.scene import Scene
@@ -18,7 +18,7 @@ Size = tuple[int, int]
 
 MAX_FRAMES = 300
 _FRAME_S = 0.12
-_HASTE = 1.75  # a recording plays this much faster than the window
+_SPEED_UP = 1.75  # a recording plays this much faster than the window
 _COLOURS = 95
 
 
@@ -54,12 +54,13 @@ def recording(console: Console, size: Size) -> bytes:
     """A GIF of the scenario as the console plays it, paced by its own frames and not by this computer's speed."""
     from PIL import Image
 
-    player, scene = console.player, Scene()
+    player = console.player
+    scene = Scene()
     frames: list[bytes] = []
     player.budget_s = math.inf
     console.start(player.run_out(), running=True)
     while not frames or (player.task and len(frames) < MAX_FRAMES):
-        console.update(_FRAME_S * _HASTE)
+        console.update(_FRAME_S * _SPEED_UP)
         frames.append(zlib.compress(pygame.image.tobytes(_drawn(console, size, scene), "RGB"), 1))
 
     def unpacked(some: list[bytes]) -> Image.Image:

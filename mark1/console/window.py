@@ -16,7 +16,7 @@ from pygame import Event
 
 from mark1.console.kiosk_exit import KioskExit
 from mark1.console.language import N_, translated
-from mark1.console.view.lettering import lettering
+from mark1.console.view.lettering import lettering, printable
 from mark1.console.view.theme import AMBER, INK, TEXT, THEMES
 from mark1.errors import InputError
 from mark1.wording import counted
@@ -61,7 +61,8 @@ class Window(logging.Handler):
             raise InputError(f"this computer has {counted(len(desktops), 'display')}, counted from 1", "--display")
         desktop = desktops[display - 1]
         middle = pygame.WINDOWPOS_CENTERED + display - 1
-        self.full_screen, self.kiosk_exit = kiosk and not size, KioskExit() if kiosk else None
+        self.full_screen = kiosk and not size
+        self.kiosk_exit = KioskExit() if kiosk else None
         size = size or (desktop if kiosk else (round(desktop[0] * 0.9), round(desktop[1] * 0.85)))
         self.window = pygame.Window(
             _NAME, size, (middle, middle), resizable=True, allow_high_dpi=True, fullscreen_desktop=self.full_screen
@@ -80,8 +81,9 @@ class Window(logging.Handler):
         self.compiling = True
 
     def run(self, make_host: Callable[[], "Desktop | Kiosk"]) -> str:
-        """Until the window is closed. Gives a last word for the terminal."""
-        compiling, host = logging.getLogger("mark1.compiling"), None
+        """Until the window is closed. Gives a message for the terminal, or else an empty string."""
+        compiling = logging.getLogger("mark1.compiling")
+        host = None
         compiling.addHandler(self)
         try:
             host = self._await(make_host)
@@ -92,15 +94,16 @@ class Window(logging.Handler):
             self.window.destroy()
             if host and host.console.unsaved:
                 wait([self.job])  # Ctrl-C may have come in the middle of a change
-            last_word = host.close() if host else ""
-        return last_word
+            closing_message = host.close() if host else ""
+        return closing_message
 
     def _loop(self, host: "Desktop | Kiosk") -> None:
         from mark1.console.events import EventHandler
 
         host.welcome()
         gc.freeze()  # or the collector would walk through all of numba now and then, and drop several frames
-        handler, then = EventHandler(host, self.window.get_surface().size), time.perf_counter()
+        handler = EventHandler(host, self.window.get_surface().size)
+        then = time.perf_counter()
         while not handler.closed:
             self._listen()
             while not (handler.busy or self.events or time.perf_counter() > then + _DOZE_S):
@@ -112,7 +115,8 @@ class Window(logging.Handler):
             time.sleep(max(0, now + FRAME_S - time.perf_counter()))
 
     def frame(self, handler: "EventHandler", dt: float) -> None:
-        events, self.events = self.events, []
+        events = self.events
+        self.events = []
         for event in events:
             if event.type in (pygame.FINGERDOWN, pygame.MOUSEMOTION):  # a touch display wants no arrow on it
                 pygame.mouse.set_visible(not getattr(event, "touch", True))
@@ -145,7 +149,8 @@ class Window(logging.Handler):
             except BaseException as error:
                 future.set_exception(error)
 
-        future, started = Future[Any](), time.perf_counter()
+        future = Future[Any]()
+        started = time.perf_counter()
         self.job = future
         Thread(target=work, daemon=True).start()  # unlike a pool's thread, it does not hold up Ctrl-C
         while not wait([future], 0.05).done:
@@ -167,7 +172,7 @@ class Window(logging.Handler):
             name = lettering((_NAME,), "serif", 3 * size, TEXT, 0)
             surface.blit(name, name.get_rect(midbottom=(rect.centerx, rect.y - 2 * size)))
         surface.fill(AMBER, rect)
-        label = lettering((translated(words),), "sans", size, INK, 0)
+        label = lettering((printable(translated(words)),), "sans", size, INK, 0)
         surface.blit(label, label.get_rect(center=rect.center))
         surface.fill(
             INK, (rect.x + seconds / 2 % 1 * (rect.width - 3 * size), rect.bottom - size / 3, 3 * size, size / 6)

@@ -14,8 +14,8 @@ import pygame
 
 from mark1.console.control.controls import KEYED
 from mark1.console.control.desktop import Desktop
-from mark1.console.control.exhibit import set_up
 from mark1.console.control.kiosk import Kiosk
+from mark1.console.control.kiosk_settings import set_up
 from mark1.console.events import EventHandler
 from mark1.console.language import N_, translated
 from mark1.console.model.session import checked

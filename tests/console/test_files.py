@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,6 +10,8 @@ from typer.testing import CliRunner
 from mark1 import Machine
 from mark1.cli import app
 from mark1.console.control import files
+from mark1.console.control.files import opened_machine
+from mark1.console.control.wiring import change_threshold
 
 
 def mixed_stretch(config=None):
@@ -141,3 +144,23 @@ def test_a_picture_is_taken_of_the_window_without_its_menu(tmp_path):
     rig.press("Files", "Take a picture")
     picture = Image.open(*tmp_path.glob("*.png"))
     assert picture.size == rig.surface.size and min(picture.getpixel((400, 55))) > 200  # the white name strip
+
+
+def test_the_deck_follows_a_change_of_retina_and_is_still_saved():
+    smaller = {"base": "ideal", "photocells": {"rows": 10, "columns": 10}}
+    rig = Rig({"stimuli": {"a": {"letters": "EX", "count": 4}}, "steps": [{"train": "a"}, {"machine": smaller}]})
+    rig.keys("E", "alt+1")
+    while rig.session.step:
+        rig.session.hurry()
+    rig.keys("ctrl+s")
+    [card] = opened_machine(next(Path().glob("machine-*.npz"))).pile
+    assert (card.label, card.light.shape, card.light.any()) == ("E", (10, 10), True)
+    rig.session.rewind_before(0)
+    assert rig.session.pile[0].light.shape == (20, 20)
+
+
+def test_a_threshold_past_its_limit_is_refused_in_words():
+    console = Rig().console
+    console.do(wire={"unit": 0, "threshold": 16384})
+    console.attempt(change_threshold, console, 0, 1)
+    assert "16,384" in console.message and console.session.learner.own_thresholds == {0: 16384}

@@ -7,8 +7,8 @@ import pytest
 from console.rig import Rig, circle
 
 from mark1.console.control import precompile
-from mark1.console.control.exhibit import read_exhibit, set_up
 from mark1.console.control.kiosk import Kiosk
+from mark1.console.control.kiosk_settings import read_exhibit, set_up
 from mark1.console.kiosk_exit import HOLD_S, KioskExit
 from mark1.console.view.pen import FINGER
 from mark1.errors import InputError

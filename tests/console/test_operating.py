@@ -264,8 +264,8 @@ def test_random_events_cause_no_crash(scenario, tmp_path, monkeypatch):
     from mark1.console.control import menus
 
     offered = "letters", "shapes", "ideal", "textbook", "worn", "mlp", "mlp-1960", "elman", "hierarchy"
-    quick = [entry for entry in menus.shelf() if entry.name in offered]
-    monkeypatch.setattr(menus, "shelf", lambda kind: [entry for entry in quick if entry.kind == kind])
+    quick = [entry for entry in menus.cached_catalogue() if entry.name in offered]
+    monkeypatch.setattr(menus, "cached_catalogue", lambda kind: [entry for entry in quick if entry.kind == kind])
     rig = Rig(scenario, size=(700, 420))
     pester(rig, 600, 1, unsuitable_files(tmp_path / "bad"))
     assert rig.console.edits > 5 and not rig.handler.closed
@@ -275,7 +275,7 @@ def test_random_events_cause_no_crash(scenario, tmp_path, monkeypatch):
 def test_random_events_neither_crash_nor_jam_any_learner_in_any_language(config, tmp_path, monkeypatch):
     from mark1.console.control import menus
 
-    monkeypatch.setattr(menus, "shelf", lambda kind: [])  # so that it stays on this learner
+    monkeypatch.setattr(menus, "cached_catalogue", lambda kind: [])  # so that it stays on this learner
     number = ONE_OF_EACH_KIND.index(config)
     codes = language.bundled_codes()
     language.use(language.load_language(codes[number % len(codes)]))

@@ -12,8 +12,8 @@ from console.sentences import marked, translations
 from PIL import Image
 
 from mark1.console import language, sounds
-from mark1.console.control.exhibit import DEFAULT_PLAYLIST, read_exhibit
 from mark1.console.control.kiosk import Kiosk
+from mark1.console.control.kiosk_settings import DEFAULT_PLAYLIST, read_exhibit
 from mark1.console.events import key_name
 from mark1.console.view.shaping import runs_of
 from mark1.errors import InputError
@@ -134,7 +134,7 @@ def test_an_exhibit_sets_its_title_logo_words_language_and_counts_visits(tmp_pat
     ("text", "message"),
     [
         ("languages: [xx]", "hall.yaml:1: languages: there is no file xx.po"),
-        ("languages: [de]", r"de.po:1: the English sentence has no place called 'answr'"),
+        ("languages: [de]", r"de.po:1: the English sentence has no placeholder '{answr}'"),
         ("languages: [it]", "it.po:1: this line is not part"),
         ("sentences: {Touch to begn: Go}", "did you mean 'Touch to begin'"),
         ("logo: de.po", "not a PNG"),

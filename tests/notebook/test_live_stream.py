@@ -13,7 +13,7 @@ from PIL import Image
 import mark1
 from mark1.console.browser import messages, stream
 from mark1.console.control import files
-from mark1.console.control.cell import Cell
+from mark1.console.control.notebook_cell import NotebookCell
 from mark1.notebook import ShownConsole, hosted
 
 LETTERS = mark1.StimulusSet(letters="EX", count=20, shift=2)
@@ -28,7 +28,7 @@ class Page:
     """What the widget and its JavaScript do, on a clock of its own."""
 
     def __init__(self, subject):
-        host, self.shared = hosted(Cell, subject)
+        host, self.shared = hosted(NotebookCell, subject)
         self.console = host.console
         self.stream = stream.Stream(host, self.shared)
         self.now_s = 0.0

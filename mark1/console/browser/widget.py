@@ -82,7 +82,8 @@ class ConsoleWidget(anywidget.AnyWidget):
             if self._stream and self._stream.follow_python():
                 self._renew_still()
                 self.wake()
-        held, self._held = self._held, []
+        held = self._held
+        self._held = []
         for request in held:
             self._answer(request)
 

@@ -1,4 +1,4 @@
-"""Laying hands on the machine: dials, wiring, settings and time."""
+"""Changing the machine by hand, and moving through time: dials, settings, speed and rewinding."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -142,7 +142,8 @@ def to_mistake(console: Console) -> None:
 
 def turn_page(console: Console, by: int) -> None:
     """Go to the next caption, or back to the one before."""
-    marks, place = console.player.captioned(), console.session.place
+    marks = console.player.captioned()
+    place = console.session.place
     begun = sum(number < place.step + bool(place.into) for number in marks)
     wanted = begun if by > 0 else max(begun - 2, 0)
     if wanted >= len(marks):

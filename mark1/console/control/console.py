@@ -168,7 +168,9 @@ class Console:
     @property
     def r_unit(self) -> int:
         """The R-unit that the meter reads: the one pointed at, or else the strongest if each has a class of its own."""
-        focus, nets, machine = self.focus, self.snapshot.nets, self.snapshot.machine
+        focus = self.focus
+        nets = self.snapshot.nets
+        machine = self.snapshot.machine
         if machine and focus and focus.kind in ("response", "unit"):
             return (focus.number if focus.kind == "response" else focus.bank) % len(nets)
         return int(nets.argmax()) if len(nets) and not self.snapshot.in_binary_code else 0

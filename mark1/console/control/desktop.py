@@ -42,19 +42,22 @@ class Desktop:
         pass
 
     def update(self, dt: float) -> None:
-        console, was_running = self.console, self.console.player.running
+        console = self.console
+        was_running = self.console.player.running
         console.update(dt)
         if self.plans and was_running and not (console.player.running or console.session.step or console.covered):
             console.attempt(console.play, self.plans.pop(0))
         self._since_s += dt
         console.offer_tour &= self._since_s < _OFFER_S
         if self._since_s > _AUTOSAVE_S and console.unsaved and console.edits != self._saved:
-            self._since_s, self._saved = 0, console.edits
+            self._since_s = 0
+            self._saved = console.edits
             self._stem = self._stem or files.fresh_stem(files.state_folder(), "unsaved")
             console.attempt(files.autosave, console.session, self._stem)
 
     def _keep(self, session: Session) -> Path | None:
-        stem, self._stem = self._stem, ""
+        stem = self._stem
+        self._stem = ""
         return self.console.attempt(files.autosave, session, stem)
 
     def recover(self, error: Exception) -> None:

@@ -1,11 +1,9 @@
 """Files: saving and opening machines, exporting a session as a scenario, and keeping what was not saved."""
 
-import io
 import time
 from contextlib import suppress
 from itertools import chain, count
 from pathlib import Path
-from typing import Any
 
 from platformdirs import user_state_path
 
@@ -14,8 +12,7 @@ from mark1.console.control.console import Console
 from mark1.console.language import _
 from mark1.console.model.card import attach, attached
 from mark1.console.model.session import Session
-from mark1.core.learner import Learner
-from mark1.core.loading import load_learner
+from mark1.core.loading import load_learner, saved_bytes
 from mark1.errors import InputError
 from mark1.experiments.scenario import load_plan
 from mark1.experiments.steps import Step
@@ -25,7 +22,8 @@ from mark1.hardware.wiring_list import wiring_text
 from mark1.settings.yaml_text import dump_yaml
 
 MAX_AUTOSAVES = 20
-_SCENARIOS, _MACHINES = (".yaml", ".yml"), (".npz",)
+_SCENARIOS = (".yaml", ".yml")
+_MACHINES = (".npz",)
 
 
 def state_folder() -> Path:
@@ -39,16 +37,10 @@ def fresh_stem(folder: Path, word: str) -> str:
     return next(name for name in names if not any(folder.glob(f"{name}.*")))
 
 
-def _written(learner: Learner[Any]) -> bytes:
-    file = io.BytesIO()
-    learner.write(file)
-    return file.getvalue()
-
-
 def machine_files(session: Session, stem: str) -> dict[str, str | bytes]:
     learner = session.learner.copy()
     attach(learner, session.pile)
-    return {f"{stem}.npz": _written(learner)}
+    return {f"{stem}.npz": saved_bytes(learner)}
 
 
 def scenario_files(session: Session, stem: str) -> dict[str, str | bytes]:
@@ -58,8 +50,9 @@ def scenario_files(session: Session, stem: str) -> dict[str, str | bytes]:
     for step in session.past or (Step.of(caption="Nothing has been done yet."),):
         data = step.written().model_dump(mode="json", exclude_unset=True, exclude={"test": {"expect"}})
         if step.loaded_file:
-            data["load"] = name = f"{stem}.start{len(files) or ''}.npz"
-            files[name] = _written(session.loaded[step.loaded_file])
+            name = f"{stem}.start{len(files) or ''}.npz"
+            data["load"] = name
+            files[name] = saved_bytes(session.loaded[step.loaded_file])
         steps.append(data)
     resolved = session.plan.resolved()
     named = {step.stimuli for step in session.past}

@@ -27,7 +27,8 @@ class Findings(NamedTuple):
 
 
 def findings(console: Console) -> Findings | None:
-    focus, snapshot = console.focus, console.snapshot
+    focus = console.focus
+    snapshot = console.snapshot
     if not (focus and console.permits("inspect")):
         return None
     if not (machine := snapshot.machine):

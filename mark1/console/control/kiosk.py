@@ -1,7 +1,6 @@
-"""The console in a museum, where nobody looks after it."""
+"""The console in a museum, where nobody looks after it. Its settings are in kiosk_settings.py."""
 
 import logging
-import time
 from contextlib import suppress
 from itertools import cycle
 from logging.handlers import RotatingFileHandler
@@ -9,8 +8,9 @@ from logging.handlers import RotatingFileHandler
 from mark1.console import fonts, language
 from mark1.console.control import files
 from mark1.console.control.console import Console, Control, Menu, Row
-from mark1.console.control.exhibit import DEFAULT_PLAYLIST, STATISTICS_HEADER, Setup
+from mark1.console.control.kiosk_settings import DEFAULT_PLAYLIST, Setup
 from mark1.console.control.visit import Visit
+from mark1.console.control.visit_statistics import add_visit
 from mark1.console.language import N_, Language, _
 from mark1.console.model.session import Session, checked
 from mark1.experiments.scenario import load_plan
@@ -26,8 +26,9 @@ class Kiosk:
 
     kiosk = True
 
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: Setup, theme: str = "dark") -> None:
         self.setup = setup
+        self._theme = theme
         self.exhibit = setup.exhibit
         self.has_sound = self.exhibit.sound
         self.plans = setup.plans or [load_plan(name) for name in DEFAULT_PLAYLIST]
@@ -41,10 +42,13 @@ class Kiosk:
 
     def reset(self) -> None:
         """Go back to the attract screen, in the first language."""
+        self._playlist = cycle(self.plans)
+        self._end_visit()
+
+    def _end_visit(self) -> None:
         self._count_visit()
         language.use(self.setup.languages[0])
         self.idle_s = None
-        self._playlist = cycle(self.plans)
         self._attract()
 
     def _attract(self) -> None:
@@ -64,6 +68,7 @@ class Kiosk:
     def _take(self, session: Session) -> None:
         self.console = Console(session, self.exhibit.controls)
         self.console.class_names = self.exhibit.class_names
+        self.console.theme = self._theme
         self.console.host_controls = [Control(N_("Start over"), "", lambda console: self.start_over())]
         if len(self.setup.languages) > 1:
             self.console.host_controls.append(
@@ -110,10 +115,8 @@ class Kiosk:
         self._visit_s = 0
         if not (visit and self.exhibit.statistics):
             return
-        row = f"{time.strftime('%Y-%m-%d,%H')},{seconds},{language.current().code},{visit.furthest}\n"
         try:
-            with self.exhibit.statistics.open("a", encoding="utf-8") as file:
-                file.write(row if file.tell() else f"{STATISTICS_HEADER}\n{row}")
+            add_visit(self.exhibit.statistics, seconds, language.current().code, visit.furthest)
         except OSError as error:
             log.warning("A visit was not counted: %s", error)
 
@@ -155,9 +158,7 @@ class Kiosk:
     def recover(self, error: Exception) -> None:
         """Go on with the next of the playlist, in case this one is to blame."""
         log.error("The exhibit was reset after an error", exc_info=error)
-        self._count_visit()
-        self.idle_s = None
-        self._attract()
+        self._end_visit()
 
     def close(self) -> str:
         self._count_visit()

@@ -29,7 +29,7 @@ _AID = N_("The camera can centre a drawing and zoom in on it. That is our aid: t
 
 _STATUSES = {"original": N_("original"), "second-hand": N_("second-hand"), "assumed": N_("assumed")}
 
-shelf = cache(catalogue)
+cached_catalogue = cache(catalogue)
 
 
 @cache
@@ -39,7 +39,7 @@ def _is_mark1(config: str) -> bool:
 
 def configs(console: Console) -> list[Entry]:
     """The later networks need a scenario that suits them, so a kiosk offers them only in their lessons."""
-    return [each for each in shelf("config") if console.permits("keyboard") or _is_mark1(each.name)]
+    return [each for each in cached_catalogue("config") if console.permits("keyboard") or _is_mark1(each.name)]
 
 
 def scenarios(console: Console) -> Menu:
@@ -53,7 +53,7 @@ def scenarios(console: Console) -> Menu:
         )
 
     kinds = {"scenario": _("Scenarios"), "replay": _("Replays, by date"), "lesson": _("Lessons, in order")}
-    rows = [Row(heading, [entry(each) for each in shelf(kind)]) for kind, heading in kinds.items()]
+    rows = [Row(heading, [entry(each) for each in cached_catalogue(kind)]) for kind, heading in kinds.items()]
     return Menu(_("What shall it learn?"), [], rows, "list")
 
 
@@ -120,7 +120,8 @@ def settings(console: Console) -> Menu:
 def deck(console: Console) -> Menu:
     def taught(card: Taught) -> Control:
         if console.pruning:
-            action, tip = partial(teaching.prune, card=card), _("Take this card out of the deck.")
+            action = partial(teaching.prune, card=card)
+            tip = _("Take this card out of the deck.")
             return Control(card.label, tip, action, "teach", icon="cross", picture=card.light)
         return shown(card)
 

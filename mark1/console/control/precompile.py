@@ -16,7 +16,7 @@ def reachable(kiosk: Kiosk) -> list[Plan]:
     if not any(plan.name == "letters" for plan in plans):
         plans.append(load_plan("letters"))  # every visit starts from it
     if console.permits("scenarios"):
-        plans += [load_plan(entry.name) for entry in menus.shelf() if entry.kind not in ("config", "device")]
+        plans += [load_plan(entry.name) for entry in menus.cached_catalogue() if entry.kind not in ("config", "device")]
     if console.permits("settings"):
         plans += [load_plan("letters", entry.name) for entry in menus.configs(console)]
     return plans

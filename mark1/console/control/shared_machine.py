@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from mark1.console.control.console import Console
-from mark1.console.control.sessions import load_copy
+from mark1.console.control.python_sessions import load_copy
 from mark1.console.model.card import attach
 from mark1.console.model.session import Place
 from mark1.core.learner import Learner

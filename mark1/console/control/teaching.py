@@ -34,7 +34,8 @@ def in_hand(console: Console) -> Card | Drawing:
 def hold(console: Console, card: Card | Drawing) -> None:
     with console.undoable():
         console.player.hold(card)
-    console.spent, console.tour = False, None
+    console.spent = False
+    console.tour = None
 
 
 def blank(console: Console) -> Drawing:
@@ -63,7 +64,8 @@ def letter(console: Console, character: str) -> None:
 def pick(console: Console, light: np.ndarray) -> None:
     hold(console, Card.of(light if light.ndim == 2 else light[-1]))
     if light.ndim == 3:  # a sequence, which cannot be held and drawn on
-        console.player.card, console.player.picture = None, light
+        console.player.card = None
+        console.player.picture = light
         console.player.look()
     console.spent = True
     console.open(None)
@@ -129,7 +131,8 @@ def teachable(console: Console, label: str) -> Taught:
 
 def add_to_deck(console: Console, card: Taught) -> None:
     others = (old for old in console.session.pile if not np.array_equal(old.light, card.light))
-    console.session.pile, console.spent = (*others, card), True
+    console.session.pile = (*others, card)
+    console.spent = True
 
 
 def teach(console: Console, label: str) -> None:

@@ -38,20 +38,26 @@ STOPS = (
 
 def begin(console: Console) -> None:
     """Choose a card that the machine gets wrong, so that the motors have something to do."""
-    session, console.offer_tour = console.session, False
+    session = console.session
+    console.offer_tour = False
     if not (console.snapshot.machine and (lesson := session.lesson())):
         raise InputError(_("The tour needs a Mark I with a lesson. Choose a scenario such as E against X."))
-    deck, before = session.run.deck(lesson), session.learner.copy()
+    deck = session.run.deck(lesson)
+    before = session.learner.copy()
     wrong = np.flatnonzero(before.predict(deck.light[:500]).astype(str) != deck.labels[:500])
     console.tour_is_untrained = not len(wrong)
     if console.tour_is_untrained:
         before.reset()
-    index, after = next(iter(wrong), 0), before.copy()
-    after.teach(deck.light[index], label := str(deck.labels[index]))
+    index = next(iter(wrong), 0)
+    after = before.copy()
+    label = str(deck.labels[index])
+    after.teach(deck.light[index], label)
     console.open(None)
     console.player.pause()
     console.player.replay(CardPlayback(before, after, deck.light[index], label))
-    console.tour, console.enlarged, console.pinned = 0, None, None
+    console.tour = 0
+    console.enlarged = None
+    console.pinned = None
 
 
 def go_on(console: Console) -> None:
@@ -67,4 +73,5 @@ def end(console: Console) -> None:
     if console.tour is not None:
         console.player.pause()
         console.player.look()
-    console.tour, console.offer_tour = None, False
+    console.tour = None
+    console.offer_tour = False

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Protocol
 from mark1.console import language
 from mark1.console.control import teaching
 from mark1.console.control.console import Console, Control, Screen
-from mark1.console.control.exhibit import Setup
+from mark1.console.control.kiosk_settings import Setup
 from mark1.console.language import N_, Language, _, translated
 from mark1.console.model.drawing import OWN_FIGURES, Drawing
 from mark1.console.model.player import Task

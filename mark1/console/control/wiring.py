@@ -1,4 +1,4 @@
-"""The operator's hands: plugging cords in, setting thresholds, and switching photocells without the camera."""
+"""Wiring by hand: plugging cords in, setting thresholds, and switching photocells without the camera."""
 
 import numpy as np
 
@@ -27,6 +27,8 @@ def empty_board(console: Console) -> None:
     """Go on with a few unwired A-units. Run then trains and tests them on the scenario's own sets."""
     session = console.session
     lesson = session.lesson()
+    if lesson and session.run.deck(lesson).light.ndim > 3:  # sequences, which a Mark I cannot learn
+        lesson = None
     exam = session.exam() or lesson
     rows, columns = session.learner.config.photocells.shape
     machine = {

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mark1.compute.resampling import Shape
+from mark1.compute.resampling import Shape, fit
 from mark1.console.model.drawing import Point
 from mark1.core.learner import Learner
 from mark1.errors import InputError
@@ -58,7 +58,8 @@ class Card:
 
     def moved(self, x: float = 0, y: float = 0, degrees: float = 0) -> "Card":
         """Slid by some cells, though never out of reach, and turned clockwise."""
-        (rows, columns), pose = self.shape, self.pose
+        (rows, columns) = self.shape
+        pose = self.pose
         x, y = min(max(pose.x + x, -columns), columns), min(max(pose.y + y, -rows), rows)
         return replace(self, pose=Pose(x, y, (pose.rotation + degrees + 180) % 360 - 180))
 
@@ -88,6 +89,13 @@ class Taught(NamedTuple):
 Pile = tuple[Taught, ...]
 
 
+def fitted_to(pile: Pile, shape: Shape) -> Pile:
+    """The same cards for a retina of this shape."""
+    if not pile or pile[0].light.shape == shape:
+        return pile
+    return tuple(Taught(fit(card.light[None], *shape)[0], card.label) for card in pile)
+
+
 def as_set(pile: Pile, jiggled: bool = False) -> StimulusSet:
     """Cards as a scenario writes them. If `jiggled`, each is held in many poses, so that a few go a long way."""
     bitmaps: dict[str, list[str]] = {}
@@ -111,7 +119,8 @@ def attach(learner: Learner[Any], pile: Pile) -> None:
 
 def attached(learner: Learner[Any]) -> Pile:
     """The deck that was saved with a machine."""
-    lights, labels = learner.attachments.get("deck"), learner.notes.get("deck")
+    lights = learner.attachments.get("deck")
+    labels = learner.notes.get("deck")
     if lights is None and labels is None:
         return ()
     if not (

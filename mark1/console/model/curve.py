@@ -30,7 +30,8 @@ class Curve(NamedTuple):
         return self._replace(cards=self.cards + cards, errors=self.errors + errors)
 
     def marked(self, exam: float) -> "Curve":
-        marks, span = (*self.marks, Mark(self.cards, self.errors, exam)), self.span
+        marks = (*self.marks, Mark(self.cards, self.errors, exam))
+        span = self.span
         if len(marks) >= MAX_MARKS:
             span *= 2
             marks = tuple(mark for mark in marks if mark.cards % span == 0)

@@ -69,7 +69,7 @@ def _motions(read: ConsoleSnapshot) -> list[str]:
     return sentences
 
 
-def of_haste(cards_a_second: float, errors: int) -> str:
+def of_fast_training(cards_a_second: float, errors: int) -> str:
     rate = number(round(float(f"{cards_a_second:.2g}")))
     return n_(
         "{rate} cards a second, with {count} mistake so far.",

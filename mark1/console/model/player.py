@@ -22,7 +22,8 @@ from mark1.experiments.steps import Show, Step, Train
 
 Task = Iterator[None]
 
-AUTO, FLAT_OUT = 0.0, math.inf
+AUTO = 0.0
+FLAT_OUT = math.inf
 SPEEDS = (0.1, 0.3, 1, 2, AUTO, 5, 20, 100, 1_000, 10_000, FLAT_OUT)  # cards a second
 
 _WATCHABLE = 3  # cards a second, up to which every tick is shown
@@ -38,7 +39,8 @@ class Player:
     """Of a frame, for training."""
 
     def __init__(self, session: Session, speed: float = AUTO) -> None:
-        self.session, self.speed = session, speed
+        self.session = session
+        self.speed = speed
         self.task: Task | None = None
         self.running = False
         self.showing: CardPlayback | None = None
@@ -52,20 +54,24 @@ class Player:
         self.look()
 
     def update(self, dt: float) -> None:
-        self.dt, self._clock_s = dt, self._clock_s + dt
+        self.dt = dt
+        self._clock_s = self._clock_s + dt
         if self.task and next(self.task, True):
             self.pause()
 
     def start(self, task: Task, running: bool = False) -> None:
-        self.task, self.running = task, running
+        self.task = task
+        self.running = running
 
     def pause(self) -> None:
-        self.task, self.running = None, False
+        self.task = None
+        self.running = False
 
     def hold(self, card: Card | Drawing) -> None:
         """Stop, and put a card under the camera."""
         self.pause()
-        self.card, self.picture = card, card.light
+        self.card = card
+        self.picture = card.light
         self.look()
 
     def hold_for_now(self, card: Card | Drawing) -> None:
@@ -82,8 +88,10 @@ class Player:
     def look(self, sentence: str = "") -> None:
         """Show the machine as it now stands."""
         if self.picture.shape[-2:] != (shape := self.session.learner.config.photocells.shape):
-            self.card, self.picture = None, np.zeros(shape, np.uint8)
-        self.showing, self.snapshot = None, still(self.session.learner, self.picture)
+            self.card = None
+            self.picture = np.zeros(shape, np.uint8)
+        self.showing = None
+        self.snapshot = still(self.session.learner, self.picture)
         self.sentence = sentence or narration.of_still(self.snapshot)
 
     # Tasks
@@ -203,7 +211,8 @@ class Player:
 
     def _show(self, tick: float, slowly: bool = False) -> None:
         assert self.showing
-        self.tick, self.snapshot = tick, self.showing.at(tick)
+        self.tick = tick
+        self.snapshot = self.showing.at(tick)
         if slowly:
             self.sentence = narration.of_phase(self.showing, self.snapshot.phase)
         elif self.snapshot.phase == EXPOSE:
@@ -213,11 +222,14 @@ class Player:
 
     def _next(self) -> Result | None:
         """Make the next presentation and begin to show it, or do any other step and give its result."""
-        session, step = self.session, self.session.step
+        session = self.session
+        step = self.session.step
         assert step
         if isinstance(step.action, Train) and not session.begin().done:
-            deck, index = session.run.deck(step.action.stimuli), session.begin().upcoming(1)[0]
-            picture, label = deck.light[index], str(deck.labels[index])
+            deck = session.run.deck(step.action.stimuli)
+            index = session.begin().upcoming(1)[0]
+            picture = deck.light[index]
+            label = str(deck.labels[index])
         elif isinstance(step.action, Show):
             picture, label = step.action.light_and_label(session.run)
         else:
@@ -234,8 +246,11 @@ class Player:
 
         Training and a fresh picture of the machine would not both fit in one frame, so the frames take turns.
         """
-        session, number = self.session, self.session.place.step
-        since_s, cards, owed = self._clock_s, session.curve.cards, 0.0
+        session = self.session
+        number = self.session.place.step
+        since_s = self._clock_s
+        cards = session.curve.cards
+        owed = 0.0
         sentence = self.sentence
         earlier = self.snapshot
         self._next()
@@ -244,7 +259,8 @@ class Player:
             self.snapshot = earlier
             yield
         while self.showing and session.place.step == number and self._clock_s < since_s + _GLIMPSE_S:
-            self.snapshot, self.tick = self.showing.overtaken(session.learner, self.snapshot), self.showing.ends[-1]
+            self.snapshot = self.showing.overtaken(session.learner, self.snapshot)
+            self.tick = self.showing.ends[-1]
             yield
             owed = min(owed + self._rate() * 2 * self.dt, 1e9)
             marks = len(session.curve.marks)
@@ -258,11 +274,12 @@ class Player:
             yield from self._wait(1.5)
         elif self._rate() >= _NARRATED and self._clock_s > since_s:
             rate = (session.curve.cards - cards) / (self._clock_s - since_s)
-            self.sentence = narration.of_haste(rate, session.curve.errors)
+            self.sentence = narration.of_fast_training(rate, session.curve.errors)
 
     def _work(self, cards: float) -> None:
         """Go on with the present step for this many cards, or for as long as one frame allows."""
-        session, deadline = self.session, time.perf_counter() + self.budget_s
+        session = self.session
+        deadline = time.perf_counter() + self.budget_s
         goal = session.curve.cards + cards
         while session.step and session.curve.cards < goal and (started := time.perf_counter()) < deadline:
             before = session.curve.cards

@@ -14,7 +14,7 @@ import numpy as np
 
 from mark1.compute import rng
 from mark1.console.language import _
-from mark1.console.model.card import Pile, as_set, attached
+from mark1.console.model.card import Pile, as_set, attached, fitted_to
 from mark1.console.model.curve import Curve
 from mark1.console.model.drawing import OWN_FIGURES, Aid, stroke_of
 from mark1.console.model.scores import MIN_SAMPLE, score
@@ -27,6 +27,8 @@ from mark1.experiments.results import CardResult, Result
 from mark1.experiments.runner import Run
 from mark1.experiments.scenario import Plan
 from mark1.experiments.steps import MAX_PRESENTATIONS, Reset, Show, Step, Train, Turn, WrittenStep
+from mark1.settings.document import Document
+from mark1.settings.model import validate
 from mark1.stimuli.scaling.pixels import MIN_PAGE_SIDE
 
 MAX_CHECKPOINTS = 96
@@ -52,11 +54,12 @@ class Checkpoint(NamedTuple):
 
 class Session:
     def __init__(self, plan: Plan, run: Run | None = None) -> None:
-        self.plan, self.run = plan, run or Run(plan)
-        self.tape = tuple(
-            step for step in plan.scenario.steps if step.kind != "probe"
-        )  # only --out has a use for probes
-        self.place, self.curve = Place(), Curve()
+        self.plan = plan
+        self.run = run or Run(plan)
+        # Only --out has a use for probes.
+        self.tape = tuple(step for step in plan.scenario.steps if step.kind != "probe")
+        self.place = Place()
+        self.curve = Curve()
         self.training: Training | None = None
         self.first_classes = self.classes
         self.pile: Pile = ()
@@ -116,7 +119,8 @@ class Session:
     @property
     def past(self) -> tuple[Step, ...]:
         """The steps that lead to this state."""
-        done, step = self.tape[: self.place.step], self.step
+        done = self.tape[: self.place.step]
+        step = self.step
         return (*done, _lasting(step, self.place.into)) if step and self.place.into else done
 
     def lesson(self) -> str | None:
@@ -196,8 +200,8 @@ class Session:
         self.training = self.training or self.step.action.begin(self.run)
         return self.training
 
-    def advance(self, most: int = 1) -> Result | None:
-        """Do the present step, or up to `most` presentations of it. Gives its result if that ends it."""
+    def advance(self, max_presentations: int = 1) -> Result | None:
+        """Do the present step, or up to so many presentations of it. Gives its result if that ends it."""
         step = self.step
         assert step
         train = step.action
@@ -205,7 +209,7 @@ class Session:
             return self._finish(self._do(step))
         training = self.begin()
         length = training.total if train.presentations is None else train.presentations
-        tally = training.advance(min(most, length - self.place.into, self.curve.room))
+        tally = training.advance(min(max_presentations, length - self.place.into, self.curve.room))
         self.place = self.place._replace(into=self.place.into + tally.presentations)
         self._count(tally.presentations, tally.errors)
         if training.done or self.place.into == length:
@@ -221,10 +225,16 @@ class Session:
         if step.loaded_file:
             self.pile = attached(self.learner)
             self.loaded = {**self.loaded, step.loaded_file: self.learner.copy()}
+        self._fit_pile()
         return result
 
+    def _fit_pile(self) -> None:
+        """A `machine` step can change the retina, and so can a rewind past one."""
+        self.pile = fitted_to(self.pile, self.learner.config.photocells.shape)
+
     def _finish(self, result: Result) -> Result:
-        self.place, self.training = Place(self.place.step + 1), None
+        self.place = Place(self.place.step + 1)
+        self.training = None
         self._keep()
         return result
 
@@ -246,25 +256,29 @@ class Session:
         """At the end of the tape, go on with the last lesson, or else with the deck, for as long as anyone likes."""
         lesson = self.lesson()
         train = Train(stimuli=lesson or self.name_pile(), presentations=MAX_PRESENTATIONS)
-        self.tape, self.by_hand = (*self.tape, Step.of(train)), True
+        self.tape = (*self.tape, Step.of(train))
+        self.by_hand = True
 
     # By hand
 
     def insert(self, step: Step) -> None:
         """Make this the next step. A training that is under way goes on after it."""
-        past, future = self.past, self.tape[self.place.step :]
+        past = self.past
+        future = self.tape[self.place.step :]
         if self.training and self.place.into:
             train = future[0].action
             assert isinstance(train, Train)
             left = (self.training.total if train.presentations is None else train.presentations) - self.place.into
             future = Step.of(train.model_copy(update={"presentations": left})), *future[1:]
         self._forget_the_future()
-        self.tape, self.place, self.training = (*past, step, *future), Place(len(past)), None
+        self.tape = (*past, step, *future)
+        self.place = Place(len(past))
+        self.training = None
         self.by_hand = True
 
     def do(self, **action: Any) -> None:
         """Do one step now, written as in a scenario."""
-        self.insert(Step.read(WrittenStep(**action)))
+        self.insert(Step.read(validate(WrittenStep, Document(action))))
         self.hurry()
 
     def turn_on(self, turn: Turn) -> None:
@@ -272,7 +286,8 @@ class Session:
         step, into = self.place
         last = self.tape[step - 1].action if step and not into else None
         if isinstance(last, Turn) and (last.unit, last.r_unit) == (turn.unit, turn.r_unit):
-            self.tape, self.place = (*self.tape[: step - 1], *self.tape[step:]), Place(step - 1)
+            self.tape = (*self.tape[: step - 1], *self.tape[step:])
+            self.place = Place(step - 1)
             self.run.results.pop()
         self.do(turn=turn)
 
@@ -280,7 +295,8 @@ class Session:
         """Drop all that lies ahead."""
         self._forget_the_future()
         self.tape = self.past
-        self.place, self.training = Place(len(self.tape)), None
+        self.place = Place(len(self.tape))
+        self.training = None
 
     def name_pile(self) -> str:
         """Make the taught cards, as they are now, a set that steps can name."""
@@ -298,6 +314,7 @@ class Session:
 
     def _return_to(self, kept: Checkpoint) -> None:
         self.place, self.curve, self.run, self.training = kept.copy()
+        self._fit_pile()
 
     def _forget_the_future(self) -> None:
         self.checkpoints = self.checkpoints[0], *(kept for kept in self.checkpoints[1:] if kept.place < self.place)

@@ -8,7 +8,8 @@ from mark1.console.control.wiring import can_be_wired
 from mark1.console.view.pen import Fill, Pen
 
 BAYS = {"monitor": 292, "plugboard": 290, "rack": 566, "response": 240, "meters": 132}
-NAME_STRIP, PLINTH = 48, 18
+NAME_STRIP = 48
+PLINTH = 18
 _IN_TEXTBOOK = {"rack": "diagram", "response": "worked_step"}
 _GAP = 16
 _LECTURE = 1.75  # how much larger an enlarged panel is drawn

@@ -35,12 +35,12 @@ def _pieces(text: str, face: str) -> list[Run]:
 
 def _height(face: str, size: int) -> int:
     """Of one line. Hinting can take a descender below the height that the font declares."""
-    return _runs("g", face)[0].font(size).size("gjpqy(,")[1]
+    return max(run.extent(size)[1] for run in _runs("gjpqy(,", face))
 
 
 def width_of(text: str, face: str, size: int) -> int:
     tracking = _tracking(text, face, size)
-    return max(0, sum(run.font(size).size(run.text)[0] + tracking for run in _pieces(text, face)) - tracking)
+    return max(0, sum(run.extent(size)[0] + tracking for run in _pieces(text, face)) - tracking)
 
 
 def printable(text: str) -> str:
@@ -85,14 +85,15 @@ def _cut(line: str, face: str, size: int, width: int) -> str:
 def fitted(text: str, face: str, size: int, width: int, height: int) -> tuple[tuple[str, ...], int]:
     """The lines, and the size at which they fit."""
     text = printable(text)
-    least = max(1, min(round(size * _SMALLEST), int(height / _LEADING)))
-    for trial in range(max(size, least), least - 1, -1):
-        lines, room = _wrapped(text, face, trial, width), int(_lines_within(height, face, trial))
+    smallest = max(1, min(round(size * _SMALLEST), int(height / _LEADING)))
+    for trial in range(max(size, smallest), smallest - 1, -1):
+        lines = _wrapped(text, face, trial, width)
+        room = int(_lines_within(height, face, trial))
         if len(lines) <= room and all(width_of(line, face, trial) <= width for line in lines):
             return tuple(lines), trial
     room = max(room, 1)
     lines = [*lines[: room - 1], " ".join(lines[room - 1 :])]
-    return tuple(_cut(line, face, least, max(width, 1)) for line in lines if line), least
+    return tuple(_cut(line, face, smallest, max(width, 1)) for line in lines if line), smallest
 
 
 @lru_cache(384)
@@ -105,10 +106,9 @@ def lettering(lines: tuple[str, ...], face: str, size: int, colour: Colour, alig
     for number, (line, width) in enumerate(zip(lines, widths, strict=True)):
         x = round((surface.width - width) * align)
         for run in _pieces(line, face):
-            font = run.font(size)
-            if font.size(run.text)[0]:
-                glyphs = font.render(run.text, True, colour)
-                y = round(number * size * _LEADING) + baseline - font.get_ascent()
+            if run.extent(size)[0]:
+                glyphs = run.rendered(size, colour)
+                y = round(number * size * _LEADING) + baseline - run.font(size).get_ascent()
                 surface.blit(glyphs, (x, y), special_flags=pygame.BLEND_RGBA_MAX)
                 x += glyphs.width + _tracking(line, face, size)
     return surface

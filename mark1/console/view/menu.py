@@ -14,7 +14,9 @@ from mark1.console.view.lettering import fitted
 from mark1.console.view.pen import CENTRE, FINGER, RIGHT, Fill, Pen, Spot, inside
 from mark1.console.view.theme import AMBER, BLACK, DIM, TEXT, WRONG, mix
 
-_GAP, _MARGIN, _SIDE = 8, 30, 230
+_GAP = 8
+_MARGIN = 30
+_SIDE = 230
 
 
 class Line(NamedTuple):
@@ -56,7 +58,8 @@ def _lines(pen: Pen, menu: Menu, room: float) -> Iterator[Line]:
         if menu.style == "list" and heading and controls:
             yield Line(heading, [], 30)
             heading = ""
-        line, left = Line(heading, [], 0), room - _SIDE * (menu.style == "choices")
+        line = Line(heading, [], 0)
+        left = room - _SIDE * (menu.style == "choices")
         for control in controls:
             if control.picture is not None:
                 width, height = 86.0, 108
@@ -73,7 +76,8 @@ def _lines(pen: Pen, menu: Menu, room: float) -> Iterator[Line]:
 
 
 def draw(pen: Pen, menu: Menu) -> None:
-    console, (most_wide, most_high) = pen.console, np.array(pen.surface.size) / pen.unit - 32
+    console = pen.console
+    (most_wide, most_high) = np.array(pen.surface.size) / pen.unit - 32
     width = min(most_wide, 1560 if _wide(menu) else 1200)
     above = 44 + FINGER + 10
     pages: list[list[Line]] = [[]]

@@ -19,7 +19,9 @@ from mark1.console.view.theme import AMBER, INK, TEXT, THEMES, Colour, mix
 Pixel = tuple[float, float]
 Drag = Callable[[Pixel], object]
 
-LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
+LEFT = 0.0
+CENTRE = 0.5
+RIGHT = 1.0
 _MAX_KEPT_BOX = 20_000  # pixels; a larger box is painted sooner than it is blended
 FINGER = 56  # the least side of anything that is pressed
 
@@ -64,7 +66,8 @@ def inside(rect: Rect, aspect: float = 1) -> Rect:
 def _spans(start: int, length: int, sizes: tuple[float | Fill, ...], gap: float, unit: float) -> list[tuple[int, int]]:
     fixed = unit * (sum(size for size in sizes if not isinstance(size, Fill)) + gap * (len(sizes) - 1))
     each = max(0, length - fixed) / (sum(size.weight for size in sizes if isinstance(size, Fill)) or 1)
-    spans, at = [], float(start)
+    spans = []
+    at = float(start)
     for size in sizes:
         end = at + (size.weight * each if isinstance(size, Fill) else size * unit)
         spans.append((round(at), max(1, round(end) - round(at))))
@@ -74,8 +77,12 @@ def _spans(start: int, length: int, sizes: tuple[float | Fill, ...], gap: float,
 
 class Pen:
     def __init__(self, surface: Surface, unit: float, console: Console, marked: Rect | None = None) -> None:
-        self.surface, self.unit, self.console, self.marked = surface, unit, console, marked
-        self.snapshot, self.findings = console.snapshot, findings(console)
+        self.surface = surface
+        self.unit = unit
+        self.console = console
+        self.marked = marked
+        self.snapshot = console.snapshot
+        self.findings = findings(console)
         self.theme = THEMES[console.theme]
         self.bare = False
         """Whether the picture is for export, and so has no buttons."""
@@ -178,11 +185,11 @@ class Pen:
         lines, fitting = fitted(text, face, self.px(size), rect.width, rect.height)
         if not lines:
             return Rect(rect.topleft, (0, 0))
-        set_ = lettering(lines, face, fitting, colour, align)
-        place = set_.get_rect(
-            x=rect.x + (rect.width - set_.width) * align, y=rect.y + (rect.height - set_.height) * down
+        rendered = lettering(lines, face, fitting, colour, align)
+        place = rendered.get_rect(
+            x=rect.x + (rect.width - rendered.width) * align, y=rect.y + (rect.height - rendered.height) * down
         )
-        self.surface.blit(set_, place)
+        self.surface.blit(rendered, place)
         self.words.append(Words(place, text, lines[-1].endswith("…") and not text.endswith("…"), colour, fitting))
         return place
 
@@ -210,7 +217,8 @@ class Pen:
         colour = colour if able else mix(self.theme.button, self.theme.panel, 0.6)
         self.box(rect, mix(colour, (0, 0, 0), 0.45), 9)
         self.box(Rect(rect.topleft, (rect.width, rect.height - self.px(2))), colour, 9)
-        label, icon = control.label if label is None else label, control.icon if icon is None else icon
+        label = control.label if label is None else label
+        icon = control.icon if icon is None else icon
         room = self.inset(rect, 4 if align == CENTRE else 14, 3)
         if icon and label and rect.width > 3 * rect.height:
             _, above, room, _ = self.columns(room, Fill(), 30, self.width(label, size, face), Fill(), gap=2)

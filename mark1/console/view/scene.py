@@ -83,7 +83,8 @@ class Scene:
         spot = next((spot for spot in reversed(pen.spots) if spot.rect == marked), None)
         if tip and spot and spot.tip and spot.rect != surface.get_rect():
             _tooltip(pen, spot)
-        self.spots, self.words = pen.spots, pen.words
+        self.spots = pen.spots
+        self.words = pen.words
 
     def _draw_for_visitor(self, surface: Surface, console: Console, screen: Screen, notice: str) -> None:
         pen = Pen(surface, min(surface.size) / 1080, console)
@@ -114,14 +115,16 @@ class Scene:
         key = pen.surface.size, layout, name, pen.theme
         if not self._backdrop or self._backdrop[0] != key:
             painter = copy.copy(pen)
-            painter.surface, painter.words = Surface(pen.surface.size, 0, 32), []
+            painter.surface = Surface(pen.surface.size, 0, 32)
+            painter.words = []
             backdrop.draw(painter, layout, name)
             self._backdrop = key, painter.surface
         pen.surface.blit(self._backdrop[1])
 
 
 def _header(pen: Pen, rect: Rect) -> None:
-    console, plan = pen.console, pen.console.session.plan
+    console = pen.console
+    plan = pen.console.session.plan
     menus = [control for control in controls.MENUS if console.permits(control.group)]
     menus += console.host_controls
     if console.enlarged:
@@ -133,7 +136,8 @@ def _header(pen: Pen, rect: Rect) -> None:
         words, *places = pen.columns(rect, Fill(), *(pen.width(each.label, 18) + 30 for each in menus), gap=8)
     for control, place in zip(menus, places, strict=True):
         pen.button(pen.inset(place, 0, 2), control, 18, mix(pen.theme.wall, pen.theme.text, 0.07))
-    story, about = plan.scenario.story, console.session.learner.config.title
+    story = plan.scenario.story
+    about = console.session.learner.config.title
     if story and story.when and not console.session.has_own_figures:
         about = " · ".join(
             filter(None, (story.when, story.place, story.ran_on and _("ran on {machine}", machine=story.ran_on)))
@@ -181,5 +185,6 @@ def _tooltip(pen: Pen, spot: Spot) -> None:
     above = spot.rect.y > rect.height + pen.px(16)
     rect.center = spot.rect.centerx, spot.rect.y - rect.height // 2 - pen.px(8)
     rect.y = rect.y if above else spot.rect.bottom + pen.px(8)
-    pen.box(rect := rect.clamp(pen.inset(pen.surface.get_rect(), 8)), PAPER, 8, edge=BLACK)
+    rect = rect.clamp(pen.inset(pen.surface.get_rect(), 8))
+    pen.box(rect, PAPER, 8, edge=BLACK)
     pen.put(words, rect.center)

@@ -11,7 +11,9 @@ from typing import NamedTuple
 import pygame
 
 from mark1.console import fonts
+from mark1.console.view.theme import Colour
 
+_JOINERS = "\u200c\u200d"
 _SHARED_SCRIPTS = "Zyyy", "Zinh"  # signs and accents, which take the script of their neighbours
 
 
@@ -24,11 +26,32 @@ class Run(NamedTuple):
     def font(self, size: int) -> pygame.font.Font:
         return _font(self.path, max(size, 1), self.script, self.is_right_to_left)
 
+    def extent(self, size: int) -> tuple[int, int]:
+        """Its width and height."""
+        try:
+            return self.font(size).size(self.text)
+        except pygame.error:
+            return self._in_dejavu().font(size).size(self.text)
+
+    def rendered(self, size: int, colour: Colour) -> pygame.Surface:
+        try:
+            return self.font(size).render(self.text, True, colour)
+        except pygame.error:
+            return self._in_dejavu().font(size).render(self.text, True, colour)
+
+    def _in_dejavu(self) -> "Run":
+        """A damaged font can fail at just one size, or in one ligature, so no check at the start finds every fault."""
+        return self._replace(path=fonts.bundled_font("sans"))
+
 
 @lru_cache(128)
 def _font(path: Path, size: int, script: str, is_right_to_left: bool) -> pygame.font.Font:
     pygame.font.init()
-    font = pygame.font.Font(path, size)
+    try:
+        font = pygame.font.Font(path, size)
+        font.size("")  # pygame returns a font that SDL could not open; this call says so, and others would crash
+    except (OSError, pygame.error):  # the file is damaged, or has gone since the start
+        font = pygame.font.Font(fonts.bundled_font("sans"), size)
     if script != "Latn" or is_right_to_left:
         font.set_script(script)
         font.set_direction(pygame.DIRECTION_RTL if is_right_to_left else pygame.DIRECTION_LTR)
@@ -66,6 +89,9 @@ def _from_left_to_right(line: str) -> list[tuple[str, bool]]:
     storage["base_level"] = algorithm.get_base_level(line)
     storage["base_dir"] = "LR"[storage["base_level"]]
     algorithm.get_embedding_levels(line, storage)
+    for each in storage["chars"]:
+        if each["ch"] in _JOINERS:  # Persian and Indic spelling need them, so they are kept, as accents are
+            each["type"] = "NSM"
     for step in (
         algorithm.explicit_embed_and_overrides,
         algorithm.resolve_weak_types,

@@ -25,7 +25,8 @@ class Canvas:
         line = ((np.arange(side, dtype=np.float32) + 0.5) / side * 2 - 1).astype(np.float32)
         self.x, self.y = np.meshgrid(line, line)
         self.radius = np.hypot(self.x, self.y)
-        self.colour, self.alpha = np.zeros((side, side, 3), np.float32), np.zeros((side, side, 1), np.float32)
+        self.colour = np.zeros((side, side, 3), np.float32)
+        self.alpha = np.zeros((side, side, 1), np.float32)
 
     def paint(self, shape: np.ndarray, colour: Any, opacity: Any = 1, shade: Any = 1) -> None:
         cover = ((0.5 - shape * self.side / 2).clip(0, 1) * opacity)[..., None]
@@ -103,8 +104,10 @@ def ring(side: int, colour: Colour, width: float = 0.2) -> pygame.Surface:
 @lru_cache(128)
 def lamp(side: int, level: int, bezel: bool = False, colour: Colour = GLOW) -> pygame.Surface:
     """A bulb behind a lens, at a level from 0 to LAMP_STEPS."""
-    canvas, share = Canvas(side), level / LAMP_STEPS
-    radius, size = canvas.radius, 0.7 if bezel else 0.76
+    canvas = Canvas(side)
+    share = level / LAMP_STEPS
+    radius = canvas.radius
+    size = 0.7 if bezel else 0.76
     if bezel:
         canvas.paint(radius - 0.96, (150, 153, 150), shade=1 - 0.5 * (canvas.y + canvas.x * 0.4))
         canvas.paint(radius - 0.78, BLACK)
@@ -124,9 +127,13 @@ def lamp(side: int, level: int, bezel: bool = False, colour: Colour = GLOW) -> p
 @lru_cache(1024)
 def dial(side: int, step: int, lit: int) -> pygame.Surface:
     """A knob turned by `step` of DIAL_STEPS, with the track that it has travelled. `lit` is from 0 to 3."""
-    canvas, angle, share = Canvas(side), step / DIAL_STEPS * DIAL_SWEEP, lit / 3
-    radius, bearing = canvas.radius, np.arctan2(canvas.x, -canvas.y)
-    track, colour = abs(radius - 0.79) - 0.16, AMBER if step > 0 else BLUE
+    canvas = Canvas(side)
+    angle = step / DIAL_STEPS * DIAL_SWEEP
+    share = lit / 3
+    radius = canvas.radius
+    bearing = np.arctan2(canvas.x, -canvas.y)
+    track = abs(radius - 0.79) - 0.16
+    colour = AMBER if step > 0 else BLUE
     canvas.paint(np.maximum(track, abs(bearing) - DIAL_SWEEP), (38, 42, 48))
     if step:
         travelled = np.maximum(track, abs(bearing - angle / 2) - abs(angle) / 2)
@@ -158,7 +165,8 @@ def _small_dials(side: int) -> np.ndarray:
 @lru_cache(16)
 def motor(side: int, way: int) -> pygame.Surface:
     """An arrowhead at the foot of a dial whose motor runs, and a glow about it."""
-    canvas, colour = Canvas(side), AMBER if way > 0 else BLUE
+    canvas = Canvas(side)
+    colour = AMBER if way > 0 else BLUE
     canvas.paint(0.6 - canvas.radius, colour, 0.55 * (1.35 - canvas.radius).clip(0, 1))
     x, y = canvas.x - 0.62, (canvas.y - 0.62) * way
     head = np.maximum(y - 0.3, 0.87 * abs(x) - 0.5 * y - 0.18)
@@ -169,7 +177,8 @@ def motor(side: int, way: int) -> pygame.Surface:
 
 @lru_cache(16)
 def screw(side: int, turn: int = 0) -> pygame.Surface:
-    canvas, slot = Canvas(side), np.array([np.cos(turn), np.sin(turn)]) * 0.65
+    canvas = Canvas(side)
+    slot = np.array([np.cos(turn), np.sin(turn)]) * 0.65
     canvas.paint(canvas.radius - 0.95, (90, 92, 88))
     canvas.paint(canvas.radius - 0.78, (186, 187, 180), shade=1 - 0.3 * canvas.y)
     canvas.paint(canvas.stroke(slot, -slot) - 0.13, (70, 72, 70))
@@ -179,7 +188,8 @@ def screw(side: int, turn: int = 0) -> pygame.Surface:
 @lru_cache(8)
 def toggle(side: int, on: bool) -> pygame.Surface:
     """A bat-handled switch, up for on."""
-    canvas, tip = Canvas(side), (0, -0.66 if on else 0.66)
+    canvas = Canvas(side)
+    tip = (0, -0.66 if on else 0.66)
     nut = np.max([abs(canvas.x * np.cos(a) + canvas.y * np.sin(a)) for a in np.radians([0, 60, 120])], axis=0)
     canvas.paint(nut - 0.53, (70, 72, 70), 0.5)
     canvas.paint(nut - 0.48, (168, 170, 166), shade=1 - 0.55 * canvas.y)
@@ -194,18 +204,22 @@ def toggle(side: int, on: bool) -> pygame.Surface:
 def meter(side: int, centred: bool) -> pygame.Surface:
     """The face of a round panel meter, whose needle turns about the point (0, 0.5)."""
     canvas = Canvas(side)
-    radius, x, y = canvas.radius, canvas.x, canvas.y
+    radius = canvas.radius
+    x = canvas.x
+    y = canvas.y
     canvas.paint(radius - 0.99, (44, 46, 48), shade=1 - 0.6 * y)
     canvas.paint(radius - 0.89, STEEL, shade=1 + 0.4 * y)
     canvas.paint(radius - 0.86, PAPER, shade=np.minimum(1, 0.74 + 2.2 * (0.86 - np.hypot(x, y - 0.07)).clip(0)))
-    reach, bearing = np.hypot(x, y - 0.5), np.arctan2(x, 0.5 - y)
+    reach = np.hypot(x, y - 0.5)
+    bearing = np.arctan2(x, 0.5 - y)
     scale = abs(bearing) - METER_SWEEP
     if centred:
         for sign, colour in (1, AMBER), (-1, BLUE):
             canvas.paint(np.maximum(np.maximum(abs(reach - 0.86) - 0.035, scale), -sign * x), mix(colour, INK, 0.12))
     canvas.paint(np.maximum(abs(reach - 0.9) - 0.008, scale), INK)
     for number, angle in enumerate(np.linspace(-METER_SWEEP, METER_SWEEP, 21 if side > 120 else 11)):
-        way, major = np.array([np.sin(angle), -np.cos(angle)]), number % 5 == 0
+        way = np.array([np.sin(angle), -np.cos(angle)])
+        major = number % 5 == 0
         ends = [way * length + (0, 0.5) for length in (0.9, 1.04 if major else 0.98)]
         canvas.paint(canvas.stroke(*ends) - (0.012 if major else 0.007), INK)
     canvas.paint(np.maximum(radius - 0.87, 0.3 - y), (38, 40, 42), shade=1.25 - 0.6 * y)
@@ -273,7 +287,8 @@ def badge(side: int, sign: int) -> pygame.Surface:
 @lru_cache(32)
 def token(side: int, colour: Colour, letter: str) -> pygame.Surface:
     """A counter that stands for a card of one class."""
-    surface, face = disc(side, BLACK).copy(), disc(round(side * 0.43) * 2 - side % 2, colour)
+    surface = disc(side, BLACK).copy()
+    face = disc(round(side * 0.43) * 2 - side % 2, colour)
     for layer in face, lettering((printable(letter) or "?",), "bold", round(side * 0.58), INK, 0.5):
         surface.blit(layer, layer.get_rect(center=surface.get_rect().center))
     return surface

@@ -6,11 +6,20 @@ from typing import NamedTuple
 Colour = tuple[int, int, int]
 
 # The machine itself looks the same in every theme. These three are for words in its dark openings.
-TEXT, DIM, RULE = (242, 237, 226), (172, 175, 178), (58, 64, 73)
-ENAMEL, PAPER, INK, PENCIL = (203, 204, 192), (244, 240, 227), (33, 36, 38), (54, 57, 56)
-BLACK, WELL, STEEL, BRASS = (6, 7, 8), (17, 19, 22), (132, 138, 143), (196, 160, 92)
+TEXT = (242, 237, 226)
+DIM = (172, 175, 178)
+RULE = (58, 64, 73)
+ENAMEL = (203, 204, 192)
+PAPER = (244, 240, 227)
+INK = (33, 36, 38)
+PENCIL = (54, 57, 56)
+BLACK = (6, 7, 8)
+WELL = (17, 19, 22)
+STEEL = (132, 138, 143)
+BRASS = (196, 160, 92)
 AMBER, BLUE, GLOW = (255, 166, 54), (84, 176, 255), (255, 226, 160)  # up and excitatory; down and inhibitory; lit
-RIGHT, WRONG = (132, 220, 156), (255, 116, 98)
+RIGHT = (132, 220, 156)
+WRONG = (255, 116, 98)
 CLASSES = (BLUE, AMBER, RIGHT, (214, 144, 255), WRONG, (240, 226, 110))
 
 

@@ -17,12 +17,16 @@ from mark1.hardware.abilities import HasPlugboard
 
 
 def draw(pen: Pen, showing: CardPlayback) -> None:
-    read, machine = showing.read, showing.read.machine
+    read = showing.read
+    machine = showing.read.machine
     assert machine
     assert read.orders is not None
-    config, r = machine.config, int(np.argmax(read.orders != 0))
-    before, after = read.banks[r], showing.at(showing.ends[-1]).banks[r]
-    active, order = np.flatnonzero(before.activity), int(read.orders[r])
+    config = machine.config
+    r = int(np.argmax(read.orders != 0))
+    before = read.banks[r]
+    after = showing.at(showing.ends[-1]).banks[r]
+    active = np.flatnonzero(before.activity)
+    order = int(read.orders[r])
     weights = before.activity[active] / (max(1, len(active)) if config.response.rule == "mean" else 1)
     sums = [float(bank.values[active] @ weights) for bank in (before, after)]
 

@@ -25,10 +25,12 @@ def draw(pen: Pen, rect: Rect) -> None:
     tools_shown = (*TOOLS, CENTRING)
     if rect.width > 1.2 * rect.height:
         stand, tools = pen.columns(rect, Fill(), 90, gap=12)
-        buttons, side = pen.rows(tools, *[Fill()] * len(tools_shown), gap=6), stand.height
+        buttons = pen.rows(tools, *[Fill()] * len(tools_shown), gap=6)
+        side = stand.height
     else:
         stand, tools = pen.rows(rect, Fill(), 62, gap=10)
-        buttons, side = pen.columns(tools, *[Fill()] * len(tools_shown), gap=1), min(stand.width, stand.height * 4 // 5)
+        buttons = pen.columns(tools, *[Fill()] * len(tools_shown), gap=1)
+        side = min(stand.width, stand.height * 4 // 5)
     above, below = pen.rows(stand, Fill(), side / pen.unit)
     board = inside(below)
     if above.height > pen.px(60):
@@ -95,9 +97,11 @@ def _viewfinder(pen: Pen, card: Rect, frame: tuple[float, ...]) -> None:
 
 def _film(pen: Pen, rect: Rect) -> None:
     """All the frames of a sequence, with the present one marked."""
-    frames, (rows, columns) = pen.snapshot.picture, pen.snapshot.cells.shape
+    frames = pen.snapshot.picture
+    (rows, columns) = pen.snapshot.cells.shape
     strip, label = pen.rows(rect, Fill(), 20, gap=2)
-    now, places = pen.snapshot.frame % len(frames), pen.grid(strip, min(len(frames), _MAX_FRAMES), columns / rows, 3)
+    now = pen.snapshot.frame % len(frames)
+    places = pen.grid(strip, min(len(frames), _MAX_FRAMES), columns / rows, 3)
     for number, (frame, place) in enumerate(zip(frames, places, strict=False)):
         pen.box(place := inside(place, columns / rows), AMBER if number == now else RULE)
         pen.picture(np.dstack([frame] * 3), pen.inset(place, 1.5))
@@ -110,7 +114,8 @@ def _printed(data: bytes, shape: tuple[int, int], size: tuple[int, int]) -> Surf
     from PIL import Image, ImageFilter
 
     ink = Image.frombytes("L", shape[::-1], data)
-    levels, ways = np.arange(256) / 255, Image.Resampling
+    levels = np.arange(256) / 255
+    ways = Image.Resampling
     if 12 <= min(shape) <= 64:
         steep = np.array(ink.filter(ImageFilter.MaxFilter())) - np.array(ink.filter(ImageFilter.MinFilter())) > 170
         flat = ~steep[abs(np.array(ink, int) - 128) < 80]
@@ -129,7 +134,8 @@ def _printed(data: bytes, shape: tuple[int, int], size: tuple[int, int]) -> Surf
 def _camera(size: tuple[int, int], board: int, open_: bool) -> Surface:
     """From the top: the photocells' housing with its cable, the bellows, the lens, and the light that reaches it."""
     width, height = size
-    surface, scale = Surface((width * _FINE, height * _FINE), pygame.SRCALPHA), min(height / 228, width / 300) * _FINE
+    surface = Surface((width * _FINE, height * _FINE), pygame.SRCALPHA)
+    scale = min(height / 228, width / 300) * _FINE
 
     def shape(colour: Colour | tuple[int, ...], *points: tuple[float, float]) -> None:
         pygame.draw.polygon(surface, colour, [(surface.width / 2 + x * scale, y * scale) for x, y in points])
@@ -142,10 +148,12 @@ def _camera(size: tuple[int, int], board: int, open_: bool) -> Surface:
             right = min(left + 0.05, 1)
             shape(tone, (left * above, top), (right * above, top), (right * below, bottom), (left * below, bottom))
 
-    foot, reach = surface.height / scale, board * _FINE / 2 / scale - 10
+    foot = surface.height / scale
+    reach = board * _FINE / 2 / scale - 10
     for y in np.arange(166, foot, 0.5):
         along = (y - 166) / (foot - 166)
-        half, glow = 16 + (reach - 16) * along, (70 if open_ else 16) * (1 - 0.75 * along)
+        half = 16 + (reach - 16) * along
+        glow = (70 if open_ else 16) * (1 - 0.75 * along)
         shape((*GLOW, round(glow)), (-half, y), (half, y), (half, y + 0.5), (-half, y + 0.5))
     edge = surface.width / 2 / scale
     for colour, radius, lift in ((16, 16, 17), 5.5, 0), ((52, 50, 48), 3.6, 1), ((96, 93, 88), 1.1, 2.4):
@@ -159,7 +167,8 @@ def _camera(size: tuple[int, int], board: int, open_: bool) -> Surface:
     for y in 20, 130:
         shape(BRASS, (-138, y - 8), (-120, y - 8), (-120, y + 8), (-138, y + 8))
     for fold in range(8):
-        top, half = 38 + fold * 10.75, 78 - fold * 4.6
+        top = 38 + fold * 10.75
+        half = 78 - fold * 4.6
         tapered((62, 56, 54), top, top + 5.4, half - 5, half + 2, 0.2)
         tapered((24, 22, 22), top + 5.4, top + 10.75, half + 2, half - 9.6, 0.08)
     tapered(_WOOD, 2, 38, 92, 92, 0.16)

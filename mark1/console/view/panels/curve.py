@@ -17,7 +17,8 @@ _MIN_CARDS = 20  # along the axis
 
 
 def draw(pen: Pen, rect: Rect) -> None:
-    console, session = pen.console, pen.console.session
+    console = pen.console
+    session = pen.console.session
     legend, middle, foot = pen.rows(titled(pen, rect, "curve", _("Right answers"), pale=False), 22, Fill(), 20, gap=8)
     scale, plot = pen.columns(middle, 48, Fill(), 2, gap=6)[:2]
     for share in 0, 0.5, 1:

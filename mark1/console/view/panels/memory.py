@@ -21,7 +21,8 @@ def draw(pen: Pen, rect: Rect) -> None:
 
 
 def _maps(pen: Pen, rect: Rect) -> None:
-    snapshot, focus = pen.snapshot, pen.console.focus
+    snapshot = pen.snapshot
+    focus = pen.console.focus
     maps = dict(enumerate(weight_maps.maps(snapshot.learner)))
     if focus and focus.kind == "response" and focus.number in maps and pen.console.pinned:
         maps = {focus.number: maps[focus.number]}

@@ -14,7 +14,8 @@ from mark1.hardware.engine.weight_maps import projection
 
 
 def draw(pen: Pen, rect: Rect) -> None:
-    cells, controls = pen.snapshot.cells, switches(pen.console)
+    cells = pen.snapshot.cells
+    controls = switches(pen.console)
     body = titled(pen, rect, "monitor", n_("{count} photocell", "{count} photocells", cells.size))
     if body.width > body.height:
         screen, board = pen.columns(body, min(body.height / pen.unit, body.width / pen.unit - 170), Fill(), gap=10)
@@ -57,7 +58,8 @@ def _lamps(pen: Pen, field: Field) -> None:
     if pen.findings and focus and focus.kind == "cell":
         pen.put(sprites.ring(max(side * 2, 10), TEXT), field.centres(np.array(focus.number)))
     elif pen.findings and snapshot.machine:
-        board, wires = snapshot.machine.plugboard, pen.findings.wires
+        board = snapshot.machine.plugboard
+        wires = pen.findings.wires
         for centre, sign in zip(field.centres(board.cells.ravel()[wires]), board.signs.ravel()[wires], strict=True):
             pen.put(sprites.badge(min(max(side + 2, 9), pen.px(36)), int(sign)), centre)
 

@@ -48,7 +48,8 @@ def meter(pen: Pen, rect: Rect, reading: float, figure: str, centred: bool = Fal
 
 def heat_map(pen: Pen, rect: Rect, weights: np.ndarray) -> None:
     """Amber for more than zero and blue for less, with signs on the strongest so that colour is not the only cue."""
-    shares, pitch = np.nan_to_num(weights / (np.abs(weights).max() * 0.8 + 1e-12)), rect.width / weights.shape[1]
+    shares = np.nan_to_num(weights / (np.abs(weights).max() * 0.8 + 1e-12))
+    pitch = rect.width / weights.shape[1]
     pen.picture(sprites.signed(shares, BLACK), rect)
     if pitch >= 8:
         side = min(round(pitch * 0.75), pen.px(30))
@@ -94,7 +95,8 @@ class Field(NamedTuple):
         return _corners(tuple(self.rect), self.count_, self.columns, side)
 
     def at(self, pixel: Pixel) -> int | None:
-        column, row = (pixel[0] - self.rect.x) // self.pitch, (pixel[1] - self.rect.y) * self.rows // self.rect.height
+        column = (pixel[0] - self.rect.x) // self.pitch
+        row = (pixel[1] - self.rect.y) * self.rows // self.rect.height
         place = int(row * self.columns + column)
         return place if 0 <= column < self.columns and 0 <= place < self.count_ else None
 

@@ -178,12 +178,12 @@ def _regions(learner: Learner[Any], theme: Theme) -> Surface:
     best, second = np.maximum(fine[0], fine[1]), np.minimum(fine[0], fine[1])
     for layer in fine[2:]:
         best, second = np.maximum(best, layer), np.maximum(second, np.minimum(best, layer))
-    winner, lead = sum(k * (layer == best) for k, layer in enumerate(fine)) % len(CLASSES), best - second
+    winner = sum(k * (layer == best) for k, layer in enumerate(fine)) % len(CLASSES)
+    lead = best - second
     slope = np.hypot(*np.gradient(np.where(winner % 2, lead, -lead))) + 1e-12
     edge = (1.6 - lead / slope).clip(0, 1) * (slope > 1e-9)
-    shade = np.where(lead > 0, 3 + 12.99 * np.sqrt(lead / (lead.max() + 1e-12)), 0).astype(int) * bool(
-        (answers >= 0).any()
-    )
+    is_answered = (lead > 0) & (answers >= 0).any()
+    shade = np.where(is_answered, 3 + 12.99 * np.sqrt(lead / (lead.max() + 1e-12)), 0).astype(int)
     tints = [[mix(theme.panel, colour, level / 36) for level in range(16)] for colour in CLASSES]
     palette = (
         np.array(tints)[:, :, None] + np.linspace(0, 1, 8)[:, None] * np.subtract(theme.text, tints)[:, :, None]

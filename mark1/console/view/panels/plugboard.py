@@ -29,11 +29,14 @@ class Tangle:
     """The board for one wiring at one size. It is costly to draw, so it equals any other that would look the same."""
 
     def __init__(self, board: Plugboard, retina: tuple[int, ...], size: tuple[int, int], unit: float) -> None:
-        self.board, self.size, self.unit = board, size, unit
+        self.board = board
+        self.size = size
+        self.unit = unit
         self._key = id(board.cells), id(board.broken), retina, size
         width, height = size
         strips = [Rect(x * width, 0.015 * height, 0.2 * width, 0.82 * height) for x in (0.02, 0.78)]
-        cells, units = min(retina[0] * retina[1], _MAX_SOCKETS), min(len(board.cells), _MAX_SOCKETS)
+        cells = min(retina[0] * retina[1], _MAX_SOCKETS)
+        units = min(len(board.cells), _MAX_SOCKETS)
         roomy = cells < _MAX_SOCKETS and strips[0].width > 9 * unit * retina[1]  # so laid out as the retina is
         self.sources = Field.filling(strips[0], cells, retina[1] * roomy, 40 * unit)
         self.targets = Field.filling(strips[1], units, most=40 * unit)
@@ -46,7 +49,8 @@ class Tangle:
 
     def curves(self, wires: np.ndarray, points: int = _POINTS) -> np.ndarray:
         """(wires, points, 2). Each has its own slack, and none is long enough to reach the floor."""
-        cells, units = self.board.cells.ravel()[wires], wires // self.board.cells.shape[1]
+        cells = self.board.cells.ravel()[wires]
+        units = wires // self.board.cells.shape[1]
         start = self.sources.centres(cells % _MAX_SOCKETS)[:, None]
         end = self.targets.centres(units % _MAX_SOCKETS)[:, None]
         slack = rng.scramble(wires.astype(np.uint32) + 1)[:, None] / 2**32
@@ -62,7 +66,8 @@ class Tangle:
 @lru_cache(2)
 def _drawn(tangle: Tangle) -> tuple[Surface, np.ndarray]:
     """The board with its wires, darker the deeper they lie, and the wires from back to front."""
-    board, surface = tangle.board, Surface(tangle.size, 0, 32)
+    board = tangle.board
+    surface = Surface(tangle.size, 0, 32)
     surface.fill(WELL)
     wires = np.flatnonzero(board.signs)
     wires = wires[np.argsort(rng.scramble(wires.astype(np.uint32) + 7))[-MAX_DRAWN:]]
@@ -88,11 +93,13 @@ def _drawn(tangle: Tangle) -> tuple[Surface, np.ndarray]:
 
 
 def draw(pen: Pen, rect: Rect) -> None:
-    snapshot, machine = pen.snapshot, pen.snapshot.machine
+    snapshot = pen.snapshot
+    machine = pen.snapshot.machine
     assert machine
     opening, legend = pen.rows(titled(pen, rect, "plugboard", _("Plugboard")), Fill(), 20, gap=6)
     recess(pen, opening)
-    opening, board = pen.inset(opening, 4), machine.plugboard
+    opening = pen.inset(opening, 4)
+    board = machine.plugboard
     tangle = Tangle(board, snapshot.cells.shape, opening.size, pen.unit)
     surface, hanging = _drawn(tangle)
     pen.surface.blit(surface, opening)
@@ -100,10 +107,14 @@ def draw(pen: Pen, rect: Rect) -> None:
     signals = snapshot.signals.ravel() > 0
     if pen.findings and len(pen.findings.wires):
         pen.dim(opening, 0.45)
-        live, reach, width = pen.findings.wires[:_MAX_PICKED], 1.0, 2.2
+        live = pen.findings.wires[:_MAX_PICKED]
+        reach = 1.0
+        width = 2.2
     else:
         carrying = signals[board.cells.ravel()[hanging]] & snapshot.active[hanging // board.cells.shape[1]]
-        live, reach, width = hanging[carrying][-_MAX_LIVE:], snapshot.through if snapshot.phase == READ else 1, 1.3
+        live = hanging[carrying][-_MAX_LIVE:]
+        reach = snapshot.through if snapshot.phase == READ else 1
+        width = 1.3
     for wire, curve in zip(live, tangle.curves(live) + opening.topleft, strict=True):
         excites = board.signs.ravel()[wire] > 0
         colour = mix(AMBER, GLOW, 0.45) if excites else mix(BLUE, TEXT, 0.3)

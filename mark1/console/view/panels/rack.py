@@ -30,14 +30,16 @@ def full_turn(snapshot: ConsoleSnapshot, banks: list[Bank]) -> float:
 
 
 def draw(pen: Pen, rect: Rect) -> None:
-    snapshot, console = pen.snapshot, pen.console
+    snapshot = pen.snapshot
+    console = pen.console
     banks = dict(enumerate(snapshot.banks[:_MAX_BANKS]))
     if snapshot.machine and len(banks) > 1 and sum(len(bank.values) for bank in banks.values()) > _MAX_DIALS:
         banks = {console.r_unit: snapshot.banks[console.r_unit]}
     opening, legend = pen.rows(titled(pen, rect, "rack", _title(snapshot)), Fill(), 20, gap=6)
     recess(pen, opening)
     shown = list(banks.values())
-    scale, rooms = full_turn(snapshot, shown), _rooms(pen, pen.inset(opening, 7), shown)
+    scale = full_turn(snapshot, shown)
+    rooms = _rooms(pen, pen.inset(opening, 7), shown)
     fields = {n: _bank(pen, room, banks[n], n, scale) for n, room in zip(banks, rooms, strict=True)}
     _legend(pen, legend, scale)
 
@@ -49,7 +51,8 @@ def draw(pen: Pen, rect: Rect) -> None:
         """Dragging up or to the right turns a dial clockwise."""
         if not (snapshot.machine and console.permits("turn") and (focus := part(start))):
             return None
-        turn, moved = actions.turn_dial(console, focus), False
+        turn = actions.turn_dial(console, focus)
+        moved = False
 
         def drag(pixel: Pixel) -> None:
             nonlocal moved
@@ -93,7 +96,8 @@ def _rooms(pen: Pen, rect: Rect, banks: list[Bank]) -> list[Rect]:
 
 
 def _bank(pen: Pen, room: Rect, bank: Bank, number: int, scale: float) -> Field:
-    machine, count = pen.snapshot.machine, min(len(bank.values), _MAX_SPECKS)
+    machine = pen.snapshot.machine
+    count = min(len(bank.values), _MAX_SPECKS)
     title = meanings(machine, number)[0] if machine and not pen.snapshot.in_binary_code else bank.title
     if machine and len(pen.snapshot.banks) > 1 and len(title) < 3 and room.width > 2 * room.height:
         label, room = pen.columns(room, 30, Fill())
@@ -117,7 +121,8 @@ def _bank(pen: Pen, room: Rect, bank: Bank, number: int, scale: float) -> Field:
 
 def _activity(pen: Pen, field: Field, bank: Bank) -> None:
     """At the end of each row of a later network, that unit's lamp."""
-    levels, pitch = np.nan_to_num(bank.activity[: field.count_ : field.columns]), field.rect.height / field.rows
+    levels = np.nan_to_num(bank.activity[: field.count_ : field.columns])
+    pitch = field.rect.height / field.rows
     strip = Rect(field.rect.right + pen.px(5), field.rect.y, pen.px(20), field.rect.height)
     if pitch < pen.px(9):
         pen.picture(levels[:, None, None] * GLOW, strip)
@@ -127,7 +132,8 @@ def _activity(pen: Pen, field: Field, bank: Bank) -> None:
 
 
 def _dials(pen: Pen, field: Field, bank: Bank, scale: float) -> None:
-    side, figured = int(field.pitch * 0.97), field.pitch >= pen.px(64)
+    side = int(field.pitch * 0.97)
+    figured = field.pitch >= pen.px(64)
     if figured:
         side = int(side * 0.8)
         for unit, value, centre in zip(bank.units, bank.values, field.centres(np.arange(field.count_)), strict=False):
@@ -164,7 +170,9 @@ def _specks(pen: Pen, field: Field, bank: Bank, scale: float) -> None:
 
 def _marks(pen: Pen, field: Field, bank: Bank, number: int) -> None:
     """Crosses on what is broken, and rings on what is being pointed at."""
-    machine, focus, side = pen.snapshot.machine, pen.console.focus, max(int(field.pitch), 6)
+    machine = pen.snapshot.machine
+    focus = pen.console.focus
+    side = max(int(field.pitch), 6)
     units = bank.units[: field.count_]
     if machine and field.pitch >= _MIN_DIAL:
         removed = np.append(machine.removed, np.zeros(machine.devices.size - len(machine.removed), bool))

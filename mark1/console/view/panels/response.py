@@ -26,7 +26,8 @@ def draw(pen: Pen, rect: Rect) -> None:
         gauge, lamps, window = pen.rows(body, Fill(160), Fill(236), Fill(112), gap=8)
     nets = np.nan_to_num(snapshot.nets) * snapshot.answered
     least = 30 * snapshot.machine.config.pulse_v if snapshot.machine else 1
-    scale, chosen = max(least, float(abs(nets).max(initial=1e-9))), pen.console.r_unit
+    scale = max(least, float(abs(nets).max(initial=1e-9)))
+    chosen = pen.console.r_unit
     net = float(nets[chosen]) if len(nets) else 0
     meter(pen, gauge, net / scale, volts(net, " V" if snapshot.machine else ""), centred=True)
     fitted = min(8, snapshot.machine.config.response.units) if snapshot.machine else 4
@@ -45,7 +46,8 @@ def draw(pen: Pen, rect: Rect) -> None:
 
 def _row(pen: Pen, rect: Rect, r: int, share: float | None, chosen: bool) -> None:
     """`share` is None for an R-unit that these classes do not need."""
-    snapshot, high = pen.snapshot, min(rect.height / pen.unit, 40)
+    snapshot = pen.snapshot
+    high = min(rect.height / pen.unit, 40)
     if chosen:
         pen.box(rect, mix(ENAMEL, PAPER, 0.75), 6)
     classes = [] if snapshot.in_binary_code else pen.console.session.classes

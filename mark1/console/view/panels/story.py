@@ -16,7 +16,8 @@ _PHASES = N_("expose"), N_("read"), N_("reinforce"), N_("rest")
 
 
 def draw(pen: Pen, rect: Rect) -> None:
-    console, body = pen.console, pen.inset(rect, 18, 12)
+    console = pen.console
+    body = pen.inset(rect, 18, 12)
     pen.offer(Rect(rect.topleft, (rect.width, pen.px(FINGER))), controls.ENLARGE["story"])
     if body.width > 5 * body.height:
         words, side = pen.columns(body, Fill(), 620, gap=24)
@@ -25,7 +26,8 @@ def draw(pen: Pen, rect: Rect) -> None:
         phases, words, buttons = pen.rows(body, 28, Fill(), 58, gap=4)
     _phases(pen, phases)
     if console.tour is not None:
-        stop, last = tour.STOPS[console.tour], console.tour + 1 == len(tour.STOPS)
+        stop = tour.STOPS[console.tour]
+        last = console.tour + 1 == len(tour.STOPS)
         _words(pen, words, stop.title, stop.text)
         count, leave, on = pen.columns(buttons, Fill(), 150, 190, gap=8)
         pen.text(_("{number} of {count}", number=console.tour + 1, count=len(tour.STOPS)), count, 19, pen.theme.dim)

@@ -31,7 +31,8 @@ def draw(pen: Pen, rect: Rect) -> None:
     for control, place in zip(answers, places, strict=False):
         size = min(place.height / pen.unit * 0.55, 1.35 * (place.width / pen.unit - 12) / max(longest, 2), 28)
         pen.button(place, control, size, PAPER, face="bold")
-    narrow, pile = new.width < pen.px(150), len(console.session.pile)
+    narrow = new.width < pen.px(150)
+    pile = len(console.session.pile)
     pen.button(new, controls.NEW_CLASS, 17 if narrow else 20, pen.theme.button, icon="" if narrow else None)
     pen.button(cards, controls.CARDS, 18, label=_("Cards ({number})", number=pile) if pile else None)
     pen.button(train, menus.TRAIN, 17 if narrow else 18)

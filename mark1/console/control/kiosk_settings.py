@@ -1,5 +1,6 @@
 """An exhibit file: a kiosk's settings, and all that they name."""
 
+import warnings
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
@@ -9,8 +10,10 @@ from pydantic import BeforeValidator, Field
 from mark1.console import fonts
 from mark1.console.control.console import CLASS_NAMES, GROUPS, Group
 from mark1.console.control.teaching import MAX_NAME
-from mark1.console.language import ENGLISH, Language, english_sentences, load_language, require_known_places
+from mark1.console.control.visit_statistics import check_statistics_file
+from mark1.console.language import ENGLISH, LOCALES, Language, Message, load_language
 from mark1.console.model.session import checked
+from mark1.console.po_file import check_translation, english_sentences
 from mark1.errors import InputError, nearest, quoted
 from mark1.experiments.scenario import Plan, load_plan
 from mark1.experiments.steps import option
@@ -22,8 +25,12 @@ from mark1.settings.model import FilePath, Model, comma_separated, validate
 from mark1.settings.yaml_text import read_yaml
 
 DEFAULT_PLAYLIST = "letters", "shapes", "digits"
+MAX_PLAYLIST = 100
 MAX_LOGO_BYTES = 20 * MB
 MAX_LOGO_PIXELS = 25_000_000
+
+_LOGO_FORMATS = "PNG", "JPEG", "WEBP", "GIF", "BMP"
+_KEPT_LOGO_SIZE = 1200, 400
 
 Name = Annotated[str, Field(min_length=1, max_length=MAX_NAME)]
 Codes = Annotated[list[str], BeforeValidator(comma_separated)]
@@ -40,7 +47,7 @@ class Exhibit(Model):
     sentences: dict[str, Wording] = option({}, "Your own words, each in the place of an English sentence")
     sound: bool = option(False, "Let the relays click and the motors whirr")
     statistics: FilePath | None = option(None, "A CSV file that gets a row for each visit")
-    playlist: list[str] = option([], "Scenarios to play when left alone")
+    playlist: list[str] = option([], "Scenarios to play when left alone", max_length=MAX_PLAYLIST)
     idle_s: float = option(60, "Time without a touch before all is cleared", "s", ge=5, le=86_400)
     warning_s: float = option(10, "How much of that time is a warning", "s", ge=0, le=86_400)
     controls: list[Annotated[Group, BeforeValidator(plain_name)]] = option(list(GROUPS), "What visitors may use")
@@ -76,8 +83,11 @@ def set_up(document: Document, folder: Path = Path()) -> Setup:
         languages = [with_sentences(load_language(code, folder), exhibit) for code in exhibit.languages]
     with document.errors_at("logo"):
         logo = _read_logo(exhibit.logo) if exhibit.logo else None
-    with document.errors_at("statistics"):
-        _check_statistics(exhibit.statistics)
+    with document.errors_at("class_names" if "class_names" in exhibit.model_fields_set else "languages"):
+        _check_class_names(exhibit, languages)
+    if exhibit.statistics:
+        with document.errors_at("statistics"):
+            check_statistics_file(exhibit.statistics)
     setup = Setup(exhibit, plans, languages, logo)
     with document.errors_at("font"):
         _check_characters(setup)
@@ -96,42 +106,45 @@ def with_sentences(language: Language, exhibit: Exhibit) -> Language:
 
 
 def _check_sentences(exhibit: Exhibit) -> None:
-    known = english_sentences() if exhibit.sentences else set()
+    known = english_sentences(LOCALES / "fr.po") if exhibit.sentences else set()  # it has every sentence
     for english, wording in exhibit.sentences.items():
         if english not in known:
             hint = nearest(english, known)
             raise InputError(f"the window has no sentence {quoted(english)}{hint if hint.endswith('?') else ''}")
         for text in [wording] if isinstance(wording, str) else wording.values():
-            require_known_places(text, english)
+            check_translation(text, english)
+
+
+def _check_class_names(exhibit: Exhibit, languages: list[Language]) -> None:
+    """The default names are translated, so each language has its own."""
+    for language in languages:
+        for name in exhibit.class_names:
+            shown = language.wording_of(name) if isinstance(name, Message) else name
+            if not shown.strip() or len(shown) > MAX_NAME or min(shown) < " ":
+                raise InputError(f"a class's name needs 1 to {MAX_NAME} visible characters, unlike {quoted(shown)}")
 
 
 def _read_logo(path: Path) -> np.ndarray:
     from PIL import Image, ImageOps
 
     require_file(path, MAX_LOGO_BYTES)
+    too_large = InputError(f"a logo can have at most {MAX_LOGO_PIXELS:,} pixels", path)
     try:
-        with Image.open(path, formats=["PNG", "JPEG", "WEBP", "GIF", "BMP"]) as file:
+        with warnings.catch_warnings(action="ignore"), Image.open(path, formats=_LOGO_FORMATS) as file:
             if file.width * file.height > MAX_LOGO_PIXELS:
-                raise InputError(f"a logo can have at most {MAX_LOGO_PIXELS:,} pixels", path)
-            picture = ImageOps.exif_transpose(file).convert("RGBA")
-    except (OSError, SyntaxError, Image.DecompressionBombError):
-        raise InputError("not a PNG, JPEG, WebP, GIF or BMP picture", path) from None
-    picture.thumbnail((1200, 400))
+                raise too_large
+            picture = ImageOps.exif_transpose(file)
+            if picture.mode.startswith("I"):  # 16 bits of grey, which Pillow would clip to white
+                picture = Image.fromarray((np.asarray(picture) >> 8).astype(np.uint8))
+            picture = picture.convert("RGBA")
+    except InputError:
+        raise
+    except Image.DecompressionBombError:
+        raise too_large from None
+    except Exception:  # Pillow's decoders raise many kinds for a damaged file, even MemoryError
+        raise InputError("not a PNG, JPEG, WebP, GIF or BMP picture, or a damaged one", path) from None
+    picture.thumbnail(_KEPT_LOGO_SIZE)
     return np.array(picture)
-
-
-STATISTICS_HEADER = "date,hour,seconds,language,furthest_step"
-
-
-def _check_statistics(path: Path | None) -> None:
-    if path and not path.parent.is_dir():
-        raise InputError("no such folder", path.parent)
-    if path and path.exists():
-        require_file(path, 1000 * MB)
-        with path.open("rb") as file:
-            first_line = file.readline(200).decode("utf-8-sig", "replace").strip()
-        if first_line not in ("", STATISTICS_HEADER):
-            raise InputError("this file holds something else, and is left as it is", path)
 
 
 def _check_characters(setup: Setup) -> None:
@@ -140,12 +153,7 @@ def _check_characters(setup: Setup) -> None:
         fonts.require_font(exhibit.font)
     texts = list(exhibit.class_names)
     for language in setup.languages:
-        texts += [
-            language.name,
-            *language.texts,
-            *language.replaced.values(),
-            in_language(exhibit.title, language.code),
-        ]
+        texts += [*language.texts, in_language(exhibit.title, language.code)]
         texts += [step.caption_in(language.code) for plan in setup.plans for step in plan.scenario.steps]
     missing = fonts.missing_characters(texts, exhibit.font)
     if missing:

@@ -4,7 +4,7 @@ from mark1.console.control.desktop import Desktop
 from mark1.console.model.session import Session
 
 
-class Cell(Desktop):
+class NotebookCell(Desktop):
     """The work is kept in the user's Python object, so nothing is written to the state folder."""
 
     def __init__(self, session: Session) -> None:
