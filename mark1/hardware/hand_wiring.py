@@ -29,30 +29,32 @@ def rewired(
             raise InputError(f"A-unit {unit} has no cord from cell {cell}", key="pull")
         cells[unit, plugged] = -1
         signs[unit, plugged] = 0
+    places = {cell: place for place, cell in reversed(list(enumerate(cells[unit].tolist())))}
+    sockets_in_use = np.bincount(cells[cells >= 0], minlength=config.photocells.cells)
+    new_cords = {}  # the sign for each cell
     for key, sign, chosen in ("excitatory", 1, excitatory), ("inhibitory", -1, inhibitory):
-        for cell in chosen:
-            if checked_index(cell, config.photocells.cells, key) not in cells[unit]:
-                _require_socket(config, cells, cell, key)
-                if -1 not in cells[unit]:
-                    cells, signs, broken = _widened(Plugboard(cells, signs, broken))
-            place = list(cells[unit]).index(cell if cell in cells[unit] else -1)
-            cells[unit, place] = cell
-            signs[unit, place] = sign
-            broken[unit, place] = False
+        for given in chosen:
+            cell = checked_index(given, config.photocells.cells, key)
+            if cell not in places and 0 < (config.plugboard.sockets or 0) <= sockets_in_use[cell]:
+                raise InputError(f"all {config.plugboard.sockets} sockets of cell {cell} are in use", key=key)
+            new_cords[cell] = sign
+    unplugged = [cell for cell in new_cords if cell not in places]
+    lacking = len(unplugged) - np.count_nonzero(cells[unit] == -1)
+    if lacking > 0:
+        cells, signs, broken = _widened(Plugboard(cells, signs, broken), int(lacking))
+    places |= zip(unplugged, np.flatnonzero(cells[unit] == -1).tolist(), strict=False)
+    for cell, sign in new_cords.items():
+        cells[unit, places[cell]] = cell
+        signs[unit, places[cell]] = sign
+        broken[unit, places[cell]] = False
     return Plugboard(cells, signs, broken)
 
 
-def _require_socket(config: MachineConfig, cells: np.ndarray, cell: int, key: str) -> None:
-    sockets = config.plugboard.sockets
-    if sockets and np.count_nonzero(cells == cell) >= sockets:
-        raise InputError(f"all {sockets} sockets of cell {cell} are in use", key=key)
-
-
-def _widened(board: Plugboard) -> Plugboard:
-    """With room for one more cord to each unit."""
-    if board.cells.size + len(board.cells) > MAX_WIRES:
+def _widened(board: Plugboard, cords: int) -> Plugboard:
+    """With room for so many more cords to each unit."""
+    if board.cells.size + cords * len(board.cells) > MAX_WIRES:
         raise InputError(f"the board would pass the limit of {MAX_WIRES:,} wires")
-    more = [(0, 0), (0, 1)]
+    more = [(0, 0), (0, cords)]
     return Plugboard(
         np.pad(board.cells, more, constant_values=-1), np.pad(board.signs, more), np.pad(board.broken, more)
     )

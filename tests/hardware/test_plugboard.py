@@ -99,3 +99,9 @@ def test_only_damaged_wires_stay_broken_when_the_share_is_cleared_on_a_widened_b
     machine.set({"plugboard.broken": 0})
     assert machine.plugboard.broken.shape == (512, 21)
     assert machine.plugboard.broken.sum() == 1
+
+
+def test_a_cord_to_every_cell_of_the_largest_retina_is_plugged_in_at_once():
+    machine = Machine({"base": "ideal", "photocells": {"rows": 128, "columns": 128}, "association": {"units": 64}})
+    machine.wire(0, excitatory=range(10_000), inhibitory=range(10_000, 16_384))
+    assert machine.plugboard.matrix(16_384)[:, 0].tolist() == [1] * 10_000 + [-1] * 6_384
