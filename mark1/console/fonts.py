@@ -1,5 +1,6 @@
 """Which font file draws each character: the exhibit's own font, then DejaVu, then any on this computer."""
 
+import io
 import unicodedata
 import warnings
 from collections.abc import Iterable
@@ -31,7 +32,8 @@ def own_font() -> Path | None:
 
 def require_font(path: Path) -> None:
     require_file(path, MAX_FONT_BYTES)
-    font = _opened(path)
+    _kept_open.cache_clear()
+    font = _kept_open(path)
     if not font:
         raise InputError("not a TrueType or OpenType font, or a damaged one", path)
     lengths = font.height, font.ascender, font.descender
@@ -52,11 +54,11 @@ def is_plain(text: str) -> bool:
     return text.isascii() or all(ord(each) < 0x180 or each in "’“”…–−→₀₁₂₃₄₅₆₇₈₉Σ" for each in text)
 
 
-def _opened(path: Path) -> Any:
+def _opened(path: Path, in_memory: bool = False) -> Any:
     from matplotlib.ft2font import FT2Font
 
     with suppress(RuntimeError, OSError, ValueError):
-        font = FT2Font(str(path))
+        font = FT2Font(io.BytesIO(path.read_bytes()) if in_memory else str(path))
         return font if font.scalable else None
     return None
 
@@ -85,7 +87,10 @@ def _has(path: Path, character: str) -> bool:
     return ord(character) < len(flags) and bool(flags[ord(character)])
 
 
-_kept_open = lru_cache(1)(_opened)
+@lru_cache(1)
+def _kept_open(path: Path) -> Any:
+    """In memory, where a damaged length cannot ask for gigabytes."""
+    return _opened(path, in_memory=True)
 
 
 def _has_sound_glyph(path: Path, character: str) -> bool:

@@ -9,7 +9,7 @@ import numpy as np
 from mark1.device_fitting.fit import Fit
 from mark1.device_fitting.ramps import Ramps
 from mark1.plots.drawing import COLOURS
-from mark1.reports import plots
+from mark1.reports.figures import canvas, svg
 from mark1.reports.page import render
 
 _MAX_DRAWN = 40  # measured ramps each way
@@ -53,7 +53,7 @@ def device_file(fit: Fit) -> str:
 
 
 def device_page(fit: Fit, ramps: Ramps) -> str:
-    with plots.canvas(height=4.4) as axes:
+    with canvas(height=4.4) as axes:
         start = 0
         for name, measured in ramps._asdict().items():
             step = len(fit.means[name]) // _MAX_POINTS + 1
@@ -70,7 +70,7 @@ def device_page(fit: Fit, ramps: Ramps) -> str:
         axes.set(xlabel="Pulses: up, and then down", ylabel="Conductance (µS)")
         labels = "a measured ramp", "their mean", "the model's mean", "90% of its cells"
         axes.figure.legend((one, mean, line, band), labels, loc="outside right upper")
-        plot = plots.svg(axes)
+        plot = svg(axes)
     return render(
         "device.html",
         title=fit.settings["title"],
