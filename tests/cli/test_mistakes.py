@@ -127,3 +127,7 @@ def test_check_tells_the_kinds_of_file_apart():
     Path("slip.yaml").write_text("title: A\nstimulus: {}\nstep: []\n")
     shown = mark1("check hall.yaml worn slip.yaml").output
     assert all(words in shown for words in ("valid exhibit", "valid config", "did you mean 'stimuli'"))
+
+
+def test_a_ramp_cannot_both_rise_and_fall():
+    assert_refused("device --out fitted --up ramp.csv --down ramp.csv", "both --up and --down")
