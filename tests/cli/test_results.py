@@ -146,12 +146,12 @@ def test_every_input_file_counts_in_a_sweep_and_travels_with_it(mark1):
     def sweep():
         return Sweep(load_plan("sub/s.yaml"), {}, 1)
 
-    digests = [sweep().digest, sweep().digest]
+    digests = [sweep().key_of(0), sweep().key_of(0)]
     write_wiring("sub/w.csv", 41)
-    digests.append(sweep().digest)
+    digests.append(sweep().key_of(0))
     shutil.copy("sub/cards/b/0-0.png", "sub/cards/a/0-0.png")
     last, fingerprint = sweep(), Run(load_plan("sub/s.yaml")).finish().learner.fingerprint
-    assert digests[0] == digests[1] and len({*digests, last.digest}) == 3
+    assert digests[0] == digests[1] and len({*digests, last.key_of(0)}) == 3
     shutil.rmtree("sub")
     assert run_sweep(last, jobs=1)[0]["fingerprint"] == fingerprint
 
