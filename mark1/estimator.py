@@ -21,6 +21,7 @@ from mark1.experiments import recipe
 from mark1.hardware.machine import Machine
 from mark1.settings.document import plain_key
 from mark1.stimuli.deck import cards_of_records, photograph_cards
+from mark1.stimuli.readers.given_arrays import columns_headed
 from mark1.stimuli.records import Records
 from mark1.stimuli.scaling import measurements
 from mark1.stimuli.scaling.fitting import Hints, ReadAs, are_pictures
@@ -175,7 +176,8 @@ class Mark1Classifier(ClassifierMixin, BaseEstimator):
                 cause = f"should be a height and a width whose product is X's {X.shape[1]} columns"
                 raise InputError(cause, key="shape")
             X = X.reshape(-1, *self.shape)
-        return Records(X.astype(np.uint8) if X.dtype == bool else X, np.empty(0), "X")
+        columns = columns_headed(getattr(self, "feature_names_in_", ()))
+        return Records(X.astype(np.uint8) if X.dtype == bool else X, np.empty(0), "X", columns)
 
     def _frames(self, X: np.ndarray) -> Frames:
         retina = self.machine_.config.photocells.shape

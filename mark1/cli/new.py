@@ -1,7 +1,7 @@
 """`mark1 new`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -30,7 +30,11 @@ def command(
         file = file.with_suffix(".yaml")
     if file.exists():
         raise InputError("this already exists, and is left as it is", file)
-    keys = {key: value for key, value in {"label_column": label_column, "columns": columns}.items() if value}
+    keys: dict[str, Any] = {}
+    if label_column:
+        keys["label_column"] = label_column
+    if columns:
+        keys["columns"] = tuple(name.strip() for name in columns.split(","))
     if keys and not (source and source.is_file()):
         raise InputError("this needs a table after --from", "--label-column" if label_column else "--columns")
     text = _draft(source, file, keys) if source else bundled("scenarios")["letters"].read_text("utf-8")
@@ -38,7 +42,7 @@ def command(
     terminal.say(f"Wrote {file}. Try: {terminal.shell_line('mark1', 'run', file, '--out', 'results')}")
 
 
-def _draft(source: Path, file: Path, table_keys: dict[str, str]) -> str:
+def _draft(source: Path, file: Path, table_keys: dict[str, Any]) -> str:
     from mark1.experiments.scaffold import MIN_TO_SPLIT, scenario_for
 
     try:

@@ -74,6 +74,8 @@ def command(
             terminal.say(f"{result.plan.title} ({about})" if about else result.plan.title)
             verdicts.say_story(result)
             terminal.say()
+        if sets:
+            verdicts.note_unreached(trials, name)
         if out:
             repeat = verdicts.command_line(["replay", name], given | {"--out": folders[name].path})
             run = runs.pop(name).finish()

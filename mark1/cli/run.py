@@ -62,6 +62,8 @@ def command(
         verdicts.write_report(folder, run, story_result, remarks, verdicts.command_line(["run", scenario], given))
     if not as_json:
         terminal.say(f"{_outcome(results)} Wrote {out}" if out else _outcome(results))
+    if trials and (sets or config):
+        verdicts.note_unreached(trials, scenario)
     if run.has_files and not out:
         terminal.note("The `save` and `probe` steps wrote nothing, because there is no --out folder.")
     raise typer.Exit(0 if results["passed"] else 1)

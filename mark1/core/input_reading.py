@@ -57,6 +57,10 @@ class Columns(Model):
     def headed(self) -> bool:
         return any(self.headings)
 
+    @property
+    def unused(self) -> tuple[int, ...]:
+        return tuple(sorted(set(range(len(self.headings))).difference(self.inputs, self.labels)))
+
     def name(self, place: int) -> str:
         """A column as a message calls it."""
         return quoted(self.headings[place]) if self.headings[place] else f"column {place + 1}"
@@ -72,8 +76,8 @@ class Columns(Model):
         parts = [f"inputs from {self.listed(self.inputs)}"]
         if self.labels:
             parts.append(f"labels from {self.listed(self.labels)}")
-        if unused := sorted(set(range(len(self.headings))).difference(self.inputs, self.labels)):
-            parts.append(f"not used: {self.listed(tuple(unused))}")
+        if self.unused:
+            parts.append(f"not used: {self.listed(self.unused)}")
         return "; ".join(parts)
 
 

@@ -32,6 +32,7 @@ _LAST_CHECKS: tuple[Check, ...] = (
     input_checks.capacity,
     training_checks.failing_class,
     training_checks.narrow_lesson,
+    training_checks.unused_columns,
 )
 _SEVERE_CHECKS = training_checks.end_stops, training_checks.backlash  # these run even if the machine has learned
 _MIN_GAIN = 0.02  # in accuracy, for a remedy to count as helping
@@ -75,7 +76,7 @@ def diagnose(plan: Plan, progress: Callable[[str, float, float], None] = lambda 
         remedy, treated = _best_remedy(case, suspicion, examine)
         if not _is_confirmed(suspicion, case, treated):
             continue
-        if treated.score >= case.score:
+        if treated.score >= case.score and treated.exam_accuracy >= case.exam_accuracy - _MIN_GAIN:
             case = treated
         else:
             remedy = {}

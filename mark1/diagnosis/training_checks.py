@@ -202,3 +202,12 @@ def narrow_lesson(case: Case) -> Suspicion | None:
     remedies = [wider, more, both, wider | nudged]
     sure = case.exam_accuracy < case.final_accuracy - GAP
     return Suspicion("a lesson too small or too unlike the exam", evidence, remedies, sure)
+
+
+def unused_columns(case: Case) -> Suspicion | None:
+    columns = getattr(case.deck.reading, "columns", None)
+    if not (columns and columns.unused):
+        return None
+    evidence = f"These columns are not used: {columns.listed(columns.unused)}. "
+    evidence += "If one of text matters, give each of its values a column of 0 and 1."
+    return Suspicion("columns that are left out", evidence, [], sure=True)

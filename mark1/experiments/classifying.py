@@ -111,6 +111,10 @@ def _as_lists(retinas: np.ndarray) -> list[list[list[int]]]:
 
 
 def _files_at(place: str | Path, reading: Reading, on_error: Callable[[InputError], None]) -> list[str]:
+    if not isinstance(place, str | os.PathLike):
+        raise InputError(
+            f"`classify` takes files and folders, not a {type(place).__name__}; the machine's `predict` takes arrays"
+        )
     is_folder = False
     with suppress(OSError):  # the reader will name the file
         is_folder = Path(place).is_dir()

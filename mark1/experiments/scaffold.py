@@ -44,7 +44,7 @@ def scenario_for(source: Path, file: Path, table_keys: dict[str, Any] | None = N
     shape = _RETINA
     if isinstance(loaded, Records):  # said outright, so that no part of the table can be taken for the other kind
         keys["read_as"] = "pictures" if are_pictures(loaded, spec.hints) else "table"
-        spec = spec.model_copy(update=keys)
+        spec = spec.model_copy(update={"read_as": keys["read_as"]})
         if keys["read_as"] == "table" and loaded.values.shape[1] > shape[0] * shape[1]:
             shape = 1, min(loaded.values.shape[1], MAX_COLUMNS)
     deck = make_deck(spec, shape)

@@ -3,11 +3,16 @@
 import numpy as np
 
 from mark1.compute import rng
+from mark1.compute.resampling import fit
 from mark1.core.frames import fingerprints_of
 from mark1.errors import InputError, nearest, quoted
 from mark1.stimuli.cards import Cards, by_class, in_turn
 from mark1.stimuli.records import Records, log
 from mark1.stimuli.sets import Split, StimulusSet
+
+_COPY_CORRELATION = 0.99  # different people's handwriting stays below this, even for a plain 1
+_MAX_COMPARED = 5000  # pictures of one class
+_MIN_DIFFERENT = 4
 
 
 def chosen(spec: StimulusSet, source: Cards | Records, key: int) -> np.ndarray:
@@ -23,7 +28,10 @@ def chosen(spec: StimulusSet, source: Cards | Records, key: int) -> np.ndarray:
         indices = indices[np.isin(labels, spec.classes)]
     if spec.split:
         contents = source.values if isinstance(source, Records) else source.pictures
-        indices = indices[_part(spec.split, labels[indices], fingerprints_of(contents)[indices])]
+        fingerprints = fingerprints_of(contents)
+        if spec.folder:
+            fingerprints = _with_near_copies_alike(contents, labels, fingerprints)
+        indices = indices[_part(spec.split, labels[indices], fingerprints[indices])]
     if not spec.count or makes_its_own_choice:
         return indices
     if spec.source.recorded:
@@ -34,6 +42,27 @@ def chosen(spec: StimulusSet, source: Cards | Records, key: int) -> np.ndarray:
         class_picks = picks[turn :: len(classes)]
         class_picks[:] = _shuffled(members, rng.key(key, turn))[np.arange(len(class_picks)) % len(members)]
     return indices[picks]
+
+
+def _with_near_copies_alike(pictures: np.ndarray, labels: np.ndarray, fingerprints: np.ndarray) -> np.ndarray:
+    """A picture that was saved again, smaller or as a JPEG, takes the fingerprint of the first one like it.
+
+    A class that would then have too few different pictures to split is left as it is.
+    """
+    fingerprints = fingerprints.copy()
+    for members in by_class(labels):
+        if len(members) > _MAX_COMPARED:
+            continue
+        small = fit(pictures[members], 20, 20).reshape(len(members), -1).astype(float)
+        small -= small.mean(axis=1, keepdims=True)
+        small /= np.linalg.norm(small, axis=1, keepdims=True) + 1e-9
+        is_alike = (small @ small.T >= _COPY_CORRELATION) | np.eye(len(members), dtype=bool)
+        merged = fingerprints[members]
+        for place, first in enumerate(is_alike.argmax(axis=1).tolist()):
+            merged[place] = merged[first]
+        if len(np.unique(merged)) >= _MIN_DIFFERENT:
+            fingerprints[members] = merged
+    return fingerprints
 
 
 def _part(split: Split, labels: np.ndarray, fingerprints: np.ndarray) -> np.ndarray:

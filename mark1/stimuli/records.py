@@ -36,7 +36,8 @@ class Records:
     def place(self, row: int) -> str:
         """Such as `exam.csv:12` or `images.npy[11]`."""
         line = row if self.lines is None else int(self.lines[row])
-        return f"{self.origin}:{line}" if self.columns and self.lines is not None else f"{self.origin}[{line}]"
+        is_from_file = self.columns and self.columns.separator
+        return f"{self.origin}:{line}" if is_from_file else f"{self.origin}[{line}]"
 
     def warn_of_clipping(self, outside: np.ndarray, range_text: str) -> None:
         """Warn about the first clipped value. `outside` is a mask of (rows, values in a row)."""

@@ -63,7 +63,7 @@ story:
     - {says: So step units succeed only if they happen to start well., variant: step, meets: *solved, below: hidden, by: 0.5}
     - {says: Four units that start equal stay one unit., variant: equal, measure: different_units, at_most: 1, every_seed: true}
     - {says: Four that start at random stay four., variant: hidden, measure: different_units, at_least: 4, every_seed: true}
-    - {says: "The same network fails from equal weights, and succeeds from random ones.", step: equal, at_most: 0.75, below: {step: random}}
+    - {says: "The same network fails from equal weights, and succeeds from random ones.", variant: equal, at_most: 0.75, below: hidden, by: 0.15}
   plots:
     - {title: Who learns XOR, y: seeds that get all four cards, meets: *solved, lines: [rule, one_layer, a_units, hidden, step, equal]}
     - {title: The loss, x: passes, y: loss, log_y: true, measure: curve.loss, average: median, lines: [one_layer, hidden, step, equal]}

@@ -5,7 +5,10 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from mark1.compute.resampling import Shape
+from mark1.core.frames import fingerprints_of
 from mark1.core.input_reading import Crop, Ink, Lens, PictureReading, Reading
 from mark1.core.labels import name_of
 from mark1.errors import InputError, nearest
@@ -125,6 +128,7 @@ def _read(path: Path, listing: Listing, reading: PictureReading, shape: Shape) -
     files = tuple(os.fsencode("/".join(file.parts[depth:])).decode(errors="replace") for file in paths)
     cards = Cards(read_cards(paths, reading, shape), labels[order], card_crop(shape), files=files, reading=reading)
     blank = blanks(cards.pictures)
+    _warn_of_mixed_classes(cards, blank)
     for members in by_class(cards.labels):
         if len(members) > 1 and blank[members].all():
             name = str(cards.labels[members[0]])
@@ -133,3 +137,20 @@ def _read(path: Path, listing: Listing, reading: PictureReading, shape: Shape) -
             for place in members[blank[members]]:
                 log.warning("No figure was found in %r, so it is shown blank.", os.path.normpath(paths[place]))
     return cards
+
+
+def _warn_of_mixed_classes(cards: Cards, blank: np.ndarray) -> None:
+    """Warn of the first class that has two folders, and of the first picture that has two classes."""
+    labels = cards.labels.tolist()
+    spellings: dict[str, str] = {}
+    for name in dict.fromkeys(labels):
+        other = spellings.setdefault(name.casefold(), name)
+        if other != name and len(name) > 2:  # short names, such as A and a, may differ on purpose
+            log.warning("The folders %r and %r are two classes. If they should be one, merge them.", other, name)
+            break
+    firsts: dict[int, int] = {}
+    for place, fingerprint in enumerate(fingerprints_of(cards.pictures).tolist()):
+        first = firsts.setdefault(fingerprint, place)
+        if labels[first] != labels[place] and not blank[place]:
+            log.warning("%r and %r are the same picture, in two classes.", cards.files[first], cards.files[place])
+            break

@@ -1,20 +1,33 @@
 """Arrays that a Python program gives as a set, in the place of a file."""
 
 import hashlib
+from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from mark1.core.input_reading import Columns
 from mark1.core.labels import name_of, sorted_classes
-from mark1.errors import InputError
+from mark1.errors import InputError, quoted
+from mark1.settings.document import plain_name
 from mark1.stimuli.readers.array_files import as_records, label_names
 from mark1.stimuli.records import Records
+
+
+def columns_headed(headings: Iterable[Any]) -> Columns | None:
+    """A DataFrame's columns, which are all inputs. None unless each has its own name, in text."""
+    names = tuple(headings)
+    if not (names and all(isinstance(name, str) for name in names)) or len(set(map(plain_name, names))) < len(names):
+        return None
+    return Columns(headings=names, inputs=tuple(range(len(names))))
 
 
 class GivenArrays:
     """A copy of some pictures or measurements, and their labels. They are read as those of an .npz file would be."""
 
     def __init__(self, values: Any, labels: Any) -> None:
+        columns = columns_headed(getattr(values, "columns", ()))
         try:
             values = np.array(values)
             is_text = np.asarray(labels).dtype.kind == "U"
@@ -27,8 +40,11 @@ class GivenArrays:
             sorted_classes(labels.ravel())  # refuses None and NaN, which would otherwise become the names of classes
             labels = np.array([name_of(label) for label in labels.flat]).reshape(labels.shape)
         self.records = as_records(values, label_names(labels), "the array")
+        if columns:
+            self.records = replace(self.records, columns=columns)
         digest = hashlib.sha256(np.ascontiguousarray(values).data)
         digest.update(self.records.labels.tobytes())
+        digest.update(str(columns.headings).encode() if columns else b"")
         self._description = f"<{values.dtype} in {values.shape}, from Python; SHA-256 {digest.hexdigest()[:24]}>"
 
     def __str__(self) -> str:
@@ -44,5 +60,23 @@ def given_arrays(value: Any) -> GivenArrays:
     return GivenArrays(*value)
 
 
-def records_of(arrays: GivenArrays) -> Records:
-    return arrays.records
+def records_of(arrays: GivenArrays, lesson_columns: Columns | None) -> Records:
+    """A DataFrame is matched to the lesson's columns by its headings, as a table is."""
+    records = arrays.records
+    own = records.columns
+    if not (own and lesson_columns and lesson_columns.headed):
+        return records
+    places = {plain_name(heading): place for place, heading in enumerate(own.headings)}
+    known = set(map(plain_name, lesson_columns.headings))
+    for heading in own.headings:
+        if plain_name(heading) not in known:
+            raise InputError(f"the lesson had no column {quoted(heading)}; remove it")
+    inputs = []
+    for place in lesson_columns.inputs:
+        name = plain_name(lesson_columns.headings[place])
+        if name not in places:
+            raise InputError(
+                f"the lesson had the column {lesson_columns.name(place)}, and this table has no such column"
+            )
+        inputs.append(places[name])
+    return replace(records, values=records.values[:, inputs], columns=own.model_copy(update={"inputs": tuple(inputs)}))

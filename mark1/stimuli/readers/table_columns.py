@@ -32,6 +32,7 @@ _DATE = re.compile(r"\d{1,4}([-./])\d{1,2}\1\d{1,4}")
 _MAX_GUESSED_CLASSES = 100
 _MAX_NAMED_IN_MESSAGE = 5
 _MIN_ROWS_FOR_IDS = 20  # in fewer rows, measurements can look like identifiers by chance
+_MIN_NUMBERS_AMONG_WORDS = 5
 _MIN_LONG_ID = 10_000
 _MAX_EXACT_WHOLE = 2**53  # as a float
 
@@ -136,13 +137,29 @@ class _ColumnGuesser:
             return False
         steps = np.diff(self.grid.values[:, place])
         if name in _COUNTER_HEADINGS:
-            return bool((steps == 1).all() or (place == 0 and self.rows > 10 and (steps > 0).all()))
+            is_shuffled = self._has_own_whole_numbers(place)
+            return bool(is_shuffled or (steps == 1).all() or (place == 0 and self.rows > 10 and (steps > 0).all()))
         is_square = _is_square(self.width - 1) and not self.grid.header  # one picture for each class, numbered
         counts_rows = self.grid.values[0, place] in (0, 1) and bool((steps == 1).all())
         return self.rows >= _MIN_ROWS_FOR_IDS and name not in LABEL_HEADINGS and counts_rows and not is_square
 
     def _is_headed_as_id(self, place: int) -> bool:
         return self.names[place].endswith("_id") or self.headings[place].endswith(("Id", "ID"))
+
+    def _has_own_whole_numbers(self, place: int) -> bool:
+        """Whether each of many rows has a whole number of its own."""
+        column = self.grid.values[:, place]
+        if self.rows < _MIN_ROWS_FOR_IDS or not (column[:_MIN_ROWS_FOR_IDS] % 1 == 0).all():
+            return False
+        return bool((column % 1 == 0).all()) and self._count_different(place) == self.rows
+
+    def _numbers_rows(self, place: int) -> bool:
+        """Whether a column, whatever its heading, has row numbers in any order, or rising serial numbers or dates."""
+        if is_pixel_heading(self.headings[place]) or not self._has_own_whole_numbers(place):
+            return False
+        column = self.grid.values[:, place]
+        leaves_no_gap = column.max() == column.min() + self.rows - 1
+        return bool(leaves_no_gap or (column[0] >= _MIN_LONG_ID and (column[1:] > column[:-1]).all()))
 
     def _starts_with_unheaded_ids(self) -> bool:
         """Whether the first column has whole numbers that hardly repeat, and that rise, leave no gap, or are long."""
@@ -294,6 +311,11 @@ class _ColumnGuesser:
         if len(places) > 1 and places[0] == 0 and self._starts_with_unheaded_ids():
             log.warning("With no header, column 1 looks like identifiers and is not used. To use it, give `columns`.")
             del places[0]
+        numbering = [place for place in places if self._numbers_rows(place)] if self.grid.header else []
+        if 0 < len(numbering) < len(places):
+            names = ", ".join(map(self.name, numbering[:_MAX_NAMED_IN_MESSAGE]))
+            log.warning("Not used, as it looks like row numbers or dates: %s. To use it, give `columns`.", names)
+            places = sorted(set(places) - set(numbering))
         strays = set(self._headed_unlike_pixels(places))
         for place in sorted(strays):
             if not self.is_text[place] and (labels or self.names[place] not in LABEL_HEADINGS):
@@ -320,6 +342,11 @@ class _ColumnGuesser:
             return False
         cells = [cell.lower() for cell in self.grid.text(place) if cell and cell.lower() not in MISSING]
         meant_as_numbers = sum(cell in TRUTH_VALUES or bool(_NUMBER_WITH_UNIT.fullmatch(cell)) for cell in cells)
+        words = {cell for cell in cells if not _NUMBER_WITH_UNIT.fullmatch(cell)}
+        if (
+            len(words) <= 2 and len(set(cells) - words) >= _MIN_NUMBERS_AMONG_WORDS
+        ):  # such as `unknown`, for a missing value
+            return False
         return meant_as_numbers < len(cells) / 2 or not cells
 
     def match(self, lesson: Columns, labels: tuple[int, ...]) -> tuple[tuple[int, ...], tuple[int, ...]] | None:
@@ -327,6 +354,8 @@ class _ColumnGuesser:
         lesson_names = [plain_name(heading) for heading in lesson.headings]
         by_place = lesson_names == self.names or not (lesson.headed and self.grid.header)
         if by_place and self.width == len(lesson.inputs):
+            if lesson_names == self.names and lesson.headed:
+                return lesson.inputs, ()
             if self.grid.header:
                 return self.inputs_beside(()), ()
             ranks = np.argsort(np.argsort(lesson.inputs))  # the columns are in the same order as in the lesson's file

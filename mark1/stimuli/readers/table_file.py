@@ -16,7 +16,7 @@ from mark1.stimuli.cards import as_labels, require_room
 from mark1.stimuli.readers.array_files import remembered
 from mark1.stimuli.readers.table_cells import MISSING, TRUTH_VALUES, Grid, number, read_grid
 from mark1.stimuli.readers.table_columns import COLUMN_NUMBER, choose_columns
-from mark1.stimuli.records import Records
+from mark1.stimuli.records import Records, log
 
 MAX_TABLE_BYTES = 250 * MB
 
@@ -150,9 +150,15 @@ def _labels(grid: Grid, columns: Columns, lesson: Columns | None) -> np.ndarray:
     if words:
         return as_labels(labels)
     wholes = {name: whole_number(name) for name in counts}
+    are_many = len(counts) > max(20, len(labels) / 2)
     if None not in wholes.values():
+        if are_many and not lesson and len(counts) < len(labels):
+            log.warning(
+                "The labels in %s look like measurements. Each value becomes a class of its own.",
+                columns.name(columns.labels[0]),
+            )
         return as_labels(name if name.lstrip("+-").isdecimal() else str(wholes[name]) for name in labels)
-    if len(counts) > max(20, len(labels) / 2):
+    if are_many:
         cause = f"the labels in {columns.name(columns.labels[0])} are measurements, and a perceptron learns classes"
         raise InputError(f"{cause}; give the classes' column as `label_column`")
     return as_labels(labels)

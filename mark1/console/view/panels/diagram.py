@@ -59,7 +59,11 @@ def _weights(pen: Pen, layer: Units, sources: np.ndarray, targets: np.ndarray) -
         label = f"{subscripted('w', source + 1)} = {plain(weight)}"
         middle = 0.62 * sources[source] + 0.38 * targets[0]
         size = 26 if weights.size <= 2 else 18
-        if weights.size <= 2 and targets[0, 0] - sources[source, 0] < pen.px(400):  # too short to hold its label
+        is_short = targets[0, 0] - sources[source, 0] < pen.px(400)
+        if is_short:
+            middle = 0.52 * sources[source] + 0.48 * targets[0]
+            size = 15
+        if is_short and weights.size <= 2:  # there is room beside the lines
             outward = 1 if sources[source, 1] > targets[0, 1] else -1
             middle = sources[source] + (pen.px(120), outward * pen.px(30))
             size = 20
