@@ -52,9 +52,9 @@ def _gain_from_training(fault: str) -> float:
 def _damaging_a_copy(score_after: Any) -> None:
     finished = run("letters")
     exam = finished.deck("exam")
-    for part, share in ("units", 0.8), ("stuck_cells", 0.3):
+    for part, share in ("units", 0.8), ("stuck_cells", 0.3), ("units", 0), ("units", 1):
         machine = finished.learner.copy()
-        score = as_number(result_of(score_after, machine, exam, part, share))
+        score = as_number(result_of(score_after, machine, exam, part, share, case=f"a share of {share} of {part!r}"))
         is_whole = not any(mask.any() for mask in machine.faults().values())
         require(is_whole, "Your function breaks the machine that it is given, so the next trial would not be fair.")
         machine.damage(part, share)
@@ -79,7 +79,7 @@ def _parts_in_order_of_harm(parts: Any) -> None:
 @check.question(4)
 def _the_standard_error(standard_error: Any) -> None:
     for scores in [0.9, 0.7, 0.95, 0.6], [0.5, 0.52, 0.61, 0.48, 0.55, 0.7, 0.44]:
-        given = as_number(result_of(standard_error, np.array(scores)))
+        given = as_number(result_of(standard_error, np.array(scores), case=f"the scores {scores}"))
         wanted = stdev(scores) / np.sqrt(len(scores))
         is_biased = np.isclose(given, np.std(scores) / np.sqrt(len(scores)))
         require(not is_biased, "Nearly. NumPy's `std` divides by n unless it is told otherwise: see its `ddof`.")

@@ -31,10 +31,19 @@ def _four_answers(answers: Any) -> None:
 
 
 @check.question(2)
-def _weights_for_and(weights: Any, bias: Any) -> None:
-    answers = _answers(as_numbers(weights, (2,), "a list of two weights"), as_number(bias))
-    right = np.sum(np.equal(answers, _AND))
-    require(right == 4, f"These get {right} of the 4 cards right. Try them in the plot above.")
+def _weights_for_and(weights: Any, bias: Any) -> str:
+    weights = as_numbers(weights, (2,), "a list of two weights")
+    right = np.sum(np.equal(_answers(weights, as_number(bias)), _AND))
+    remark = _about_ties(weights, as_number(bias))
+    require(right == 4, f"These get {right} of the 4 cards right. Try them in the plot above. {remark}".rstrip())
+    return remark
+
+
+def _about_ties(weights: np.ndarray, bias: float) -> str:
+    tied = " and ".join(str(tuple(card)) for card in _CARDS[_CARDS @ weights + bias == 0].tolist())
+    if not tied:
+        return ""
+    return f'The sum is exactly 0 for {tied}. Our rule answers 0 there, but the machine in the plot "says nothing".'
 
 
 @check.question(3)
@@ -56,12 +65,13 @@ def _the_rule_in_code(step: Any) -> None:
     for (start, bias), target in product(starts, (0, 1)):
         for card in np.array(list(product((0, 1), repeat=len(start)))):
             case = f"weights {start}, bias {bias}, card {card.tolist()} and target {target}"
-            result = result_of(step, np.array(start), bias, card.copy(), target)
+            result = result_of(step, np.array(start), bias, card.copy(), target, case=case)
             require(isinstance(result, tuple | list) and len(result) == 2, "Return two things: weights, and a bias.")
             weights = as_numbers(result[0], (len(start),), "an array with as many weights as it was given")
             wanted_weights, wanted_bias = _corrected(np.array(start), bias, card, target)
             require(np.allclose(weights, wanted_weights), f"The new weights are wrong for {case}. Work it by hand.")
             require(np.isclose(as_number(result[1]), wanted_bias), f"The new bias is wrong for {case}.")
+            result_of(step, *result, card.copy(), target, case=f"what your function itself gave back for {case}")
 
 
 @check.question(5)
@@ -80,7 +90,7 @@ def _tables_that_cannot_be_learned(tables: Any) -> None:
 
 @check.question(6)
 def _a_third_input(feature: Any, weights: Any, bias: Any) -> None:
-    third = [as_number(result_of(feature, x1, x2)) for x1, x2 in _CARDS.tolist()]
+    third = [as_number(result_of(feature, x1, x2, case=f"the card {x1, x2}")) for x1, x2 in _CARDS.tolist()]
     require(tuple(third) not in (_XOR, (1, 0, 0, 1)), "That feature is the whole task again. Find a simpler one.")
     inputs = np.column_stack([_CARDS, third])
     answers = _answers(as_numbers(weights, (3,), "a list of three weights"), as_number(bias), inputs)
@@ -94,4 +104,4 @@ def _the_chance_of_good_wiring(chance: Any) -> None:
         wirings = list(product("AB", repeat=units))
         share = sum(len(set(wiring)) == 2 for wiring in wirings) / len(wirings)
         hint = f"It is wrong for n = {units}. List the ways to wire that many, and count those that fail."
-        require(np.isclose(as_number(result_of(chance, units)), share), hint)
+        require(np.isclose(as_number(result_of(chance, units, case=f"n = {units}")), share), hint)

@@ -28,11 +28,27 @@ MISTAKES = {
         7: [("2 * 0.5", "0.5")],
     },
     "2-own-drawings": {
-        1: [("images[others], labels[others]", "images, labels"), ("np.mean", "np.sum"), ("images[[i]]", "images[i]")],
-        2: [("np.zeros_like(images)", "np.roll(images, cells, 2)"), ("[:, :, cells:] =", "[:, :, : 20 - cells] =")],
+        1: [
+            ("images[others], labels[others]", "images, labels"),
+            ("np.mean", "np.sum"),
+            ("images[[i]]", "images[i]"),
+            ("labels[[i]]", "labels[i]"),
+            ("machine = taught", "unused = taught"),
+        ],
+        2: [
+            ("np.zeros_like(images)", "np.roll(images, cells, 2)"),
+            ("[:, :, cells:] =", "[:, :, : 20 - cells] ="),
+            ("np.zeros_like(images)", "np.zeros(images.shape)"),
+            (": 20 - cells]", ":-cells]"),
+        ],
         3: [("np.sum(first)", "len(first)"), ("np.sum(first)", "np.sum(second)")],
         4: [('"rotation": 30', '"rotation": 0'), ("1000", "50"), ("1000", "5000"), ('"shift": 3', '"shift": -3')],
-        5: [("(down, across)", "(across, down)"), ("9.5", "10.5"), ("np.roll(image,", "np.roll(image.T,")],
+        5: [
+            ("(down, across)", "(across, down)"),
+            ("9.5", "10.5"),
+            ("np.roll(image,", "np.roll(image.T,"),
+            ("np.roll(image,", "np.roll(image * 1.0,"),
+        ],
     },
     "3-broken-hardware": {
         1: [("machine.copy()", "machine"), ("twin.score", "machine.score")],
