@@ -17,11 +17,12 @@ from mark1.settings.model import Model, validate
 
 
 def _likeness(document: Document, model: type[Model]) -> int:
-    """How many of a file's keys are the model's, or nearly."""
+    """How many of a file's keys are the model's. One that nearly is counts for half as much."""
     keys = [key for key in model.model_fields if key != "title"]  # any kind of file may have a title
     if model is MachineConfig:
         keys.append("base")
-    return sum(bool(get_close_matches(plain_name(key).split(".")[0][:40], keys, cutoff=0.75)) for key in document.data)
+    names = [plain_name(key).split(".")[0][:40] for key in document.data]
+    return sum(2 if name in keys else bool(get_close_matches(name, keys, cutoff=0.75)) for name in names)
 
 
 def check(name: str, others: Mapping[str, tuple[type[Model], Callable[[Path], object]]] | None = None) -> str:

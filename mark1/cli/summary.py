@@ -24,7 +24,7 @@ def say_results(run: "Run", wall_s: float) -> None:
     costs = write_costs(learner)
     if costs:
         pulses = f"{costs['pulses_written']:,} pulses were written, at most {costs['most_to_one_cell']:,} to one cell."
-        energy = costs["write_energy_j"]  # it is 0 for a device that does not give the height and length of its pulses
+        energy = costs.get("write_energy_j")
         terminal.say(f"{pulses} The cells alone took {energy:.3g} J; no circuit is modelled." if energy else pulses)
     times = f"Machine time {duration(learner.time_s)}, wall time {duration(wall_s)}."
     terminal.say(f"{times} Fingerprint {learner.fingerprint}.")

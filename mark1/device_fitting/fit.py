@@ -23,6 +23,8 @@ _CURVE_POINTS = 49
 _LAGS = np.arange(1, 5)
 _ENOUGH_RAMPS = 4  # for their mean to stand for the law
 _MAX_DEGREE = 5  # of the polynomial that gives the usual change at each level
+_SLIGHT_NOISE = 0.002  # of the range; so little does not bend a mean ramp
+_MAX_GAP = 0.03  # of the range, between ends that are taken to meet
 _KNOTS = 9
 _RESTRAINT = 0.05  # keeps a correction that makes no difference near zero
 _MAX_CORRECTED_PULSES = 4000
@@ -118,8 +120,9 @@ def fit_device(ramps: Ramps, title: str) -> Fit:
     def settings_for(curves: dict[str, np.ndarray]) -> dict[str, Any]:
         return about | _cell_settings(curves, low, pulse_noise)
 
-    settings = settings_for(_corrected_for_noise(targets, high - low, settings_for) if pulse_noise else targets)
-    models = _simulated(settings)
+    is_noisy = pulse_noise > _SLIGHT_NOISE * (high - low)
+    settings = settings_for(_corrected_for_noise(targets, high - low, settings_for) if is_noisy else targets)
+    models = _simulated(settings, targets)
     errors = {name: float(abs(models[name].mean(axis=1) - mean).max() / (high - low)) for name, mean in means.items()}
     labels = {"up": label_of(targets["up"]), "down": label_of(targets["down"][::-1])}
     return Fit(settings, read_noise / (high - low), labels, errors, means, models)
@@ -143,12 +146,14 @@ def _corrected_for_noise(targets: Curves, span: float, settings_for: Callable[[C
 
     def gaps(offset_shifts: np.ndarray) -> np.ndarray:
         shifts = offset_shifts - 1
-        models = _simulated(settings_for(corrected(shifts)))
+        models = _simulated(settings_for(corrected(shifts)), targets)
         misses = [(models[name].mean(axis=1) - target) / span for name, target in targets.items()]
         return np.concatenate([*misses, _RESTRAINT * shifts])
 
     # The solver's steps are relative, so the shifts are measured from 1.
-    found = least_squares(gaps, np.ones(2 * _KNOTS), diff_step=0.003, x_scale=1, ftol=0.002, max_nfev=25)
+    found = least_squares(
+        gaps, np.ones(2 * _KNOTS), diff_step=0.003, x_scale=1, bounds=(0.8, 1.2), ftol=0.002, max_nfev=25
+    )
     return corrected(found.x - 1)
 
 
@@ -174,10 +179,19 @@ def _ramp_settings(levels: np.ndarray, name: str) -> dict[str, Any]:
     return {"states": len(levels) - 1, "curve": curve.round(4).tolist()}
 
 
-def _simulated(settings: dict[str, Any]) -> dict[str, np.ndarray]:
-    """The model's ramps: from its lowest conductance up, and then down again."""
+def _simulated(settings: dict[str, Any], targets: Curves) -> dict[str, np.ndarray]:
+    """The model's ramps. Each starts where the data's does. If their ends meet, the second goes on from the first."""
+    device = Device(settings)
+    high = 1 / settings["on_ohms"]
+    low = high / settings["on_off"]
+    starts = {name: float((target[0] - low) / (high - low)) for name, target in targets.items()}
     up = settings["up"]["states"]
     down = settings["down"]["states"]
     cells = _SIMULATED_CELLS if up + down <= _MAX_CORRECTED_PULSES else 8
-    readings = Device(settings).respond([0] + [1] * up + [-1] * down, cells)
-    return {"up": readings[: up + 1], "down": readings[up:]}
+    if abs(targets["up"][-1] - targets["down"][0]) <= _MAX_GAP * (high - low):
+        readings = device.respond([0] + [1] * up + [-1] * down, cells, start=starts["up"])
+        return {"up": readings[: up + 1], "down": readings[up:]}
+    return {
+        "up": device.respond([0] + [1] * up, cells, start=starts["up"]),
+        "down": device.respond([0] + [-1] * down, cells, start=starts["down"]),
+    }

@@ -38,6 +38,11 @@ _QUANTITIES = {"conductance": "S", "resistance": "ohm", "current": "A"}
 _NOT_READINGS = re.compile(
     r"(?i)(#|n|no|index|step|t|v|(pulses?|cycle|ramp|direction|phase|time|volt(age|s)?|amplitude)\b.*)"
 )
+_STATISTICS = re.compile(r"(?i)\b(std|sd|st\.? ?dev|std ?dev|deviation|sigma|sem|err|error|var|variance|min|max|ci)\b")
+_PULSE_NUMBERS = re.compile(r"(?i)(#|n|index|step|pulses?([ _]?(no\.?|number|count|#))?)")
+_BASES = "S", "ohm", "A"  # in order of preference, if a file has several
+_SPIKE = 0.5  # of the usual range: how far one reading must stand out from both its neighbours
+_MAX_IRREGULARITY = 0.12  # of the range, for cycles to count as being of one length
 _TURN = 0.4  # of the whole range: how far the readings must come back to count as a new ramp
 
 
@@ -109,6 +114,7 @@ def _series(path: Path, unit: Unit | None, read_voltage: float | None) -> Iterat
     headings = [""] * grid.values.shape[1]
     if grid.header:
         headings = [unicodedata.normalize("NFKC", cell).strip() for cell in grid.header.cells]
+    _refuse_skipped_pulses(grid, headings)
     counters = [place for place, column in enumerate(grid.values.T) if _counts_pulses(column, headings[place])]
     places = [
         place
@@ -120,7 +126,9 @@ def _series(path: Path, unit: Unit | None, read_voltage: float | None) -> Iterat
     if counters:
         restarts = (np.flatnonzero(np.diff(grid.values[:, counters[0]]) < 0) + 1).tolist()
     if with_units:  # one quantity is enough, if a file has the same readings as several
-        places = [place for place in with_units if _unit_in(headings[place]) == _unit_in(headings[with_units[0]])]
+        units = [_unit_in(headings[place]) for place in with_units]
+        best = min(filter(None, units), key=lambda each: _BASES.index(each.base))
+        places = [place for place, each in zip(with_units, units, strict=True) if each == best]
     for place in places:
         its_unit = unit or _unit_in(headings[place])
         if not its_unit:
@@ -130,11 +138,37 @@ def _series(path: Path, unit: Unit | None, read_voltage: float | None) -> Iterat
             raise InputError(
                 f"by its headings, a cell conducts {np.median(siemens):.3g} siemens; add --unit, such as uS"
             )
+        _refuse_spike(siemens, grid, place)
         yield from np.split(siemens, restarts)
+
+
+def _refuse_skipped_pulses(grid: Grid, headings: list[str]) -> None:
+    """The states are counted in readings, so there must be one for each pulse."""
+    for heading, column in zip(headings, grid.values.T, strict=True):
+        numbers = column[~np.isnan(column)]
+        steps = np.diff(numbers)
+        if len(steps) < 2 or (numbers % 1).any() or np.mean(steps > 1) < 0.75:
+            continue
+        if _PULSE_NUMBERS.fullmatch(heading):
+            cause = f"the readings are {np.median(steps):g} pulses apart, and there should be one after each pulse"
+            raise InputError(f"{cause}; interpolate them, or remove this column to count each burst as one pulse")
+
+
+def _refuse_spike(siemens: np.ndarray, grid: Grid, place: int) -> None:
+    steps = np.diff(siemens)
+    if len(steps) < 2:
+        return
+    heights = np.minimum(abs(steps[:-1]), abs(steps[1:])) * (steps[:-1] * steps[1:] < 0)
+    low, high = np.quantile(siemens, (0.05, 0.95))
+    if heights.max() > max(_SPIKE * (high - low), 10 * np.median(abs(steps))):
+        cause = f"the reading in column {place + 1} is far from both its neighbours; correct it"
+        raise InputError(cause, line=int(grid.lines[heights.argmax() + 1]))
 
 
 def _is_other(heading: str) -> bool:
     """Whether a heading names something other than readings. `ramp 1` and `cycle 2` head readings."""
+    if _STATISTICS.search(heading.replace("_", " ")):
+        return True
     is_numbered = bool(re.search(r"\d$", heading))
     return bool(_NOT_READINGS.fullmatch(heading.replace("_", " "))) and not (is_numbered or _unit_in(heading))
 
@@ -179,14 +213,30 @@ def _split(series: np.ndarray, direction: int) -> Iterator[np.ndarray]:
     """A series cut at its turning points. A jump back to the start of the next ramp is no ramp itself."""
     if len(series) < MIN_READINGS or not np.ptp(series):
         return
-    noise = 1.05 * float(np.median(abs(np.diff(series))))
-    turns = [0, *_turning_points(series, max(_TURN * np.ptp(series), 6 * noise), noise), len(series) - 1]
+    turns = _turns(series)
+    turns = _turns(_with_cycles_averaged(series, turns))
     for start, end in pairwise(turns):
         ramp = series[start : end + 1]
         is_jump = abs(np.diff(ramp)).max(initial=0) > 0.8 * np.ptp(ramp)
         is_clear = bool(direction) or np.ptp(ramp) > _TURN * np.ptp(series)
         if len(ramp) >= MIN_READINGS and is_clear and not (is_jump and len(turns) > 2):
             yield ramp
+
+
+def _turns(series: np.ndarray) -> list[int]:
+    """The places of the first reading, of each turning point, and of the last reading."""
+    noise = 1.05 * float(np.median(abs(np.diff(series))))
+    return [0, *_turning_points(series, max(_TURN * np.ptp(series), 6 * noise), noise), len(series) - 1]
+
+
+def _with_cycles_averaged(series: np.ndarray, turns: list[int]) -> np.ndarray:
+    """If the series repeats a cycle of one length, its mean cycle, repeated. Noise hardly moves the turns of that."""
+    cycles = (len(turns) - 1) // 2
+    if cycles < 3 or len(series) % cycles > 1:
+        return series
+    period = len(series) // cycles
+    mean = np.resize(series[: cycles * period].reshape(cycles, period).mean(axis=0), len(series))
+    return mean if np.std(series - mean) < _MAX_IRREGULARITY * np.ptp(series) else series
 
 
 def _turning_points(series: np.ndarray, swing: float, noise: float) -> Iterator[int]:

@@ -194,3 +194,29 @@ def test_a_visitor_who_is_watching_it_learn_is_not_taken_to_have_left():
         next(steps)
     rig.wait(7)
     assert rig.console.visit.stage in ("learn", "test") and len(rig.session.pile) == 2
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("title: {en: Hello, world, fr: Salut}", "comma in quotation marks"),
+        ("title: {en: Hello, fe: Salut}", "'fe' is not one"),
+    ],
+)
+def test_a_title_that_would_be_cut_short_or_lost_is_refused(text, message):
+    Path("hall.yaml").write_text(text)
+    with pytest.raises(InputError, match=message):
+        read_exhibit(Path("hall.yaml"))
+
+
+def test_class_names_follow_the_language_and_visits_follow_a_spreadsheets_separator():
+    Path("visits.csv").write_text("date;hour;seconds;language;furthest_step\r\n")
+    names = {"en": ["Sun", "Moon"], "fr": ["Soleil", "Lune"]}
+    rig = visitors_rig(languages=["en", "fr"], class_names=names, statistics="visits.csv")
+    rig.press("Touch to begin", "Français")
+    rig.draw(circle())
+    rig.press("Done")
+    assert "Soleil" in rig.words and "Sun" not in rig.words
+    rig.press("Start over")
+    [row] = csv.DictReader(Path("visits.csv").read_text().splitlines(), delimiter=";")
+    assert row["language"] == "fr"

@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 
 import mark1
+from mark1.device_fitting.fit import fit_device
+from mark1.device_fitting.ramps import Ramps
 
 ON_OHMS = 10_000
 ON_OFF = 10
@@ -88,7 +90,8 @@ def test_a_pair_is_symmetric_where_one_cell_is_not():
 
 
 def test_write_energy_is_volts_squared_times_conductance_times_width():
-    machine = on_cells(up={"volts": 2, "width_s": 1e-6})
+    machine = on_cells(up={"volts": 2, "width_s": 1e-6}, down={"volts": -1, "width_s": 1e-6})
+    assert "write_energy_j" not in on_cells(up={"volts": 2, "width_s": 1e-6}).devices.costs
     siemens = (1 / ON_OFF + (0.5 + 10 / 64) * (1 - 1 / ON_OFF)) / ON_OHMS  # halfway through the pulses
     expected = {"pulses_written": 512 * 20, "most_to_one_cell": 20, "write_energy_j": 512 * 20 * 4 * siemens * 1e-6}
     assert machine.devices.costs == pytest.approx(expected, rel=1e-3)
@@ -130,3 +133,17 @@ def test_a_fit_recovers_a_known_ramp_and_its_pulse_noise(law, pulse_noise, read_
     assert (fitted * 1e6 - 10) / 90 == pytest.approx(truth.mean(axis=1), abs=0.03)
     span = (1 - 1 / device.settings.on_off) / device.settings.on_ohms / 90e-6
     assert device.settings.pulse_noise * span == pytest.approx(pulse_noise, rel=0.25, abs=0 if pulse_noise else 0.002)
+
+
+@pytest.mark.parametrize("down", [(90, 10), (80, 30)])
+def test_a_fit_to_ends_that_do_not_meet_stays_within_the_data(down):
+    along = LAWS["exponential"](np.linspace(0, 1, 51))
+    ramps = Ramps([(10 + 90 * along) * 1e-6], [(down[0] + (down[1] - down[0]) * along) * 1e-6])
+    fit = fit_device(ramps, "")
+    assert (fit.settings["on_ohms"], fit.settings["on_off"]) == pytest.approx((10_000, 10), rel=0.01)
+    assert max(fit.errors.values()) < 0.01
+
+
+def test_a_label_cannot_be_laid_over_a_measured_curve():
+    with pytest.raises(mark1.InputError, match="curve to null"):
+        mark1.Device({"up": {"curve": S_SHAPE.tolist(), "nonlinearity": 2}})

@@ -60,3 +60,30 @@ def test_many_cycles_in_one_column_are_cut_at_their_turns():
 def test_what_cannot_be_told_is_named(heading, readings, message):
     with pytest.raises(InputError, match=message):
         read(heading, readings)
+
+
+def test_columns_of_deviations_and_of_programming_currents_are_not_ramps():
+    rows = [f"{each},{each / 20},{n % 3}" for n, each in enumerate(BOTH)]
+    Path("r.csv").write_text("\n".join(["G mean (uS),G std (uS),Iprog (uA)", *rows]))
+    [up], [down] = read_ramps({Path("r.csv"): 0})
+    assert up * 1e6 == pytest.approx(UP) and down * 1e6 == pytest.approx(DOWN)
+
+
+def test_readings_that_skip_pulses_are_refused():
+    Path("r.csv").write_text("\n".join(["pulse,G (uS)", *(f"{5 * n},{each}" for n, each in enumerate(BOTH))]))
+    with pytest.raises(InputError, match="5 pulses apart"):
+        read_ramps({Path("r.csv"): 0})
+
+
+def test_a_spike_is_named():
+    readings = np.concatenate([np.linspace(10, 100, 50), np.linspace(100, 10, 50)])
+    readings[30] *= 3
+    with pytest.raises(InputError, match=r"r\.csv:32: .* far from both"):
+        read("G (uS)", readings)
+
+
+def test_noisy_cycles_of_one_length_are_cut_alike():
+    cycle = np.concatenate([1 - np.exp(-np.arange(50) / 15), np.exp(-np.arange(50) / 15)])
+    noise = np.random.default_rng(1).normal(0, 0.02, 1001)
+    ramps = read("G (uS)", 10 + 90 * (np.resize(cycle, 1001) + noise))
+    assert {len(ramp) for ramp in ramps.up + ramps.down} == {51}

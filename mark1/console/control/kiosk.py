@@ -67,7 +67,7 @@ class Kiosk:
 
     def _take(self, session: Session) -> None:
         self.console = Console(session, self.exhibit.controls)
-        self.console.class_names = self.exhibit.class_names
+        self.console.class_names = self.exhibit.class_names_in(language.current().code)
         self.console.theme = self._theme
         self.console.host_controls = [Control(N_("Start over"), "", lambda console: self.start_over())]
         if len(self.setup.languages) > 1:
@@ -83,6 +83,7 @@ class Kiosk:
     def language_control(self, chosen: Language) -> Control:
         def choose(console: Console) -> None:
             language.use(chosen)
+            console.class_names = self.exhibit.class_names_in(chosen.code)
             console.open(None)
             console.player.sentence = ""
 

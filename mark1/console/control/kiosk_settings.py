@@ -11,7 +11,7 @@ from mark1.console import fonts
 from mark1.console.control.console import CLASS_NAMES, GROUPS, Group
 from mark1.console.control.teaching import MAX_NAME
 from mark1.console.control.visit_statistics import check_statistics_file
-from mark1.console.language import ENGLISH, LOCALES, Language, Message, load_language
+from mark1.console.language import ENGLISH, LOCALES, Language, Message, bundled_codes, load_language
 from mark1.console.model.session import checked
 from mark1.console.po_file import check_translation, english_sentences
 from mark1.errors import InputError, nearest, quoted
@@ -33,6 +33,7 @@ _LOGO_FORMATS = "PNG", "JPEG", "WEBP", "GIF", "BMP"
 _KEPT_LOGO_SIZE = 1200, 400
 
 Name = Annotated[str, Field(min_length=1, max_length=MAX_NAME)]
+Names = Annotated[list[Name], Field(min_length=2, max_length=48)]
 Codes = Annotated[list[str], BeforeValidator(comma_separated)]
 
 
@@ -51,9 +52,13 @@ class Exhibit(Model):
     idle_s: float = option(60, "Time without a touch before all is cleared", "s", ge=5, le=86_400)
     warning_s: float = option(10, "How much of that time is a warning", "s", ge=0, le=86_400)
     controls: list[Annotated[Group, BeforeValidator(plain_name)]] = option(list(GROUPS), "What visitors may use")
-    class_names: list[Name] = option(
-        list(CLASS_NAMES), "The names offered for new classes", min_length=2, max_length=48
-    )
+    class_names: Names | dict[str, Names] = option(list(CLASS_NAMES), "The names offered for new classes")
+
+    def class_names_in(self, code: str) -> list[str]:
+        """A language that has none of its own gets the default ones."""
+        if isinstance(self.class_names, list):
+            return self.class_names
+        return {each.lower(): names for each, names in self.class_names.items()}.get(code, list(CLASS_NAMES))
 
 
 class Setup(NamedTuple):
@@ -77,6 +82,8 @@ def set_up(document: Document, folder: Path = Path()) -> Setup:
         with document.errors_at("playlist", number):
             plans.append(load_plan(find("scenarios", name)))
             checked(plans[-1])
+    with document.errors_at("title"):
+        _check_codes(exhibit.title, exhibit)
     with document.errors_at("sentences"):
         _check_sentences(exhibit)
     with document.errors_at("languages"):
@@ -99,18 +106,30 @@ def with_sentences(language: Language, exhibit: Exhibit) -> Language:
     replaced: dict[str, str] = {}
     for english, wording in exhibit.sentences.items():
         by_code = {exhibit.languages[0]: wording} if isinstance(wording, str) else wording
-        for code, text in by_code.items():
-            if code.lower() == language.code:
-                replaced[english] = text
+        texts = {code.lower(): text for code, text in by_code.items()}
+        if language.code in texts:
+            replaced[english] = texts[language.code]
+        elif ENGLISH in texts and not any(language.translations.forms.get(english, ())):
+            replaced[english] = texts[ENGLISH]  # it would be shown in English anyway
     return language._replace(replaced=replaced)
+
+
+def _check_codes(wording: Wording, exhibit: Exhibit) -> None:
+    known = {ENGLISH, *bundled_codes(), *(code.lower() for code in exhibit.languages)}
+    for code in () if isinstance(wording, str) else wording:
+        if code.lower() not in known:
+            raise InputError(f"{quoted(code)} is not one of the exhibit's languages")
 
 
 def _check_sentences(exhibit: Exhibit) -> None:
     known = english_sentences(LOCALES / "fr.po") if exhibit.sentences else set()  # it has every sentence
     for english, wording in exhibit.sentences.items():
         if english not in known:
+            if english.replace("'", "’") in known:
+                raise InputError(f"write ’ and not ' in {quoted(english)}, as the window does")
             hint = nearest(english, known)
             raise InputError(f"the window has no sentence {quoted(english)}{hint if hint.endswith('?') else ''}")
+        _check_codes(wording, exhibit)
         for text in [wording] if isinstance(wording, str) else wording.values():
             check_translation(text, english)
 
@@ -118,7 +137,7 @@ def _check_sentences(exhibit: Exhibit) -> None:
 def _check_class_names(exhibit: Exhibit, languages: list[Language]) -> None:
     """The default names are translated, so each language has its own."""
     for language in languages:
-        for name in exhibit.class_names:
+        for name in exhibit.class_names_in(language.code):
             shown = language.wording_of(name) if isinstance(name, Message) else name
             if not shown.strip() or len(shown) > MAX_NAME or min(shown) < " ":
                 raise InputError(f"a class's name needs 1 to {MAX_NAME} visible characters, unlike {quoted(shown)}")
@@ -151,9 +170,9 @@ def _check_characters(setup: Setup) -> None:
     exhibit = setup.exhibit
     if exhibit.font:
         fonts.require_font(exhibit.font)
-    texts = list(exhibit.class_names)
+    texts = []
     for language in setup.languages:
-        texts += [*language.texts, in_language(exhibit.title, language.code)]
+        texts += [*language.texts, *exhibit.class_names_in(language.code), in_language(exhibit.title, language.code)]
         texts += [step.caption_in(language.code) for plan in setup.plans for step in plan.scenario.steps]
     missing = fonts.missing_characters(texts, exhibit.font)
     if missing:

@@ -21,7 +21,9 @@ def check_statistics_file(path: Path) -> None:
         return
     require_file(path, MAX_STATISTICS_BYTES)
     with path.open("rb") as file:
-        start = _without_padding(file.read(_START_BYTES))
+        start = (
+            _without_padding(file.read(_START_BYTES)).replace(b";", b",").replace(b'"', b"")
+        )  # as a spreadsheet saves it
     if not (start.startswith(_HEADER) or _HEADER.startswith(start)):
         raise InputError("this file holds something else, and is left as it is", path)
 
@@ -36,6 +38,8 @@ def add_visit(path: Path, seconds: int, language_code: str, furthest_step: str) 
             file.truncate(0)
             file.write(_HEADER + b"\n" + row)
             return
+        if b";" in start.partition(b"\n")[0]:
+            row = row.replace(b",", b";")
         file.seek(-1, io.SEEK_END)
         is_line_open = file.read(1) != b"\n"
         file.seek(0, io.SEEK_END)

@@ -274,7 +274,7 @@ class Player:
             yield from self._wait(1.5)
         elif self._rate() >= _NARRATED and self._clock_s > since_s:
             rate = (session.curve.cards - cards) / (self._clock_s - since_s)
-            self.sentence = narration.of_fast_training(rate, session.curve.errors)
+            self.sentence = narration.of_fast_training(rate, session.begin().tally.errors)
 
     def _work(self, cards: float) -> None:
         """Go on with the present step for this many cards, or for as long as one frame allows."""

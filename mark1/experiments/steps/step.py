@@ -1,12 +1,13 @@
 """A step: an action with a caption, and how a scenario writes it."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, Field, GetCoreSchemaHandler, GetPydanticSchema, model_validator
+from pydantic import BaseModel, BeforeValidator, Field, GetCoreSchemaHandler, GetPydanticSchema, model_validator
 from pydantic_core import core_schema
 
-from mark1.errors import InputError
+from mark1.errors import InputError, quoted
 from mark1.experiments.steps.action import Action, option
 from mark1.experiments.steps.editing import Damage, Reset, Set, Turn, Wait, Wire
 from mark1.experiments.steps.files import Load, Probe, Program, Save
@@ -21,7 +22,19 @@ Panel = Literal[
 ]
 
 Text = Annotated[str, Field(max_length=2000)]
-Wording = Text | Annotated[dict[str, Text], Field(min_length=1)]
+
+
+def _checked_languages(wording: Any) -> Any:
+    """In `{en: Hello, world}`, YAML ends the text at the comma, and takes `world` for a language with no text."""
+    for code, text in wording.items() if isinstance(wording, dict) else ():
+        if not text:
+            raise InputError(f"the language {quoted(code)} has no text; put any text with a comma in quotation marks")
+        if not re.fullmatch(r"[a-zA-Z]{2,3}([-_]\w+)?", str(code)):
+            raise InputError(f"{quoted(code)} is not a language's code; put any text with a comma in quotation marks")
+    return wording
+
+
+Wording = Annotated[Text | Annotated[dict[str, Text], Field(min_length=1)], BeforeValidator(_checked_languages)]
 """Text, or text for each language's code."""
 
 

@@ -151,15 +151,17 @@ class Cells(DeviceArray):
     def costs(self) -> dict[str, float]:
         """The energy is volts squared x conductance x width for each pulse. No circuit around the cells is modelled."""
         device = self.config.device
-        energy = 0.0
-        for ramp, (pulses, levels) in zip((device.down, device.up), self._state.written.tolist(), strict=True):
-            if pulses:
-                energy += ramp.volts**2 * self._siemens_at(levels / _SUM_SCALE / pulses) * ramp.width_s * pulses
-        return {
+        costs: dict[str, float] = {
             "pulses_written": int(self._state.written[:, 0].sum()),
             "most_to_one_cell": int(self.pulses_written.max()),
-            "write_energy_j": energy,
         }
+        if all(ramp.volts and ramp.width_s for ramp in (device.down, device.up)):  # or else the energy is not known
+            energy = 0.0
+            for ramp, (pulses, levels) in zip((device.down, device.up), self._state.written.tolist(), strict=True):
+                if pulses:
+                    energy += ramp.volts**2 * self._siemens_at(levels / _SUM_SCALE / pulses) * ramp.width_s * pulses
+            costs["write_energy_j"] = energy
+        return costs
 
     @property
     def at_stops(self) -> np.ndarray:

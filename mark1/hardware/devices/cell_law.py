@@ -86,7 +86,7 @@ def exponential(places: np.ndarray, label: float) -> np.ndarray:
 
 
 def rising_levels(ramp: Ramp, way: int, places: np.ndarray, extra_label: float = 0) -> np.ndarray:
-    """G at some places from 0 to 1. A measured ramp is bent further by `nonlinearity`."""
+    """G at some places from 0 to 1. A measured ramp is bent by `extra_label`, as cells differ."""
     bent = exponential(places, ramp.nonlinearity + extra_label)
     return np.interp(bent, np.linspace(0, 1, len(ramp.curve)), ramp.curve[::way]) if ramp.curve else bent
 

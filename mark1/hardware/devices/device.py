@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from mark1.compute import rng
+from mark1.core.arguments import checked_number
 from mark1.core.config import MICRO
 from mark1.core.notebook_display import html_of
 from mark1.core.seeds import derive_seeds
@@ -51,15 +52,16 @@ class Device:
         """Counts of pulses for `respond`, that take the device from the bottom to the top and back."""
         return full_swing(self._config)
 
-    def respond(self, pulses: Sequence[int], count: int = 1, seed: int = 1) -> np.ndarray:
+    def respond(self, pulses: Sequence[int], count: int = 1, seed: int = 1, start: float = 0) -> np.ndarray:
         """(pulses, count): the siemens of `count` cells after each signed number of pulses.
 
-        They start at the lowest conductance. A device that has no conductance, such as the potentiometer, gives volts.
+        They start at the lowest conductance, or else the share `start` of the way to the highest.
+        A device that has no conductance, such as the potentiometer, gives volts.
         """
-        return responses(self._config, pulses, count, seed, self.unit)
+        return responses(self._config, pulses, count, seed, self.unit, start)
 
 
-def responses(config: DeviceConfig, pulses: Any, count: int, seed: int, unit: str) -> np.ndarray:
+def responses(config: DeviceConfig, pulses: Any, count: int, seed: int, unit: str, start: float = 0) -> np.ndarray:
     counts = checked_counts(pulses, (np.size(pulses),), "pulses") if np.size(pulses) else np.zeros(0)
     if not (isinstance(count, int | np.integer) and 1 <= count <= MAX_UNITS and count * len(counts) <= MAX_READINGS):
         raise InputError(
@@ -67,7 +69,9 @@ def responses(config: DeviceConfig, pulses: Any, count: int, seed: int, unit: st
         )
     seeds = derive_seeds(seed, config.seeds)
     devices: Any = build_devices(config, seeds, Layout(int(count)), 1, None)
-    devices.set_values(np.full((1, count), -round(config.full_scale_v * MICRO)))
+    devices.set_values(
+        np.full((1, count), round((2 * checked_number(start, "start") - 1) * config.full_scale_v * MICRO))
+    )
     readings = np.empty((len(counts), count))
     for number, each in enumerate(counts):
         devices.pulse(np.full((1, count), each), rng.key(seeds.noise, "bench", number))

@@ -90,6 +90,9 @@ class DeviceSettings(Model):
                 f"this describes a cell, and the device is {self.kind!r}; name one such as epiram", key=key
             )
         for name, ramp, way in ("up", self.up, 1), ("down", self.down, -1):
+            if ramp.curve and ramp.nonlinearity:
+                cause = f"this ramp follows a measured curve; to use a label in its place, set {name}.curve to null"
+                raise InputError(cause, key=f"{name}.nonlinearity")
             levels = [way * level for level in ramp.curve or (0, way)]
             if levels[0] >= levels[-1] or any(later < earlier for earlier, later in pairwise(levels)):
                 raise InputError(f"the levels should go {name}, and never back", key=f"{name}.curve")

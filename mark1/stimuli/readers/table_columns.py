@@ -158,8 +158,8 @@ class _ColumnGuesser:
         if is_pixel_heading(self.headings[place]) or not self._has_own_whole_numbers(place):
             return False
         column = self.grid.values[:, place]
-        leaves_no_gap = column.max() == column.min() + self.rows - 1
-        return bool(leaves_no_gap or (column[0] >= _MIN_LONG_ID and (column[1:] > column[:-1]).all()))
+        counts_rows = column.min() in (0, 1) and column.max() == column.min() + self.rows - 1
+        return bool(counts_rows or (column[0] >= _MIN_LONG_ID and (column[1:] > column[:-1]).all()))
 
     def _starts_with_unheaded_ids(self) -> bool:
         """Whether the first column has whole numbers that hardly repeat, and that rise, leave no gap, or are long."""
