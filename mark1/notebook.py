@@ -46,6 +46,11 @@ class ShownConsole:
         images = np.array([card.light for card in session.pile], np.uint8).reshape(shape)
         return images, [card.label for card in session.pile]
 
+    def after_each_frame(self, callback: Callable[[], object]) -> None:
+        """Call a function whenever the console in a cell may have changed the machine, as to save it."""
+        if self._widget:
+            self._widget.on_msg(lambda *message: callback())
+
     def close(self) -> None:
         """Leave a still picture in the place of the live one."""
         if self._widget:

@@ -45,8 +45,7 @@ class Sketchbook:
 
     def follow(self, console: Any) -> None:
         """Save each drawing as it is taught. `console` is what `mark1.show(self.machine)` gave."""
-        if console._widget:  # a window has none, and has been closed by now
-            console._widget.on_msg(lambda *message: self.keep())
+        console.after_each_frame(self.keep)
         self.report()
 
     def keep(self) -> bool:
