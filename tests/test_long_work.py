@@ -105,6 +105,8 @@ def test_a_terminal_gets_a_bar_only_at_the_prompt(monkeypatch, capsys, at_prompt
     monkeypatch.setattr("multiprocessing.parent_process", lambda: None)
     monkeypatch.setattr(sys.stderr, "isatty", lambda: is_terminal)
     monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.delattr(sys, "ps1", raising=False)  # another test may have started IPython in this process
+    monkeypatch.delitem(sys.modules, "IPython", raising=False)
     if at_prompt:
         monkeypatch.setattr(sys, "ps1", ">>> ", raising=False)
     mark1.run("letters")

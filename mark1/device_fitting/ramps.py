@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from scipy.ndimage import median_filter
 
 from mark1.errors import InputError, quoted
 from mark1.files.csv_text import read_table
@@ -41,7 +42,7 @@ _NOT_READINGS = re.compile(
 _STATISTICS = re.compile(r"(?i)\b(std|sd|st\.? ?dev|std ?dev|deviation|sigma|sem|err|error|var|variance|min|max|ci)\b")
 _PULSE_NUMBERS = re.compile(r"(?i)(#|n|index|step|pulses?([ _]?(no\.?|number|count|#))?)")
 _BASES = "S", "ohm", "A"  # in order of preference, if a file has several
-_SPIKE = 0.5  # of the usual range: how far one reading must stand out from both its neighbours
+_SPIKE = 0.5  # of the usual range: how far a reading must stand out from its neighbours
 _MAX_IRREGULARITY = 0.12  # of the range, for cycles to count as being of one length
 _TURN = 0.4  # of the whole range: how far the readings must come back to count as a new ramp
 
@@ -145,24 +146,25 @@ def _series(path: Path, unit: Unit | None, read_voltage: float | None) -> Iterat
 def _refuse_skipped_pulses(grid: Grid, headings: list[str]) -> None:
     """The states are counted in readings, so there must be one for each pulse."""
     for heading, column in zip(headings, grid.values.T, strict=True):
-        numbers = column[~np.isnan(column)]
-        steps = np.diff(numbers)
-        if len(steps) < 2 or (numbers % 1).any() or np.mean(steps > 1) < 0.75:
+        if not _PULSE_NUMBERS.fullmatch(heading) or (column % 1 > 0).any():
             continue
-        if _PULSE_NUMBERS.fullmatch(heading):
-            cause = f"the readings are {np.median(steps):g} pulses apart, and there should be one after each pulse"
-            raise InputError(f"{cause}; interpolate them, or remove this column to count each burst as one pulse")
+        steps = np.diff(column)
+        if (steps > 1).any():
+            row = int((steps > 1).argmax())
+            cause = f"these readings are {steps[row]:g} pulses apart, and there should be one after each pulse"
+            advice = "interpolate them, or remove this column to count each burst as one pulse"
+            raise InputError(f"{cause}; {advice}", line=int(grid.lines[row + 1]))
 
 
 def _refuse_spike(siemens: np.ndarray, grid: Grid, place: int) -> None:
-    steps = np.diff(siemens)
-    if len(steps) < 2:
+    """A spike is up to three readings long."""
+    if len(siemens) < MIN_READINGS:
         return
-    heights = np.minimum(abs(steps[:-1]), abs(steps[1:])) * (steps[:-1] * steps[1:] < 0)
-    low, high = np.quantile(siemens, (0.05, 0.95))
-    if heights.max() > max(_SPIKE * (high - low), 10 * np.median(abs(steps))):
-        cause = f"the reading in column {place + 1} is far from both its neighbours; correct it"
-        raise InputError(cause, line=int(grid.lines[heights.argmax() + 1]))
+    usual = median_filter(siemens, 7, mode="nearest")
+    heights = abs(siemens - usual)
+    if heights.max() > max(_SPIKE * np.ptp(usual), 10 * np.median(abs(np.diff(siemens)))):
+        cause = f"the reading in column {place + 1} is far from its neighbours; correct it"
+        raise InputError(cause, line=int(grid.lines[heights.argmax()]))
 
 
 def _is_other(heading: str) -> bool:

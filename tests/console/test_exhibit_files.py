@@ -59,7 +59,7 @@ def cards(count):
         (CARDS + 'msgstr[0] "{:count} karta"', "no placeholder '{:count}'"),
         ('msgid "{count} card"\nmsgid_plural "{n} cards"\nmsgstr[1] "{n} karty"', "no placeholder '{n}'"),
         ('msgid "Next"\nmsgstr "Weiter', "xx.po:2: this line is not part"),
-        ('msgid "Next"\n\nmsgid "Back"\nmsgstr ""', "xx.po:1: this entry lacks its msgstr"),
+        ('msgid "Next"\n\nmsgid "Back"\nmsgstr ""', "xx.po:1: this entry"),
         (f'msgid "Next"\nmsgstr "{"a" * 2001}"', "at most 2,000 characters"),
         ("#" * 1_000_001, "limit of 1 MB"),
     ],

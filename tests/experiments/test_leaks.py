@@ -51,6 +51,7 @@ def test_an_estimators_machine_keeps_the_headings():
     [
         ("index", np.random.default_rng(1).permutation(300)[:200]),
         ("patient", np.random.default_rng(1).permutation(200) + 1),
+        ("patient", np.random.default_rng(1).permutation(260)[:200] + 1001),
         ("ts", 1_600_000_000 + np.arange(200) * 3600),
     ],
 )

@@ -75,10 +75,11 @@ def test_readings_that_skip_pulses_are_refused():
         read_ramps({Path("r.csv"): 0})
 
 
-def test_a_spike_is_named():
+@pytest.mark.parametrize("length", [1, 3])
+def test_a_spike_is_named(length):
     readings = np.concatenate([np.linspace(10, 100, 50), np.linspace(100, 10, 50)])
-    readings[30] *= 3
-    with pytest.raises(InputError, match=r"r\.csv:32: .* far from both"):
+    readings[30 : 30 + length] = 300
+    with pytest.raises(InputError, match=r"r\.csv:32: .* far from its"):
         read("G (uS)", readings)
 
 
@@ -87,3 +88,9 @@ def test_noisy_cycles_of_one_length_are_cut_alike():
     noise = np.random.default_rng(1).normal(0, 0.02, 1001)
     ramps = read("G (uS)", 10 + 90 * (np.resize(cycle, 1001) + noise))
     assert {len(ramp) for ramp in ramps.up + ramps.down} == {51}
+
+
+def test_a_gap_in_the_pulse_numbers_is_named():
+    Path("r.csv").write_text("\n".join(["pulse,G (uS)", *(f"{n + 3 * (n > 5)},{each}" for n, each in enumerate(BOTH))]))
+    with pytest.raises(InputError, match=r"r\.csv:8: these readings are 4 pulses apart"):
+        read_ramps({Path("r.csv"): 0})

@@ -27,7 +27,7 @@ from mark1.sweeps import Journal, Sweep, run_sweep
 from mark1.sweeps import workers as dealing
 
 UNITS = "letters", "--vary", "association.units=32,128", "--seeds", 3, "--jobs", 1
-SLOW = {"steps.0.train.passes": 150}  # enough work for a sweep to be caught half way
+SLOW = {"steps.0.train.passes": 300}  # enough work for a sweep to be caught half way
 posix = pytest.mark.skipif(os.name != "posix", reason="sends signals")
 
 
@@ -182,7 +182,7 @@ def slow():
 @posix
 def test_two_jobs_give_the_same_table_after_ctrl_c_and_a_kill(slow, tmp_path):
     sweep, rows = slow
-    words = "sweep letters --set steps.0.train.passes=150 --vary association.units=64,512 --seeds 50 --jobs 2 --out"
+    words = "sweep letters --set steps.0.train.passes=300 --vary association.units=64,512 --seeds 50 --jobs 2 --out"
     command, kept = [sys.executable, "-m", "mark1", *words.split(), tmp_path], [0]
     for sent in signal.SIGINT, signal.SIGKILL:
         with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True) as process:

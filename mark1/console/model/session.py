@@ -181,7 +181,8 @@ class Session:
         """The present classes, in the order in which they first came into being."""
         resets = [step.action for step in self._begun if isinstance(step.action, Reset)]
         named = [name for reset in resets for name in reset.classes or ()]
-        return [name for name in dict.fromkeys([*named, *self.classes]) if name in self.classes]
+        taught = [card.label for card in self.pile] if self.loaded else []  # a saved machine has only its deck to tell
+        return [name for name in dict.fromkeys([*named, *taught, *self.classes]) if name in self.classes]
 
     def start_own_figures(self, machine: dict[str, Any], classes: Sequence[Label]) -> None:
         """Leave the scenario, for a new machine with these classes. Its curve starts afresh."""

@@ -33,6 +33,7 @@ _MAX_GUESSED_CLASSES = 100
 _MAX_NAMED_IN_MESSAGE = 5
 _MIN_ROWS_FOR_IDS = 20  # in fewer rows, measurements can look like identifiers by chance
 _MIN_NUMBERS_AMONG_WORDS = 5
+_MIN_ROWS_FOR_DENSE_IDS = 50  # so many measurements would not fill half their range with no repeat
 _MIN_LONG_ID = 10_000
 _MAX_EXACT_WHOLE = 2**53  # as a float
 
@@ -159,7 +160,8 @@ class _ColumnGuesser:
             return False
         column = self.grid.values[:, place]
         counts_rows = column.min() in (0, 1) and column.max() == column.min() + self.rows - 1
-        return bool(counts_rows or (column[0] >= _MIN_LONG_ID and (column[1:] > column[:-1]).all()))
+        is_dense = self.rows >= _MIN_ROWS_FOR_DENSE_IDS and np.ptp(column) < 2 * self.rows
+        return bool(counts_rows or is_dense or (column[0] >= _MIN_LONG_ID and (column[1:] > column[:-1]).all()))
 
     def _starts_with_unheaded_ids(self) -> bool:
         """Whether the first column has whole numbers that hardly repeat, and that rise, leave no gap, or are long."""
