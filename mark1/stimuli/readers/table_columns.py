@@ -34,6 +34,7 @@ _MAX_NAMED_IN_MESSAGE = 5
 _MIN_ROWS_FOR_IDS = 20  # in fewer rows, measurements can look like identifiers by chance
 _MIN_NUMBERS_AMONG_WORDS = 5
 _MIN_ROWS_FOR_DENSE_IDS = 50  # so many measurements would not fill half their range with no repeat
+_MIN_ROWS_FOR_RISING_IDS = 120  # fewer may be a row for each age
 _MIN_LONG_ID = 10_000
 _MAX_EXACT_WHOLE = 2**53  # as a float
 
@@ -160,8 +161,10 @@ class _ColumnGuesser:
             return False
         column = self.grid.values[:, place]
         counts_rows = column.min() in (0, 1) and column.max() == column.min() + self.rows - 1
-        is_dense = self.rows >= _MIN_ROWS_FOR_DENSE_IDS and np.ptp(column) < 2 * self.rows
-        return bool(counts_rows or is_dense or (column[0] >= _MIN_LONG_ID and (column[1:] > column[:-1]).all()))
+        is_rising = (column[1:] > column[:-1]).all()
+        min_rows = _MIN_ROWS_FOR_RISING_IDS if is_rising else _MIN_ROWS_FOR_DENSE_IDS
+        is_dense = self.rows >= min_rows and np.ptp(column) < 2 * self.rows
+        return bool(counts_rows or is_dense or (column[0] >= _MIN_LONG_ID and is_rising))
 
     def _starts_with_unheaded_ids(self) -> bool:
         """Whether the first column has whole numbers that hardly repeat, and that rise, leave no gap, or are long."""
