@@ -14,11 +14,10 @@ from mark1.errors import InputError
 from mark1.experiments import recipe
 from mark1.stimuli import Deck, StimulusSet, make_deck
 from mark1.stimuli.cards import by_class
+from mark1.stimuli.choosing import MIN_TO_SPLIT
 from mark1.stimuli.records import Records
 from mark1.stimuli.scaling.fitting import are_pictures
 from mark1.stimuli.scaling.measurements import MAX_COLUMNS
-
-MIN_TO_SPLIT = 4  # different examples of each class
 
 _RETINA = 20, 20
 

@@ -10,9 +10,10 @@ from mark1.stimuli.cards import Cards, by_class, in_turn
 from mark1.stimuli.records import Records, log
 from mark1.stimuli.sets import Split, StimulusSet
 
+MIN_TO_SPLIT = 4  # different examples of each class, for an exam to be worth having
+
 _COPY_CORRELATION = 0.99  # different people's handwriting stays below this, even for a plain 1
 _MAX_COMPARED = 5000  # pictures of one class
-_MIN_DIFFERENT = 4
 
 
 def chosen(spec: StimulusSet, source: Cards | Records, key: int) -> np.ndarray:
@@ -60,7 +61,7 @@ def _with_near_copies_alike(pictures: np.ndarray, labels: np.ndarray, fingerprin
         merged = fingerprints[members]
         for place, first in enumerate(is_alike.argmax(axis=1).tolist()):
             merged[place] = merged[first]
-        if len(np.unique(merged)) >= _MIN_DIFFERENT:
+        if len(np.unique(merged)) >= MIN_TO_SPLIT:
             fingerprints[members] = merged
     return fingerprints
 

@@ -348,9 +348,8 @@ class _ColumnGuesser:
         cells = [cell.lower() for cell in self.grid.text(place) if cell and cell.lower() not in MISSING]
         meant_as_numbers = sum(cell in TRUTH_VALUES or bool(_NUMBER_WITH_UNIT.fullmatch(cell)) for cell in cells)
         words = {cell for cell in cells if not _NUMBER_WITH_UNIT.fullmatch(cell)}
-        if (
-            len(words) <= 2 and len(set(cells) - words) >= _MIN_NUMBERS_AMONG_WORDS
-        ):  # such as `unknown`, for a missing value
+        # One or two words among many numbers, such as `unknown`, stand for missing values.
+        if len(words) <= 2 and len(set(cells) - words) >= _MIN_NUMBERS_AMONG_WORDS:
             return False
         return meant_as_numbers < len(cells) / 2 or not cells
 
