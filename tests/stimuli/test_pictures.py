@@ -297,6 +297,12 @@ def test_a_long_flat_row_is_refused():
         make_deck(StimulusSet(numbers={"a": [[1] * 48]}), RETINA, 1, "")
 
 
+@pytest.mark.parametrize("name", ["picture.png", "picture.jpg", "picture.webp"])
+def test_an_unreadable_exif_block_does_not_spoil_the_picture(tmp_path, name):
+    damaged = seen(tmp_path, FIGURE, name, exif=b"Exif\0\0not a TIFF header", dpi=(72, 72))
+    assert np.array_equal(damaged, seen(tmp_path, FIGURE, name))
+
+
 def test_a_mistyped_exif_tag_does_not_spoil_a_turned_photograph(tmp_path):
     orientation = struct.pack("<HHIHH", 0x0112, 3, 1, 6, 0)
     resolution_as_text = struct.pack("<HHI4s", 0x011A, 2, 3, b"72\0\0")

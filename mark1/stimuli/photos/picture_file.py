@@ -56,7 +56,10 @@ def _orientation(image: "Image") -> int:
     """EXIF's number from 1 to 8. Pillow's `exif_transpose` rewrites every tag, and so fails on any that is mistyped."""
     if not (image.info or image.format == "TIFF"):  # it has no EXIF, and looking costs a tenth of a small file
         return 1
-    orientation = str(image.getexif().get(_ORIENTATION_TAG, 1))
+    try:
+        orientation = str(image.getexif().get(_ORIENTATION_TAG, 1))
+    except Exception:  # the EXIF block is damaged, but the pixels have been read
+        return 1
     return int(orientation) if orientation.isdecimal() else 1
 
 
