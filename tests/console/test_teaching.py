@@ -187,7 +187,7 @@ def test_the_worked_mistake_adds_up():
     for _ in range(3):
         rig.keys("end")
         rig.settle()
-    [sentence] = [words.text for words in rig.handler.scene.words if "backlash and motor error" in words.text]
+    [sentence] = [words.text for words in rig.handler.scene.words if "from backlash" in words.text]
     *terms, total = (float(each.replace("−", "-")) for each in re.findall(r"([+−]?[\d.]+) V", sentence))
     assert len(terms) == 3 and sum(terms) == pytest.approx(total)
 

@@ -109,7 +109,7 @@ def _of_edit(step: Step) -> str:
         case Set(settings=settings):
             return " ".join(_("Now {key} is {value}.", key=key, value=value) for key, value in settings.items())
         case Damage(part=part, share=share) if share is not None:
-            return _of_damage(plain_name(part), f"{share:.0%}")
+            return _of_damage(plain_name(part), f"{100 * share:g}%")
         case Damage():
             return _("That part is now broken.")
         case Reset():

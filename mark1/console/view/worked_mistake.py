@@ -97,7 +97,9 @@ def _outcome(machine: HasPlugboard, ordered: float, before: float, after: float)
     if abs(lost) < 0.005:
         return _("{before} and {ordered} make {after}.", **figures)
     return _(
-        "{before} and {ordered}, with {lost} from backlash and motor error, make {after}.", lost=volts(lost), **figures
+        "{before} and {ordered}, with {lost} from backlash, stuck dials or other flaws, make {after}.",
+        lost=volts(lost),
+        **figures,
     )
 
 

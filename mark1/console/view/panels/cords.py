@@ -1,5 +1,6 @@
 """The plugboard close up, for wiring by hand: photocells on the left, and a few A-units on the right."""
 
+import math
 from functools import partial
 
 import numpy as np
@@ -132,6 +133,8 @@ def _tools(pen: Pen, rect: Rect, machine: HasPlugboard) -> None:
         words = _("Drag from a photocell to a unit. Tap a photocell to switch it.")
         pen.text(words, pen.inset(hint, 8, 0), 17, pen.theme.dim)
     if machine.config.units > UNITS_SHOWN:
-        for place, label, by in (before, N_("Back"), -UNITS_SHOWN), (after, N_("More"), UNITS_SHOWN):
-            action = partial(_choose, unit=(pen.console.wired_unit + by) % machine.config.units)
+        page = pen.console.wired_unit // UNITS_SHOWN
+        pages = math.ceil(machine.config.units / UNITS_SHOWN)
+        for place, label, by in (before, N_("Back"), -1), (after, N_("More"), 1):
+            action = partial(_choose, unit=(page + by) % pages * UNITS_SHOWN)
             pen.button(place, Control(label, N_("Show other A-units."), action, "wire"), 18)

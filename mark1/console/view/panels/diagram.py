@@ -106,12 +106,15 @@ def _output(pen: Pen, diagram: Diagram, centres: np.ndarray, answer: Rect) -> No
     layer = diagram.layers[-1]
     side = min(pen.px(104), round(0.86 * answer.height / len(centres)))
     inputs = diagram.layers[-2].activity if len(diagram.layers) > 1 else diagram.inputs
+    has_threshold = len(centres) == 1 and not has_targets(snapshot.learner)
     for unit, centre in enumerate(centres):
         pen.line([centre, answer.center], pen.theme.dim, 2)
         face = _disc(pen, centre, side, layer.activity[unit])
-        total = float(layer.weights[unit] @ inputs) + (layer.biases[unit] if has_targets(snapshot.learner) else 0)
+        total = float(layer.weights[unit] @ inputs)
+        if not has_threshold:  # a threshold shows the bias; without one, the sum must include it
+            total += layer.biases[unit]
         pen.text(f"Σ {plain(total)}", pen.inset(face, 5), 22, INK, "bold", CENTRE)
-        if len(centres) == 1 and not has_targets(snapshot.learner):
+        if has_threshold:
             below = Rect(0, 0, pen.px(230), pen.px(32)).move_to(midtop=face.move(0, pen.px(4)).midbottom)
             pen.text(_("threshold {value}", value=plain(_threshold(pen, layer))), below, 21, align=CENTRE)
     box = Rect(0, 0, pen.px(140), pen.px(92)).move_to(center=answer.center)

@@ -3,7 +3,7 @@
 import numpy as np
 from pygame import Rect
 
-from mark1.console.language import _
+from mark1.console.language import _, number
 from mark1.console.view.panels.parts import meter, recess, titled
 from mark1.console.view.pen import CENTRE, Fill, Pen, Spot
 from mark1.console.view.theme import BLACK, GLOW, PENCIL
@@ -14,7 +14,7 @@ def draw(pen: Pen, rect: Rect) -> None:
     snapshot = pen.snapshot
     body = titled(pen, rect, "meters", _("Clock"))
     counters, gauges = pen.rows(body, 128, Fill(), gap=6)
-    figures = {_("machine time"): clock_time(snapshot.time_s), _("cards shown"): f"{snapshot.learner.presentations:,}"}
+    figures = {_("machine time"): clock_time(snapshot.time_s), _("cards shown"): number(snapshot.learner.presentations)}
     for (name, figure), place in zip(figures.items(), pen.rows(counters, Fill(), Fill(), gap=4), strict=True):
         window, label = pen.rows(place, Fill(), 24)
         recess(pen, window, BLACK)
@@ -22,12 +22,12 @@ def draw(pen: Pen, rect: Rect) -> None:
         pen.text(name, label, 15, PENCIL, align=CENTRE)
     lit = int(np.count_nonzero(snapshot.signals))
     readings = [
-        (_("cells lit"), lit / snapshot.cells.size, f"{lit:,}", _("How many photocells are passing a signal on."))
+        (_("cells lit"), lit / snapshot.cells.size, number(lit), _("How many photocells are passing a signal on."))
     ]
     if snapshot.machine:
         firing = int(snapshot.active.sum())
         readings.append(
-            (_("units firing"), firing / len(snapshot.active), f"{firing:,}", _("How many A-units this card fires."))
+            (_("units firing"), firing / len(snapshot.active), number(firing), _("How many A-units this card fires."))
         )
     lesson = pen.console.score_on(pen.console.session.lesson())
     if lesson:

@@ -11,6 +11,7 @@ from pygame import Rect, Surface
 from mark1.console.control import teaching
 from mark1.console.language import N_
 from mark1.console.model.diagram import Diagram, diagram_of, has_diagram, has_targets
+from mark1.console.model.snapshot import ConsoleSnapshot
 from mark1.console.view import sprites
 from mark1.console.view.panels.parts import titled
 from mark1.console.view.pen import CENTRE, RIGHT, Drag, Fill, Pen, Pixel, Spot, inside, share_of
@@ -59,7 +60,8 @@ def draw(pen: Pen, rect: Rect) -> None:
     body = titled(pen, rect, "memory", N_("The plane of the two inputs"), pale=False)
     labels, plot = pen.columns(inside(body), 52, Fill())
     plot, _ = pen.rows(plot, Fill(), 52)
-    diagram = diagram_of(snapshot) if has_diagram(snapshot.learner) else None
+    has_straight_lines = has_diagram(snapshot.learner) and not _distorts_inputs(snapshot)
+    diagram = diagram_of(snapshot) if has_straight_lines else None
     line = _exact_line(pen, diagram)
     axes = Axes(plot, -0.25, 1.75) if line else Axes(plot, -0.12, 1.12)
     if line:
@@ -81,6 +83,14 @@ def draw(pen: Pen, rect: Rect) -> None:
     if pen.console.permits("draw"):
         tip = N_("Press a point to show it to the machine.")
         pen.spots.append(Spot(axes.unit_square.inflate(pen.px(40), pen.px(40)), tip, grab=grab))
+
+
+def _distorts_inputs(snapshot: ConsoleSnapshot) -> bool:
+    """Whether the weights get something other than the plane's coordinates, and so do not give the boundary."""
+    photocells = snapshot.learner.config.photocells
+    if photocells.grey and (photocells.gamma != 1 or photocells.spread):
+        return True
+    return any(broken.any() for part, broken in snapshot.faults.items() if part != "dials")
 
 
 def _exact_line(pen: Pen, diagram: Diagram | None) -> tuple[np.ndarray, float] | None:

@@ -93,6 +93,15 @@ def _row(pen: Pen, rect: Rect, actions: Sequence[Control]) -> None:
     pen.button(close, controls.BACK, label="")
 
 
+def _speed_in_words(speed: float) -> tuple[str, str]:
+    """The figure, and the word beneath it."""
+    if speed == AUTO:
+        return _("Auto"), _("speed")
+    if speed == FLAT_OUT:
+        return _("Flat out"), _("speed")
+    return f"{speed:,g}".replace(",", language.current().thousands), _("cards / s")
+
+
 def _transport(pen: Pen, rect: Rect) -> None:
     player = pen.console.player
     sizes = Fill(9), Fill(6), Fill(6), Fill(6), Fill(8), Fill(7), FINGER, Fill(9), FINGER
@@ -103,8 +112,7 @@ def _transport(pen: Pen, rect: Rect) -> None:
         pen.button(place, control, 16)
     pen.button(slower, controls.SLOWER, label="", colour=pen.theme.button)
     pen.button(faster, controls.FASTER, label="", colour=pen.theme.button)
-    named = {AUTO: (_("Auto"), _("speed")), FLAT_OUT: (_("Flat out"), _("speed"))}
-    figure, unit = named.get(player.speed, (f"{player.speed:,g}", _("cards / s")))
+    figure, unit = _speed_in_words(player.speed)
     upper, lower = pen.rows(pen.inset(speed, 0, 6), Fill(3), Fill(2))
     pen.text(figure, upper, 20, pen.theme.text, "bold", CENTRE)
     pen.text(unit, lower, 15, pen.theme.dim, align=CENTRE)

@@ -1,0 +1,92 @@
+"""Whether the panels' figures and sentences hold for unusual machines and settings."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+from console.rig import Rig
+
+from mark1.console import language
+from mark1.console.model.diagram import diagram_of
+from mark1.console.view.panels import plane
+from mark1.console.view.panels.diagram import plain
+
+TWO_CELLS = "photocells: {rows: 1, columns: 2}"
+
+
+def paused(machine, stimuli="{truth_table: or}"):
+    Path("own.yaml").write_text(f"machine: {{{machine}}}\nstimuli: {{a: {stimuli}}}\nsteps: [train: a]")
+    rig = Rig("own.yaml")
+    rig.console.player.pause()
+    return rig
+
+
+def words_of(rig):
+    rig.handler.draw(rig.surface)
+    return rig.words.split(" | ")
+
+
+def test_with_a_sum_for_each_class_the_sums_include_their_biases():
+    rig = paused(
+        f"base: mlp, {TWO_CELLS}, network: {{hidden: []}}", "{numbers: {a: [[0, 0]], b: [[0, 1]], c: [[1, 0]]}}"
+    )
+    rig.session.hurry()
+    rig.console.player.look()
+    inputs, [layer] = diagram_of(rig.console.snapshot)
+    assert abs(layer.biases).max() > 0.01
+    shown = [words for words in words_of(rig) if words.startswith("Σ")]
+    assert shown == [f"Σ {plain(total)}" for total in layer.weights @ inputs + layer.biases]
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        {"set": {"photocells.gamma": 0.5}},
+        {"damage": {"part": "dead_cells", "indices": [0]}},
+        {"damage": {"part": "units", "indices": [0]}},
+    ],
+)
+def test_no_straight_boundary_is_drawn_from_weights_whose_inputs_are_distorted(edit, monkeypatch):
+    rig = paused(f"base: textbook, {TWO_CELLS}")
+    lines = []
+    monkeypatch.setattr(plane, "_line", lambda *arguments: lines.append(arguments))
+    words_of(rig)
+    assert len(lines) == 1
+    rig.console.do(**edit)
+    words_of(rig)
+    assert len(lines) == 1
+
+
+def test_more_and_back_always_turn_the_page_of_a_units():
+    rig = paused(f"base: ideal, {TWO_CELLS}, association: {{units: 8, excitatory: 1, inhibitory: 1}}")
+    rig.console.enlarged = "cords"
+    words_of(rig)
+    for label, unit in zip(["More"] * 3 + ["Back"] * 3, [6, 0] * 3, strict=True):
+        rig.press(label)
+        assert f"A-unit {unit}" in words_of(rig)
+
+
+@pytest.mark.parametrize(("share", "shown"), [(0.004, "0.4%"), (0.125, "12.5%"), (0.3, "30%"), (0.996, "99.6%")])
+def test_a_share_of_damage_is_not_rounded_to_none_or_all(share, shown):
+    console = Rig().console
+    console.do(damage={"part": "wires", "share": share})
+    assert console.player.sentence == f"{shown} of the wires are now pulled out."
+
+
+def test_stuck_dials_on_perfect_motors_are_not_blamed_on_the_motors():
+    rig = paused("base: ideal, potentiometers: {stuck: 0.5}", "{letters: EX}")
+    rig.keys("end")
+    rig.settle()
+    assert any("from backlash, stuck dials or other flaws" in words for words in words_of(rig))
+
+
+def test_counts_have_the_thousands_separator_of_the_language():
+    """In Spanish and French, 1,000 is one."""
+    rig = paused("base: ideal, association: {units: 1100, threshold: -20}", "{letters: EX, count: 1200}")
+    rig.session.hurry()
+    rig.console.player.look()
+    rig.console.player.speed = 1000
+    language.use(language.load_language("es"))
+    counts = 1000, rig.session.learner.presentations, np.count_nonzero(rig.console.snapshot.active)
+    assert min(counts) >= 1000
+    assert set(map(language.number, counts)) <= set(words_of(rig))
