@@ -14,7 +14,7 @@ from mark1.core.input_reading import Framing, PictureReading
 from mark1.errors import InputError
 from mark1.experiments.classifying import light_of_file
 from mark1.stimuli import StimulusSet, draw_text, make_deck
-from mark1.stimuli.photos.blobs import proven
+from mark1.stimuli.photos.blobs import hysteresis
 
 RETINA = (20, 20)
 FIGURE = draw_text("R", (120, 120))
@@ -289,7 +289,7 @@ def test_blobs_are_those_that_scipy_finds(seed):
     ink, evidence = rng.integers(0, 256, (2, *rng.integers(1, 30, 2)), np.uint8)
     numbers, _ = ndimage.label(ink > 170, np.ones((3, 3)))
     expected = np.isin(numbers, numbers[evidence >= 220]) & (numbers > 0)
-    assert np.array_equal(proven(ink, 170, evidence, 220), expected)
+    assert np.array_equal(hysteresis(ink, 170, evidence, 220), expected)
 
 
 def test_a_long_flat_row_is_refused():

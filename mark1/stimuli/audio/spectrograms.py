@@ -21,6 +21,8 @@ MIN_RATE_HZ, MAX_RATE_HZ = 8_000, 384_000
 LOWEST_HZ, HIGHEST_HZ = 100, 4_000  # what every rate can carry
 
 _WINDOW_S, _HOP_S = 0.025, 0.005
+_BATCH = 256  # windows transformed at a time, to bound the memory used
+_MIN_BAND_MEL = 60  # a narrower band could fall between two of the transform's frequencies
 _SILENCE_DB = 35  # below the loudest moment
 _RANGE_DB = 45  # from full light to dark
 SOUND_SUFFIXES = (".wav", ".wave", ".mp3", ".m4a", ".aac", ".flac", ".ogg", ".opus", ".aif", ".aiff", ".wma")
@@ -71,15 +73,20 @@ def spectrogram(samples: np.ndarray, rate: int, shape: Shape) -> np.ndarray:
     bands, moments = shape
     size = round(_WINDOW_S * rate)
     windows = sliding_window_view(samples - samples.mean(), size)[:: round(_HOP_S * rate)]
-    pitches = np.fft.rfftfreq(size, 1 / rate)
-    in_band = pitches <= HIGHEST_HZ
-    parts = np.split(windows, range(256, len(windows), 256))
+    frequencies = np.fft.rfftfreq(size, 1 / rate)
+    in_band = frequencies <= HIGHEST_HZ
+    parts = np.split(windows, range(_BATCH, len(windows), _BATCH))
     power = np.concatenate([abs(np.fft.rfft(part * np.hanning(size))[:, in_band]) ** 2 for part in parts])
+
+    # From (windows, frequencies) to (windows, bands).
     centres, spacing = np.linspace(_mel(LOWEST_HZ), _mel(HIGHEST_HZ), bands + 2, retstep=True)
-    power = power @ _triangles(centres[1:-1], _mel(pitches[in_band]), max(spacing, 60)).T
+    power = power @ _triangles(centres[1:-1], _mel(frequencies[in_band]), max(spacing, _MIN_BAND_MEL)).T
+
+    # From there to (moments, bands), over the part that is not silent.
     loud = np.flatnonzero(power.sum(1) >= power.sum(1).max() * 10 ** (-_SILENCE_DB / 10))
     edges, spacing = np.linspace(loud[0], loud[-1], moments + 1, retstep=True)
     power = _triangles(edges[:-1] + spacing / 2, np.arange(len(power)), max(spacing, 1)) @ power
+
     decibels = 10 * np.log10(power / (power.max() or 1) + 1e-12)
     return np.rint(255 * (1 + decibels / _RANGE_DB).clip(0, 1)).astype(np.uint8).T[::-1]
 

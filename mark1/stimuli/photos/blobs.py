@@ -15,8 +15,8 @@ _INK = 4
 _EVIDENCE = 5
 
 
-def proven(ink: np.ndarray, above: float, evidence: np.ndarray, enough: float) -> np.ndarray:
-    """A mask of the blobs of `ink > above` in which `evidence` reaches `enough` at one pixel or more."""
+def hysteresis(ink: np.ndarray, above: float, evidence: np.ndarray, enough: float) -> np.ndarray:
+    """Hysteresis thresholding: a mask of the blobs of `ink > above` in which `evidence` anywhere reaches `enough`."""
     numbers, blobs = _find_blobs(ink, int(above), evidence)
     return np.append(False, blobs[:, _EVIDENCE] >= enough).take(numbers)
 

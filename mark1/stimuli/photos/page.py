@@ -8,7 +8,7 @@ import numpy as np
 
 from mark1.compute.jit import kernel
 from mark1.stimuli.photos.blobs import figure_box
-from mark1.stimuli.photos.shadows import flooded, ink_in_shade, spread, steps
+from mark1.stimuli.photos.shadows import dilated, flooded, ink_in_shade, steps
 
 _WORKING_SIDE = 224  # larger pictures are searched at about this size, and the figure is then looked at closely
 _THUMBNAIL_SIDE = 84  # at which grain is averaged away and edges are sharp
@@ -157,7 +157,7 @@ def thickened(ink: np.ndarray, cell: float) -> tuple[np.ndarray, int]:
         return ink, 0
     half = ceil((_THICKENED * cell - stroke) / 2 - 0.5)
     # A stroke finer than a pixel is grey, though its ink is as good as any.
-    return _stretched(spread(np.pad(ink, half), half), 0, 160), 2 * half
+    return _stretched(dilated(np.pad(ink, half), half), 0, 160), 2 * half
 
 
 def _is_scene(picture: np.ndarray) -> bool:
@@ -184,8 +184,8 @@ def _reduction(picture: np.ndarray, side: int) -> int:
 
 def _grain(picture: np.ndarray) -> int:
     """The largest step between neighbours that noise or shading would make."""
-    steps = np.sort(abs(picture[::4, 1:].astype(np.int16) - picture[::4, :-1]), axis=None)
-    return _GRAIN + 4 * int(steps[len(steps) // 2])
+    differences = np.sort(abs(picture[::4, 1:].astype(np.int16) - picture[::4, :-1]), axis=None)
+    return _GRAIN + 4 * int(differences[len(differences) // 2])
 
 
 def _stretched(picture: np.ndarray, none: float, full: float) -> np.ndarray:

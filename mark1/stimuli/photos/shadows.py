@@ -11,7 +11,7 @@ from math import sqrt
 import numpy as np
 
 from mark1.compute.jit import kernel
-from mark1.stimuli.photos.blobs import proven
+from mark1.stimuli.photos.blobs import hysteresis
 
 _MIN_CONTRAST = 12  # of 255: the gentlest edge, and the shallowest hollow, that can be ink
 _BLACK = 16  # levels added to a dark ground before dividing by it
@@ -28,17 +28,17 @@ def ink_in_shade(picture: np.ndarray, dark: bool, widest: float) -> np.ndarray:
     hollows = _light_missing(paper, water)
     held = np.minimum(_light_missing(picture, flooded(picture)), strokes)
     solid = _solid(hollows, int(steps(held).max()), dark)
-    paper = np.where(spread(solid, 2), water, paper)
+    paper = np.where(dilated(solid, 2), water, paper)
     ink = _light_missing(picture, paper) - np.median(strokes[::3, ::3])  # less the grain
     if not dark:  # in the negative a shadow is bright, so it is made up for here
         ground = ~paper + np.float32(_BLACK)
         ink *= (np.median(ground[::3, ::3]) / ground).clip(1, 2)
-        ink = np.maximum(ink, ~spread(~solid, 2) * (0.6 * ink.max()))  # a solid figure hides its ground
+        ink = np.maximum(ink, ~dilated(~solid, 2) * (0.6 * ink.max()))  # a solid figure hides its ground
     ink = ink.clip(0, 255).astype(np.uint8)
     # The corner of a shadow is as narrow as a stroke, but it drains.
     held = np.where(solid, ink, held)
     deepest = int(np.minimum(held, ink).max())
-    return ink * spread(proven(ink, 0.25 * deepest, held, max(0.35 * deepest, _MIN_CONTRAST)), 1)
+    return ink * dilated(hysteresis(ink, 0.25 * deepest, held, max(0.35 * deepest, _MIN_CONTRAST)), 1)
 
 
 def _solid(hollows: np.ndarray, stroke_edge: int, dark: bool) -> np.ndarray:
@@ -48,11 +48,11 @@ def _solid(hollows: np.ndarray, stroke_edge: int, dark: bool) -> np.ndarray:
     steep = max(int(banks.max()), stroke_edge, 2 * _MIN_CONTRAST) / 2
     if banks.max() < steep:
         return np.zeros(hollows.shape, bool)
-    banks = spread(banks, 1)
+    banks = dilated(banks, 1)
     if dark:  # shade can be reached from outside the hollow without crossing a steep edge
-        gentle = proven((banks < steep / 2).view(np.uint8), 0, (hollows == 0).view(np.uint8), 1)
+        gentle = hysteresis((banks < steep / 2).view(np.uint8), 0, (hollows == 0).view(np.uint8), 1)
         hollows = hollows * (~gentle | (hollows > 0.7 * deepest))
-    return proven(hollows, deepest / 4, banks, steep)
+    return hysteresis(hollows, deepest / 4, banks, steep)
 
 
 def steps(picture: np.ndarray) -> np.ndarray:
@@ -78,7 +78,7 @@ def _closed(picture: np.ndarray, reach: int) -> np.ndarray:
     return ~_max_filter(~_max_filter(np.pad(picture, 2 * reach, "edge"), reach), reach)
 
 
-def spread(picture: np.ndarray, reach: int) -> np.ndarray:
+def dilated(picture: np.ndarray, reach: int) -> np.ndarray:
     """Morphological dilation by `reach` pixels each way."""
     return _max_filter(np.pad(picture, reach), reach)
 
@@ -107,7 +107,7 @@ def flooded(picture: np.ndarray) -> np.ndarray:
             from scipy.ndimage import grey_closing
 
             dam = grey_closing(rim, len(rim) // 6 * 2 + 1, mode="nearest")
-            np.copyto(rim, dam, where=proven((dam - rim)[None], deep / 4, slopes[None], deep)[0])
+            np.copyto(rim, dam, where=hysteresis((dam - rim)[None], deep / 4, slopes[None], deep)[0])
     water[1:-1, 1:-1] = 255
     _drain(water, picture)
     for side, bed in (water, picture), (water.T, picture.T):  # a dam with no water behind it is no ink
