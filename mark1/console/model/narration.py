@@ -12,6 +12,7 @@ from mark1.wording import clock_time, percent
 
 
 def volts(value: float, unit: str = " V") -> str:
+    """With a sign unless it rounds to zero, and with two decimal places below 100."""
     places = 2 if abs(value) < 100 else 0
     if not round(value, places):
         return f"0{unit}"
@@ -19,6 +20,7 @@ def volts(value: float, unit: str = " V") -> str:
 
 
 def of_still(snapshot: ConsoleSnapshot) -> str:
+    """For a card that is only being looked at, and not taught."""
     if not snapshot.answered:
         return _("The card is blank.")
     if snapshot.answer is not None:

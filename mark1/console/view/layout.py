@@ -12,7 +12,7 @@ NAME_STRIP = 48
 PLINTH = 18
 _IN_TEXTBOOK = {"rack": "diagram", "response": "worked_step"}
 _GAP = 16
-_LECTURE = 1.75  # how much larger an enlarged panel is drawn
+_ENLARGEMENT = 1.75  # how much larger an enlarged panel is drawn
 
 
 class Placed(NamedTuple):
@@ -87,10 +87,10 @@ def alone(pen: Pen, name: str) -> Layout:
     """One panel that fills the picture, for export."""
     whole = pen.inset(pen.surface.get_rect(), 12)
     if pen.console.shows_textbook and name in _IN_TEXTBOOK:
-        return Layout(None, None, [Placed(_IN_TEXTBOOK[name], whole, _LECTURE)])
+        return Layout(None, None, [Placed(_IN_TEXTBOOK[name], whole, _ENLARGEMENT)])
     if name in BAYS:
-        return Layout(None, whole, [Placed(name, _front(pen, whole), _LECTURE, True)])
-    return Layout(None, None, [Placed(name, whole, _LECTURE)])
+        return Layout(None, whole, [Placed(name, _front(pen, whole), _ENLARGEMENT, True)])
+    return Layout(None, None, [Placed(name, whole, _ENLARGEMENT)])
 
 
 def _front(pen: Pen, cabinet: Rect) -> Rect:
@@ -107,8 +107,8 @@ def _enlarged(pen: Pen, header: Rect, body: Rect, name: str) -> Layout:
     if name == "cords":
         return Layout(header, None, [*panels, Placed(name, main, 1.2)])
     if name in BAYS:
-        return Layout(header, main, [*panels, Placed(name, _front(pen, main), _LECTURE, True)])
+        return Layout(header, main, [*panels, Placed(name, _front(pen, main), _ENLARGEMENT, True)])
     if name == "camera":
         main, teach = (pen.columns if body.width > body.height else pen.rows)(main, Fill(3), Fill(2), gap=_GAP)
-        panels.append(Placed("teach", teach, _LECTURE))
-    return Layout(header, None, [*panels, Placed(name, main, _LECTURE)])
+        panels.append(Placed("teach", teach, _ENLARGEMENT))
+    return Layout(header, None, [*panels, Placed(name, main, _ENLARGEMENT)])

@@ -11,7 +11,7 @@ from mark1.console.control.controls import BACK
 from mark1.console.language import _, translated
 from mark1.console.view import sprites
 from mark1.console.view.lettering import fitted
-from mark1.console.view.pen import CENTRE, FINGER, RIGHT, Fill, Pen, Spot, inside
+from mark1.console.view.pen import BOTTOM, CENTRE, FINGER, TOP, Fill, Pen, Spot, inside
 from mark1.console.view.theme import AMBER, BLACK, DIM, TEXT, WRONG, mix
 
 _GAP = 8
@@ -59,7 +59,7 @@ def _lines(pen: Pen, menu: Menu, room: float) -> Iterator[Line]:
             yield Line(heading, [], 30)
             heading = ""
         line = Line(heading, [], 0)
-        left = room - _SIDE * (menu.style == "choices")
+        left = room - _SIDE if menu.style == "choices" else room
         for control in controls:
             if control.picture is not None:
                 width, height = 86.0, 108
@@ -77,33 +77,32 @@ def _lines(pen: Pen, menu: Menu, room: float) -> Iterator[Line]:
 
 def draw(pen: Pen, menu: Menu) -> None:
     console = pen.console
-    (most_wide, most_high) = np.array(pen.surface.size) / pen.unit - 32
-    width = min(most_wide, 1560 if _wide(menu) else 1200)
+    max_width, max_height = np.array(pen.surface.size) / pen.unit - 32
+    width = min(max_width, 1560 if _wide(menu) else 1200)
     above = 44 + FINGER + 10
     pages: list[list[Line]] = [[]]
     for line in _lines(pen, menu, width - 2 * _MARGIN):
-        needed = line.height + (FINGER + _GAP) * bool(
-            line.heading and not line.items
-        )  # a heading stays with what it heads
-        if pages[-1] and above + sum(each.height + _GAP for each in pages[-1]) + needed > most_high - FINGER - _GAP:
+        needed = line.height
+        if line.heading and not line.items:  # a heading stays with what it heads
+            needed += FINGER + _GAP
+        if pages[-1] and above + _height_of(pages[-1]) + needed > max_height - FINGER - _GAP:
             pages.append([])
         pages[-1].append(line)
-    lines = pages[console.page % len(pages)]
-    tallest = max(sum(line.height + _GAP for line in page) for page in pages)
-    body = framed(pen, menu.title, width, above + tallest + (FINGER + _GAP) * (len(pages) > 1))
+    page = console.page % len(pages)
+    lines = pages[page]
+    below = FINGER + _GAP if len(pages) > 1 else 0
+    body = framed(pen, menu.title, width, above + max(map(_height_of, pages)) + below)
     for line, place in zip(lines, pen.rows(body, *(line.height for line in lines), gap=_GAP), strict=True):
         _line(pen, menu, line, place)
     if len(pages) > 1:
         _unused, back, count, on = pen.columns(pen.rows(body, Fill(), FINGER)[1], Fill(), 150, 110, 150, gap=_GAP)
         pen.button(back, _turning(_("Back"), -1))
-        pen.text(
-            _("{number} of {count}", number=console.page % len(pages) + 1, count=len(pages)),
-            count,
-            19,
-            pen.theme.dim,
-            align=CENTRE,
-        )
+        pen.text(_("{number} of {count}", number=page + 1, count=len(pages)), count, 19, pen.theme.dim, align=CENTRE)
         pen.button(on, _turning(_("More"), 1))
+
+
+def _height_of(page: list[Line]) -> float:
+    return sum(line.height + _GAP for line in page)
 
 
 def _turning(label: str, by: int) -> Control:
@@ -112,17 +111,18 @@ def _turning(label: str, by: int) -> Control:
 
 def _line(pen: Pen, menu: Menu, line: Line, rect: Rect) -> None:
     if line.note:
-        pen.text(line.note, rect, 22, mix(pen.theme.dim, pen.theme.text, 0.3), down=0)
+        pen.text(line.note, rect, 22, mix(pen.theme.dim, pen.theme.text, 0.3), down=TOP)
     elif not (line.heading or line.items):
         typed = pen.console.typed
-        pen.box(field := pen.inset(rect, 0, 3), BLACK, 9, edge=AMBER)
+        field = pen.inset(rect, 0, 3)
+        pen.box(field, BLACK, 9, edge=AMBER)
         prompt = f"{typed}▏" if typed else _("Type a name and press Return, or pick one.")
         pen.text(prompt, pen.inset(field, 18, 6), 26, TEXT if typed else DIM)
     elif menu.style == "choices":
         side, rect = pen.columns(rect, _SIDE, Fill())
         pen.text(line.heading, pen.inset(side, 0, 2), 19, pen.theme.dim)
     elif line.heading:
-        pen.text(line.heading, rect, 15, pen.theme.warm, "engraved", down=RIGHT)
+        pen.text(line.heading, rect, 15, pen.theme.warm, "engraved", down=BOTTOM)
     places = pen.columns(rect, *(width for _unused, width in line.items), gap=_GAP)
     for (control, _unused), place in zip(line.items, places, strict=True):
         if control.picture is not None:
@@ -143,5 +143,6 @@ def _card(pen: Pen, control: Control, light: np.ndarray, rect: Rect) -> None:
     pen.picture(np.dstack([light] * 3), inside(face, min(light.shape[1] / light.shape[0], 4)))
     pen.text(control.label, label, 16, DIM, align=CENTRE)
     if control.icon:
-        pen.put(sprites.disc(pen.px(24), WRONG), corner := pen.inset(rect, 12).topright)
+        corner = pen.inset(rect, 12).topright
+        pen.put(sprites.disc(pen.px(24), WRONG), corner)
         pen.put(sprites.icon(control.icon, pen.px(16), BLACK, 0.16), corner)

@@ -22,8 +22,10 @@ Drag = Callable[[Pixel], object]
 LEFT = 0.0
 CENTRE = 0.5
 RIGHT = 1.0
-_MAX_KEPT_BOX = 20_000  # pixels; a larger box is painted sooner than it is blended
-FINGER = 56  # the least side of anything that is pressed
+TOP = 0.0
+BOTTOM = 1.0
+_MAX_KEPT_BOX = 20_000  # pixels; a larger box is painted faster than it is blended
+FINGER = 56  # the minimum side of anything that is pressed
 
 
 class Fill(NamedTuple):
@@ -124,7 +126,7 @@ class Pen:
         return self.surface.blit(sprite, (round(centre[0] - sprite.width / 2), round(centre[1] - sprite.height / 2)))
 
     def box(self, rect: Rect, colour: Colour, radius: float = 0, edge: Colour | None = None, rim: float = 0) -> None:
-        """`rim` says that all but so much along the sides will be covered."""
+        """Give a `rim` if another box will cover this one. Only that much along the sides then needs painting."""
         if edge:
             self.box(rect, edge, radius, rim=2)
             rect = rect.inflate(-2 * self.px(1.5), -2 * self.px(1.5))
@@ -180,6 +182,7 @@ class Pen:
         self, text: str, rect: Rect, size: float, colour: Colour | None = None, face: str = "sans",
         align: float = LEFT, down: float = CENTRE,
     ) -> Rect:  # fmt: skip
+        """Draw text that is fitted to `rect`, and return the area that it covers. `down` is the vertical alignment."""
         text = translated(text).upper() if face == "engraved" else translated(text)
         colour = colour or self.theme.text
         lines, fitting = fitted(text, face, self.px(size), rect.width, rect.height)
@@ -196,7 +199,7 @@ class Pen:
     # Controls
 
     def offer(self, rect: Rect, control: Control) -> bool:
-        """Let a place work a control, if that is permitted. Gives whether it is under the pointer."""
+        """Make a press on `rect` run the control, if that is permitted. Return whether the pointer is over it."""
         if self.console.permits(control.group):
             keys = f"  ({control.keys[0].title()})" if control.keys and self.console.permits("keyboard") else ""
             self.spots.append(Spot(rect, translated(control.tip) + keys, control))
@@ -221,11 +224,11 @@ class Pen:
         icon = control.icon if icon is None else icon
         room = self.inset(rect, 4 if align == CENTRE else 14, 3)
         if icon and label and rect.width > 3 * rect.height:
-            _, above, room, _ = self.columns(room, Fill(), 30, self.width(label, size, face), Fill(), gap=2)
+            _, icon_room, room, _ = self.columns(room, Fill(), 30, self.width(label, size, face), Fill(), gap=2)
         elif icon and label:
-            above, room = self.rows(self.inset(room, 0, 3), Fill(), size * 1.2)
+            icon_room, room = self.rows(self.inset(room, 0, 3), Fill(), size * 1.2)
         else:
-            above = room
+            icon_room = room
         if icon:
-            self.put(sprites.icon(icon, self.px(22), ink), above.center)
+            self.put(sprites.icon(icon, self.px(22), ink), icon_room.center)
         self.text(label, room, size, ink, face, align)

@@ -78,8 +78,8 @@ class Scene:
             worked_mistake.draw(pen, console.mistake)
         elif console.menu:
             menu.draw(pen, console.menu(console))
-        if words := notice or console.message:
-            banner(pen, words)
+        if notice or console.message:
+            banner(pen, notice or console.message)
         spot = next((spot for spot in reversed(pen.spots) if spot.rect == marked), None)
         if tip and spot and spot.tip and spot.rect != surface.get_rect():
             _tooltip(pen, spot)
@@ -139,9 +139,8 @@ def _header(pen: Pen, rect: Rect) -> None:
     story = plan.scenario.story
     about = console.session.learner.config.title
     if story and story.when and not console.session.has_own_figures:
-        about = " · ".join(
-            filter(None, (story.when, story.place, story.ran_on and _("ran on {machine}", machine=story.ran_on)))
-        )
+        ran_on = story.ran_on and _("ran on {machine}", machine=story.ran_on)
+        about = " · ".join(filter(None, (story.when, story.place, ran_on)))
     title, line = pen.rows(words, Fill(), 22)
     pen.text(console.session.title, title, 26, pen.theme.text, "serif")
     pen.text(about, line, 17, pen.theme.dim)

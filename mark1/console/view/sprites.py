@@ -35,7 +35,8 @@ class Canvas:
 
     def stroke(self, start: Any, end: Any) -> np.ndarray:
         """The distance from a line between two points."""
-        x, y, dx, dy = self.x - start[0], self.y - start[1], end[0] - start[0], end[1] - start[1]
+        x, y = self.x - start[0], self.y - start[1]
+        dx, dy = end[0] - start[0], end[1] - start[1]
         along = ((x * dx + y * dy) / (dx * dx + dy * dy or 1)).clip(0, 1)
         return np.hypot(x - along * dx, y - along * dy)
 
@@ -45,10 +46,11 @@ class Canvas:
 
 def surface_of(pixels: np.ndarray) -> pygame.Surface:
     """From (height, width, 3 or 4), in the layout that a window blits fastest."""
-    surface = pygame.Surface(pixels.shape[1::-1], pygame.SRCALPHA * (pixels.shape[2] == 4), 32)
+    has_alpha = pixels.shape[2] == 4
+    surface = pygame.Surface(pixels.shape[1::-1], pygame.SRCALPHA if has_alpha else 0, 32)
     pixels = (pixels if pixels.dtype == np.uint8 else pixels.clip(0, 255).astype(np.uint8)).swapaxes(0, 1)
     pygame.surfarray.pixels3d(surface)[:] = pixels[..., :3]
-    if pixels.shape[2] == 4:
+    if has_alpha:
         pygame.surfarray.pixels_alpha(surface)[:] = pixels[..., 3]
     return surface
 
@@ -82,7 +84,9 @@ def paint_box(surface: pygame.Surface, rect: pygame.Rect, colour: Colour, radius
         part = part.clip(surface.get_rect())
         pixels[part.left : part.right, part.top : part.bottom] = surface.map_rgb(colour) & 0xFFFFFFFF
     del pixels  # this unlocks the surface
-    for x, y in ((0, 0), (0, 1), (1, 0), (1, 1)) if radius else ():
+    if not radius:
+        return
+    for x, y in (0, 0), (0, 1), (1, 0), (1, 1):
         place = rect.x + x * (rect.width - radius), rect.y + y * (rect.height - radius)
         surface.blit(disc(2 * radius, colour), place, (x * radius, y * radius, radius, radius))
 

@@ -10,7 +10,7 @@ from mark1.console.control.console import Screen
 from mark1.console.language import _
 from mark1.console.view import sprites
 from mark1.console.view.panels import camera, rack
-from mark1.console.view.pen import CENTRE, Fill, Pen, Spot, inside
+from mark1.console.view.pen import CENTRE, TOP, Fill, Pen, Spot, inside
 from mark1.console.view.theme import AMBER, BLACK, DIM, GLOW, PAPER, RULE
 
 _GAP = 24
@@ -23,7 +23,8 @@ def draw(pen: Pen, screen: Screen) -> None:
     if screen.anywhere:
         pen.spots.append(Spot(pen.surface.get_rect(), control=screen.anywhere))
     title, body, footer = pen.rows(whole, _TITLE, Fill(), _FOOTER, gap=_GAP)
-    if whole.width >= whole.height:
+    is_landscape = whole.width >= whole.height
+    if is_landscape:
         card, side = pen.columns(body, min(body.height, body.width * 0.44) / pen.unit, Fill(), gap=40)
         instruction, middle, note, buttons = pen.rows(
             side, 200, Fill(), 92 if side.width > pen.px(1000) else 170, _BUTTON, gap=16
@@ -37,10 +38,9 @@ def draw(pen: Pen, screen: Screen) -> None:
     _title(pen, title, screen)
     pen.text(screen.instruction, instruction, 56 * screen.text_scale, face="serif")
     pen.text(screen.note, note, 34 * screen.text_scale, pen.theme.dim)
-    is_landscape = whole.width >= whole.height
     if screen.story:
         rack.draw_dials(pen, inside(card) if is_landscape else dials)
-        pen.text(screen.story, story, 46 * screen.text_scale, down=0)
+        pen.text(screen.story, story, 46 * screen.text_scale, down=TOP)
     elif screen.choices:
         camera.draw_card(pen, inside(card if is_landscape else dials), is_live=False)
         _choices(pen, middle.union(buttons), screen)
@@ -85,12 +85,10 @@ def _choices(pen: Pen, rect: Rect, screen: Screen) -> None:
 
 
 def _buttons(pen: Pen, main: Rect, footer: Rect, screen: Screen) -> None:
-    for control, place in zip(
-        screen.buttons, pen.columns(main, *[Fill()] * len(screen.buttons), gap=_GAP), strict=True
-    ):
-        pen.button(
-            place, control, 48 * screen.text_scale, AMBER if control is screen.buttons[-1] else None, face="bold"
-        )
+    places = pen.columns(main, *[Fill()] * len(screen.buttons), gap=_GAP)
+    for control, place in zip(screen.buttons, places, strict=True):
+        colour = AMBER if control is screen.buttons[-1] else None
+        pen.button(place, control, 48 * screen.text_scale, colour, face="bold")
     widths = [pen.width(control.label, 32) + 30 for control in screen.footer]
     spare = max(0, footer.width / pen.unit - 1.7 * sum(widths))
     places = pen.columns(footer, *map(Fill, widths), spare, gap=10)

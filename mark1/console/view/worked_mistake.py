@@ -22,18 +22,19 @@ def draw(pen: Pen, showing: CardPlayback) -> None:
     assert machine
     assert read.orders is not None
     config = machine.config
-    r = int(np.argmax(read.orders != 0))
-    before = read.banks[r]
-    after = showing.at(showing.ends[-1]).banks[r]
+    r_unit = int(np.argmax(read.orders != 0))
+    before = read.banks[r_unit]
+    after = showing.at(showing.ends[-1]).banks[r_unit]
     active = np.flatnonzero(before.activity)
-    order = int(read.orders[r])
-    weights = before.activity[active] / (max(1, len(active)) if config.response.rule == "mean" else 1)
-    sums = [float(bank.values[active] @ weights) for bank in (before, after)]
+    order = int(read.orders[r_unit])
+    inputs = before.activity[active] / (max(1, len(active)) if config.response.rule == "mean" else 1)
+    sums = [float(bank.values[active] @ inputs) for bank in (before, after)]
 
     body = framed(pen, narration.verdict(showing), 1700, 900)
     upper, dials, foot = pen.rows(body, Fill(), Fill(), FINGER, gap=18)
     card, steps = pen.columns(upper, min(upper.height, upper.width / 4) / pen.unit, Fill(), gap=30)
-    pen.box(card := inside(card), BLACK, 8, edge=pen.theme.rule)
+    card = inside(card)
+    pen.box(card, BLACK, 8, edge=pen.theme.rule)
     pen.picture(read.signals[..., None] * GLOW, inside(pen.inset(card, 10), read.cells.shape[1] / read.cells.shape[0]))
 
     lines = {
@@ -44,9 +45,9 @@ def draw(pen: Pen, showing: CardPlayback) -> None:
             unit=before.title,
             sum=volts(sums[0]),
         ),
-        _("Compare"): _comparison(read, machine, r),
+        _("Compare"): _comparison(read, machine, r_unit),
         _("Correct"): _correction(machine, order),
-        _("Result"): _outcome(machine, order * config.pulse_v * float(before.activity[active] @ weights), *sums),
+        _("Result"): _outcome(machine, order * config.pulse_v * float(before.activity[active] @ inputs), *sums),
     }
     for (name, words), place in zip(lines.items(), pen.rows(steps, *[Fill()] * 4), strict=True):
         label, place = pen.columns(place, 170, Fill(), gap=10)
@@ -55,13 +56,12 @@ def draw(pen: Pen, showing: CardPlayback) -> None:
 
     pen.box(dials, WELL, 12)
     shown_dials = active[: max(1, int(dials.width / pen.unit - 330) // 125)]
+    has_more = len(active) > len(shown_dials)
     scale = full_turn(read, [before, after])
     for bank, name, total, row in zip(
         (before, after), (_("Before"), _("After")), sums, pen.rows(dials, Fill(), Fill()), strict=True
     ):
-        _dials(
-            pen, pen.inset(row, 20, 10), name, bank.values[shown_dials], scale, total, len(active) > len(shown_dials)
-        )
+        _dials(pen, pen.inset(row, 20, 10), name, bank.values[shown_dials], scale, total, has_more)
     close, again = pen.columns(foot, Fill(), 160, 260, gap=10)[1:]
     pen.button(close, controls.BACK, 21, icon="")
     pen.button(again, controls.MISTAKE, 21, PAPER, _("Next mistake"))

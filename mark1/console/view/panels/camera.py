@@ -98,12 +98,13 @@ def _viewfinder(pen: Pen, card: Rect, frame: tuple[float, ...]) -> None:
 def _film(pen: Pen, rect: Rect) -> None:
     """All the frames of a sequence, with the present one marked."""
     frames = pen.snapshot.picture
-    (rows, columns) = pen.snapshot.cells.shape
+    rows, columns = pen.snapshot.cells.shape
     strip, label = pen.rows(rect, Fill(), 20, gap=2)
     now = pen.snapshot.frame % len(frames)
     places = pen.grid(strip, min(len(frames), _MAX_FRAMES), columns / rows, 3)
     for number, (frame, place) in enumerate(zip(frames, places, strict=False)):
-        pen.box(place := inside(place, columns / rows), AMBER if number == now else RULE)
+        place = inside(place, columns / rows)
+        pen.box(place, AMBER if number == now else RULE)
         pen.picture(np.dstack([frame] * 3), pen.inset(place, 1.5))
     pen.text(_("frame {number} of {count}", number=now + 1, count=len(frames)), label, 16, DIM, align=CENTRE)
 

@@ -33,7 +33,8 @@ def draw(pen: Pen, rect: Rect) -> None:
 
     curve = Curve() if console.tour is not None and console.tour_is_untrained else session.curve
     cards, taught, exam = curve.lines()
-    if len(line := points(cards, taught)) > 1:
+    line = points(cards, taught)
+    if len(line) > 1:
         outline = [(line[0, 0], plot.bottom - 1), *line.tolist(), (line[-1, 0], plot.bottom - 1)]
         pygame.draw.polygon(pen.surface, mix(pen.theme.panel, pen.theme.warm, 0.11), outline)
         pen.box(Rect(plot.x, plot.centery, plot.width, pen.px(1)), pen.theme.rule)

@@ -21,6 +21,7 @@ def subscripted(letter: str, number: int) -> str:
 
 
 def plain(value: float) -> str:
+    """A number with no unit and no plus sign."""
     return volts(value, "").removeprefix("+")
 
 
@@ -76,14 +77,8 @@ def _units(pen: Pen, letter: str, activity: np.ndarray, centres: np.ndarray, sid
     for number, (level, centre) in enumerate(zip(np.nan_to_num(activity), centres, strict=True), 1):
         face = _disc(pen, centre, side, level)
         if side >= pen.px(40):
-            pen.text(
-                f"{level:.2f}".removesuffix(".00").replace("-", "−"),
-                face,
-                min(26, side / pen.unit / 3),
-                INK,
-                "bold",
-                CENTRE,
-            )
+            figure = f"{level:.2f}".removesuffix(".00").replace("-", "−")
+            pen.text(figure, face, min(26, side / pen.unit / 3), INK, "bold", CENTRE)
         name = Rect(0, 0, pen.px(52), min(side, pen.px(30)))
         if letter == "x":
             name.midright = face.midleft
@@ -116,7 +111,7 @@ def _output(pen: Pen, diagram: Diagram, centres: np.ndarray, answer: Rect) -> No
         pen.text(f"Σ {plain(total)}", pen.inset(face, 5), 22, INK, "bold", CENTRE)
         if has_threshold:
             below = Rect(0, 0, pen.px(230), pen.px(32)).move_to(midtop=face.move(0, pen.px(4)).midbottom)
-            pen.text(_("threshold {value}", value=plain(_threshold(pen, layer))), below, 21, align=CENTRE)
+            pen.text(_("threshold {value}", value=plain(threshold_of(pen, layer))), below, 21, align=CENTRE)
     box = Rect(0, 0, pen.px(140), pen.px(92)).move_to(center=answer.center)
     pen.box(box, pen.theme.button, 12)
     name, said = pen.rows(pen.inset(box, 6), 26, Fill())
@@ -125,9 +120,9 @@ def _output(pen: Pen, diagram: Diagram, centres: np.ndarray, answer: Rect) -> No
         pen.text("?" if snapshot.answer is None else snapshot.answer, said, 30, face="bold", align=CENTRE)
 
 
-def _threshold(pen: Pen, layer: Units) -> float:
+def threshold_of(pen: Pen, layer: Units) -> float:
     """A bias is a threshold with its sign changed. A linear output is trained toward 0 and 1, so it turns at a half."""
-    is_linear = not pen.snapshot.machine and setting_at(pen.snapshot.learner.config, "network.output") == "linear"
+    is_linear = setting_at(pen.snapshot.learner.config, "network.output") == "linear"
     return (0.5 if is_linear else 0) - float(layer.biases[0])
 
 
@@ -147,7 +142,7 @@ def _equation(pen: Pen, rect: Rect, diagram: Diagram) -> None:
     inputs = diagram.layers[-2].activity if is_deep else diagram.inputs
     letter = "h" if is_deep else "x"
     total = float(layer.weights[0] @ inputs)
-    threshold = _threshold(pen, layer)
+    threshold = threshold_of(pen, layer)
     relation = "=" if abs(total - threshold) < 1e-6 else ">" if total > threshold else "<"
     names = [f"{subscripted('w', n)}{subscripted(letter, n)}" for n in range(1, len(inputs) + 1)]
     terms = [

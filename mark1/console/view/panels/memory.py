@@ -9,6 +9,8 @@ from mark1.console.view.panels.parts import heat_map, titled
 from mark1.console.view.pen import CENTRE, LEFT, RIGHT, Fill, Pen, Spot, inside
 from mark1.hardware.engine import weight_maps
 
+_MAX_NAME = 16  # characters of a class's name in the legend
+
 
 def draw(pen: Pen, rect: Rect) -> None:
     chosen = device_curve.chosen_volts(pen)
@@ -33,12 +35,13 @@ def _maps(pen: Pen, rect: Rect) -> None:
         if named:
             label, cell = pen.rows(inside(cell, 0.85), 17, Fill())
             pen.text(title, label, 14, pen.theme.dim, "bold", CENTRE)
-        heat_map(pen, place := inside(cell, columns / rows), weights)
+        place = inside(cell, columns / rows)
+        heat_map(pen, place, weights)
         if snapshot.machine:
             pen.spots.append(Spot(place, part=lambda pixel, r=r: Focus("response", r)))  # type: ignore[misc]
     on, off = next(iter(maps.values())).sides if len(maps) == 1 else ("", "")
     plus, minus = pen.columns(legend, Fill(), Fill(), gap=4)
-    pen.text(_("+ for {name}", name=on) if 0 < len(on) <= 16 else _("+ for"), plus, 17, pen.theme.warm, align=LEFT)
-    pen.text(
-        _("− for {name}", name=off) if 0 < len(off) <= 16 else _("− against"), minus, 17, pen.theme.cool, align=RIGHT
-    )
+    plus_words = _("+ for {name}", name=on) if 0 < len(on) <= _MAX_NAME else _("+ for")
+    minus_words = _("− for {name}", name=off) if 0 < len(off) <= _MAX_NAME else _("− against")
+    pen.text(plus_words, plus, 17, pen.theme.warm, align=LEFT)
+    pen.text(minus_words, minus, 17, pen.theme.cool, align=RIGHT)

@@ -14,10 +14,13 @@ from mark1.console.view.theme import BLACK, ENAMEL, INK, PAPER, PENCIL, WELL, Co
 
 
 def titled(pen: Pen, rect: Rect, name: str, title: str, pale: bool = True) -> Rect:
-    """Give a panel its title, which enlarges it when pressed, and return the room beneath."""
+    """Give a panel its title, which enlarges it when pressed, and return the room beneath.
+
+    A `pale` panel is on the cabinet's enamel. Any other has the theme's colours.
+    """
     head, body = pen.rows(pen.inset(rect, 12 if pale else 16, 0), 42, Fill(), 16 if pale else 12)[:2]
     marked = pen.offer(Rect(rect.topleft, (rect.width, pen.px(FINGER))), ENLARGE[name])
-    words, corner = pen.columns(pen.inset(head, 6 * pale, 0).move(0, pen.px(2)), Fill(), 16, gap=7)
+    words, corner = pen.columns(pen.inset(head, 6 if pale else 0, 0).move(0, pen.px(2)), Fill(), 16, gap=7)
     pen.text(title, pen.inset(words, 0, 9), 15, INK if pale else pen.theme.dim, "engraved")
     if pen.console.permits("enlarge") and not pen.bare:
         usual, pointed_at = (mix(PENCIL, ENAMEL, 0.4), INK) if pale else (pen.theme.faint, pen.theme.warm)
@@ -67,13 +70,14 @@ class Field(NamedTuple):
     columns: int
 
     @classmethod
-    def filling(cls, room: Rect, count: int, columns: int = 0, most: float = 1e9) -> "Field":
+    def filling(cls, room: Rect, count: int, columns: int = 0, max_pitch: float = 1e9) -> "Field":
+        """The largest field that fits the room. With no `columns`, it takes as many as make its cells largest."""
         if not columns:
             ideal = int(np.sqrt(count * room.width / room.height))
             choices = range(max(1, ideal - 2), max(1, min(count, ideal + 4)) + 1) or [count]
             columns = max(choices, key=lambda n: min(room.width / n, room.height / -(-count // n)))
         rows = -(-count // columns)
-        pitch = min(room.width / columns, room.height / rows, most)
+        pitch = min(room.width / columns, room.height / rows, max_pitch)
         size = max(1, round(pitch * columns)), max(1, round(pitch * rows))
         return cls(Rect((0, 0), size).move_to(center=room.center), count, columns)
 

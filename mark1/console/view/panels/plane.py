@@ -13,6 +13,7 @@ from mark1.console.language import N_
 from mark1.console.model.diagram import Diagram, diagram_of, has_diagram, has_targets
 from mark1.console.model.snapshot import ConsoleSnapshot
 from mark1.console.view import sprites
+from mark1.console.view.panels.diagram import threshold_of
 from mark1.console.view.panels.parts import titled
 from mark1.console.view.pen import CENTRE, RIGHT, Drag, Fill, Pen, Pixel, Spot, inside, share_of
 from mark1.console.view.theme import CLASSES, Theme, mix
@@ -99,11 +100,9 @@ def _exact_line(pen: Pen, diagram: Diagram | None) -> tuple[np.ndarray, float] |
     if not (diagram and diagram.is_one_unit and config.photocells.grey) or has_targets(pen.snapshot.learner):
         return None
     weights = np.nan_to_num(diagram.layers[0].weights[0])
-    bias = float(np.nan_to_num(diagram.layers[0].biases[0]))
+    bias = -float(np.nan_to_num(threshold_of(pen, diagram.layers[0])))
     if pen.snapshot.machine and config.association.signed:
         return 2 * weights, bias - weights.sum()
-    if not pen.snapshot.machine and config.network.output == "linear":
-        bias -= 0.5  # such a unit is trained toward 0 and 1
     return weights, bias
 
 

@@ -38,8 +38,8 @@ class Tangle:
         cells = min(retina[0] * retina[1], _MAX_SOCKETS)
         units = min(len(board.cells), _MAX_SOCKETS)
         roomy = cells < _MAX_SOCKETS and strips[0].width > 9 * unit * retina[1]  # so laid out as the retina is
-        self.sources = Field.filling(strips[0], cells, retina[1] * roomy, 40 * unit)
-        self.targets = Field.filling(strips[1], units, most=40 * unit)
+        self.sources = Field.filling(strips[0], cells, retina[1] if roomy else 0, 40 * unit)
+        self.targets = Field.filling(strips[1], units, max_pitch=40 * unit)
 
     def __hash__(self) -> int:
         return hash(self._key)

@@ -24,9 +24,9 @@ _RANGES = np.outer(10.0 ** np.arange(-3, 13), (1, 1.5, 2, 3, 5, 7)).ravel()
 
 def full_turn(snapshot: ConsoleSnapshot, banks: list[Bank]) -> float:
     """The round value that a full turn stands for. Learning uses so little of a dial's range that it would not show."""
-    least = 3 * snapshot.machine.config.pulse_v if snapshot.machine else 0.5
-    most = max([least, *(float(np.abs(np.nan_to_num(bank.values)).max(initial=0)) for bank in banks)])
-    return float(_RANGES[np.searchsorted(_RANGES[:-1], 0.75 * most)])
+    minimum = 3 * snapshot.machine.config.pulse_v if snapshot.machine else 0.5
+    largest = max([minimum, *(float(np.abs(np.nan_to_num(bank.values)).max(initial=0)) for bank in banks)])
+    return float(_RANGES[np.searchsorted(_RANGES[:-1], 0.75 * largest)])
 
 
 def draw(pen: Pen, rect: Rect) -> None:
@@ -49,7 +49,8 @@ def draw(pen: Pen, rect: Rect) -> None:
 
     def grab(start: Pixel) -> Drag | None:
         """Dragging up or to the right turns a dial clockwise."""
-        if not (snapshot.machine and console.permits("turn") and (focus := part(start))):
+        focus = part(start)
+        if not (snapshot.machine and console.permits("turn") and focus):
             return None
         turn = actions.turn_dial(console, focus)
         moved = False
@@ -57,7 +58,8 @@ def draw(pen: Pen, rect: Rect) -> None:
         def drag(pixel: Pixel) -> None:
             nonlocal moved
             travel = (pixel[0] - start[0] + start[1] - pixel[1]) / pen.unit
-            if moved := moved or abs(travel) > 12:  # a finger that only taps is never quite still
+            moved = moved or abs(travel) > 12  # a finger that only taps is never quite still
+            if moved:
                 turn(scale * travel / 150)
 
         return drag
@@ -133,8 +135,8 @@ def _activity(pen: Pen, field: Field, bank: Bank) -> None:
 
 def _dials(pen: Pen, field: Field, bank: Bank, scale: float) -> None:
     side = int(field.pitch * 0.97)
-    figured = field.pitch >= pen.px(64)
-    if figured:
+    shows_values = field.pitch >= pen.px(64)
+    if shows_values:
         side = int(side * 0.8)
         for unit, value, centre in zip(bank.units, bank.values, field.centres(np.arange(field.count_)), strict=False):
             label = volts(value, "")
@@ -142,12 +144,14 @@ def _dials(pen: Pen, field: Field, bank: Bank, scale: float) -> None:
                 label = _("bias {value}", value=label)
             place = Rect(0, 0, field.pitch, field.pitch * 0.24).move_to(center=np.add(centre, (0, 0.41 * field.pitch)))
             pen.text(label, place, field.pitch / pen.unit / 5, TEXT, align=CENTRE)
-    for row in range(field.rows + 1) if side > 11 and not figured else ():
-        y = field.rect.y + round(row * field.rect.height / field.rows)
-        pen.box(Rect(field.rect.x, y - 1, field.rect.width, pen.px(1)), _SHELF)
-    for column in range(8, field.columns, 8) if not bank.columns else ():
-        x = field.rect.x + round(column * field.pitch)
-        pen.box(Rect(x - 1, field.rect.y, pen.px(1), field.rect.height), mix(_SHELF, DIM, 0.25))
+    elif side > 11:
+        for row in range(field.rows + 1):
+            y = field.rect.y + round(row * field.rect.height / field.rows)
+            pen.box(Rect(field.rect.x, y - 1, field.rect.width, pen.px(1)), _SHELF)
+    if not bank.columns:
+        for column in range(8, field.columns, 8):
+            x = field.rect.x + round(column * field.pitch)
+            pen.box(Rect(x - 1, field.rect.y, pen.px(1), field.rect.height), mix(_SHELF, DIM, 0.25))
     steps = np.rint(np.nan_to_num(bank.values / scale).clip(-1, 1) * sprites.DIAL_STEPS).astype(int)
     lights = np.rint(np.nan_to_num(bank.activity) * 3.0).astype(int)
     corners = field.corners(side)
@@ -183,7 +187,10 @@ def _marks(pen: Pen, field: Field, bank: Bank, number: int) -> None:
             pen.put(sprites.stuck(side), centre)
     if pen.findings and focus:
         own = {"unit": focus.bank, "response": focus.number}.get(focus.kind, number) == number
-        marked = np.isin(units, pen.findings.units if machine else [focus.number] * (focus.kind == "unit")) & own
+        if machine:
+            marked = np.isin(units, pen.findings.units) & own
+        else:
+            marked = (units == focus.number) & (own and focus.kind == "unit")
         halo = sprites.ring(round(side * (1.5 if focus.kind == "unit" else 1.12)), TEXT, 0.16)
         for centre in field.centres(np.flatnonzero(marked)[:1000]):
             pen.put(halo, centre)

@@ -12,6 +12,7 @@ from mark1.console.view.pen import CENTRE, Fill, Pen, Spot
 from mark1.console.view.theme import AMBER, BLACK, BLUE, DIM, ENAMEL, GLOW, INK, PAPER, PENCIL, RIGHT, WRONG, mix
 
 _MAX_ROWS = 32
+_LAMP_DIGITS = {0: "0", 1: "1", -1: "?"}
 
 
 def draw(pen: Pen, rect: Rect) -> None:
@@ -25,22 +26,19 @@ def draw(pen: Pen, rect: Rect) -> None:
     else:
         gauge, lamps, window = pen.rows(body, Fill(160), Fill(236), Fill(112), gap=8)
     nets = np.nan_to_num(snapshot.nets) * snapshot.answered
-    least = 30 * snapshot.machine.config.pulse_v if snapshot.machine else 1
-    scale = max(least, float(abs(nets).max(initial=1e-9)))
+    min_scale = 30 * snapshot.machine.config.pulse_v if snapshot.machine else 1
+    scale = max(min_scale, float(abs(nets).max(initial=1e-9)))
     chosen = pen.console.r_unit
     net = float(nets[chosen]) if len(nets) else 0
     meter(pen, gauge, net / scale, volts(net, " V" if snapshot.machine else ""), centred=True)
-    fitted = min(8, snapshot.machine.config.response.units) if snapshot.machine else 4
-    count = min(max(len(nets), fitted), _MAX_ROWS)
+    min_rows = min(8, snapshot.machine.config.response.units) if snapshot.machine else 4
+    count = min(max(len(nets), min_rows), _MAX_ROWS)
     for r, row in enumerate(pen.grid(lamps, count, 12 if count <= 12 else 3.2, 2)):
-        if r < len(nets) or snapshot.machine:
-            _row(
-                pen,
-                row,
-                r,
-                float(nets[r]) / scale if r < len(nets) else None,
-                r == chosen and len(nets) > 1 and snapshot.answered,
-            )
+        if r < len(nets):
+            is_marked = r == chosen and len(nets) > 1 and snapshot.answered
+            _row(pen, row, r, float(nets[r]) / scale, is_marked)
+        elif snapshot.machine:
+            _row(pen, row, r, share=None, chosen=False)
     _answer(pen, window)
 
 
@@ -64,7 +62,7 @@ def _row(pen: Pen, rect: Rect, r: int, share: float | None, chosen: bool) -> Non
         pen.spots.append(Spot(rect, part=lambda pixel: Focus("response", r)))
     if bar.width < pen.px(20):
         return
-    pen.text("" if lamp is None else "01?"[lamp], digit, size, INK, "bold", CENTRE)
+    pen.text("" if lamp is None else _LAMP_DIGITS[lamp], digit, size, INK, "bold", CENTRE)
     slot = Rect(0, 0, bar.width, pen.px(min(10, high / 2))).move_to(center=bar.center)
     pen.box(slot, mix(ENAMEL, INK, 0.12) if share is None else INK, 5)
     if share is not None:
@@ -81,14 +79,8 @@ def _answer(pen: Pen, rect: Rect) -> None:
     if not snapshot.answered:
         return
     answer = "?" if snapshot.answer is None else snapshot.answer
-    pen.text(
-        answer,
-        said,
-        min(said.height / pen.unit / 1.15, 1.5 * said.width / pen.unit / len(answer)),
-        GLOW,
-        "bold",
-        CENTRE,
-    )
+    size = min(said.height / pen.unit / 1.15, 1.5 * said.width / pen.unit / len(answer))
+    pen.text(answer, said, size, GLOW, "bold", CENTRE)
     if snapshot.label is None:
         pen.text(_("is its answer") if snapshot.answer else _("no answer"), verdict, 17, DIM, align=CENTRE)
         return

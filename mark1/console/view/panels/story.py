@@ -1,4 +1,4 @@
-"""The words: the phase of the cycle, what just happened, a caption or a closer look, and the controls of time."""
+"""The words: the phase of the cycle, what just happened, a caption or a closer look, and the playback controls."""
 
 from collections.abc import Sequence
 
@@ -9,7 +9,7 @@ from mark1.console.control import controls, teaching, tour
 from mark1.console.control.console import Control
 from mark1.console.language import N_, _, translated
 from mark1.console.model.player import AUTO, FLAT_OUT
-from mark1.console.view.pen import CENTRE, FINGER, LEFT, RIGHT, Fill, Pen, Spot
+from mark1.console.view.pen import CENTRE, FINGER, RIGHT, TOP, Fill, Pen, Spot
 from mark1.console.view.theme import AMBER, PAPER, mix
 
 _PHASES = N_("expose"), N_("read"), N_("reinforce"), N_("rest")
@@ -36,11 +36,10 @@ def draw(pen: Pen, rect: Rect) -> None:
         return
     if pen.findings and console.pinned:
         _words(pen, words, pen.findings.title, pen.findings.text)
-    else:
-        _narration(pen, words)
-    if pen.findings and console.pinned:
         _row(pen, buttons, [each for each in pen.findings.controls if console.permits(each.group)])
-    elif console.permits("run") and not pen.bare:
+        return
+    _narration(pen, words)
+    if console.permits("run") and not pen.bare:
         _transport(pen, buttons)
 
 
@@ -58,7 +57,7 @@ def _narration(pen: Pen, rect: Rect) -> None:
         caption, foot = pen.rows(rect, Fill(), 46, gap=2)
         sentence, place = pen.columns(foot, Fill(), 90, gap=8)
         number, count = console.session.caption_place
-        pen.text(step.caption_in(language.current().code), caption, 34, pen.theme.text, "serif", down=0)
+        pen.text(step.caption_in(language.current().code), caption, 34, pen.theme.text, "serif", down=TOP)
         pen.text(detail, sentence, 17 if pen.findings else 21, pen.theme.warm)
         pen.text(_("{number} of {count}", number=number, count=count), place, 19, pen.theme.dim, align=RIGHT)
 
@@ -66,7 +65,7 @@ def _narration(pen: Pen, rect: Rect) -> None:
 def _words(pen: Pen, rect: Rect, headline: str, text: str) -> None:
     head, rest = pen.rows(rect, max(46, rect.height / pen.unit * 0.28), Fill(), gap=2)
     pen.text(headline, head, 34, pen.theme.text, "serif")
-    pen.text(text, rest, 23, mix(pen.theme.dim, pen.theme.text, 0.3), down=LEFT)
+    pen.text(text, rest, 23, mix(pen.theme.dim, pen.theme.text, 0.3), down=TOP)
 
 
 def _phases(pen: Pen, rect: Rect) -> None:
@@ -75,13 +74,8 @@ def _phases(pen: Pen, rect: Rect) -> None:
         label, bar = pen.rows(place, Fill(), 22, 4, Fill(), gap=1)[1:3]
         now = snapshot.phase == phase
         pen.text(f"{phase + 1} {translated(name)}", label, 14, pen.theme.warm if now else pen.theme.faint, "engraved")
-        pen.box(
-            bar,
-            mix(pen.theme.rule, AMBER, 0.35)
-            if snapshot.phase is not None and phase < snapshot.phase
-            else pen.theme.rule,
-            2,
-        )
+        is_over = snapshot.phase is not None and phase < snapshot.phase
+        pen.box(bar, mix(pen.theme.rule, AMBER, 0.35) if is_over else pen.theme.rule, 2)
         if now:
             pen.box(Rect(bar.topleft, (bar.width * snapshot.through, bar.height)), AMBER, 2)
 

@@ -7,7 +7,7 @@ from mark1.console.model.diagram import diagram_of
 from mark1.console.model.snapshot import EXPOSE, CardPlayback
 from mark1.console.view.panels.diagram import plain, subscripted
 from mark1.console.view.panels.parts import titled
-from mark1.console.view.pen import Fill, Pen
+from mark1.console.view.pen import TOP, Fill, Pen
 
 _MAX_LISTED = 4  # weights
 
@@ -21,7 +21,7 @@ def draw(pen: Pen, rect: Rect) -> None:
             words = _("The A-units’ wires are fixed. After a mistake, only the weights of the firing units move.")
     else:
         words = _("As it learns, each weight takes small steps down the slope of the error.")
-    pen.text(words, rule, 23, pen.theme.dim, down=0)
+    pen.text(words, rule, 23, pen.theme.dim, down=TOP)
     showing = pen.console.player.showing
     if showing and showing.label is not None and pen.snapshot.phase not in (None, EXPOSE):
         lines = _lines(showing)
