@@ -1,11 +1,11 @@
-"""SIMD vectors of sixteen integers, for kernels. Each element of a vector is called a lane.
+"""SIMD vectors of sixteen numbers, for kernels. Each element of a vector is called a lane.
 
 `load` gives a value of sixteen lanes that takes Python's integer operators, against other lanes or a plain integer.
 Lanes keep their width, where numba would widen each step to 64 bits. `a >= b` and `a != b` give a mask with a bit for
-each lane, which `where` takes.
+each lane, which `where` takes. Lanes of floats have one operation, `multiply_add`.
 
-LLVM turns all this into the vector instructions that the processor has, with the same result
-on each. Indices count through a C-contiguous array as if it were flat, and are not checked.
+LLVM turns all this into the vector instructions that the processor has, and integers give the same result on each.
+Indices count through a C-contiguous array as if it were flat, and are not checked.
 """
 
 import ctypes
@@ -51,6 +51,8 @@ class Lanes(types.Type):
 
 
 def _vector(dtype: Any) -> Any:
+    if isinstance(dtype, types.Float):
+        return ir.VectorType(ir.FloatType() if dtype.bitwidth == 32 else ir.DoubleType(), WIDTH)
     return ir.VectorType(ir.IntType(dtype.bitwidth), WIDTH)
 
 
@@ -158,6 +160,17 @@ def where(_: Any, mask: Any, a: Any, b: Any) -> Any:
         return builder.select(chosen, *(_spread(context, builder, values[n], signature.args[n], lanes) for n in (1, 2)))
 
     return lanes(mask, a, b), build
+
+
+@intrinsic
+def multiply_add(_: Any, factor: Any, lanes: Any, addend: Any) -> Any:
+    """factor x lanes + addend, for lanes of floats. Processors differ in whether they round the product."""
+    name = f"llvm.fmuladd.v{WIDTH}f{lanes.dtype.bitwidth}"
+
+    def build(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        return _call(builder, name, values[1].type, _spread(context, builder, values[0], factor, lanes), *values[1:])
+
+    return lanes(factor, lanes, lanes), build
 
 
 def _address(context: Any, builder: Any, array: Any, values: Any, at: Any) -> Any:

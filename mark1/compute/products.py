@@ -1,4 +1,4 @@
-"""The matrix product, for kernels: by SciPy's BLAS, or where the work is small by loops that skip zeros."""
+"""The matrix product, for kernels: by SciPy's BLAS, or by loops that skip zeros where it is small or sparse."""
 
 from typing import Any, NamedTuple
 
@@ -10,6 +10,7 @@ from numba.core import cgutils
 from numba.extending import get_cython_function_address, intrinsic
 
 from mark1.compute.jit import inline
+from mark1.compute.lanes import WIDTH, load, multiply_add, store
 
 _MIN_FOR_BLAS = 4096  # multiplications
 _MIN_ROWS_FOR_BLAS = 12  # it may first copy b, which takes longer than a few rows' products
@@ -87,52 +88,87 @@ def _by_blas(out: Block, a: Block, b: Block, rows: int, inner: int, columns: int
 
 
 @inline
-def _term(a: Block, b: Block, row: int, scratch: Scratch, n: int, count: int) -> tuple[float, np.uint64]:
-    """Return a row's `n`th non-zero factor, and where the matching row of b starts. Past `count` the factor is 0."""
-    k = scratch.places[np.uint64(min(n, count - 1))]
-    return scratch.factors[0] * a.data[_place(a, row, k)] * (n < count), _place(b, k, 0)
+def _list_non_zeros(a: Block, row: int, inner: int, scratch: Scratch) -> int:
+    """Put the columns in which a row is not zero into `scratch.places`, and return their number."""
+    count = 0
+    for k in range(inner):
+        scratch.places[np.uint64(count)] = k
+        count += a.data[_place(a, row, k)] != 0
+    return count
 
 
 @inline
-def _by_fours(out: Block, a: Block, b: Block, rows: int, inner: int, columns: int, scratch: Scratch) -> None:
-    """Each row of `out` gains the rows of b for which a is not zero, four at a time."""
-    for row in range(rows):
-        into = _place(out, row, 0)
-        count = 0
-        for k in range(inner):
-            scratch.places[np.uint64(count)] = k
-            count += a.data[_place(a, row, k)] != 0
-        for n in range(0, count, 4):
-            w, p = _term(a, b, row, scratch, n, count)
-            x, q = _term(a, b, row, scratch, n + 1, count)
-            y, r = _term(a, b, row, scratch, n + 2, count)
-            z, s = _term(a, b, row, scratch, n + 3, count)
-            for j in range(np.uint64(columns)):
-                out.data[into + j] += (w * b.data[p + j] + x * b.data[q + j]) + (y * b.data[r + j] + z * b.data[s + j])
+def _add_to_columns(
+    out: Block, a: Block, b: Block, row: int, count: int, start: int, stop: int, scratch: Scratch
+) -> None:
+    """Add the `count` listed rows of b to 16 to 64 columns of a row of `out`. The sums stay in registers meanwhile.
+
+    Where there are fewer than 64 columns the four vectors overlap, and store the same sums twice.
+    """
+    second = min(start + WIDTH, stop - WIDTH)
+    third = min(start + 2 * WIDTH, stop - WIDTH)
+    fourth = stop - WIDTH
+    into = out.first + row * out.row_stride
+    w = load(out.data, into + start)
+    x = load(out.data, into + second)
+    y = load(out.data, into + third)
+    z = load(out.data, into + fourth)
+    for n in range(count):
+        k = scratch.places[np.uint64(n)]
+        scale = scratch.factors[0] * a.data[_place(a, row, k)]
+        source = b.first + k * b.row_stride
+        w = multiply_add(scale, load(b.data, source + start), w)
+        x = multiply_add(scale, load(b.data, source + second), x)
+        y = multiply_add(scale, load(b.data, source + third), y)
+        z = multiply_add(scale, load(b.data, source + fourth), z)
+    store(out.data, into + start, w)
+    store(out.data, into + second, x)
+    store(out.data, into + third, y)
+    store(out.data, into + fourth, z)
 
 
 @inline
-def _by_loops(out: Block, a: Block, b: Block, rows: int, inner: int, columns: int, factor: float) -> None:
+def _by_lanes(out: Block, a: Block, b: Block, rows: int, inner: int, columns: int, scratch: Scratch) -> None:
+    """Each row of `out` gains the rows of b for which a is not zero. It needs at least 16 columns."""
+    for row in range(rows):
+        count = _list_non_zeros(a, row, inner, scratch)
+        start = 0
+        while count and start < columns:
+            stop = columns if columns - start <= 4 * WIDTH else min(start + 4 * WIDTH, columns - WIDTH)
+            _add_to_columns(out, a, b, row, count, start, stop, scratch)
+            start = stop
+
+
+@inline
+def _by_loops(out: Block, a: Block, b: Block, rows: int, inner: int, columns: int, scratch: Scratch) -> None:
     for row in range(rows):
         into = _place(out, row, 0)
-        for k in range(inner):
-            scale = factor * a.data[_place(a, row, k)]
+        for n in range(_list_non_zeros(a, row, inner, scratch)):
+            k = scratch.places[np.uint64(n)]
+            scale = scratch.factors[0] * a.data[_place(a, row, k)]
             source = _place(b, k, 0)
-            if scale != 0:
-                for column in range(columns):
-                    out.data[into + np.uint64(column)] += scale * b.data[source + np.uint64(column * b.column_stride)]
+            for column in range(columns):
+                out.data[into + np.uint64(column)] += scale * b.data[source + np.uint64(column * b.column_stride)]
 
 
 @inline
 def add_product(
-    out: Block, factor: float, a: Block, b: Block, rows: int, inner: int, columns: int, scratch: Scratch
+    out: Block,
+    factor: float,
+    a: Block,
+    b: Block,
+    rows: int,
+    inner: int,
+    columns: int,
+    is_sparse: bool,
+    scratch: Scratch,
 ) -> None:
-    """out += factor a b, where a is rows x inner and b is inner x columns."""
+    """out += factor a b, where a is rows x inner and b is inner x columns. `is_sparse` says that a is mostly zeros."""
     scratch.factors[0] = factor
-    is_worth_copying = rows >= _MIN_ROWS_FOR_BLAS and inner >= 4
+    is_worth_copying = rows >= _MIN_ROWS_FOR_BLAS and inner >= 4 and not (is_sparse and columns >= 4 * WIDTH)
     if rows * inner * columns >= _MIN_FOR_BLAS and (is_worth_copying or b.column_stride != 1):
         _by_blas(out, a, b, rows, inner, columns, scratch.factors)
-    elif inner >= 8 and b.column_stride == 1:
-        _by_fours(out, a, b, rows, inner, columns, scratch)
+    elif inner >= 4 and columns >= WIDTH and b.column_stride == 1:
+        _by_lanes(out, a, b, rows, inner, columns, scratch)
     else:
-        _by_loops(out, a, b, rows, inner, columns, scratch.factors[0])
+        _by_loops(out, a, b, rows, inner, columns, scratch)

@@ -40,6 +40,7 @@ LAYER = np.dtype(
 ITSELF = -2  # as a label: the outputs should repeat the inputs
 MAX_LOSS = 1e12
 _MIN_PROBABILITY = 1e-30
+_MAX_SPARSE_SHARE = 0.5  # of inputs that are not zero, below which loops that skip the zeros are faster than BLAS
 _INPUTS_PER_PRODUCT = 64  # few enough that BLAS need not copy them, and that they are often all zero
 
 
@@ -131,12 +132,22 @@ def _weights(flat: np.ndarray, layer: Any, start: int) -> Block:
     return Block(flat, layer.first + start * layer.units, layer.units, 1)
 
 
+@inline
+def _is_sparse(net: Net, layer: Any, first: int) -> bool:
+    """Whether a layer's inputs are mostly zeros. One row decides, as the later rows may not have been shown yet."""
+    non_zeros = 0
+    for x in net.activity[part(net, first, layer.source, layer.inputs)]:
+        non_zeros += x != 0
+    return non_zeros < _MAX_SPARSE_SHARE * layer.inputs
+
+
 @kernel
 def forward(net: Net, layer: Any, first: int, rows: int) -> None:
     """y = f(x W), for some rows from `first` on."""
     for row in range(first, first + rows):
         clear(net.activity[part(net, row, layer.target, layer.units)])
     y = _columns(net.activity, net, first, layer.target)
+    is_sparse = rows > 1 and _is_sparse(net, layer, first)
     for start in range(0, layer.inputs, _INPUTS_PER_PRODUCT):
         count = min(_INPUTS_PER_PRODUCT, layer.inputs - start)
         lit = 0
@@ -144,7 +155,9 @@ def forward(net: Net, layer: Any, first: int, rows: int) -> None:
             lit |= column
         if lit:
             x = _columns(net.activity, net, first, layer.source + start)
-            add_product(y, 1.0, x, _weights(net.weights, layer, start), rows, count, layer.units, net.scratch)
+            add_product(
+                y, 1.0, x, _weights(net.weights, layer, start), rows, count, layer.units, is_sparse, net.scratch
+            )
     for row in range(first, first + rows):
         _activate(layer.activation, net.activity[part(net, row, layer.target, layer.units)])
 
@@ -163,7 +176,8 @@ def backward(net: Net, layer: Any, first: int, rows: int, on_sums: bool, rate: f
     if hidden_inputs:
         back = _columns(net.gradient, net, first, layer.source + layer.given)
         weights = transposed(_weights(net.weights, layer, layer.given))
-        add_product(back, 1.0, d, weights, rows, layer.units, hidden_inputs, net.scratch)
+        add_product(back, 1.0, d, weights, rows, layer.units, hidden_inputs, False, net.scratch)
+    is_sparse = rows > 1 and _is_sparse(net, layer, first)
     start = 0
     while start < layer.inputs:
         count = 0
@@ -172,7 +186,7 @@ def backward(net: Net, layer: Any, first: int, rows: int, on_sums: bool, rate: f
         if count:
             x = transposed(_columns(net.activity, net, first, layer.source + start))
             steps = _weights(net.steps, layer, start)
-            add_product(steps, -rate * layer.rate, x, d, count, rows, layer.units, net.scratch)
+            add_product(steps, -rate * layer.rate, x, d, count, rows, layer.units, is_sparse, net.scratch)
         start += max(count, 1)
 
 
