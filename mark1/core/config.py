@@ -1,5 +1,6 @@
 """The settings that every learner has: the size of its retina, its clock and its seeds."""
 
+from functools import lru_cache
 from typing import Any, NamedTuple, Self
 
 from pydantic import Field, model_validator
@@ -37,6 +38,11 @@ class Phases(NamedTuple):
     rest: int
 
 
+@lru_cache(64)
+def _phases(tick_s: float, *seconds: float) -> Phases:
+    return Phases(*(round(each / tick_s) for each in seconds))
+
+
 class ClockSettings(Model):
     """One presentation is a cycle of four phases, each a whole number of ticks."""
 
@@ -57,8 +63,7 @@ class ClockSettings(Model):
     @property
     def ticks(self) -> Phases:
         """The length of each phase."""
-        seconds = self.expose_s, self.read_s, self.reinforce_s, self.rest_s
-        return Phases(*(round(each / self.tick_s) for each in seconds))
+        return _phases(self.tick_s, self.expose_s, self.read_s, self.reinforce_s, self.rest_s)
 
     @property
     def cycle_us(self) -> int:

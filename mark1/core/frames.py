@@ -50,14 +50,15 @@ def as_frames(images: Any, shape: tuple[int, int], is_light: bool = False) -> Fr
         }.get(images.ndim, "")
         raise InputError(f"images should have the shape (n, height, width), not {images.shape}{hint}")
     light = _as_bytes(np.ascontiguousarray(images, images.dtype.newbyteorder("=")))
-    peaks = _peaks(light)
-    top = int(peaks.max(initial=0))
     is_exact = is_light or images.dtype.kind == "f"
+    may_be_mixed = len(light) > 1 and not is_exact and images.dtype != bool  # of binary pictures and grey ones
+    peaks = _peaks(light) if may_be_mixed else light
+    top = int(peaks.max(initial=0))
     binary = top == 1 and not is_exact
     if images.dtype == bool and top > 1:  # Pillow stores True as 255
         light = np.minimum(light, 1)
         binary = True
-    elif top > 1 and not is_exact and (peaks == 1).any():
+    elif top > 1 and may_be_mixed and (peaks == 1).any():
         light = light * np.where(peaks == 1, np.uint8(255), np.uint8(1))[:, None, None]
         top = 255
     if light.shape[1:] != shape:

@@ -124,7 +124,8 @@ def _merged(under: Any, over: Any) -> Any:
     if not (isinstance(under, Mapping) and isinstance(over, Mapping)):
         is_empty_section = isinstance(under, Mapping) and over == ""
         return under if is_empty_section else over
-    renamed = {spelling(over, name): value for name, value in under.items()}
+    spelt = {plain_name(key): key for key in reversed(list(over))}
+    renamed = {name if name in over else spelt.get(plain_name(name), name): value for name, value in under.items()}
     return renamed | {name: _merged(renamed.get(name), value) for name, value in over.items()}
 
 

@@ -242,11 +242,12 @@ class Potentiometers(DeviceArray):
 
     def safe_presentations(self, wanted: int, terms: int) -> int:
         enough = min(wanted, _MIN_USEFUL_BLOCK)
-        if self._headroom(terms) < enough:
-            self._measure_peak()  # until now it was only an upper bound
-        if self._headroom(terms) < enough:
-            self._widen()
         headroom = self._headroom(terms)
+        if headroom < enough:
+            self._measure_peak()  # until now it was only an upper bound
+            if self._headroom(terms) < enough:
+                self._widen()
+            headroom = self._headroom(terms)
         if headroom < min(wanted, 1):
             cause = "the values have grown too large to add exactly; set end stops, a decay or a smaller pulse"
             raise InputError(cause, key="potentiometers.range_v")

@@ -36,7 +36,8 @@ def looks_like_pictures(records: Records) -> bool:
     """Flat rows are pictures if their columns share one scale, and are headed as pixels or have a picture's rows."""
     if records.values.ndim > 2:
         return True
-    rows = sample_of(records.values).astype(float)
+    rows = sample_of(records.values)
+    rows = rows.astype(np.float32 if rows.dtype.itemsize == 1 else float)
     low, high = _usual_range(rows)
     rows = rows.clip(low, high)
     spans = np.ptp(rows, axis=0)
@@ -90,9 +91,9 @@ def _usual_range(rows: np.ndarray) -> tuple[float, float]:
     low, high = float(rows.min()), float(rows.max())
     if len(rows) < _MIN_PICTURES_FOR_STRAYS:
         return low, high
-    sample = sample_of(rows).astype(float)
-    usual_low = min(0.0, float(np.quantile(sample.min(axis=1), 0.1, method="higher")))
-    usual_high = float(np.quantile(sample.max(axis=1), 0.9, method="lower"))
+    sample = sample_of(rows)
+    usual_low = min(0.0, float(np.quantile(sample.min(axis=1).astype(float), 0.1, method="higher")))
+    usual_high = float(np.quantile(sample.max(axis=1).astype(float), 0.9, method="lower"))
     max_strays = max(1, len(rows) // 50)
     if low < 2 * usual_low:
         strays = rows < 2 * usual_low

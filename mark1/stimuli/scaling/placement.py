@@ -21,11 +21,12 @@ class _Figures(NamedTuple):
 def _measure(pictures: np.ndarray) -> _Figures:
     """The pictures must each have some bright ink."""
     sizes, boxes, masses = [], [], []
-    for other_axis in 2, 1:
-        lit = pictures.max(axis=other_axis) > 127
+    stacked = np.ascontiguousarray(pictures.transpose(1, 2, 0))  # NumPy is slow over short rows
+    for other_axis in 1, 0:
+        lit = stacked.max(axis=other_axis).T > 127
         start = lit.argmax(axis=1)
         stop = lit.shape[1] - lit[:, ::-1].argmax(axis=1)
-        ink = pictures.sum(axis=other_axis, dtype=np.int64)
+        ink = stacked.sum(axis=other_axis, dtype=np.int32).T
         sizes.append(stop - start)
         boxes.append((start + stop) / 2)
         masses.append(ink @ np.arange(ink.shape[1]) / ink.sum(axis=1) + 0.5)
