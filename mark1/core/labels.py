@@ -30,6 +30,9 @@ def _distinct(labels: Any) -> tuple[list[Label], np.ndarray]:
         present = np.bincount(array.astype(np.intp, copy=False)) > 0  # several times quicker than sorting
         distinct = [*np.flatnonzero(present).tolist()]
         which = (np.cumsum(present) - 1).take(array)
+    elif array.dtype == bool and array.any() and not array.all():
+        distinct = [False, True]
+        which = array.astype(np.intp)
     elif array.dtype.kind in "biufU":
         found = np.unique(array)
         distinct = found.tolist()

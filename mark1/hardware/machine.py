@@ -92,6 +92,7 @@ class Machine(OnDevices[MachineConfig]):
             self.removed = rng.share_of(seeds.of("units"), config.units, config.association.removed)
         self.devices = build_devices(config, seeds, source_sets.layout_of(config), self._banks, saved)
         self._trainer = trainer_of(config, seeds)
+        self._response = response_of(config, self.r_units, len(self.classes))
         self._lay_out(config)
 
     def _lay_out(self, config: MachineConfig) -> None:
@@ -108,6 +109,7 @@ class Machine(OnDevices[MachineConfig]):
     def _use_classes(self, reset: bool) -> None:
         self.devices.use(self._banks, reset)
         self.pipeline = ActivityPipeline(self.config, self.pipeline.association, self.r_units)
+        self._response = response_of(self.config, self.r_units, len(self.classes))
 
     def _reconfigure(self, config: MachineConfig, seeds: Seeds) -> None:
         old = self.config
@@ -123,6 +125,7 @@ class Machine(OnDevices[MachineConfig]):
         if (old.plugboard, old.association, old_seeds) != (config.plugboard, config.association, seeds):
             self._lay_out(config)
         self._trainer = trainer_of(config, seeds)
+        self._response = response_of(config, self.r_units, len(self.classes))
 
     @property
     def r_units(self) -> int:
@@ -160,7 +163,7 @@ class Machine(OnDevices[MachineConfig]):
     # Training
 
     def _present(self, frames: Frames, order: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        record = new_record(len(order), self.r_units)
+        record = new_record(len(order), self._response.units)
         done = 0
         for activity, rows in self.pipeline.exposed_to(self.photocells, frames, order, self.presentations):
             part = slice(done, done + len(rows))
@@ -195,8 +198,8 @@ class Machine(OnDevices[MachineConfig]):
         """Run the learn kernel: for whole cycles, or for only `ticks` of reinforcement and so with no decay."""
         state, law, travel, scale = devices.kernel_view()
         workspace = new_workspace(self.pipeline.sizes, self.pipeline.slots)
-        response = response_of(self.config, self.r_units, len(self.classes), scale)
-        if ticks is not None:
+        response = self._response if scale == 1 else self._response._replace(scale=scale)
+        if ticks is not None and law.decay:
             law = law._replace(decay=0)
         learn(
             activity.units, rows, labels, state, law, travel,
@@ -270,7 +273,7 @@ class Machine(OnDevices[MachineConfig]):
         return self.pipeline.grey_inputs(self.pipeline.looked_at(self.photocells, frames, frames.in_order()))
 
     def _tested(self, frames: Frames) -> Record:
-        record = new_record(len(frames), self.r_units, detail=True)
+        record = new_record(len(frames), self._response.units, detail=True)
         for block in self.pipeline.blocks(frames.in_order()):
             activity = self.pipeline.looked_at(self.photocells, frames, block)
             part = record.part(slice(block[0], block[-1] + 1))

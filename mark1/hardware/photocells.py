@@ -43,6 +43,7 @@ FULL = 255 << 7  # a cell in full light
 ALL = 1 << 15  # a share of 1, for the gap between a cell's level and its target
 NOMINAL = 1 << 12  # sensitivity
 _FADED_AFTER = 12  # presentations
+_MIN_TO_LOOK_UP = 1024  # binary pictures, from which it pays to sense only black and white, and to look the rest up
 
 
 class Cells(NamedTuple):
@@ -120,6 +121,17 @@ def _sense(
             lit[n, np.uint64(at >> 4)] = signal >= cells.threshold
             if len(levels):
                 store(levels, n * size + at, cast((signal + 64) >> 7, np.uint8))
+
+
+@kernel
+def _look_up(light: np.ndarray, order: np.ndarray, in_dark: np.ndarray, in_light: np.ndarray, lit: np.ndarray) -> None:
+    """Fill `lit` for binary pictures, given each relay's bit in the dark and in full light."""
+    size = light.shape[1]
+    for n in range(len(order)):
+        start = np.int64(order[n]) * size
+        for word in range(np.uint64(size // WIDTH)):
+            bright = load(light, start + np.int64(word) * WIDTH) >= 1
+            lit[n, word] = (bright & in_light[word]) | (~bright & in_dark[word])
 
 
 @lru_cache(64)
@@ -294,15 +306,23 @@ class Photocells:
 
     def look(self, frames: Frames, order: np.ndarray, levels: bool = False) -> Sensed:
         """Show each picture alone to a rested retina, and change nothing."""
-        return self._sense(frames, order, self.cycle, -1, levels)
+        if levels or self.cells.noise or not frames.binary or len(order) < _MIN_TO_LOOK_UP:
+            return self._sense(frames, order, self.cycle, -1, levels)
+        size = len(self.state)
+        extremes = Frames(
+            read_only(np.arange(2, dtype=np.uint8).repeat(size).reshape(2, size)), True, 255, frames.shape
+        )
+        in_dark, in_light = self._sense(extremes, extremes.in_order(), self.cycle, -1, False).lit.view(np.uint16)
+        lit = np.zeros((len(order), len(in_dark)), np.uint16)
+        _look_up(frames.light, order, in_dark, in_light, lit)
+        return Sensed(lit.view(np.uint32), np.empty((0, size), np.uint8))
 
     def _sense(
         self, frames: Frames, order: np.ndarray, lag: Lag, first: int, grey: bool, afterimage: int = 0
     ) -> Sensed:
         size = len(self.state)
-        targets, rested = aligned_zeros((2, size), np.int32)
-        rested[:] = afterimage
-        state = rested if first < 0 else self.state
+        targets = np.empty(size, np.int32)
+        state = np.full(size, afterimage, np.int32) if first < 0 else self.state
         lit = np.zeros((len(order), padded(size, 32) // 16), np.uint16)
         levels = np.empty((len(order) if grey else 0, size), np.uint8)
         _sense(frames.light, frames.binary, order, self.cells, lag, first, state, targets, lit, levels)

@@ -70,7 +70,8 @@ def panel_in(workspace: Workspace) -> Panel:
     return Panel(rows[0], rows[1], rows[2], rows[3], rows[4], rows[_SIZES], rows[6], rows[7], workspace.listed)
 
 
-def response_of(config: MachineConfig, units: int, classes: int, scale: int) -> Response:
+def response_of(config: MachineConfig, units: int, classes: int) -> Response:
+    """For dials that count in microvolts."""
     settings = config.response
     code = CODES.index(config.code(classes))
     threshold = round(settings.threshold_v * MICRO)
@@ -79,7 +80,7 @@ def response_of(config: MachineConfig, units: int, classes: int, scale: int) -> 
     noise = round(config.readout.noise * full_scale * 256 / BELL_SD)
     inputs = config.units if config.shared else -(-config.units // units)
     step = max(1, round(2 * inputs * full_scale / (2**config.readout.bits - 1))) if config.readout.bits else 0
-    return Response(units, classes, code, settings.rule == "mean", threshold, dead_zone, scale, noise, step)
+    return Response(units, classes, code, settings.rule == "mean", threshold, dead_zone, 1, noise, step)
 
 
 @inline

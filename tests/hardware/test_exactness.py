@@ -245,3 +245,13 @@ def test_pictures_said_always_to_read_alike_do(noise, fall_s, threshold, ink):
         assert np.array_equal(lit, passed.look(frames, frames.in_order()).lit)
     passed.pass_by(frames, frames.in_order(), 0)
     assert np.array_equal(passed.state, exposed.state)
+
+
+@pytest.mark.parametrize("config", ["ideal", "worn"])
+def test_many_binary_pictures_are_sensed_as_they_are_in_small_batches(config):
+    settings = {"rows": 9, "columns": 8, "read_noise": 0, "dead": 0.2, "stuck_on": 0.2, "spread": 0.6}
+    machine = Machine(config, 1, {"photocells": settings, "plugboard.sockets": 0})
+    pictures = np.random.default_rng(1).random((1500, 9, 8)) < 0.5
+    in_batches = np.concatenate([machine.retina(batch) for batch in np.split(pictures, 15)])
+    assert np.array_equal(machine.retina(pictures), in_batches)
+    assert (in_batches != pictures).any()

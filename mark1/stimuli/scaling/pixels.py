@@ -37,9 +37,9 @@ def looks_like_pictures(records: Records) -> bool:
     if records.values.ndim > 2:
         return True
     rows = sample_of(records.values)
-    rows = rows.astype(np.float32 if rows.dtype.itemsize == 1 else float)
     low, high = _usual_range(rows)
-    rows = rows.clip(low, high)
+    rows = rows.astype(np.float32 if rows.dtype.itemsize == 1 else float)
+    rows.clip(low, high, out=rows)
     spans = np.ptp(rows, axis=0)
     if spans.any() and np.median(spans[spans > 0]) < (high - low) / 3:
         return False
@@ -89,7 +89,8 @@ def white_for(peak: float) -> float:
 def _usual_range(rows: np.ndarray) -> tuple[float, float]:
     """The least and the greatest value, leaving out a few strays, such as 160 typed for 16."""
     low, high = float(rows.min()), float(rows.max())
-    if len(rows) < _MIN_PICTURES_FOR_STRAYS:
+    is_binary = rows.dtype.kind in "bu" and high <= 1
+    if is_binary or len(rows) < _MIN_PICTURES_FOR_STRAYS:
         return low, high
     sample = sample_of(rows)
     usual_low = min(0.0, float(np.quantile(sample.min(axis=1).astype(float), 0.1, method="higher")))
