@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from mark1.errors import InputError as InputError
     from mark1.estimator import Mark1Classifier as Mark1Classifier
     from mark1.experiments.runner import Run as Run
-    from mark1.experiments.runner import run as run
     from mark1.hardware.config import RetinaConfig as RetinaConfig
     from mark1.hardware.devices.device import Device as Device
     from mark1.hardware.devices.device_array import register_device as register_device
@@ -28,6 +27,7 @@ if TYPE_CHECKING:
     from mark1.hardware.machine import Machine as Machine
     from mark1.notebook import show as show
     from mark1.replays.measures import register_measure as register_measure
+    from mark1.replays.running import run as run
     from mark1.settings.model import setting as setting
     from mark1.stimuli.deck import Deck as Deck
     from mark1.stimuli.deck import make_deck as make_deck
@@ -60,7 +60,7 @@ _EXPORTS = {
     "register_learner": "mark1.core.loading:register_learner",
     "register_measure": "mark1.replays.measures:register_measure",
     "register_source": "mark1.stimuli.source:register_source",
-    "run": "mark1.experiments.runner:run",
+    "run": "mark1.replays.running:run",
     "show": "mark1.notebook:show",
     "sweep": "mark1.sweeps.running:sweep",
     "setting": "mark1.settings.model:setting",

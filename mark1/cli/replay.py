@@ -62,7 +62,7 @@ def command(
     given = {"--data": data, "--long": long, "--seed": seed, "--seeds": seeds, "--set": sets, "--out": out}
     for name, trials in queue.items():
         try:
-            result = verdicts.run_story(trials)
+            result = verdicts.run_story(trials, verdicts.unreached_by_options(trials, name, None, seed, sets))
             results.append(result)
         except KeyboardInterrupt:
             if as_json:
@@ -74,8 +74,7 @@ def command(
             terminal.say(f"{result.plan.title} ({about})" if about else result.plan.title)
             verdicts.say_story(result)
             terminal.say()
-        if sets:
-            verdicts.note_unreached(trials, name)
+        verdicts.warn_of_unreached(result)
         if out:
             repeat = verdicts.command_line(["replay", name], given | {"--out": folders[name].path})
             run = runs.pop(name).finish()

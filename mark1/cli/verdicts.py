@@ -15,16 +15,33 @@ if TYPE_CHECKING:
     from mark1.experiments.runner import Run
     from mark1.experiments.scenario import Plan
     from mark1.replays.claims import StoryResult
+    from mark1.replays.reach import Unreached
     from mark1.replays.trials import Trials
 
 _MARGIN = 14  # columns, for a verdict
 
 
-def run_story(trials: "Trials") -> "StoryResult":
+def unreached_by_options(
+    trials: "Trials", scenario: str, config: str | None, seed: int | None, sets: list[str] | None
+) -> "Unreached":
+    from mark1.replays.reach import unreached_claims
+    from mark1.settings.layers import parse_assignment
+
+    return unreached_claims(trials, scenario, config, seed, dict(map(parse_assignment, sets or [])))
+
+
+def run_story(trials: "Trials", unreached: "Unreached | None" = None) -> "StoryResult":
     from mark1.replays.claims import StoryResult
 
     with terminal.progress_bar() as show:
-        return StoryResult(trials.run(show))
+        return StoryResult(trials.run(show), unreached)
+
+
+def warn_of_unreached(story_result: "StoryResult") -> None:
+    from mark1.replays.reach import warning_about
+
+    for line in warning_about(story_result.unreached, story_result.trials):
+        terminal.note(line)
 
 
 def say_story(story_result: "StoryResult") -> None:

@@ -1,14 +1,12 @@
 """Driving a machine through steps."""
 
 import copy
-from collections.abc import Mapping
 from dataclasses import replace
-from pathlib import Path
 from typing import Any, Self, TypeVar
 
 from mark1.core.config import LearnerConfig
 from mark1.core.input_reading import Reading
-from mark1.core.interrupts import HeldInterrupt, keep_interrupted
+from mark1.core.interrupts import HeldInterrupt
 from mark1.core.labels import Label, sorted_classes
 from mark1.core.learner import Learner
 from mark1.core.loading import learner_type
@@ -18,7 +16,7 @@ from mark1.errors import InputError
 from mark1.experiments.decks import Decks
 from mark1.experiments.lost_options import refuse_lost_settings
 from mark1.experiments.results import Result, TestResult, TrainResult
-from mark1.experiments.scenario import Plan, load_plan
+from mark1.experiments.scenario import Plan
 from mark1.experiments.steps import FINAL_MACHINE, Load, Reset, Save, Step, Teach, Train
 from mark1.experiments.steps.action import Progress
 from mark1.hardware.engine.probes import Probe
@@ -32,8 +30,8 @@ R = TypeVar("R", bound=Result)
 class Run:
     """A machine built from a plan, and the results of the steps that it has been through.
 
-    `decks` may be shared with other runs. A `bare` run is wanted only for its figures, so it keeps no probes and does
-    not describe its input.
+    `decks` may be shared with other runs. A `bare` run is wanted only for its figures, so it keeps no probes, does
+    not describe its input, and has no claims to judge.
     """
 
     def __init__(self, plan: Plan, decks: Decks | None = None, bare: bool = False) -> None:
@@ -46,6 +44,8 @@ class Run:
         self.results: list[Result] = []
         self.saved: dict[str, Learner[Any]] = {}  # by the name that a `save` step gave
         self.probes: dict[str, Probe] = {}  # by the name of their file
+        self.claims: list[dict[str, Any]] = []  # a lesson's, as in results.json, once `mark1.run` has judged them
+        self.claims_hold: bool | None = None
         with plan.settings.errors_at():
             self.learner: Learner[Any] = learner_type(plan.config.learner)(plan.config, plan.scenario.seed)
         self._stimuli_seed = self.learner.seeds.stimuli
@@ -156,8 +156,25 @@ class Run:
         return [result for result in self.results if isinstance(result, TestResult)]
 
     @property
-    def passed(self) -> bool:
+    def is_lesson(self) -> bool:
+        story = self.plan.scenario.story
+        return story is not None and not story.date
+
+    @property
+    def expectations_met(self) -> bool:
         return all(test.passed for test in self.tests)
+
+    @property
+    def passed(self) -> bool:
+        """The verdict of `mark1 run`: the expectations are met, and a lesson's claims hold."""
+        if self.bare or not (self.is_lesson and self.expectations_met):
+            return self.expectations_met
+        if self.claims_hold is None:
+            raise InputError(
+                "this lesson's claims have not been judged; `mark1.run` judges them, "
+                "and `expectations_met` is the verdict on the steps alone"
+            )
+        return self.claims_hold
 
     @property
     def has_files(self) -> bool:
@@ -216,27 +233,7 @@ class Run:
         return result
 
 
-def run(
-    scenario: str | Path | Mapping[str, Any],
-    config: str | Path | Mapping[str, Any] | None = None,
-    seed: int | None = None,
-    overrides: Mapping[str, Any] | None = None,
-) -> Run:
-    """Run a scenario to its end: a bundled name, a YAML file, or a mapping with the same keys.
-
-    `config` replaces its machine, and `overrides` has dotted keys. From Python, a set may be `(images, labels)`.
-    """
-    started = Run(load_plan(scenario, config, seed, overrides))
-    started.check()
-    try:
-        _finish_with_progress(started)
-    except KeyboardInterrupt as interrupt:
-        keep_interrupted(started, interrupt)
-        raise
-    return started
-
-
-def _finish_with_progress(run: Run) -> None:
+def finish_with_progress(run: Run) -> None:
     """Ctrl-C waits for the end of a step or of a block of presentations. A training is recorded as far as it got."""
 
     def watch(training: Training) -> None:

@@ -10,6 +10,7 @@ import numpy as np
 
 from mark1.errors import InputError
 from mark1.experiments.story import Claim, Quantity, Rival, Source
+from mark1.replays.reach import Unreached
 from mark1.replays.trials import Samples, Trials, shows_share
 from mark1.wording import counted, percent
 
@@ -41,6 +42,7 @@ class Finding(NamedTuple):
     reason: str  # why it differs, or was skipped
     wanted: str  # the published value or the comparison, in words
     found: str  # the measured value, in words
+    unreached_by: str = ""  # the options that changed none of the claim's runs
 
     def as_json(self) -> dict[str, Any]:
         items = self._asdict().items()
@@ -51,14 +53,16 @@ class Finding(NamedTuple):
 class StoryResult:
     """A story whose trials have been run: `findings` has a list for each claim."""
 
-    def __init__(self, trials: Trials) -> None:
+    def __init__(self, trials: Trials, unreached: Unreached | None = None) -> None:
         self.trials = trials
+        self.unreached = unreached or {}
         self.plan = trials.plan
         self.story = trials.story
         self.findings: list[list[Finding]] = []
         for number, claim in enumerate(self.story.claims):
+            options = ", ".join(option for option, numbers in self.unreached.items() if number in numbers)
             with self.plan.document.errors_at("story", "claims", number):
-                self.findings.append(_findings(claim, trials))
+                self.findings.append([each._replace(unreached_by=options) for each in _findings(claim, trials)])
         self.every = [finding for findings in self.findings for finding in findings]
 
     @property

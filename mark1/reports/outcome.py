@@ -38,8 +38,10 @@ def run_outcome(run: Run) -> list[str]:
             sentences.append(f"The scores in order: {', '.join(scores)}.")
     if shown and len(run.tests) < 2:  # several tests are often of several machines
         sentences.append(f"While learning it made {counted(errors, 'mistake')} in {counted(shown, 'showing')}.")
-    if not run.passed:
+    if not run.expectations_met:
         sentences.append("This is not what the scenario expected.")
+    if run.claims_hold is not None:
+        sentences.append("The lesson's claims hold." if run.claims_hold else "Not all of the lesson's claims hold.")
     return sentences
 
 

@@ -25,7 +25,7 @@ def results_of(run: Run, story_result: StoryResult | None = None) -> dict[str, A
     versions = {"python": platform.python_version(), "numpy": np.__version__, "numba": NUMBA_VERSION}
     return {
         "title": run.plan.title,
-        "passed": run.passed and (not story_result or bool(story_result.story.date) or story_result.passed),
+        "passed": run.expectations_met and (not story_result or bool(story_result.story.date) or story_result.passed),
         "checked": sum(len(test.expectations) for test in run.tests)
         + len(story_result.findings if story_result else ()),
         "reading": str(learner.reading) if learner.reading else None,

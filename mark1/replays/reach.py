@@ -1,0 +1,92 @@
+"""Finding the claims that an option does not reach, because their variants have settings of their own."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from mark1.errors import InputError
+from mark1.experiments.decks import text_key
+from mark1.experiments.scenario import Plan, load_plan
+from mark1.replays.trials import Trial, Trials
+from mark1.settings.document import plain_key
+
+Source = str | Path | Mapping[str, Any]
+Unreached = dict[str, list[int]]
+"""For each option, as it is typed but without its value: the numbers of the claims that it does not reach."""
+
+_CONFIG = "--config"
+
+
+def unreached_claims(
+    trials: Trials, scenario: Source, config: Source | None, seed: int | None, overrides: Mapping[str, Any]
+) -> Unreached:
+    """Judge each option on its own, by leaving it out. The last four arguments are those that made `trials.plan`."""
+    options = [] if config is None else [_CONFIG]
+    options += [f"--set {key}" for key in overrides]
+
+    def trials_with(kept: list[str]) -> Trials:
+        changes = {key: value for key, value in overrides.items() if f"--set {key}" in kept}
+        plan = load_plan(scenario, config if _CONFIG in kept else None, seed, changes)
+        return Trials(plan, trials.data, trials.long, trials.seeds)
+
+    unreached = {}
+    for option in options:
+        key = plain_key(option.removeprefix("--set "))
+        if not _is_meant_for_every_claim(key):
+            continue
+        try:
+            changed, unchanged = trials, trials_with([each for each in options if each != option])
+        except InputError:  # the other options need this one, so try it without them
+            try:
+                changed, unchanged = trials_with([option]), trials_with([])
+            except InputError:
+                continue
+        if key == ("story", "seeds") and changed.story.seeds == unchanged.story.seeds:
+            continue
+        numbers = _claims_on_the_same_runs(changed, unchanged)
+        if numbers and changed.story.claims == trials.story.claims:
+            unreached[option] = numbers
+    return unreached
+
+
+def _is_meant_for_every_claim(key: tuple[str, ...]) -> bool:
+    """A change to the wording, or to one variant or claim, is not."""
+    if key[:1] == ("story",):
+        return key[1:2] in (("seeds",), ("steps",))
+    return key not in (("title",), ("description",))
+
+
+def _claims_on_the_same_runs(first: Trials, second: Trials) -> list[int]:
+    same = {
+        name
+        for name, trial in first.variants.items()
+        if name in second.variants and _runs_of(trial) == _runs_of(second.variants[name])
+    }
+    return [
+        number
+        for number, claim in enumerate(first.story.claims)
+        if {claim.variant, *(rival.within(claim).variant for rival in claim.rivals.values())} <= same
+    ]
+
+
+def _runs_of(trial: Trial) -> object:
+    return trial.seeds, [_what_decides(plan) for plan in trial.plans]
+
+
+def _what_decides(plan: Plan) -> object:
+    """All that a run's results depend on. A set that no step uses is no part of that."""
+    scenario = plan.scenario
+    used_sets = [text_key(scenario.stimuli[step.stimuli]) for step in scenario.steps if step.stimuli]
+    return plan.config, scenario.seed, scenario.classes, scenario.steps, used_sets
+
+
+def warning_about(unreached: Unreached, trials: Trials) -> list[str]:
+    """The lines that name each option and the claims that it does not reach."""
+    claims = trials.story.claims
+    lines = []
+    for option, numbers in unreached.items():
+        lines.append(f"{option} does not reach these claims, which are measured just as they would be without it:")
+        lines += [f"  {claims[number].variant}: {claims[number].says}" for number in numbers]
+    if lines:
+        lines.append("To change a variant, use --set story.variants.NAME.set.KEY=VALUE.")
+    return lines

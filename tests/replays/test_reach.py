@@ -1,0 +1,56 @@
+"""A lesson's verdicts under options: which claims each option reaches, and what Python is told."""
+
+import pytest
+
+import mark1
+from mark1.experiments.runner import Run
+from mark1.experiments.scenario import load_plan
+from mark1.replays.reach import unreached_claims
+from mark1.replays.trials import Trials
+
+GATE = {
+    "machine": {"base": "textbook", "photocells": {"rows": 1, "columns": 2}},
+    "stimuli": {"gate": {"truth_table": "and"}, "other": {"truth_table": "or"}},
+    "steps": [{"train": {"stimuli": "gate", "passes": 50}}, {"test": "gate"}],
+    "story": {
+        "seeds": 2,
+        "variants": {"other": {"steps": [{"train": {"stimuli": "other", "passes": 50}}, {"test": "other"}]}},
+        "claims": [{"says": "It learns.", "at_least": 1}, {"says": "OR too.", "variant": "other", "at_least": 1}],
+    },
+}
+
+
+def unreached(scenario, overrides, config=None):
+    trials = Trials(load_plan(scenario, config, None, overrides))
+    return unreached_claims(trials, scenario, config, None, overrides)
+
+
+@pytest.mark.parametrize("other", [{}, {"stimuli.exam.count": 100}, {"story.seeds": 2}, {"seed": 5}, {"title": "A"}])
+def test_one_option_does_not_hide_another(other):
+    found = unreached("lesson-07-symmetry", {"stimuli.lesson.count": 8} | other)
+    assert found == {"--set stimuli.lesson.count": [0, 2, 4, 5, 6]}
+
+
+def test_a_config_is_judged_apart_from_the_settings():
+    assert unreached("lesson-07-symmetry", {"story.seeds": 2}, "delta") == {"--config": [0, 2, 4, 6]}
+
+
+def test_a_change_to_one_variant_is_not_expected_to_reach_the_others():
+    assert unreached(GATE, {"story.variants.other.seeds": 3}) == {}
+
+
+def test_python_judges_a_lessons_claims():
+    assert mark1.run(GATE).passed is True
+    with pytest.warns(UserWarning, match="stimuli.gate.truth_table does not reach.*\n  other: OR too"):
+        run = mark1.run(GATE, overrides={"stimuli.gate.truth_table": "xor"})
+    assert (run.passed, run.expectations_met) == (False, True)
+    found = [(claim["verdict"], claim["unreached_by"]) for claim in run.claims]
+    assert found == [("differs", ""), ("qualitative", "--set stimuli.gate.truth_table")]
+    assert "Not all of the lesson" in run._repr_html_()
+
+
+def test_a_lesson_whose_claims_were_not_judged_does_not_pass_for_passed():
+    run = Run(load_plan(GATE)).finish()
+    assert run.expectations_met and run._repr_html_()
+    with pytest.raises(mark1.InputError, match="claims have not been judged"):
+        _ = run.passed
