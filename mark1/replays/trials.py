@@ -14,6 +14,7 @@ from mark1.experiments.runner import Run
 from mark1.experiments.scenario import Change, Plan
 from mark1.experiments.story import MAX_SEEDS, SHARES, Claim, Place, Quantity, Story
 from mark1.replays import measures
+from mark1.replays.lost_changes import refuse_lost_changes
 from mark1.replays.outside_data import find_file
 
 Progress = Callable[[str, float, float], None]
@@ -99,11 +100,13 @@ class Trials:
         if self.story.steps:
             changes.append(Change("steps", self.story.steps, document.origin("story", "steps")))
         series: list[list[Change]] = [[]]
+        series_owner = ""
         places = None
         seeds = self.story.seeds
         skipped = ""
         for each, variant in lineage.items():
             where = "story", "variants", each
+            first_own = len(changes)
             for key in "machine", "steps":
                 if getattr(variant, key) is not None:
                     changes.append(Change(key, getattr(variant, key), document.origin(*where, key)))
@@ -118,11 +121,14 @@ class Trials:
                     lack = f"{self.data} holds no {file}." if self.data else "It needs --data DIR."
                     skipped = f"{lack} {self.story.get_data}".strip()
             if variant.over:
+                series_owner = each
                 places = variant.places
                 series = [
                     [Change(key, to[n], document.origin(*where, "over", key, n)) for key, to in variant.over.items()]
                     for n in range(len(places))
                 ]
+            if series_owner:
+                refuse_lost_changes(changes[first_own:], series, series_owner)
             seeds = variant.seeds or seeds
         if not (skipped or self.long) and any(variant.long for variant in lineage.values()):
             skipped = "It takes a long time. Add --long to run it."

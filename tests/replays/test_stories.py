@@ -176,6 +176,8 @@ def test_a_faulty_claim_is_named_by_its_line(claim, cause):
         ("{over: {association.units: [4, 0]}}", "greater than or equal to 1"),
         ("{over: {association.units: [4, 8], motors.jitter: [0]}}", "has 1 values, and the series 2"),
         ("{over: {trainer.system: [alpha, beta]}}", "give each a place under `x`"),
+        ("{set: {association.units: 8}, over: {association.units: [4, 8]}}", "this would be lost"),
+        ("{set: {motors.jitter: 0}, over: {machine: [ideal, worn]}, x: [1, 2]}", "sets machine afterwards"),
         ("{like: v}", "no earlier variant"),
         ("{stimuli: {exam: {letter: EX}}}", "did you mean 'letters'"),
         ("{steps: [test: nothing]}", "no set of stimuli"),
@@ -207,3 +209,16 @@ def test_mnist_is_found_under_its_common_names_and_skipped_until_it_is_whole(nam
     assert lacking.verdict == "skipped" and "holds no t10k-labels-idx1-ubyte. Download" in lacking.reason
     write_idx(tmp_path / name.format("t10k-labels", "idx1"), labels)
     assert StoryResult(Trials(plan, tmp_path, seeds=1).run()).every[0].verdict == "qualitative"
+
+
+@pytest.mark.parametrize("change", ["association.units: 512", "machine.association: {units: 512}"])
+def test_a_change_that_an_inherited_series_would_overwrite_is_refused(change):
+    story = STORY.replace("    slow:", f"    fixed: {{like: sizes, set: {{{change}}}}}\n    slow:")
+    with pytest.raises(InputError, match=r"^s\.yaml:18: .*`over` of the variant `sizes` sets association\.units"):
+        Trials(plan_with("variant: fixed, above: 0", story=story))
+
+
+def test_a_series_may_overwrite_what_its_variant_inherits():
+    story = STORY.replace("    slow:", "    some: {like: stuck, over: {potentiometers.stuck: [0, 0.5]}}\n    slow:")
+    plans = Trials(plan_with("variant: some, above: 0", story=story)).variants["some"].plans
+    assert [plan.config.potentiometers.stuck for plan in plans] == [0, 0.5]
