@@ -172,7 +172,7 @@ class Trials:
             run = self._start(trial.plans[0], 0).dry_run(presentations=1)
             for (measure, step_name), key in self._wanted[name].items():
                 with self.plan.document.errors_at("story", key):
-                    measures.result_with(run, measure, step_name)
+                    measures.check(run, measure, step_name)
         return self
 
     def run(self, progress: Progress | None = None) -> Self:

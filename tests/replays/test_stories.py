@@ -222,3 +222,16 @@ def test_a_series_may_overwrite_what_its_variant_inherits():
     story = STORY.replace("    slow:", "    some: {like: stuck, over: {potentiometers.stuck: [0, 0.5]}}\n    slow:")
     plans = Trials(plan_with("variant: some, above: 0", story=story)).variants["some"].plans
     assert [plan.config.potentiometers.stuck for plan in plans] == [0, 0.5]
+
+
+@pytest.mark.parametrize(("measure", "machine"), [("first_clean_pass", "ideal"), ("loss_kept", "delta")])
+def test_a_measure_of_training_defaults_to_the_last_training(measure, machine):
+    claims = f"measure: {measure}, above: 0", f"measure: {measure}, step: 0, above: 0"
+    by_default, by_number = StoryResult(Trials(plan_with(*claims).varied({"machine": machine})).check().run()).every
+    assert by_default.measured == by_number.measured > 0
+
+
+@pytest.mark.parametrize("measure", ["first_clean_pass, step: exam", "loss_kept", "gradients", "intercepts"])
+def test_a_measure_that_cannot_be_taken_is_found_before_training(measure):
+    with pytest.raises(InputError, match=r"^s\.yaml:20: story\.claims\.0"):
+        Trials(plan_with(f"measure: {measure}, above: 0")).check()

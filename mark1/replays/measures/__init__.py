@@ -8,14 +8,16 @@ a named measure              worked out from a step's stimuli and answers, and t
 from numbers import Real
 from typing import Any
 
+import numpy as np
+
 from mark1.core.registry import MEASURES
 from mark1.errors import InputError, nearest, quoted
-from mark1.experiments.results import Result, SetResult, TestResult, TrainResult
+from mark1.experiments.results import Result, TrainResult
 from mark1.experiments.runner import Run
 from mark1.replays.measures import of_answers, of_mark1, of_networks
 from mark1.replays.measures.measure import BUNDLED, Measure, Value, register_measure
 
-__all__ = ["is_share", "of_answers", "of_mark1", "of_networks", "register_measure", "result_with", "take"]
+__all__ = ["check", "is_share", "of_answers", "of_mark1", "of_networks", "register_measure", "result_with", "take"]
 
 
 def _named() -> dict[str, Measure]:
@@ -31,6 +33,14 @@ def take(run: Run, name: str, step: str | None = None) -> Value:
     return _named()[name].take(run, result) if name in _named() else _recorded(result)[name]
 
 
+def check(run: Run, name: str, step: str | None) -> None:
+    """Raise what `take` would, on a dry run. A user's own measure is not called, since it may need real figures."""
+    result = result_with(run, name, step)
+    if name in BUNDLED:
+        with np.errstate(all="ignore"):
+            BUNDLED[name].take(run, result)
+
+
 def result_with(run: Run, name: str, step: str | None) -> Result:
     """The last of the chosen steps that has this measure."""
     chosen = [
@@ -42,15 +52,14 @@ def result_with(run: Run, name: str, step: str | None) -> Result:
         raise InputError(f"no step has the name, stimuli or number {quoted(step)}", key="step")
     offered: list[str] = []
     for result in reversed(chosen):
-        if isinstance(result, SetResult):
-            offered += [key for key, each in _named().items() if isinstance(result, TestResult) or not each.of_test]
+        offered += [key for key, each in _named().items() if each.applies_to(result)]
         if name not in offered:
             offered += _recorded(result)
         if name in offered:
             return result
     if name not in _named() and name in MEASURES:  # asking has loaded the installed plugins
         return result_with(run, name, step)
-    cause = "needs a `test` step" if name in _named() else f"is not measured here{nearest(name, offered)}"
+    cause = f"needs {_named()[name].needs}" if name in _named() else f"is not measured here{nearest(name, offered)}"
     raise InputError(f"{quoted(name)} {cause}", key="measure")
 
 

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from mark1.errors import InputError
 from mark1.experiments.results import SetResult, TestResult, TrainResult
 from mark1.experiments.runner import Run
 from mark1.replays.measures.measure import Value, bundled_measure
@@ -45,11 +44,9 @@ def thirds(run: Run, result: TestResult) -> Value:
     return {place + 1: float(right[place::3].mean()) for place in range(min(3, len(right)))}
 
 
-@bundled_measure()
-def first_clean_pass(run: Run, result: SetResult) -> float:
+@bundled_measure(curve_column="errors")
+def first_clean_pass(run: Run, result: TrainResult) -> float:
     """When a training first made a pass with no errors, or else its whole length."""
-    if not (isinstance(result, TrainResult) and result.curve):
-        raise InputError("this measure needs a `train` step; name it with `step`", key="measure")
     return float(next((row for row in result.curve if not row["errors"]), result.curve[-1])["passes"])
 
 

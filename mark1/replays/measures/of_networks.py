@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from mark1.errors import InputError
 from mark1.experiments.results import SetResult, TrainResult
 from mark1.experiments.runner import Run
 from mark1.hardware.abilities import with_gradient
@@ -24,13 +23,10 @@ def loss_by_thirds(run: Run, result: SetResult) -> Value:
     return {place + 1: float(losses[place::3].mean()) for place in range(min(3, len(losses)))}
 
 
-@bundled_measure()
-def loss_kept(run: Run, result: SetResult) -> float:
+@bundled_measure(curve_column="loss")
+def loss_kept(run: Run, result: TrainResult) -> float:
     """A training's last loss over its loss halfway. Decay as 1 / t keeps a half; exponential decay, ever less."""
-    curve = result.curve if isinstance(result, TrainResult) else []
-    losses = [row["loss"] for row in curve if "loss" in row]
-    if not losses:
-        raise InputError("this measure needs the `train` step of a network; name it with `step`", key="measure")
+    losses = [row["loss"] for row in result.curve if "loss" in row]
     return float(losses[-1] / (losses[(len(losses) - 1) // 2] or 1))
 
 
