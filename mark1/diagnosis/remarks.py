@@ -9,7 +9,7 @@ from mark1.experiments.results import ClassScore, TestResult
 from mark1.experiments.runner import Run
 from mark1.hardware.abilities import has_plugboard
 from mark1.settings.layers import parse_assignment
-from mark1.wording import percent
+from mark1.wording import counted, percent
 
 _POOR = 0.9  # accuracy, below which the binary code is suspected
 _MIN_GAIN = 0.1  # in accuracy, for the code to be blamed
@@ -53,7 +53,11 @@ def _near_chance(test: TestResult) -> list[Remark]:
     luck = min(2 * sqrt(chance * (1 - chance) / test.count), (1 - chance) / 2)
     if test.accuracy == 1 or test.accuracy > chance + luck or (chance == 1 and test.accuracy > 0.5):
         return []
-    score = f"{percent(test.accuracy)} on {test.stimuli} is about chance or worse"
+    score = f"{percent(test.accuracy)} on {test.stimuli}"
+    if test.accuracy > chance:
+        score += f" could be luck, with {counted(test.count, 'picture')}"
+    else:
+        score += " is about chance or worse"
     return [
         Remark(f"{score}: always naming the largest class scores {percent(chance)}. `mark1 diagnose` looks for why.")
     ]

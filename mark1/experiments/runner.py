@@ -13,7 +13,7 @@ from mark1.core.loading import learner_type
 from mark1.core.notebook_display import html_of
 from mark1.core.training import Training
 from mark1.errors import InputError
-from mark1.experiments.decks import Decks
+from mark1.experiments.decks import Decks, refuse_merged_inputs
 from mark1.experiments.lost_options import refuse_lost_settings
 from mark1.experiments.results import Result, TestResult, TrainResult
 from mark1.experiments.scenario import Plan
@@ -92,6 +92,13 @@ class Run:
 
     def deck(self, name: str) -> Deck:
         """A set as the machine now reads it."""
+        deck = self._deck_as_read(name)
+        with self.plan.document.errors_at("stimuli", name):
+            refuse_merged_inputs(deck)
+        return deck
+
+    def _deck_as_read(self, name: str) -> Deck:
+        """As `deck`, also for a set that is meant for a later machine with a larger retina."""
         is_first_lesson = not self.learner.reading and name == self._coming_lesson()
         return self._deck(name, None if is_first_lesson else self.reading())
 
@@ -110,7 +117,9 @@ class Run:
     def unnamed_deck(self, spec: StimulusSet) -> Deck:
         """A set that is written into a step, as the machine now reads it."""
         lesson = self.reading() if spec.source.recorded else None
-        return self.decks.get(spec, self.learner.config.photocells.shape, self._stimuli_seed, "card", lesson)
+        deck = self.decks.get(spec, self.learner.config.photocells.shape, self._stimuli_seed, "card", lesson)
+        refuse_merged_inputs(deck)
+        return deck
 
     def own_reading(self, name: str) -> str:
         """How a recorded set was read, if that is not as the machine's first lesson was."""
@@ -132,13 +141,13 @@ class Run:
                 break
             with document.errors_at("steps", number, step.kind):
                 if isinstance(action, Train):
-                    taught += sorted_classes(self.deck(action.stimuli).labels)
+                    taught += sorted_classes(self._deck_as_read(action.stimuli).labels)
                     place = "stimuli", action.stimuli
                     break
                 if isinstance(action, Teach):
                     taught.append(action.light_and_label(self)[1])
                 elif step.stimuli and not asked:
-                    asked = sorted_classes(self.deck(step.stimuli).labels)
+                    asked = sorted_classes(self._deck_as_read(step.stimuli).labels)
         classes = taught if len(set(taught)) > 1 or scenario.classes else taught + asked
         if classes:
             try:
