@@ -19,6 +19,7 @@ from mark1.hardware.devices.device import Device
 from mark1.hardware.engine.probes import Probe
 from mark1.plots.answers import confusion_size
 from mark1.plots.pictures import size_for, weight_maps_of, weights_size
+from mark1.reports.curve_names import named_trainings
 from mark1.reports.figures import drawn
 from mark1.reports.outcome import run_outcome, score_in_words
 from mark1.reports.page import render
@@ -103,7 +104,7 @@ def run_html(run: Run) -> str:
     table = [(result.kind, result.describe()) for result in run.results[:_MAX_STEPS]]
     if run.results[_MAX_STEPS:]:
         table.append(("…", f"and {counted(len(run.results) - _MAX_STEPS, 'more step')}"))
-    figures = _curve_of(run.trainings) + [_confusion_of(test) for test in run.tests[-1:]]
+    figures = _curve_of(named_trainings(run)) + [_confusion_of(test) for test in run.tests[-1:]]
     return display(run.plan.title, " ".join(run_outcome(run)), table, figures)
 
 

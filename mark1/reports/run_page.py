@@ -14,6 +14,7 @@ from mark1.hardware.abilities import has_plugboard
 from mark1.plots.answers import MAX_NAMED_CLASSES, confusion_size
 from mark1.plots.pictures import sample_of, size_for
 from mark1.replays.claims import StoryResult
+from mark1.reports.curve_names import named_trainings
 from mark1.reports.figures import drawn
 from mark1.reports.outcome import run_outcome, story_outcome
 from mark1.reports.page import render
@@ -84,7 +85,7 @@ def _cards(run: Run, name: str, which: np.ndarray, labels: np.ndarray) -> Sample
 
 def _curves(run: Run) -> list[str]:
     """The trainings end to end: their accuracy and, where they have one, their loss."""
-    trainings = [result for result in run.trainings if result.curve][:_CURVES]
+    trainings = [result for result in named_trainings(run) if result.curve][:_CURVES]
     drawings: list[str] = []
     for column in "accuracy", "loss":
         points = sum(row.get(column) is not None for result in trainings for row in result.curve)

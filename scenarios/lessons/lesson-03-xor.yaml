@@ -32,13 +32,13 @@ steps:
     machine: original
   - train: {stimuli: xor, passes: 300}
   - caption: The output unit combines their lines into a region, and all four cards are right.
-    test: {stimuli: xor, name: random}
+    test: {stimuli: xor, name: hidden layer}
   - caption: One condition. Start the four hidden units with equal weights, and see what happens.
     set: {network.start: 0.5, network.start_within: 0}
   - reset
   - train: {stimuli: xor, passes: 100}
   - caption: Equal units get equal corrections, so they draw one line between them and fail. They must start out different.
-    test: {stimuli: xor, name: equal}
+    test: {stimuli: xor, name: equal weights}
 
 story:
   order: 3

@@ -4,11 +4,14 @@ from pathlib import Path
 
 import pytest
 
+from mark1 import InputError
 from mark1.experiments.catalogue import catalogue
 from mark1.experiments.runner import Run
 from mark1.experiments.scenario import load_plan
 from mark1.replays.claims import StoryResult
 from mark1.replays.trials import Trials
+from mark1.reports.curve_names import named_trainings
+from mark1.settings.yaml_text import dump_yaml, parse_yaml
 
 LESSONS = [entry.name for entry in catalogue("lesson")]
 FEWER_SEEDS = {
@@ -71,3 +74,24 @@ def test_back_propagation_bears_the_mark_ones_dials_and_not_far_worse_ones():
     assert (
         accuracy() > 0.9 > accuracy(**{"motors.backlash_v": 40}) > 0.5 > accuracy(**{"potentiometers.resolution_v": 3})
     )
+
+
+def test_a_change_to_the_wrong_step_names_the_kind_that_it_is():
+    with pytest.raises(InputError, match=r"steps\.0\.train: this is a `machine` step"):
+        load_plan("lesson-03-xor", overrides={"steps.0.train.passes": 5})
+
+
+def test_a_lessons_resolved_file_is_a_copy_to_edit():
+    plan = load_plan("lesson-03-xor")
+    copy = load_plan(parse_yaml(dump_yaml(plan.resolved()), "mine.yaml"))
+    assert Trials(copy).check().story.claims == plan.scenario.story.claims
+
+
+def test_a_column_of_places_is_headed_in_words():
+    story = load_plan("lesson-02-rule-and-descent").scenario.story
+    assert story.axis(story.claims[-1]) == "passes"
+
+
+def test_each_learning_curve_says_which_machine_it_is():
+    names = [training.stimuli for training in named_trainings(Run(load_plan("lesson-03-xor")).finish())]
+    assert names == ["xor (one layer)", "xor (A-units)", "xor (hidden layer)", "xor (equal weights)"]

@@ -14,7 +14,8 @@ from mark1.experiments.steps.files import Load, Probe, Program, Save
 from mark1.experiments.steps.new_machine import NewMachine
 from mark1.experiments.steps.presenting import Show, Teach, Train
 from mark1.experiments.steps.testing import Test
-from mark1.settings.model import Model
+from mark1.settings.document import plain_name
+from mark1.settings.model import NOTHING, Model
 from mark1.stimuli import StimulusSet
 
 Panel = Literal[
@@ -75,11 +76,20 @@ class WrittenStep(Model):
             return data
         return {key: {} if value == "" and key != "caption" else value for key, value in data.items()}
 
+    @classmethod
+    def before_keys(cls, data: Any) -> None:
+        """Two actions are the real fault, whatever keys the second lacks."""
+        given = [plain_name(key) for key, value in data.items() if value not in (None, *NOTHING)]
+        every_kind = cls.model_fields.keys() - {"caption", "enlarge"}
+        kinds = [key for key in dict.fromkeys(given) if key in every_kind]
+        if len(kinds) > 1:
+            first, second = kinds[:2]
+            cause = f"this is a `{first}` step, and a step does one thing"
+            advice = f"put a dash before `{second}` to start the next, or give --set the number of a `{second}` step"
+            raise InputError(f"{cause}; {advice}", key=second)
+
     @model_validator(mode="after")
-    def _one_action(self) -> Self:
-        if len(self.actions) > 1:
-            second = self.actions[1].kind
-            raise InputError(f"a step does one thing; put a dash before `{second}` to start the next", key=second)
+    def _not_empty(self) -> Self:
         if not (self.actions or self.caption):
             raise InputError("this step is empty")
         return self
