@@ -91,7 +91,10 @@ def _tables_that_cannot_be_learned(tables: Any) -> None:
 @check.question(6)
 def _a_third_input(feature: Any, weights: Any, bias: Any) -> None:
     third = [as_number(result_of(feature, x1, x2, case=f"the card {x1, x2}")) for x1, x2 in _CARDS.tolist()]
-    require(tuple(third) not in (_XOR, (1, 0, 0, 1)), "That feature is the whole task again. Find a simpler one.")
+    on_no_cards = third[0], third[3]
+    on_yes_cards = third[1], third[2]
+    decides_alone = min(on_yes_cards) > max(on_no_cards) or max(on_yes_cards) < min(on_no_cards)
+    require(not decides_alone, "That feature is the whole task again. Find a simpler one.")
     inputs = np.column_stack([_CARDS, third])
     answers = _answers(as_numbers(weights, (3,), "a list of three weights"), as_number(bias), inputs)
     right = np.sum(np.equal(answers, _XOR))

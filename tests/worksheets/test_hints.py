@@ -61,3 +61,17 @@ def test_a_tie_is_explained(bias, mark, is_tied, capsys):
     perceptron_rule.check(2, [1, 1], bias)
     said = capsys.readouterr().out
     assert (said[0], "says nothing" in said) == (mark, is_tied)
+
+
+@pytest.mark.parametrize(
+    ("feature", "weights", "bias", "verdict"),
+    [
+        (lambda a, b: 2 * (a ^ b), [0, 0, 1], -1, "the whole task again"),
+        (lambda a, b: 3 - (a ^ b), [0, 0, -1], 2.5, "the whole task again"),
+        (lambda a, b: (a ^ b) + a / 10, [0, 0, 1], -0.5, "the whole task again"),
+        (lambda a, b: (a + b) ** 2, [2, 2, -1], -0.5, "✓"),
+    ],
+)
+def test_a_feature_may_not_be_xor_in_disguise(feature, weights, bias, verdict, capsys):
+    perceptron_rule.check(6, feature, weights, bias)
+    assert verdict in capsys.readouterr().out
