@@ -260,16 +260,15 @@ class Story(Model):
         for plot in self.plots:
             if plot.x and getattr(quantity, owner) in (getattr(line.within(plot), owner) for line in plot.lines):
                 return plot.x
-        return _key_in_words(next(iter(series[-1].over))) if series and not series[-1].x else "place"
+        return _without_step(next(iter(series[-1].over))) if series and not series[-1].x else "place"
 
     def label(self, name: str) -> str:
         return self.variants.get(name, Variant()).label or name.replace("_", " ")
 
 
-def _key_in_words(key: str) -> str:
-    """`steps.0.train.passes` is "passes", and `stimuli.lesson.count` is "lesson count"."""
-    name = re.sub(r"^(steps\.\d+\.\w+|stimuli|machine)\.", "", key)
-    return name.replace(".", " ").replace("_", " ")
+def _without_step(key: str) -> str:
+    """`steps.0.train.passes` is "passes". Other keys are names that the reader can look up."""
+    return re.sub(r"^steps\.\d+\.\w+\.", "", key)
 
 
 def _date_in_words(text: str) -> str:
