@@ -1,4 +1,7 @@
-"""Tables of text, in and out: CSV, TSV and columns set apart by spaces, gzipped or not."""
+"""Cuts text into rows and cells, and writes CSV. Separators, quotes, titles and comments are handled here.
+
+What the cells mean is left to the caller, such as `stimuli/readers/table_file.py`.
+"""
 
 import csv
 import io

@@ -9,9 +9,10 @@ import numpy as np
 
 from mark1.core.input_reading import Columns
 from mark1.core.labels import name_of, sorted_classes
-from mark1.errors import InputError, quoted
+from mark1.errors import InputError
 from mark1.settings.document import plain_name
 from mark1.stimuli.readers.array_files import as_records, label_names
+from mark1.stimuli.readers.table_columns import inputs_by_heading
 from mark1.stimuli.records import Records
 
 
@@ -66,17 +67,5 @@ def records_of(arrays: GivenArrays, lesson_columns: Columns | None) -> Records:
     own = records.columns
     if not (own and lesson_columns and lesson_columns.headed):
         return records
-    places = {plain_name(heading): place for place, heading in enumerate(own.headings)}
-    known = set(map(plain_name, lesson_columns.headings))
-    for heading in own.headings:
-        if plain_name(heading) not in known:
-            raise InputError(f"the lesson had no column {quoted(heading)}; remove it")
-    inputs = []
-    for place in lesson_columns.inputs:
-        name = plain_name(lesson_columns.headings[place])
-        if name not in places:
-            raise InputError(
-                f"the lesson had the column {lesson_columns.name(place)}, and this table has no such column"
-            )
-        inputs.append(places[name])
-    return replace(records, values=records.values[:, inputs], columns=own.model_copy(update={"inputs": tuple(inputs)}))
+    inputs = inputs_by_heading(lesson_columns, own.headings, own.inputs)
+    return replace(records, values=records.values[:, inputs], columns=own.model_copy(update={"inputs": inputs}))

@@ -2,14 +2,15 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
-from math import isqrt
+from collections.abc import Collection, Sequence
+from functools import cached_property
 
 import numpy as np
 
 from mark1.core.input_reading import Columns
 from mark1.errors import InputError, nearest, quoted
 from mark1.settings.document import plain_name
+from mark1.stimuli.readers.identifiers import MAX_GUESSED_CLASSES, Identifier, is_headed_as_id, is_square, judge_column
 from mark1.stimuli.readers.table_cells import (
     CERTAIN_LABEL_HEADINGS,
     LABEL_HEADINGS,
@@ -24,19 +25,9 @@ from mark1.stimuli.scaling.pixels import MIN_PIXELS, has_pixel_headings, is_pixe
 COLUMN_NUMBER = re.compile(r"(?:column )?(\d{1,9})", re.IGNORECASE)
 
 _OUTPUT_HEADINGS = ("y", "out", "output", "answer", "outcome", "result", "kind")
-_NAME_HEADINGS = ("", "id", "unnamed:_0", "file", "filename", "path", "date", "datetime", "timestamp")
-_COUNTER_HEADINGS = ("index", "no", "no.", "nr", "#", "row")  # these can be measurements too
-_CODE_WORDS = {"id", "code", "key", "serial", "number", "num", "no", "no.", "nr"}
 _NUMBER_WITH_UNIT = re.compile(r"[$€£¥<>~]? ?[-+]?\d[\d.,]* ?([^\W\d]{1,4}|[%$€£¥°]\w?)?")
-_DATE = re.compile(r"\d{1,4}([-./])\d{1,2}\1\d{1,4}")
-_MAX_GUESSED_CLASSES = 100
 _MAX_NAMED_IN_MESSAGE = 5
-_MIN_ROWS_FOR_IDS = 20  # in fewer rows, measurements can look like identifiers by chance
 _MIN_NUMBERS_AMONG_WORDS = 5
-_MIN_ROWS_FOR_DENSE_IDS = 50  # so many measurements would not fill half their range with no repeat
-_MIN_ROWS_FOR_RISING_IDS = 120  # fewer may be a row for each age
-_MIN_LONG_ID = 10_000
-_MAX_EXACT_WHOLE = 2**53  # as a float
 
 
 def choose_columns(
@@ -71,6 +62,36 @@ def choose_columns(
         separator=grid.separator,
         decimal_mark=grid.decimal_mark,
     )
+
+
+def inputs_by_heading(lesson: Columns, headings: Sequence[str], measurements: Collection[int]) -> tuple[int, ...]:
+    """Where a later table or DataFrame has the lesson's inputs. The lesson must have had all its `measurements`."""
+    known = set(map(plain_name, lesson.headings))
+    extra = [quoted(headings[place]) for place in sorted(measurements) if plain_name(headings[place]) not in known]
+    try:
+        inputs = _places_by_heading(lesson, lesson.inputs, headings)
+    except InputError as error:
+        if extra:  # a column may have been renamed
+            raise InputError(f"{error.cause}; the lesson had no column {extra[0]}") from None
+        raise
+    if extra:
+        raise InputError(f"the lesson had no column {extra[0]}; remove it")
+    return inputs
+
+
+def _places_by_heading(lesson: Columns, wanted: Sequence[int], headings: Sequence[str]) -> tuple[int, ...]:
+    """The place among `headings` of each of the lesson's `wanted` columns."""
+    names = list(map(plain_name, headings))
+    counts = Counter(names)
+    places = {name: place for place, name in enumerate(names)}
+    found = []
+    for place in wanted:
+        name = plain_name(lesson.headings[place])
+        if counts[name] != 1:
+            problem = "two of that name" if counts[name] else "no such column"
+            raise InputError(f"the lesson had the column {lesson.name(place)}, and this table has {problem}")
+        found.append(places[name])
+    return tuple(found)
 
 
 class _ColumnGuesser:
@@ -114,73 +135,13 @@ class _ColumnGuesser:
             raise InputError(f"two columns are headed {quoted(given)}; rename one")
         return places[0]
 
-    def _count_different(self, place: int) -> int:
-        column = self.grid.values[:, place]
-        return len(np.unique(column) if (abs(column) < _MAX_EXACT_WHOLE).all() else set(self.grid.text(place)))
-
-    # Columns that only tell the rows apart
+    @cached_property
+    def _identifiers(self) -> list[Identifier]:
+        return [judge_column(self.grid, place, is_text) for place, is_text in enumerate(self.is_text.tolist())]
 
     def useful(self) -> list[int]:
         """The columns that could be inputs or labels: all but ids, dates and row counters."""
-        return [place for place in range(self.width) if not self._identifies_rows(place)]
-
-    def _identifies_rows(self, place: int) -> bool:
-        name = self.names[place]
-        if self.grid.header and name in _NAME_HEADINGS:
-            return True
-        if self.is_text[place] and _DATE.match(self.grid.text(place)[0]):
-            return True
-        if self._is_headed_as_id(place):  # with a few values it may be the labels, as `class_id` is
-            has_many_values = self._count_different(place) > min(self.rows / 5, _MAX_GUESSED_CLASSES)
-            return has_many_values and not any(word in name for word in LABEL_HEADINGS)
-        if name not in _COUNTER_HEADINGS and name.split("_")[-1] in _CODE_WORDS:
-            return self.rows > 10 and self._count_different(place) > 0.9 * self.rows
-        if name not in _COUNTER_HEADINGS and place > 0:
-            return False
-        steps = np.diff(self.grid.values[:, place])
-        if name in _COUNTER_HEADINGS:
-            is_shuffled = self._has_own_whole_numbers(place)
-            return bool(is_shuffled or (steps == 1).all() or (place == 0 and self.rows > 10 and (steps > 0).all()))
-        is_square = _is_square(self.width - 1) and not self.grid.header  # one picture for each class, numbered
-        counts_rows = self.grid.values[0, place] in (0, 1) and bool((steps == 1).all())
-        return self.rows >= _MIN_ROWS_FOR_IDS and name not in LABEL_HEADINGS and counts_rows and not is_square
-
-    def _is_headed_as_id(self, place: int) -> bool:
-        return self.names[place].endswith("_id") or self.headings[place].endswith(("Id", "ID"))
-
-    def _has_own_whole_numbers(self, place: int) -> bool:
-        """Whether each of many rows has a whole number of its own."""
-        column = self.grid.values[:, place]
-        if self.rows < _MIN_ROWS_FOR_IDS or not (column[:_MIN_ROWS_FOR_IDS] % 1 == 0).all():
-            return False
-        return bool((column % 1 == 0).all()) and self._count_different(place) == self.rows
-
-    def _numbers_rows(self, place: int) -> bool:
-        """Whether a column, whatever its heading, has row numbers in any order, or rising serial numbers or dates."""
-        if is_pixel_heading(self.headings[place]) or not self._has_own_whole_numbers(place):
-            return False
-        column = self.grid.values[:, place]
-        counts_rows = column.min() in (0, 1) and column.max() == column.min() + self.rows - 1
-        is_rising = (column[1:] > column[:-1]).all()
-        min_rows = _MIN_ROWS_FOR_RISING_IDS if is_rising else _MIN_ROWS_FOR_DENSE_IDS
-        is_dense = self.rows >= min_rows and np.ptp(column) < 2 * self.rows
-        return bool(counts_rows or is_dense or (column[0] >= _MIN_LONG_ID and is_rising))
-
-    def _starts_with_unheaded_ids(self) -> bool:
-        """Whether the first column has whole numbers that hardly repeat, and that rise, leave no gap, or are long."""
-        first = self.grid.values[:, 0]
-        if self.grid.header or self.rows < _MIN_ROWS_FOR_IDS or not (first % 1 == 0).all():
-            return False
-        different = self._count_different(0)
-        if different <= 0.9 * self.rows:
-            return False
-        if (first[1:] > first[:-1]).all() or first.max() == first.min() + different - 1:
-            return True
-        others = np.nan_to_num(abs(self.grid.values[:100, 1:]))
-        return bool(
-            first.min() >= 0
-            and np.quantile(first, 0.5, method="lower") >= max(_MIN_LONG_ID, 10 * float(others.max(initial=0)))
-        )
+        return [place for place, identifier in enumerate(self._identifiers) if identifier is not Identifier.CERTAIN]
 
     # The labels
 
@@ -213,7 +174,7 @@ class _ColumnGuesser:
         if odd:
             return odd if self._is_one_hot(odd) else self._single_candidate(self._likely_labels(odd) or list(odd))
         one_hot = self._one_hot_run(places)
-        if one_hot and (self.grid.header or _is_square(self.width - len(one_hot))):
+        if one_hot and (self.grid.header or is_square(self.width - len(one_hot))):
             return one_hot
         likely = self._likely_labels([place for place in places if place not in one_hot])
         if likely and self.is_text[likely].all():
@@ -240,7 +201,7 @@ class _ColumnGuesser:
         """The columns that are not headed as pixels, if the rest make a picture."""
         odd = tuple(place for place in places if not is_pixel_heading(self.headings[place]))
         pixels = len(places) - len(odd)
-        return odd if len(odd) < pixels and (_is_square(pixels) or pixels >= MIN_PIXELS) else ()
+        return odd if len(odd) < pixels and (is_square(pixels) or pixels >= MIN_PIXELS) else ()
 
     def _likely_labels(self, places: Sequence[int]) -> list[int]:
         if not places:
@@ -251,7 +212,7 @@ class _ColumnGuesser:
             if not words:
                 return self._likely_without_header(ends)
             # An end column of numbers is a rival if it is unlike most of the others, in having few values.
-            sample = [place for place in places[:_MAX_GUESSED_CLASSES] if not self.is_text[place]]
+            sample = [place for place in places[:MAX_GUESSED_CLASSES] if not self.is_text[place]]
             few = [place for place in sample if self._has_few_values(place)]
             return sorted([*words, *(place for place in few if place in ends and 2 * len(few) < len(sample))])
         numbers = [place for place in places if not self.is_text[place] and self._has_few_values(place)]
@@ -268,11 +229,11 @@ class _ColumnGuesser:
         likely = [place for place in ends if self._has_few_values(place)]
         first = self.grid.values[:, 0]
         one_of_each = len(set(first.tolist())) == self.rows and (first % 1 == 0).all()
-        if 0 in ends and one_of_each and (_is_square(self.width - 1) or not likely) and self.rows <= 256:
+        if 0 in ends and one_of_each and (is_square(self.width - 1) or not likely) and self.rows <= 256:
             others = self.grid.values[:, 1:]
             could_be_pixels = ((others % 1 == 0) | (abs(others) <= 1)).all()
             return [0] if could_be_pixels else sorted({0, *likely})
-        if len(likely) > 1 and _is_square(self.width - 1):  # a picture's corner is mostly background
+        if len(likely) > 1 and is_square(self.width - 1):  # a picture's corner is mostly background
             background = np.median(self.grid.values[:100, 1:-1], axis=0)[[0, -1]]
             shares = [
                 np.mean(self.grid.values[:, place] == each) for place, each in zip(likely, background, strict=True)
@@ -284,12 +245,12 @@ class _ColumnGuesser:
         """Whether a column has a few values that each come several times, as classes do."""
         if self.is_text[place]:
             count = len(set(self.grid.text(place)))
-            is_only_text = self._text_columns == 1 and self.rows <= _MAX_GUESSED_CLASSES
+            is_only_text = self._text_columns == 1 and self.rows <= MAX_GUESSED_CLASSES
             return 1 < count <= max(self.rows / 2, min(self.rows - 1, 10)) or is_only_text
         column = self.grid.values[:, place]
         column = column[~np.isnan(column)]
         count = len(np.unique(column))
-        max_count = min(max(2, self.rows / 2), self.rows - 1, _MAX_GUESSED_CLASSES)
+        max_count = min(max(2, self.rows / 2), self.rows - 1, MAX_GUESSED_CLASSES)
         return bool((column % 1 == 0).all()) and 1 < count <= max_count
 
     def _is_one_hot(self, places: Sequence[int]) -> bool:
@@ -298,10 +259,10 @@ class _ColumnGuesser:
     def _one_hot_run(self, places: list[int]) -> tuple[int, ...]:
         """The last or the first columns, if each row has a single 1 among them, and they are not headed as inputs."""
         for order in places[::-1], places:
-            block = self.grid.values[:, order[: _MAX_GUESSED_CLASSES + 1]]
+            block = self.grid.values[:, order[: MAX_GUESSED_CLASSES + 1]]
             totals = np.cumsum(block != 0, axis=1)
             lengths = (np.flatnonzero((totals == 1).all(axis=0)) + 1).tolist()
-            lengths.sort(key=lambda length: not _is_square(len(places) - length))  # a class may have no row
+            lengths.sort(key=lambda length: not is_square(len(places) - length))  # a class may have no row
             run = tuple(sorted(order[: lengths[0]])) if lengths else ()
             stems = {re.split(r"[_0-9]", self.names[place])[0] for place in run}
             named_as_labels = not self.grid.header or stems <= {*LABEL_HEADINGS, *_OUTPUT_HEADINGS}
@@ -312,14 +273,15 @@ class _ColumnGuesser:
     # The inputs
 
     def inputs_beside(self, labels: tuple[int, ...]) -> tuple[int, ...]:
-        places = [place for place in self.useful() if place not in labels and not self._is_headed_as_id(place)]
-        if len(places) > 1 and places[0] == 0 and self._starts_with_unheaded_ids():
-            log.warning("With no header, column 1 looks like identifiers and is not used. To use it, give `columns`.")
-            del places[0]
-        numbering = [place for place in places if self._numbers_rows(place)] if self.grid.header else []
+        places = [place for place in self.useful() if place not in labels and not is_headed_as_id(self.headings[place])]
+        numbering = [place for place in places if self._identifiers[place] is Identifier.LIKELY]
         if 0 < len(numbering) < len(places):
-            names = ", ".join(map(self.name, numbering[:_MAX_NAMED_IN_MESSAGE]))
-            log.warning("Not used, as it looks like row numbers or dates: %s. To use it, give `columns`.", names)
+            if self.grid.header:
+                names = ", ".join(map(self.name, numbering[:_MAX_NAMED_IN_MESSAGE]))
+                finding = f"Not used, as it looks like row numbers or dates: {names}"
+            else:
+                finding = "With no header, column 1 looks like identifiers and is not used"
+            log.warning("%s. To use it, give `columns`.", finding)
             places = sorted(set(places) - set(numbering))
         strays = set(self._headed_unlike_pixels(places))
         for place in sorted(strays):
@@ -372,27 +334,15 @@ class _ColumnGuesser:
         pixel_names = {name for name in self.names if is_pixel_heading(name)}
         if has_pixel_headings(lesson) and pixel_names != {lesson_names[place] for place in lesson.inputs}:
             return None  # the pictures have another size, or their pixels are named in another way
-        inputs = tuple(self._lesson_column(lesson, place) for place in lesson.inputs)
         if not labels and all(lesson_names[place] in self._places for place in lesson.labels):
-            labels = tuple(self._lesson_column(lesson, place) for place in lesson.labels)
-        known = set(lesson_names)
-        for place in self.useful():
-            is_new = self.names[place] not in known and place not in labels
-            if is_new and not self.is_text[place] and self.names[place] not in LABEL_HEADINGS:
-                raise InputError(f"the lesson had no column {self.name(place)}; remove it")
-        return inputs, labels
+            labels = _places_by_heading(lesson, lesson.labels, self.headings)
+        measurements = {
+            place
+            for place in self.useful()
+            if place not in labels and not self.is_text[place] and self.names[place] not in LABEL_HEADINGS
+        }
+        return inputs_by_heading(lesson, self.headings, measurements), labels
 
     def _is_headed_for(self, labels: tuple[int, ...]) -> bool:
         """Whether no heading says that the labels are somewhere else."""
         return all(place in labels for place, name in enumerate(self.names) if name in LABEL_HEADINGS)
-
-    def _lesson_column(self, lesson: Columns, place: int) -> int:
-        places = self._places.get(plain_name(lesson.headings[place]), [])
-        if len(places) != 1:
-            problem = "two of that name" if places else "no such column"
-            raise InputError(f"the lesson had the column {lesson.name(place)}, and this table has {problem}")
-        return places[0]
-
-
-def _is_square(count: int) -> bool:
-    return count >= 9 and isqrt(count) ** 2 == count

@@ -1,4 +1,7 @@
-"""A table with a row for each picture, or for each set of measurements."""
+"""Turns a table's cells into labelled examples. Separators and quotes are handled in `files/csv_text.py`.
+
+A table has a row for each picture, or for each set of measurements.
+"""
 
 import unicodedata
 from collections import Counter
