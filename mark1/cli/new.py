@@ -1,20 +1,27 @@
 """`mark1 new`."""
 
+import os
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from mark1.cli import terminal
-from mark1.errors import InputError
+from mark1.errors import InputError, quoted
 from mark1.files.atomic import write_files
+
+_MAX_NAMED = 5  # classes in a sentence
 
 
 def command(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="The scenario to write.")],
     source: Annotated[
         Path | None,
-        typer.Option("--from", metavar="FOLDER|TABLE", help="Pictures in a subfolder for each class, or a table."),
+        typer.Option(
+            "--from",
+            metavar="FOLDER|TABLE|NAME",
+            help="Pictures in a subfolder for each class, a table, or a bundled scenario to copy.",
+        ),
     ] = None,
     label_column: Annotated[
         str | None, typer.Option("--label-column", metavar="NAME|N", help="The table's column of classes.")
@@ -37,7 +44,11 @@ def command(
         keys["columns"] = tuple(name.strip() for name in columns.split(","))
     if keys and not (source and source.is_file()):
         raise InputError("this needs a table after --from", "--label-column" if label_column else "--columns")
-    text = _draft(source, file, keys) if source else bundled("scenarios")["letters"].read_text("utf-8")
+    name = str(source or "letters").lower()
+    if source and (os.path.lexists(source) or name not in bundled("scenarios")):
+        text = _draft(source, file, keys)
+    else:
+        text = bundled("scenarios")[name].read_text("utf-8")
     write_files(file.parent, {file.name: text})
     terminal.say(f"Wrote {file}. Try: {terminal.shell_line('mark1', 'run', file, '--out', 'results')}")
 
@@ -50,6 +61,8 @@ def _draft(source: Path, file: Path, table_keys: dict[str, Any]) -> str:
         draft = scenario_for(source.expanduser(), file, table_keys)
     except InputError as error:
         error.cause = error.cause.replace("`label_column`", "--label-column").replace("`columns`", "--columns")
+        if error.cause == "no such folder" and len(source.parts) == 1:
+            error.cause += ", and no bundled scenario of that name; `mark1 list` names those"
         raise
     terminal.say_table(((name, f"{count:,}") for name, count in draft.classes.items()), ("Class", "Examples"))
     terminal.say(f"Input: {draft.reading}.")
@@ -57,9 +70,12 @@ def _draft(source: Path, file: Path, table_keys: dict[str, Any]) -> str:
         terminal.say(
             f"Passed over {draft.passed_over:,} hidden or stray {'files' if draft.passed_over > 1 else 'file'}."
         )
-    if not draft.has_exam:
+    if draft.too_small:
+        names = ", ".join(map(quoted, draft.too_small[:_MAX_NAMED]))
+        if len(draft.too_small) > _MAX_NAMED:
+            names += f" and {len(draft.too_small) - _MAX_NAMED:,} more"
         terminal.say(
-            f"An exam needs {MIN_TO_SPLIT} or more different examples of each class."
+            f"An exam needs {MIN_TO_SPLIT} or more different examples of each class, and there are fewer of {names}."
             " The test will be only the lesson again, and will say nothing of new ones."
         )
     return draft.text

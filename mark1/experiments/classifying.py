@@ -67,9 +67,10 @@ def classify(
     reading = learner.reading or _reading_of_bare_arrays(retina)
     shape = strip_shape(retina, reading.frames)
     files = [file for place in places for file in _files_at(place, reading, on_error)]
+    classes = [name_of(label) for label in learner.classes]
     batches: list[_Batch] = []
     for start in range(0, len(files), _FILES_AT_ONCE):
-        batches += _read_files(files[start : start + _FILES_AT_ONCE], reading, shape, on_error)
+        batches += _read_files(files[start : start + _FILES_AT_ONCE], reading, shape, classes, on_error)
         progress(start + _FILES_AT_ONCE, len(files))
     if not batches:
         return []
@@ -133,7 +134,7 @@ def _files_at(place: str | Path, reading: Reading, on_error: Callable[[InputErro
 
 
 def _read_files(
-    files: list[str], reading: Reading, shape: Shape, on_error: Callable[[InputError], None]
+    files: list[str], reading: Reading, shape: Shape, classes: Sequence[str], on_error: Callable[[InputError], None]
 ) -> list[_Batch]:
     if isinstance(reading, PictureReading) and all(file.lower().endswith(PICTURE_SUFFIXES) for file in files):
         with suppress(InputError):  # then they are read one by one, to find which are at fault
@@ -142,7 +143,7 @@ def _read_files(
     batches = []
     for file in files:
         try:
-            batches.append(_read_file(file, reading, shape))
+            batches.append(_read_file(file, reading, shape, classes))
         except InputError as error:
             on_error(error if error.file else InputError(error.cause, file, key=error.key))
     return batches
@@ -157,7 +158,7 @@ def _is_one_picture(values: np.ndarray, reading: Reading) -> bool:
     return values.shape == reading.size and len(values) > 1
 
 
-def _read_file(file: str, reading: Reading, shape: Shape) -> _Batch:
+def _read_file(file: str, reading: Reading, shape: Shape, classes: Sequence[str] = ()) -> _Batch:
     path = Path(file)
     name = path.name.lower().removesuffix(".gz")
     if isinstance(reading, SoundReading):
@@ -170,7 +171,7 @@ def _read_file(file: str, reading: Reading, shape: Shape) -> _Batch:
     elif isinstance(reading, TableReading) and name.endswith(PICTURE_SUFFIXES):
         raise InputError("the machine learned from a table of measurements, and this is a picture")
     elif isinstance(reading, TableReading) or name.endswith(_TABLE_SUFFIXES):
-        records = table_file.unlabelled_csv(path, reading.columns)
+        records = table_file.unlabelled_csv(path, reading.columns, classes)
     else:
         return _Batch([file], Cards(read_card(path, reading, shape)[None], np.empty(0), card_crop(shape)))
     cards = cards_of_records(records, Hints(), shape, reading)

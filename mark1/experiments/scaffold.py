@@ -27,7 +27,7 @@ class Draft(NamedTuple):
     classes: Counter[str]
     reading: Reading
     passed_over: int  # stray files
-    has_exam: bool
+    too_small: list[str]  # the classes with too few different examples for an exam
 
 
 def scenario_for(source: Path, file: Path, table_keys: dict[str, Any] | None = None) -> Draft:
@@ -51,7 +51,11 @@ def scenario_for(source: Path, file: Path, table_keys: dict[str, Any] | None = N
     if not 2 <= len(classes) <= recipe.MAX_CLASSES:
         what = "subfolders, one for each class" if kind == "folder" else "classes"
         raise InputError(f"there should be from 2 to {recipe.MAX_CLASSES} {what}, and there are {len(classes)}", source)
-    has_exam = min(len(np.unique(deck.groups[members])) for members in by_class(deck.labels)) >= MIN_TO_SPLIT
+    too_small = sorted(
+        str(deck.labels[members[0]])
+        for members in by_class(deck.labels)
+        if len(np.unique(deck.groups[members])) < MIN_TO_SPLIT
+    )
     machine, reasons = recipe.recipe_for(deck.reading, len(classes))
     lines = [
         f"title: {_quoted(source.resolve().name[:200])}",
@@ -59,9 +63,9 @@ def scenario_for(source: Path, file: Path, table_keys: dict[str, Any] | None = N
         *(f"  # {reason}" for reason in reasons),
         *(f"  {name}: {_flow(value)}" for name, value in machine.items()),
         "seed: 1",
-        *_sets_and_steps({kind: _relative(source, file), **keys}, deck, has_exam),
+        *_sets_and_steps({kind: _relative(source, file), **keys}, deck, has_exam=not too_small),
     ]
-    return Draft("\n".join(lines) + "\n", classes, deck.reading, deck.passed_over, has_exam)
+    return Draft("\n".join(lines) + "\n", classes, deck.reading, deck.passed_over, too_small)
 
 
 def _sets_and_steps(source: dict[str, Any], deck: Deck, has_exam: bool) -> list[str]:

@@ -64,6 +64,11 @@ class Table(NamedTuple):
             begun = True
             yield Row(line, cells + [""] * (self.width - len(cells)))
 
+    def row_above(self, line: int) -> Row | None:
+        """The last row before this line that is not a comment. Above the first of `rows`, that is a title."""
+        above = list(_split(self.path, self.lines[: line - 1], self.separator))
+        return next((row for row in reversed(above) if not _is_comment(row.cells, self.width)), None)
+
     def _refuse_swallowed_rows(self, last_line: int, cells: list[str]) -> None:
         """A quoted cell may have several lines. If those are rows of numbers, its opening quote was a stray."""
         line_ends = sum(cell.count("\n") for cell in cells)

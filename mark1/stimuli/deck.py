@@ -48,7 +48,7 @@ class Deck:
     labels: np.ndarray  # of str
     places: np.ndarray  # each picture's index in the source
     request: Request
-    originals: np.ndarray  # the pictures, before any views of them
+    originals: np.ndarray  # the pictures before any views of them, or a table's rows before they became light
     recorded_reading: Reading | None = None
     passed_over: int = 0  # the number of unrelated files that were skipped
     files: tuple[str, ...] = ()  # of the source's cards, if it is a folder
@@ -125,6 +125,8 @@ def make_deck(
     light = photograph_cards(cards, shape, camera, order, poses)
     lens.speckle(light.reshape(-1, *shape), spec.speckle, rng.key(key, "speckle"))
     originals = cards.pictures if spec.source.recorded else light[: len(order)]
+    if isinstance(source, Records) and isinstance(cards.reading, TableReading):  # close rows can give equal light
+        originals = source.take(which).values.astype(float, copy=False)
     blank = tuple(cards.files[place] for place in which[blanks(cards.pictures)]) if cards.files else ()
     labels = np.tile(labels, len(views))
     places = np.tile(which, len(views))

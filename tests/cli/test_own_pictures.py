@@ -153,3 +153,16 @@ def test_one_bad_file_does_not_stop_the_others(mark1):
     said = mark1("classify", "m.npz", "pages", "missing.png", "--json")
     assert (said.status, [each["file"] for each in said.json]) == (2, sorted(map(str, pages)))
     assert all(name in said.err for name in ("torn.png", "scan.pdf", "missing.png"))
+
+
+def test_a_picture_with_no_extension_is_known_by_its_content(mark1):
+    write_pages("pictures", "EX", 4, 1)
+    mark1("new", "mine.yaml", "--from", "pictures")
+    mark1("run", "mine.yaml", "--out", "out")
+    first, second = write_pages("fresh", "EX", 1, 2)
+    first.rename("fresh/scan")
+    Image.open(second).save("fresh/scan.002", "PNG")
+    second.unlink()
+    Path("fresh/README").write_text("BMX riders, P1 to P6")
+    verdicts = classify("out/machine.npz", "fresh")
+    assert [(Path(each.file).name, each.label) for each in verdicts] == [("scan", "E"), ("scan.002", "X")]

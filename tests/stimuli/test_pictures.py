@@ -104,6 +104,21 @@ def test_the_inside_of_a_bold_letter_is_not_taken_for_the_figure(tmp_path, chara
     assert unlike(seen(tmp_path, page.astype(np.uint8), "page.jpg"), seen(tmp_path, ink)) <= 6
 
 
+@pytest.mark.parametrize("character", "E7O")
+@pytest.mark.parametrize(("degrees", "desk_pixels"), [(0, 120), (8, 120), (40, 120), (10, 0)])
+def test_a_bold_figure_on_a_card_is_not_taken_for_a_hole_in_it(tmp_path, character, degrees, desk_pixels):
+    ink = np.pad(draw_text(character, (400, 400), size=0.65), desk_pixels)
+    card = np.pad(np.ones((400, 400)), desk_pixels)
+    photo = Image.fromarray((50 + 185 * card - 0.8 * ink).astype(np.uint8)).rotate(degrees, fillcolor=50)
+    assert unlike(seen(tmp_path, photo, "card.jpg"), seen(tmp_path, Image.fromarray(ink).rotate(degrees))) <= 6
+
+
+@pytest.mark.parametrize("hole", [50, 80])
+def test_a_light_frame_is_not_taken_for_a_card(tmp_path, hole):
+    frame = np.pad(np.pad(np.zeros((hole, hole), np.uint8), (100 - hole) // 2, constant_values=255), 20)
+    assert unlike(seen(tmp_path, frame), seen(tmp_path, ~frame)) == 0
+
+
 def drawn(figure):
     page = Image.new("L", X.shape[::-1])
     pen = ImageDraw.Draw(page)

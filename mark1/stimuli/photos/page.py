@@ -1,7 +1,7 @@
 """Finding the figure on a page: whether the page is plain, whether its ink is dark or light, and where that lies."""
 
 from functools import lru_cache
-from math import ceil, sqrt
+from math import ceil, cos, radians, sin, sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +20,10 @@ _GRAIN = 4  # levels by which clean paper varies
 _SOLID = 128  # levels; a flat patch that is nearer to the paper than this may be a shadow
 _WIDEST = 0.05  # the widest stroke, as a share of a page's side
 _WIDEST_CLOSE = 0.14  # the limit of that share in a close-up of the figure
+_LEAST_MARGIN = 3  # pixels around a figure in its close-up
+_FINE_WRITING = 0.08  # of a sheet's area
+_BOLD_WRITING = 0.3
+_RECTANGULAR = 0.95  # the least share of its rectangle that a sheet fills
 _THINNEST = 0.75  # cells; a thinner stroke is widened
 _THICKENED = 1.5  # cells; the width that it is given
 
@@ -28,6 +32,7 @@ class Inked(NamedTuple):
     ink: np.ndarray  # bright on black
     dark: bool  # whether it was dark in the picture
     found: bool  # false for a blank page, or a scene with no page in it
+    desk: np.ndarray | None = None  # a mask of what lies around the sheet, if a sheet was found
 
 
 def ink_on(picture: np.ndarray, ink: str, widest: float = _WIDEST) -> Inked:
@@ -103,14 +108,22 @@ def figure_on(picture: np.ndarray, ink: str, cropped: bool, widest: float = _WID
     box = figure_box(inked.ink)
     figure = inked.ink[box]
     if step > 1 and max(figure.shape) < 0.6 * _WORKING_SIDE:
-        margin = max(figure.shape) // 4 + 3
-        close = picture[tuple(slice(max(each.start - margin, 0) * step, (each.stop + margin) * step) for each in box)]
+        margin = max(figure.shape) // 4 + _LEAST_MARGIN
+        while inked.desk is not None and inked.desk[_widened(box, margin + 1)].any():
+            margin -= 1  # in a close-up, a corner of the desk would pass for ink
+            if margin < _LEAST_MARGIN:
+                return figure, True
+        close = picture[_widened(box, margin, step)]
         if max(close.shape) < 0.75 * max(picture.shape):
             shade = "dark" if inked.dark else "light"
             wider = min(widest * sqrt(picture.size / close.size), _WIDEST_CLOSE)
             closer, found = figure_on(np.ascontiguousarray(close), shade, cropped, wider)
             figure = closer if found else figure
     return figure, True
+
+
+def _widened(box: tuple[slice, slice], margin: int, zoom: int = 1) -> tuple[slice, ...]:
+    return tuple(slice(max(each.start - margin, 0) * zoom, (each.stop + margin) * zoom) for each in box)
 
 
 def _without_bars(picture: np.ndarray) -> np.ndarray:
@@ -138,13 +151,49 @@ def _bar(marked: np.ndarray) -> int:
 
 
 def _writing_on_sheet(picture: np.ndarray, light: np.ndarray) -> Inked | None:
-    """A large, solid, light figure with a little that is dark in it is a sheet of paper on a desk."""
+    """A large, solid, light figure with something dark in it is a sheet of paper on a desk.
+
+    Bold writing could be the holes in a light letter, so then the sheet must be a rectangle.
+    """
     sheet = flooded(light) > 64
     area = np.count_nonzero(sheet)
-    if area < 0.15 * sheet.size or area < 0.62 * sheet.any(0).sum() * sheet.any(1).sum():
+    if area < 0.15 * sheet.size:
+        return None
+    fills_its_box = area >= 0.62 * _box_area(sheet)
+    if not (fills_its_box or _is_rectangle(sheet)):
         return None
     writing = _in_shade(picture, "dark", 255, _WIDEST)
-    return writing if writing and np.count_nonzero(writing.ink[sheet] > 127) <= 0.08 * area else None
+    if not writing:
+        return None
+    writing = writing._replace(desk=~sheet)
+    marks = (writing.ink > 127) & sheet
+    inked = np.count_nonzero(marks)
+    if inked <= _FINE_WRITING * area:
+        return writing
+    # A light frame or a square letter is a rectangle too, but its holes are wide and solid.
+    are_holes = _box_area(marks) > 0.2 * area and inked > 0.7 * _box_area(marks)
+    is_bold_writing = inked <= _BOLD_WRITING * area and not are_holes and _is_rectangle(sheet)
+    return writing if is_bold_writing else None
+
+
+def _box_area(mask: np.ndarray) -> int:
+    return int(mask.any(0).sum() * mask.any(1).sum())
+
+
+def _is_rectangle(mask: np.ndarray) -> bool:
+    """Whether a shape fills a rectangle at some angle, as far as that lies within the picture."""
+    small = mask[::2, ::2]
+    down, across = np.indices(small.shape, np.float32).reshape(2, -1)
+    inside = small.ravel()
+    for degrees in sorted(range(-45, 45), key=abs):
+        sine, cosine = sin(radians(degrees)), cos(radians(degrees))
+        in_rectangle = np.ones(small.size, bool)
+        for along in across * cosine + down * sine, down * cosine - across * sine:
+            reached = along[inside]
+            in_rectangle &= (along >= reached.min()) & (along <= reached.max())
+        if np.count_nonzero(inside) >= _RECTANGULAR * np.count_nonzero(in_rectangle):
+            return True
+    return False
 
 
 def thickened(ink: np.ndarray, cell: float) -> tuple[np.ndarray, int]:

@@ -191,7 +191,7 @@ def _errors_in(path: Path) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise (error if error.file else InputError(error.cause, path, error.line)) from None
+        raise (error if error.file else type(error)(error.cause, path, error.line)) from None
     except (EOFError, struct.error):
         raise InputError("the file is cut off", path) from None
     except (OSError, ValueError, RuntimeError, SyntaxError, TokenError, zlib.error, zipfile.BadZipFile) as error:

@@ -1,6 +1,7 @@
 """A folder with a subfolder of pictures for each class."""
 
 import os
+import re
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -26,6 +27,15 @@ _STRAY_FOLDERS = ("__macosx", "@eadir", "__pycache__", "$recycle.bin")
 _SPLIT_FOLDERS = ("train", "training", "test", "testing", "val", "valid", "validation")
 _UNREAD_PICTURES = (".avif", ".svg", ".pdf", ".psd", ".dng", ".cr2", ".cr3", ".nef", ".arw", ".jxl", ".jp2", ".eps")
 PICTURE_SUFFIXES = (*SUFFIXES, *_UNREAD_PICTURES)
+# How the files of each kind begin, for those whose names do not tell.
+_SIGNATURES = {
+    "picture": re.compile(
+        rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|BM....\0\0\0\0|II\*\0|MM\0\*|RIFF....WEBP|P[1-6]\s+[#\d]|....ftyp(hei|mif|avi)",
+        re.DOTALL,
+    ),
+    "recording": re.compile(rb"RIFF....WAVE", re.DOTALL),
+}
+_SIGNATURE_BYTES = 16
 
 Listing = tuple[tuple[str, Path, object], ...]
 """Each file's class, path and stamp, so that what was read from them can be kept until one changes."""
@@ -97,7 +107,7 @@ def list_pictures(
                 walk(file, name or name_of(entry.name), depth + 1)
                 if classes and not name and len(files) == before:
                     raise InputError(f"this class has no {noun}s; add some, or remove the folder", file)
-            elif (name or not classes) and entry.name.lower().endswith(suffixes):
+            elif (name or not classes) and _is_wanted(entry, suffixes, noun):
                 files.append((name, file))
             else:
                 strays += 1
@@ -116,6 +126,20 @@ def list_pictures(
         training = max(names, key=lambda name: name.lower().startswith("train"))
         raise InputError(f"its subfolders are parts of a data set, and not classes; give {path / training}", path)
     return files, strays
+
+
+def _is_wanted(entry: os.DirEntry[str], suffixes: tuple[str, ...], noun: str) -> bool:
+    """A file is known by its extension. One that has none, such as `scan` or `scan.001`, is known by its content."""
+    if entry.name.lower().endswith(suffixes):
+        return True
+    has_extension = Path(entry.name).suffix[1:].isalpha()
+    if has_extension or noun not in _SIGNATURES or not entry.is_file():
+        return False
+    try:
+        with Path(entry).open("rb") as file:
+            return bool(_SIGNATURES[noun].match(file.read(_SIGNATURE_BYTES)))
+    except OSError:  # it is counted as a stray
+        return False
 
 
 @lru_cache(4)

@@ -20,6 +20,9 @@ POSSIBLE_LABEL_HEADINGS = ("category", "species", "digit", "letter")
 LABEL_HEADINGS = CERTAIN_LABEL_HEADINGS + POSSIBLE_LABEL_HEADINGS
 TRUTH_VALUES = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}
 MISSING = ("nan", "na", "n/a", "#n/a", "null", "?")
+SHORT_HEADER = (
+    "the rows have more cells than the header; head every column (in R: row.names = FALSE; in pandas: index=False)"
+)
 
 Mark = Literal[".", ","]
 
@@ -31,6 +34,10 @@ _MAX_FAST_TEXT_COLUMNS = 16  # the fast parser splits every line again for each 
 _AMBIGUOUS_CELL = re.compile(r"[-+−]?[1-9]\d{0,2}[,.]\d{3}")
 _GROUPED = re.compile(r"([-+]?[1-9]\d{0,2}(?P<mark>[,. '’\xa0\u202f])\d{3}(?:(?P=mark)\d{3})*)(?!(?P=mark))([.,]\d+)?")
 _DECIMAL_COMMA = re.compile(r"[-+]?\d*,\d+([eE][-+]?\d+)?")
+
+
+class UnclearHeaderError(InputError):
+    """The first row, such as 0,1,2,3, could be a header or data."""
 
 
 class Grid(NamedTuple):
@@ -67,7 +74,7 @@ def number(cell: str, decimal_mark: str = ".") -> float:
 
 def read_grid(table: Table, headed: bool | None = None, lesson: Columns | None = None) -> Grid:
     """`headed` says whether the first row is a header, if that is known. The `lesson` may settle the decimal mark."""
-    sample = list(islice(table.rows(), min(_SAMPLE_ROWS, 3 + _SAMPLE_CELLS // table.width)))
+    sample = _sample(table)
     if not sample:
         raise InputError("the file has no rows")
     if headed is None:
@@ -78,6 +85,20 @@ def read_grid(table: Table, headed: bool | None = None, lesson: Columns | None =
     if header and header.cells[0].startswith("# "):  # as NumPy writes it
         header = Row(header.line, [header.cells[0][2:], *header.cells[1:]])
     return _fast_grid(table, header, sample, lesson) or _general_grid(table, header, lesson)
+
+
+def refuse_short_header(table: Table) -> None:
+    """R and pandas write no heading over their row names. With spaces between cells, that header looks like a title."""
+    if table.separator != " ":
+        return
+    sample = _sample(table)
+    title = table.row_above(sample[0].line) if sample else None
+    if title and len(title.cells) == table.width - 1 > 1 and not _is_header(sample[0], sample[1:]):
+        raise InputError(f"{SHORT_HEADER}, or start this line with '# ' if it is a title", line=title.line)
+
+
+def _sample(table: Table) -> list[Row]:
+    return list(islice(table.rows(), min(_SAMPLE_ROWS, 3 + _SAMPLE_CELLS // table.width)))
 
 
 def _is_header(first: Row, below: list[Row]) -> bool:
@@ -107,7 +128,7 @@ def _is_header(first: Row, below: list[Row]) -> bool:
         return counting or bool(words)
     if counting and len(numbers) > 2:
         cause = "this row could be a header or data; add a header of words, such as label,a,b"
-        raise InputError(cause, line=first.line)
+        raise UnclearHeaderError(cause, line=first.line)
     return False
 
 

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from functools import cached_property
 
 import numpy as np
@@ -16,6 +17,7 @@ from mark1.stimuli.readers.table_cells import (
     LABEL_HEADINGS,
     MISSING,
     POSSIBLE_LABEL_HEADINGS,
+    SHORT_HEADER,
     TRUTH_VALUES,
     Grid,
 )
@@ -42,6 +44,8 @@ def choose_columns(
         matched = table.match(lesson, labels) if lesson and not wanted else None
         if wanted:
             inputs = table.in_order([table.find(name, "columns") for name in wanted], lesson)
+            if not (labels or lesson):
+                table.refuse_labels_among(inputs)
             labels = labels or table.labels_beside(inputs, lesson)
         elif matched:
             inputs, labels = matched
@@ -52,7 +56,7 @@ def choose_columns(
                 labels = labels or table.guess_labels(table.useful())
             inputs = table.inputs_beside(labels)
         if set(inputs) & set(labels):
-            raise InputError("the labels' column cannot be an input too")
+            raise InputError("the labels' column cannot be an input too; leave it out of `columns`")
     except InputError as error:
         raise InputError(error.cause, line=error.line or (grid.header.line if grid.header else None)) from None
     return Columns(
@@ -109,8 +113,7 @@ class _ColumnGuesser:
         self.is_text = np.isnan(grid.values).mean(axis=0) >= 0.5
         self._text_columns = int(self.is_text.sum())
         if grid.header and not self.names[-1]:
-            cause = "the rows have more cells than the header; head every column (in R: row.names = FALSE)"
-            raise InputError(cause, line=grid.header.line)
+            raise InputError(SHORT_HEADER, line=grid.header.line)
 
     def name(self, place: int) -> str:
         return quoted(self.headings[place]) if self.headings[place] else f"column {place + 1}"
@@ -157,6 +160,21 @@ class _ColumnGuesser:
         elif lesson and lesson.labels and (inputs, self.width) == (lesson.inputs, len(lesson.headings)):
             return lesson.labels
         return self.guess_labels([place for place in self.useful() if place not in taken])
+
+    def refuse_labels_among(self, inputs: tuple[int, ...]) -> None:
+        """`columns` is easily taken for a list of all the columns to use, with the labels among them."""
+        try:
+            labels = self.guess_labels(self.useful())
+        except InputError:
+            return
+        if not set(labels) <= set(inputs):
+            return
+        if self.names[labels[0]] not in LABEL_HEADINGS:
+            with suppress(InputError):
+                self.labels_beside(inputs, None)
+                return
+        cause = f"`columns` lists only the inputs, and {self.name(labels[0])} seems to hold the labels"
+        raise InputError(f"{cause}; leave it out, or give another column as `label_column`")
 
     def guess_labels(self, places: list[int]) -> tuple[int, ...]:
         """The only column that can be the labels. Where several could be, the user is asked."""

@@ -5,6 +5,7 @@ A table has a row for each picture, or for each set of measurements.
 
 import unicodedata
 from collections import Counter
+from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 
@@ -15,15 +16,28 @@ from mark1.core.labels import name_of
 from mark1.errors import InputError, quoted
 from mark1.files.csv_text import read_table, whole_number
 from mark1.files.limited import MB
+from mark1.settings.document import plain_name
 from mark1.stimuli.cards import as_labels, require_room
 from mark1.stimuli.readers.array_files import remembered
-from mark1.stimuli.readers.table_cells import MISSING, TRUTH_VALUES, Grid, number, read_grid
+from mark1.stimuli.readers.identifiers import counts_up
+from mark1.stimuli.readers.table_cells import (
+    LABEL_HEADINGS,
+    MISSING,
+    TRUTH_VALUES,
+    Grid,
+    UnclearHeaderError,
+    number,
+    read_grid,
+    refuse_short_header,
+)
 from mark1.stimuli.readers.table_columns import COLUMN_NUMBER, choose_columns
 from mark1.stimuli.records import Records, log
 
 MAX_TABLE_BYTES = 250 * MB
 
 _MAX_BAD_SHARE = 0.05  # of a column; with more bad cells than this, the column itself is in doubt
+_MANY_CLASSES = 20
+_MIN_ALIKE_CLASSES = 4
 _FOOTERS = ("total", "totals", "grand total", "sum", "average", "mean")
 
 
@@ -33,27 +47,54 @@ def csv(
     return _records(path, label_column, columns, lesson_columns, labelled=True)
 
 
-def unlabelled_csv(path: Path, lesson_columns: Columns | None) -> Records:
-    """The rows of a table that is to be classified. Its labels, if it has any, are left out."""
-    return _records(path, None, None, lesson_columns, labelled=False)
+def unlabelled_csv(path: Path, lesson_columns: Columns | None, classes: Collection[str] = ()) -> Records:
+    """The rows of a table that is to be classified. Its labels, if it has any, are left out.
+
+    `classes` are the machine's, if they are known.
+    """
+    return _records(path, None, None, lesson_columns, labelled=False, classes=tuple(classes))
 
 
 @remembered(MAX_TABLE_BYTES)
 def _records(
-    path: Path, label_column: str | None, wanted: tuple[str, ...] | None, lesson: Columns | None, labelled: bool
+    path: Path,
+    label_column: str | None,
+    wanted: tuple[str, ...] | None,
+    lesson: Columns | None,
+    labelled: bool,
+    classes: tuple[str, ...] = (),
 ) -> Records:
     named_columns = list(wanted or ())
     if label_column:
         named_columns.append(label_column)
     names_a_heading = any(not COLUMN_NUMBER.fullmatch(name) for name in named_columns)
-    grid = _grid_after(lesson, path, True if names_a_heading else None)
-    if lesson and not grid.header and _starts_with_headings_of(lesson, grid):
-        grid = _grid_after(lesson, path, True)
+    grid = _grid_after(lesson, path, True) if names_a_heading else _grid_with_any_header(lesson, path)
     require_room(len(grid.values), ())
     columns = choose_columns(grid, label_column, wanted, lesson, labelled)
     _refuse_repeated_header(grid)
-    labels = _labels(grid, columns, lesson) if labelled else np.full(len(grid.values), "")
+    if labelled:
+        labels = _labels(grid, columns, lesson, is_chosen=bool(label_column))
+    else:
+        labels = np.full(len(grid.values), "")
+        if lesson and classes and not (lesson.headed and columns.headed):
+            _refuse_false_labels(grid, columns, lesson, classes)
     return Records(_inputs(grid, columns), labels, str(path), columns, grid.lines)
+
+
+def _grid_with_any_header(lesson: Columns | None, path: Path) -> Grid:
+    """Headings that are numbers, such as wavelengths, look like data unless the lesson is known to have had them."""
+    if not (lesson and lesson.headed):
+        return _grid_after(lesson, path, None)
+    try:
+        grid = _grid_after(lesson, path, None)
+    except UnclearHeaderError as error:
+        if not _starts_with_headings_of(lesson, _grid_after(lesson, path, False)):
+            advice = f"head the columns as the lesson's were: {lesson.listed(lesson.inputs)}"
+            raise InputError(f"this row could be a header or data; {advice}", line=error.line) from None
+        return _grid_after(lesson, path, True)
+    if not grid.header and _starts_with_headings_of(lesson, grid):
+        return _grid_after(lesson, path, True)
+    return grid
 
 
 def _grid_after(lesson: Columns | None, path: Path, headed: bool | None) -> Grid:
@@ -70,11 +111,12 @@ def _grid_after(lesson: Columns | None, path: Path, headed: bool | None) -> Grid
 @remembered(MAX_TABLE_BYTES, files=1)
 def _grid(path: Path, headed: bool | None, lesson: Columns | None) -> Grid:
     """A lesson and an exam that are cut from one file ask for it in different ways, and it is parsed once."""
-    return read_grid(read_table(path, MAX_TABLE_BYTES), headed, lesson)
+    table = read_table(path, MAX_TABLE_BYTES)
+    refuse_short_header(table)
+    return read_grid(table, headed, lesson)
 
 
 def _starts_with_headings_of(lesson: Columns, grid: Grid) -> bool:
-    """Headings that are numbers, such as wavelengths, look like data unless the lesson is known to have had them."""
     headings = sorted(number(lesson.headings[place], grid.decimal_mark or ".") for place in lesson.inputs)
     first_row = grid.values[0]
     return len(headings) > 1 and sorted(first_row[~np.isnan(first_row)].tolist()) == headings
@@ -88,6 +130,31 @@ def _refuse_repeated_header(grid: Grid) -> None:
         same &= np.array(grid.text(place), object) == heading.strip()
     if same.any():
         raise InputError("the header is repeated here; remove it", line=int(grid.lines[same.argmax()]))
+
+
+def _refuse_false_labels(grid: Grid, columns: Columns, lesson: Columns, classes: tuple[str, ...]) -> None:
+    """A table that was matched by its width alone may have row numbers in front of its inputs, and no labels.
+
+    Then a measurement stands in the labels' place. Words and empty cells there cannot be one.
+    """
+    if not columns.labels or plain_name(columns.headings[columns.labels[0]]) in LABEL_HEADINGS:
+        return
+    place = columns.labels[0]
+    values = grid.values[:, place]
+    if len(columns.labels) > 1:
+        is_label = grid.one_hot_rows(columns.labels)
+    elif place == 0 and len(values) > 2 and counts_up(values):  # row numbers, so the inputs are in their places
+        return
+    else:
+        is_label = np.isin(values, [number(name) for name in classes])
+    is_false = ~is_label & ~np.isnan(values)
+    if is_false.any():
+        row = int(is_false.argmax())
+        cause = (
+            f"the machine takes {len(lesson.inputs):,} inputs and this row has {len(columns.headings):,} cells,"
+            f" but {quoted(grid.text(place)[row])} in {columns.name(place)} is not one of its classes"
+        )
+        raise InputError(f"{cause}; remove any row numbers or other extra column", line=int(grid.lines[row]))
 
 
 def _inputs(grid: Grid, columns: Columns) -> np.ndarray:
@@ -122,8 +189,18 @@ def _one_hot_labels(grid: Grid, columns: Columns, lesson: Columns | None) -> np.
     return as_labels(names)[grid.values[:, list(columns.labels)].argmax(axis=1)]
 
 
-def _labels(grid: Grid, columns: Columns, lesson: Columns | None) -> np.ndarray:
-    """The labels, with 3.0 as 3, unless they show that the table was misread."""
+def _stands_for_missing(label: str, classes: Collection[str], is_later_table: bool) -> bool:
+    """NA can be a class among other pairs of letters, such as EU and AS, and so can ? among other signs."""
+    if label.lower() not in MISSING:
+        return False
+    if len(label) > 2:
+        return True
+    alike = [name for name in classes if len(name) == len(label) and name.isalnum() == label.isalnum()]
+    return not is_later_table and len(alike) < _MIN_ALIKE_CLASSES
+
+
+def _labels(grid: Grid, columns: Columns, lesson: Columns | None, is_chosen: bool) -> np.ndarray:
+    """The labels, with 3.0 as 3, unless they show that the table was misread. `is_chosen` if the user named them."""
     if len(columns.labels) > 1:
         return _one_hot_labels(grid, columns, lesson)
     labels = [
@@ -144,6 +221,10 @@ def _labels(grid: Grid, columns: Columns, lesson: Columns | None) -> np.ndarray:
     is_one_typo = len(words) == 1 and singles == words
     if 0 < len(words) < len(counts) and (all_are_missing or is_one_typo):
         raise refuse(words[0], f"the label {quoted(words[0])} is missing or mistyped, as the others are numbers")
+    for word in words:
+        if len(counts) > 1 and _stands_for_missing(word, counts, bool(lesson)):
+            cause = f"the label {quoted(word)} stands for a missing one"
+            raise refuse(word, f"{cause}; label or remove such rows, or rename the class if it is one")
     spellings: dict[str, str] = {}
     for name, _ in counts.most_common():
         plain = unicodedata.normalize("NFKC", " ".join(name.split())).casefold().rstrip(".")
@@ -153,15 +234,22 @@ def _labels(grid: Grid, columns: Columns, lesson: Columns | None) -> np.ndarray:
     if words:
         return as_labels(labels)
     wholes = {name: whole_number(name) for name in counts}
-    are_many = len(counts) > max(20, len(labels) / 2)
-    if None not in wholes.values():
-        if are_many and not lesson and len(counts) < len(labels):
-            log.warning(
-                "The labels in %s look like measurements. Each value becomes a class of its own.",
-                columns.name(columns.labels[0]),
+    column = columns.name(columns.labels[0])
+    are_many = len(counts) > max(_MANY_CLASSES, len(labels) / 2)
+    are_often_single = len(counts) > _MANY_CLASSES and len(singles) >= len(counts) / 4 and not lesson
+    numbers = [whole for whole in wholes.values() if whole is not None]
+    if len(numbers) < len(wholes):
+        if are_many or (are_often_single and not is_chosen):
+            cause = f"the labels in {column} are measurements, and a perceptron learns classes"
+            raise InputError(f"{cause}; give the classes' column as `label_column`")
+        return as_labels(labels)
+    if (are_many or are_often_single) and not lesson and len(counts) < len(labels):
+        has_gaps = len(counts) < 0.9 * (max(numbers) - min(numbers))  # classes are mostly numbered with none
+        if are_often_single and has_gaps and not is_chosen:
+            cause = (
+                f"the labels in {column} look like measurements, and a perceptron learns classes: there are"
+                f" {len(counts):,} values, and {len(singles):,} of them come only once, as {quoted(singles[0])} does"
             )
-        return as_labels(name if name.lstrip("+-").isdecimal() else str(wholes[name]) for name in labels)
-    if are_many:
-        cause = f"the labels in {columns.name(columns.labels[0])} are measurements, and a perceptron learns classes"
-        raise InputError(f"{cause}; give the classes' column as `label_column`")
-    return as_labels(labels)
+            raise refuse(singles[0], f"{cause}; group them into classes, or give the classes' column as `label_column`")
+        log.warning("The labels in %s look like measurements. Each value becomes a class of its own.", column)
+    return as_labels(label if label.lstrip("+-").isdecimal() else str(wholes[label]) for label in labels)
