@@ -12,7 +12,7 @@ import typer.main
 from mark1.cli import app
 from mark1.core.loading import read_config
 from mark1.experiments.scenario import load_plan
-from mark1.settings.layers import layered
+from mark1.settings.layers import layered, parse_assignment
 from mark1.settings.yaml_text import parse_yaml
 from mark1.sweeps import parse_axes
 
@@ -61,7 +61,8 @@ def test_every_command_that_is_shown_has_real_options_and_real_scenarios():
     for page, (name, *words) in commands:
         given = typer.main.get_command(app).commands[name].make_context(name, list(words)).params
         if (scenario := given.get("scenario")) and "." not in scenario:
-            plan = load_plan(scenario, given.get("config"))
+            overrides = dict(map(parse_assignment, given.get("sets") or []))
+            plan = load_plan(scenario, given.get("config"), overrides=overrides)
             for key, values in parse_axes(given.get("vary") or []).items():
                 assert all(plan.varied({key: value}) for value in values), page
 

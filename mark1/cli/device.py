@@ -33,7 +33,8 @@ def command(
     """Fit a device to measured pulse ramps, for use as every weight."""
     from mark1.device_fitting import report
     from mark1.device_fitting.fit import fit_device
-    from mark1.device_fitting.ramps import parse_unit, read_ramps
+    from mark1.device_fitting.ramps import read_ramps
+    from mark1.device_fitting.units import parse_unit
     from mark1.files.out_folder import OutFolder
 
     directions = dict.fromkeys(files or (), 0) | dict.fromkeys(up or (), 1) | dict.fromkeys(down or (), -1)
@@ -45,14 +46,17 @@ def command(
         raise InputError(f"should be a unit such as S, uS, ohm, kohm, A or nA, not {quoted(unit)}", "--unit")
     if read_voltage is not None and not (read_voltage and math.isfinite(read_voltage)):
         raise InputError("should be a number of volts other than 0", "--read-voltage")
-    ramps = read_ramps(directions, parse_unit(unit) if unit else None, read_voltage)
+    columns_used: list[str] = []
+    ramps = read_ramps(directions, parse_unit(unit) if unit else None, read_voltage, columns_used.append)
     folder = OutFolder(out, "device", ["device.yaml", "report.html"], directions)
     fit = fit_device(ramps, f"A device fitted to {' and '.join(path.name for path in directions)}"[:200])
     folder.write({"device.yaml": report.device_file(fit)})
     folder.write({"report.html": report.device_page(fit, ramps)})
     if as_json:
-        terminal.say_json(report.figures_of(fit))
+        terminal.say_json(report.figures_of(fit) | {"columns": columns_used})
     else:
+        for sentence in columns_used:
+            terminal.say(sentence)
         terminal.say(f"{fit.settings['source']}.")
         terminal.say_table(report.figures_in_words(fit))
         terminal.say(f"Wrote {out / 'device.yaml'} and {out / 'report.html'}")

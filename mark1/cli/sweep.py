@@ -46,7 +46,7 @@ def command(
     from mark1.settings.layers import parse_assignment
     from mark1.sweeps import Journal, Sweep, parse_axes, run_sweep
     from mark1.sweeps.report import write_sweep
-    from mark1.sweeps.summary import accuracy_table, failures, meanings_of_zero
+    from mark1.sweeps.summary import accuracy_table, failures, keys_without_effect, meanings_of_zero
 
     if jobs is not None and scheduler:
         raise InputError("give either --jobs or --scheduler")
@@ -75,6 +75,6 @@ def command(
             terminal.say(sentence)
         more = f"... and {len(lines) - _MAX_LINES:,} more settings. " if len(lines) > _MAX_LINES else ""
         terminal.say(f"{more}Wrote {len(rows):,} runs to {out / 'results.csv'}, and {out / 'report.html'}")
-    for sentence in failed[:_MAX_LINES]:
+    for sentence in *keys_without_effect(rows), *failed[:_MAX_LINES]:
         terminal.note(sentence)
     raise typer.Exit(1 if failed else 0)

@@ -14,7 +14,7 @@ from mark1.experiments.steps import NewMachine, Set, Step, StepField, option
 from mark1.experiments.story import Story
 from mark1.settings.bundled import find
 from mark1.settings.document import Document, Origin, plain_key, plain_name
-from mark1.settings.layers import layered
+from mark1.settings.layers import layered, parents_first, with_setting
 from mark1.settings.model import Model, validate
 from mark1.stimuli import StimulusSet, refuse_overlap
 
@@ -146,7 +146,7 @@ def load_plan(
 
 
 def _changes(values: Mapping[str, Any], source: str) -> list[Change]:
-    return machine_first(Change(key, value, Origin(source)) for key, value in values.items())
+    return in_order(Change(key, value, Origin(source)) for key, value in values.items())
 
 
 def setting_key(key: str) -> Key:
@@ -155,28 +155,33 @@ def setting_key(key: str) -> Key:
     return () if parts == ("machine", "base") else parts[parts[:1] == ("machine",) :]
 
 
-def machine_first(changes: Iterable[Change]) -> list[Change]:
-    """A whole machine goes before the other changes, or it would wipe out their settings."""
-    return sorted(changes, key=lambda change: bool(setting_key(change.key)))
+def in_order(changes: Iterable[Change]) -> list[Change]:
+    """A whole machine, device or step goes before the changes to its parts."""
+    return parents_first(changes, lambda change: setting_key(change.key))
 
 
 def _plan(
     name: str, document: Document, settings: Document, changes: Iterable[Change], options: tuple[OptionChange, ...]
 ) -> Plan:
     added: list[Change] = []
-    for key, value, origin in changes:
+    machine_changes: list[Change] = []
+    for change in changes:  # as given, since a variant's own steps or set replace the ones that it inherits
+        key, value, origin = change
         first, *rest = plain_key(key) or ("",)
-        if first in Scenario.model_fields and first != "machine":
-            if first == "stimuli" and rest[1:] and not origin.line and not document.part(first).get(rest[0]):
-                added.append(Change(key, rest[0], origin))
-            document = document.with_value(key, value, origin)
+        if first not in Scenario.model_fields or first == "machine":
+            machine_changes.append(change)
             continue
+        if first == "stimuli" and rest[1:] and not origin.line and not document.part(first).get(rest[0]):
+            added.append(Change(key, rest[0], origin))
+        document = document.with_value(key, value, origin)
+    for key, value, origin in in_order(machine_changes):
+        first, *rest = plain_key(key) or ("",)
         if isinstance(origin.file, str) and origin.file.startswith("--"):
             options = *options, OptionChange(origin.file, setting_key(key))
         if first == "machine" and rest in ([], ["base"]):
             settings = layered(Document(value, {(): origin}))
         else:
-            settings = settings.with_value(key.split(".", 1)[1] if first == "machine" else key, value, origin)
+            settings = with_setting(settings, key.split(".", 1)[1] if first == "machine" else key, value, origin)
     _refuse_unused(added, document)
     return Plan(name, validate(Scenario, document), read_config(settings), document, settings, options)
 

@@ -7,6 +7,7 @@ from pydantic import Field, model_validator
 from mark1.core.config import LearnerConfig, RetinaSize
 from mark1.errors import InputError, clash
 from mark1.hardware.devices.settings import CELL, DeviceSettings, ReadoutSettings
+from mark1.settings.layers import DEFAULT_DEVICE
 from mark1.settings.model import FilePath, Model, setting
 
 MAX_UNITS = 1_000_000
@@ -137,7 +138,7 @@ class RetinaConfig(LearnerConfig):
 class DeviceConfig(RetinaConfig):
     """The base of the settings of a learner whose weights are devices."""
 
-    device: DeviceSettings = Field(default_factory=lambda: DeviceSettings(kind="potentiometer"))
+    device: DeviceSettings = Field(default_factory=lambda: DeviceSettings(kind=DEFAULT_DEVICE))
     motors: MotorSettings = Field(default_factory=MotorSettings)
     potentiometers: PotentiometerSettings = Field(default_factory=PotentiometerSettings)
 

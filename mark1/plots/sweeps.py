@@ -1,5 +1,6 @@
 """A sweep's rows: means over the seeds as lines or as a heat map, or the seeds themselves as a histogram."""
 
+import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from math import ceil
 from numbers import Real
@@ -15,6 +16,7 @@ from mark1.wording import counted, percent
 
 MAX_LINES = 35
 _MAX_LABELLED = 12  # values along a side of a heat map that still has a number in each square
+_LETTERS_PER_INCH = 11  # of an axis title
 _HATCHES = "", "///", "...", "xxx", "\\\\\\"
 
 
@@ -78,6 +80,9 @@ def sweep_map(
         places = range(0, len(values), ceil(len(values) / _MAX_LABELLED))
         axis.set_ticks([place + 0.5 for place in places], [text(values[place]) for place in places])
         scale(axis, setting_title(key))
+    letters = max(1, int(_LETTERS_PER_INCH * ax.bbox.height / ax.figure.dpi))
+    for axis in ax.yaxis, bar.ax.yaxis:  # a map of few rows is shorter than a long title
+        axis.set_label_text(textwrap.fill(axis.get_label_text(), letters, break_long_words=False))
     if max(grid.shape) <= _MAX_LABELLED:
         for (row, place), mean in np.ndenumerate(grid):
             colour = "white" if np.asarray(mesh.norm(mean)) < 0.55 else "black"

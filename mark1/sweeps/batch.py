@@ -16,8 +16,7 @@ from mark1.errors import InputError
 from mark1.experiments.decks import Decks
 from mark1.experiments.runner import Run
 from mark1.experiments.scenario import Plan
-from mark1.hardware.abilities import dials_at_stops, write_costs
-from mark1.sweeps.grid import Row, test_columns
+from mark1.sweeps.columns import Row, measured
 from mark1.sweeps.inputs import SweepInputs
 
 
@@ -53,28 +52,12 @@ def run_batch(run_groups: list[RunGroup], inputs: SweepInputs) -> BatchResult:
                     start = start or Run(plan, _decks(inputs), bare=True).finish(steps=shared_steps)
                     run = start.copy() if len(plans) > 1 else start
                     run.plan = plan
-                    outcomes[number] = _outcome(run.finish())
+                    outcomes[number] = measured(run.finish())
                 except InputError as error:  # its message should not name the temporary folder
                     outcomes[number] = {"error": re.sub(rf"{re.escape(folder)}.\d+.", "", str(error))}
                 except Exception as error:  # whatever it was, the other runs are still wanted
                     outcomes[number] = {"error": f"{type(error).__name__}: {error}"}
     return BatchResult(outcomes, time.perf_counter() - started)
-
-
-def _outcome(run: Run) -> Row:
-    """A run's figures. `Sweep.rows` sets the order of their columns."""
-    tests = run.tests
-    return {
-        **({"accuracy": tests[-1].accuracy, "undecided": tests[-1].undecided} if tests else {}),
-        **{column: test.accuracy for column, test in zip(test_columns(run.plan), tests, strict=True)},
-        "corrections": sum(training.tally.corrections for training in run.trainings),
-        "pulses": sum(training.tally.pulses for training in run.trainings),
-        "dials_at_stops": dials_at_stops(run.learner),
-        **write_costs(run.learner),
-        "machine_time_s": run.learner.time_s,
-        "passed": run.passed,
-        "fingerprint": run.learner.fingerprint,
-    }
 
 
 @lru_cache(1)

@@ -11,19 +11,18 @@ from typing import Any, NamedTuple
 
 from mark1.errors import Clash, InputError, quoted
 from mark1.experiments.lost_options import refuse_lost_seeds, refuse_lost_settings
-from mark1.experiments.scenario import Change, Plan, machine_first, setting_key
-from mark1.experiments.steps import Test
+from mark1.experiments.scenario import Change, Plan, in_order, setting_key
 from mark1.experiments.story import is_number
+from mark1.hardware.devices.device import Device
 from mark1.settings.document import Origin, plain_key
 from mark1.settings.yaml_text import parse_yaml
+from mark1.sweeps.columns import Row, result_columns, test_columns
 from mark1.sweeps.inputs import SweepInputs
 from mark1.version import __version__
 
 MAX_POINTS = 10_000
 MAX_RUNS = 250_000
 _DIGEST_LENGTH = 24  # hex digits
-
-Row = dict[str, Any]
 
 # Numbers that are spelt in these ways stay as text in a sweep's tables.
 _UNUSUAL_SPELLING = re.compile(
@@ -56,7 +55,7 @@ class Sweep:
     """Every point is run on seeds 1 to `seeds`, so two points differ by their settings and not by their luck.
 
     Runs are numbered point by point, and within a point seed by seed. `overrides` holds at every point, even where the
-    whole machine is varied.
+    whole machine or device is varied.
     """
 
     def __init__(
@@ -121,7 +120,7 @@ class Sweep:
         varied = [Change(key, value, Origin("--vary")) for key, value in changes.items()]
         every = [Change(key, value, Origin("--set")) for key, value in overrides.items()] + varied
         try:
-            return Point(values, plan.changed(machine_first(every)))
+            return Point(values, plan.changed(in_order(every)))
         except Clash as clash:
             return Point(values, None, str(clash))
 
@@ -136,9 +135,7 @@ class Sweep:
 
     def rows(self, outcomes: Mapping[int, Row]) -> list[Row]:
         """The rows of `results.csv`. All have the same columns, with None where a run has no figure."""
-        rest = "undecided", "corrections", "pulses", "dials_at_stops", "machine_time_s", "passed", "fingerprint"
-        blank = dict.fromkeys(["accuracy", *self.tests, *rest, "error"])
-        blank |= dict.fromkeys(column for row in outcomes.values() for column in row)  # the costs of cells
+        blank = dict.fromkeys(result_columns(self.tests, outcomes.values()))
         places = ((run, *self.place(run)) for run in sorted(outcomes))
         return [{**point.values, "seed": seed, **blank, **outcomes[run]} for run, point, seed in places]
 
@@ -147,14 +144,6 @@ class Sweep:
         keys = [plain_key(key)[1:2] for key in self.axes if plain_key(key)[:1] == ("steps",)]
         first = min((int(key[0]) if key and key[0].isdecimal() else 0 for key in keys), default=0)
         return first if any(step.kind == "train" for step in self.plan.scenario.steps[:first]) else 0
-
-
-def test_columns(plan: Plan) -> list[str]:
-    """A heading for each test's accuracy: `accuracy.exam`, with the step's number too if names are repeated."""
-    tests = {number: step.action for number, step in enumerate(plan.scenario.steps) if isinstance(step.action, Test)}
-    names = {number: test.name or test.stimuli for number, test in tests.items()}
-    uses = Counter(names.values())
-    return [f"accuracy.{name}.{number}" if uses[name] > 1 else f"accuracy.{name}" for number, name in names.items()]
 
 
 def parse_axes(texts: Sequence[str]) -> dict[str, list[Any]]:
@@ -172,6 +161,8 @@ def parse_axes(texts: Sequence[str]) -> dict[str, list[Any]]:
 
 def _shown(value: Any) -> Any:
     """A typed value as a number if it plainly is one, and otherwise as text."""
+    if isinstance(value, Device):
+        return _shown(value.made_from)
     if isinstance(value, str) and value.isascii() and is_number(value) and not _UNUSUAL_SPELLING.search(value):
         if value.removeprefix("-").isdecimal():
             return int(value)

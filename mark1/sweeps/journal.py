@@ -10,7 +10,8 @@ from mark1.errors import InputError
 from mark1.files.atomic import write_files
 from mark1.files.limited import MB, read_bytes
 from mark1.files.out_folder import OutFolder
-from mark1.sweeps.grid import Row, RunKey, Sweep
+from mark1.sweeps.columns import Row
+from mark1.sweeps.grid import RunKey, Sweep
 
 JOURNAL = "sweep.jsonl"
 MAX_JOURNAL_BYTES = 2000 * MB

@@ -14,10 +14,11 @@ from mark1.plots.sweeps import MAX_LINES
 from mark1.reports.displays import display, figure
 from mark1.reports.figures import canvas, pdf, svg
 from mark1.reports.page import render
-from mark1.sweeps.grid import Row, Sweep
+from mark1.sweeps.columns import REPORT_COLUMNS, Row
+from mark1.sweeps.grid import Sweep
 from mark1.sweeps.journal import Journal
-from mark1.sweeps.rows import SweepRows
-from mark1.sweeps.summary import MEASURES, accuracy_table, failures, meanings_of_zero, means_of, summary_rows
+from mark1.sweeps.returned_rows import SweepRows
+from mark1.sweeps.summary import accuracy_table, failures, keys_without_effect, meanings_of_zero, means_of, summary_rows
 from mark1.wording import counted
 
 MAX_FIGURES = 12
@@ -51,7 +52,7 @@ def _report_files(sweep: Sweep, rows: Sequence[Row]) -> dict[str, str | bytes]:
             files |= {f"{name}.svg": drawing, f"{name}.pdf": pdf(ax)}
         shown.append((name, each.caption, drawing))
     heading, *lines = accuracy_table(rows)
-    measures = (means_of(sweep, rows, column) for column in MEASURES)
+    measures = (means_of(sweep, rows, column) for column in REPORT_COLUMNS)
     page = render(
         "sweep.html",
         title=sweep.plan.title,
@@ -59,7 +60,7 @@ def _report_files(sweep: Sweep, rows: Sequence[Row]) -> dict[str, str | bytes]:
         figures=shown,
         heading=heading,
         lines=list(zip(lines, *measures, strict=True))[:_MAX_LINES],
-        zeros=meanings_of_zero(sweep),
+        zeros=[*keys_without_effect(rows), *meanings_of_zero(sweep)],
         failures=failures(rows),
     )
     return files | {"summary.csv": write_csv(summary_rows(rows)), "report.html": page}
@@ -70,7 +71,11 @@ def sweep_html(rows: SweepRows) -> str:
     if not rows:
         return display(title)
     heading, *lines = accuracy_table(rows)
-    sentences = ["Mean accuracy, with its 95% interval.", *failures(rows)[:_MAX_SHOWN_FAILURES]]
+    sentences = [
+        "Mean accuracy, with its 95% interval.",
+        *keys_without_effect(rows),
+        *failures(rows)[:_MAX_SHOWN_FAILURES],
+    ]
     if len(lines) > _MAX_SHOWN_LINES:
         sentences.append(f"These are the first {_MAX_SHOWN_LINES} of {len(lines):,} settings.")
     figures = [figure(each.draw, (_WIDTH_INCHES, each.height)) for each in islice(_figures(rows), 1)]

@@ -1,5 +1,6 @@
 """A whole sweep, from its scenario to its rows and files."""
 
+import logging
 from collections.abc import Callable, Iterable, Mapping
 from numbers import Integral
 from pathlib import Path
@@ -14,8 +15,11 @@ from mark1.progress import ProgressBar
 from mark1.sweeps.grid import Sweep
 from mark1.sweeps.journal import Journal, KeptRuns
 from mark1.sweeps.report import write_sweep
-from mark1.sweeps.rows import SweepRows
+from mark1.sweeps.returned_rows import SweepRows
+from mark1.sweeps.summary import keys_without_effect
 from mark1.sweeps.workers import run_sweep
+
+log = logging.getLogger("mark1.sweep")
 
 MAX_JOBS = 1024
 
@@ -58,6 +62,8 @@ def sweep(
     except KeyboardInterrupt as interrupt:
         keep_interrupted(SweepRows(grid.rows(kept.finished), grid.plan.title, kept.by_key), interrupt)
         raise
+    for sentence in keys_without_effect(rows):
+        log.warning(sentence)
     return SweepRows(rows, grid.plan.title, kept.by_key)
 
 

@@ -3,12 +3,11 @@
 import re
 from collections.abc import Sequence
 
-from mark1.experiments.means import Mean, keys_of, means_by, tests_of
+from mark1.experiments.means import Mean, keys_of, means_by, tests_of, varied_keys
 from mark1.settings.model import meaning_of
-from mark1.sweeps.grid import Row, Sweep
+from mark1.sweeps.columns import Row, averaged_columns
+from mark1.sweeps.grid import Sweep
 from mark1.wording import percent
-
-MEASURES = "undecided", "pulses", "dials_at_stops", "machine_time_s"
 
 
 def means_of(sweep: Sweep, rows: Sequence[Row], column: str) -> list[Mean]:
@@ -19,10 +18,10 @@ def means_of(sweep: Sweep, rows: Sequence[Row], column: str) -> list[Mean]:
 def summary_rows(rows: Sequence[Row]) -> list[Row]:
     """The rows of summary.csv."""
     keys = keys_of(rows)
-    means = {column: means_by(rows, keys, column) for column in (*tests_of(rows), *MEASURES)}
+    means = {column: means_by(rows, keys, column) for column in averaged_columns(rows)}
     return [
         {**dict(zip(keys, values, strict=True)), "measure": column, **each[values]._asdict()}
-        for values in means[MEASURES[0]]
+        for values in next(iter(means.values()), ())
         for column, each in means.items()
     ]
 
@@ -60,6 +59,20 @@ def failures(rows: Sequence[Row]) -> list[str]:
         place = ", ".join(f"{key}={first[key]}" for key in (*keys_of(rows), "seed"))
         more = f" and {len(others):,} more" if others else ""
         sentences.append(f"The run with {place}{more} failed: {cause}")
+    return sentences
+
+
+def keys_without_effect(rows: Sequence[Row]) -> list[str]:
+    """A sentence for each varied key whose values all gave the same figures and fingerprint, seed for seed."""
+    keys = keys_of(rows)
+    finished = [row for row in rows if not row["error"]]
+    sentences = []
+    for key in varied_keys(finished):
+        others = [*(other for other in keys if other != key), "seed"]
+        groups = {tuple(row[other] for other in others) for row in finished}
+        results = {tuple(value for column, value in row.items() if column != key) for row in finished}
+        if len(results) == len(groups) < len(finished):
+            sentences.append(f"Every value of {key} gave identical runs. This machine or device may not use it.")
     return sentences
 
 

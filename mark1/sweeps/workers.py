@@ -14,7 +14,8 @@ from math import ceil
 from mark1.settings.document import plain_key
 from mark1.sweeps.batch import BatchResult, RunGroup, run_batch
 from mark1.sweeps.cluster import on_dask
-from mark1.sweeps.grid import Row, Sweep
+from mark1.sweeps.columns import Row
+from mark1.sweeps.grid import Sweep
 from mark1.sweeps.journal import KeptRuns
 
 _BATCH_S = 0.25  # long enough to hide the cost of sending it, and short enough that a kill loses little

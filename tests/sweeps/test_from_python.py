@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from mark1 import InputError, StimulusSet, interrupted, make_deck, sweep
+from mark1 import Device, InputError, StimulusSet, interrupted, make_deck, sweep
 from mark1.files.csv_text import write_csv
 from mark1.sweeps import workers
 
@@ -108,3 +108,24 @@ def test_an_interrupted_sweep_gives_its_rows_and_resumes_from_them(made):
 def test_bad_arguments_are_named(given, cause):
     with pytest.raises(InputError, match=cause):
         sweep("letters", **given)
+
+
+def test_a_devices_setting_holds_where_the_device_is_varied_and_its_costs_are_averaged(caplog):
+    rows = sweep("letters", {"device.pulse_noise": [0, 0.2], "device": ["pcmo", Device("epiram")]}, 1, jobs=1)
+    assert [row["device"] for row in rows] == ["pcmo", "epiram"] * 2
+    assert len({row["fingerprint"] for row in rows}) == 4
+    held = sweep("letters", {"device": ["pcmo", "epiram"]}, 1, overrides={"device.pulse_noise": 0.2}, jobs=1)
+    assert [row["fingerprint"] for row in held] == [row["fingerprint"] for row in rows[2:]]
+    assert not caplog.messages
+    for column in "corrections", "pulses_written", "write_energy_j":
+        assert [row["mean"] for row in rows.summary() if row["measure"] == column] == [row[column] for row in rows]
+
+
+def test_a_key_that_changes_nothing_is_named(mark1, caplog):
+    sentence = "Every value of motors.backlash_v gave identical runs"
+    vary = {"motors.backlash_v": [0, 10], "association.units": [32, 64]}
+    sweep("letters", vary, 2, overrides={"device": "epiram"}, jobs=1)
+    assert [message.partition(". ")[0] for message in caplog.messages] == [sentence]
+    words = "--set", "device=epiram", "--vary", "motors.backlash_v=0,10", "--seeds", 1, "--jobs", 1
+    assert sentence in mark1("sweep", "letters", *words, "--out", "out").err
+    assert sentence in Path("out/report.html").read_text("utf-8")

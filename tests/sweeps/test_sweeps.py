@@ -16,12 +16,14 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from mark1 import InputError, Machine
+from mark1 import InputError, Machine, plots
+from mark1 import sweep as sweep_from_python
 from mark1.experiments import decks
 from mark1.experiments.runner import Run
 from mark1.experiments.scenario import load_plan
 from mark1.experiments.steps import Train
 from mark1.files.csv_text import write_csv
+from mark1.reports.figures import canvas
 from mark1.stimuli import StimulusSet, make_deck
 from mark1.sweeps import Journal, Sweep, run_sweep
 from mark1.sweeps import workers as dealing
@@ -108,6 +110,15 @@ def test_the_tables_and_figures(mark1):
     assert Path("out/accuracy.svg").read_text() in Path("out/report.html").read_text()
     assert "Potentiometer range (V)" in Path("out/accuracy.svg").read_text()
     assert b"/FontFile2" in Path("out/accuracy.pdf").read_bytes()  # TrueType, and embedded
+
+
+def test_a_long_title_fits_beside_a_low_heat_map():
+    rows = [{"device.pulse_noise": y, "device": x, "seed": 1, "accuracy": y} for y in (0, 0.2) for x in "ab"]
+    with canvas(6.5, 2.8) as ax:
+        plots.sweep_map(rows, ax=ax)
+        ax.figure.draw_without_rendering()
+        title = ax.yaxis.label.get_window_extent()
+        assert 0 <= title.y0 < title.y1 <= ax.figure.bbox.height
 
 
 def test_failed_runs_are_reported_and_the_rest_go_on(mark1):
@@ -284,6 +295,11 @@ def test_dask_workers_need_no_files(cluster, tmp_path):
     assert {row["error"] for row in rows} == {None}
     assert rows[-1]["fingerprint"] == alone.learner.fingerprint
     assert rows[-1]["accuracy.a.1"] == alone.results[1].summary["accuracy"]
+
+
+def test_a_scheduler_can_be_named_from_python(cluster):
+    given = "letters", {"association.units": [32, 64]}, 2
+    assert sweep_from_python(*given, scheduler=cluster[0]) == sweep_from_python(*given, jobs=1)
 
 
 def test_dask_gives_the_same_table_though_a_worker_is_lost(cluster, slow):

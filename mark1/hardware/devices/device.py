@@ -30,6 +30,7 @@ class Device:
     def __init__(self, device: str | Path | Mapping[str, Any] = "potentiometer") -> None:
         self._config = validate(DeviceConfig, Document({"device": device}))
         self.settings = self._config.device
+        self.made_from = device
 
     def __repr__(self) -> str:
         return f"<Device: {self.describe()}>"

@@ -10,9 +10,9 @@ from pydantic import Field, SerializerFunctionWrapHandler, field_validator, mode
 from mark1.core.registry import DEVICES
 from mark1.errors import InputError, nearest, quoted
 from mark1.settings.bundled import bundled
-from mark1.settings.document import Document, plain_name
+from mark1.settings.document import SHORTHAND, Document, plain_name
 from mark1.settings.layers import layered
-from mark1.settings.model import Model, setting, validate
+from mark1.settings.model import NOTHING, Model, setting, validate
 
 CELL = "cell"
 MAX_STATES = 100_000
@@ -24,6 +24,11 @@ Level = Annotated[float, Field(ge=0, le=1)]
 
 def _cell(default: Any, meaning: str, unit: str = "", **limits: Any) -> Any:
     return setting(default, meaning, unit, basis="assumed; each bundled device cites its own", **limits)
+
+
+def _label_over_curve(name: str) -> InputError:
+    cause = f"this ramp follows a measured curve; to use a label in its place, set {name}.curve to null"
+    return InputError(cause, key=f"{name}.nonlinearity")
 
 
 class Ramp(Model):
@@ -60,22 +65,48 @@ class DeviceSettings(Model):
     drift_spread: float = _cell(0.0, "Difference in that power between cells", "s.d.", ge=0, le=0.5)
     pair: bool = _cell(False, "A weight is two cells pulsed opposite ways, not one against a reference")
 
+    @model_validator(mode="before")
+    @classmethod
+    def _short_form_is_the_base(cls, data: Any) -> Any:
+        """So `device: epiram` with keys set beneath it is read as `base: epiram` with those keys."""
+        if not (isinstance(data, Mapping) and SHORTHAND in data):
+            return data
+        return {"base": data[SHORTHAND]} | {key: value for key, value in data.items() if key != SHORTHAND}
+
     @classmethod
     def from_shorthand(cls, data: Any) -> Any:
         base = data.get("base") if isinstance(data, Mapping) else data
-        if not (base and isinstance(base, str | Path)):
-            return data
-        is_file = isinstance(base, Path) or bool(Path(base).suffix) or len(Path(base).parts) > 1
-        if is_file or str(base).lower() in bundled("devices"):
-            document = layered(Document(base), kind="devices")
-            validate(cls, document)  # so that a fault is placed in the device's own file
-        elif base in DEVICES:
-            document = Document({"kind": base})
+        if isinstance(getattr(base, "settings", None), cls):  # a `Device`
+            document = Document(base.settings.as_mapping())  # type: ignore[union-attr]
+        elif base and isinstance(base, str | Path):
+            document = cls._named(base)
         else:
-            raise InputError(
-                f"no device or file is called {quoted(base)}{nearest(base, [*DEVICES, *bundled('devices')])}"
-            )
-        return document.overlaid(Document(data).without("base")).data if isinstance(data, Mapping) else document.data
+            return data
+        if not isinstance(data, Mapping):
+            return document.data
+        own = Document(data).without("base")
+        for name in "up", "down":
+            # A label of 0 beside a curve is allowed, as saved settings have it. One that is laid over a curve is not.
+            ramp = own.part(name)
+            keeps_curve = document.part(name).get("curve") not in (None, *NOTHING) and ramp.get("curve", True) is True
+            if keeps_curve and ramp.get("nonlinearity") is not None:
+                raise _label_over_curve(name)
+        return document.overlaid(own).data
+
+    @classmethod
+    def _named(cls, name: str | Path) -> Document:
+        """The settings in a file, or those of a bundled or registered device."""
+        is_file = isinstance(name, Path) or bool(Path(name).suffix) or len(Path(name).parts) > 1
+        if is_file or str(name).lower() in bundled("devices"):
+            document = layered(Document(name), kind="devices")
+            validate(cls, document)  # so that a fault is placed in the device's own file
+            return document
+        if name in DEVICES:
+            return Document({"kind": name})
+        raise InputError(f"no device or file is called {quoted(name)}{nearest(name, [*DEVICES, *bundled('devices')])}")
+
+    def as_mapping(self) -> dict[str, Any]:
+        return self.model_dump() if self.kind == CELL else {"kind": self.kind}
 
     @field_validator("kind")
     @classmethod
@@ -86,13 +117,11 @@ class DeviceSettings(Model):
     def _describes_one_device(self) -> Self:
         if self.kind != CELL and self.model_fields_set != {"kind"}:
             key = min(self.model_fields_set - {"kind"})
-            raise InputError(
-                f"this describes a cell, and the device is {self.kind!r}; name one such as epiram", key=key
-            )
+            cause = f"this describes a cell, and the device is {self.kind!r}"
+            raise InputError(f"{cause}; name one too, such as device=epiram, or device=cell for a plain one", key=key)
         for name, ramp, way in ("up", self.up, 1), ("down", self.down, -1):
             if ramp.curve and ramp.nonlinearity:
-                cause = f"this ramp follows a measured curve; to use a label in its place, set {name}.curve to null"
-                raise InputError(cause, key=f"{name}.nonlinearity")
+                raise _label_over_curve(name)
             levels = [way * level for level in ramp.curve or (0, way)]
             if levels[0] >= levels[-1] or any(later < earlier for earlier, later in pairwise(levels)):
                 raise InputError(f"the levels should go {name}, and never back", key=f"{name}.curve")

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Mapping
 
 from mark1.core.notebook_display import html_of
-from mark1.sweeps.grid import Row, RunKey
+from mark1.sweeps.columns import Row
+from mark1.sweeps.grid import RunKey
 from mark1.sweeps.summary import summary_rows
 from mark1.wording import counted
 

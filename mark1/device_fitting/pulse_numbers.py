@@ -1,0 +1,93 @@
+"""Checking that a table has one row for each pulse, in order, since a cell's states are counted in rows."""
+
+import re
+
+import numpy as np
+
+from mark1.device_fitting.units import unit_in
+from mark1.errors import InputError
+from mark1.stimuli.readers.table_cells import Grid
+
+PULSE_HEADING = re.compile(r"(?i)pulses?[ _]?(no\.?|num\.?|number|count|index|idx|id|#)?( ?[(\[](#|n|count)[)\]])?")
+_COUNTER_HEADING = re.compile(r"(?i)#|n|no\.?|index|step")
+_TIME_HEADING = re.compile(r"(?i)(t|time|timestamp)([ _/(\[].*)?")
+_CELL_HEADING = re.compile(r"(?i)(device|cell|dut)[ _]?(no\.?|number|name|id|#)?")
+_GROUP_HEADING = re.compile(r"(?i)cycle|ramp|direction|phase|device|cell|dut|volt|amplitude")
+
+
+def counter_columns(grid: Grid, headings: list[str]) -> list[int]:
+    """The places of the columns that count pulses or rows. The likeliest to hold pulse numbers is first."""
+    columns = grid.values.T
+    can_count = [place for place, column in enumerate(columns) if _can_count(column) and not unit_in(headings[place])]
+    places = [place for place in can_count if PULSE_HEADING.fullmatch(headings[place])]
+    places += [place for place in can_count if _COUNTER_HEADING.fullmatch(headings[place])]
+    places += [place for place in can_count if _counts(columns[place], headings[place], len(columns) == 1)]
+    return list(dict.fromkeys(places))
+
+
+def _can_count(column: np.ndarray) -> bool:
+    numbers = np.unique(column[~np.isnan(column)])
+    return bool(len(numbers) > 2 and numbers[0] >= 0 and not (numbers % 1).any())
+
+
+def _counts(column: np.ndarray, heading: str, is_alone: bool) -> bool:
+    """Whether a column goes by ones from 0 or 1. Beside other columns it may also go backward, or repeat."""
+    numbers = column[~np.isnan(column)]
+    steps = np.diff(numbers)
+    if numbers.min() > 1:
+        return False
+    if np.mean(steps == 1) >= 0.75:
+        return True
+    if is_alone or _GROUP_HEADING.search(heading):
+        return False
+    changes = steps[steps != 0]
+    is_more_than_a_few_groups = len(changes) ** 2 > len(numbers)
+    return bool(is_more_than_a_few_groups and max(np.mean(changes == 1), np.mean(changes == -1)) >= 0.75)
+
+
+def restarts_in(pulse_numbers: np.ndarray) -> list[int]:
+    """The rows at which the numbers start again. A fall of one is a count down, as some number a falling ramp."""
+    return [int(row) + 1 for row in np.flatnonzero(np.diff(pulse_numbers) < -1)]
+
+
+def check_order(grid: Grid, headings: list[str], counters: list[int]) -> None:
+    for place, heading in enumerate(headings):
+        column = grid.values[:, place]
+        if PULSE_HEADING.fullmatch(heading) or _COUNTER_HEADING.fullmatch(heading):
+            _refuse_skips(grid, column)
+        elif _TIME_HEADING.fullmatch(heading) and len(column) > 1 and (np.diff(column) < 0).all():
+            raise InputError("the times fall; put the earliest reading first", line=int(grid.lines[1]))
+        elif _CELL_HEADING.fullmatch(heading) and not (column % 1 > 0).any():
+            _refuse_mixed_cells(grid, place)
+    if counters:
+        _refuse_repeats_and_falls(grid, grid.values[:, counters[0]])
+
+
+def _refuse_skips(grid: Grid, column: np.ndarray) -> None:
+    steps = np.diff(column)
+    if (steps > 1).any() and not (column % 1 > 0).any():
+        row = int((steps > 1).argmax())
+        cause = f"these readings are {steps[row]:g} pulses apart, and there should be one after each pulse"
+        advice = "interpolate them, or remove this column to count each burst as one pulse"
+        raise InputError(f"{cause}; {advice}", line=int(grid.lines[row + 1]))
+
+
+def _refuse_mixed_cells(grid: Grid, place: int) -> None:
+    names = np.array(grid.text(place))
+    changes = np.flatnonzero(names[1:] != names[:-1])
+    if len(changes) > len(names) / 2 > len(set(names)):
+        cause = f"the rows go from cell to cell; sort them by column {place + 1} and then by pulse"
+        raise InputError(cause, line=int(grid.lines[changes[0] + 1]))
+
+
+def _refuse_repeats_and_falls(grid: Grid, pulse_numbers: np.ndarray) -> None:
+    """Neither can be put right here: a repeat may be another read or another cell, and a fall may be a count down."""
+    steps = np.diff(pulse_numbers)
+    if (steps == 0).any():
+        row = int((steps == 0).argmax()) + 1
+        cause = f"pulse {pulse_numbers[row]:g} has more than one reading"
+        advice = "average repeated reads, or give each cell a column of its own"
+        raise InputError(f"{cause}; {advice}", line=int(grid.lines[row]))
+    if (steps < 0).any() and not (steps == 1).any():
+        cause = "the pulse numbers fall; sort the rows so that they rise, or remove them if this is the order measured"
+        raise InputError(cause, line=int(grid.lines[(steps < 0).argmax() + 1]))

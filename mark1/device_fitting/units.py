@@ -1,0 +1,76 @@
+"""The unit that a heading gives, and readings in siemens."""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+
+from mark1.errors import InputError
+
+MAX_READING = 1e30  # instruments write an overflow as 9.9e37
+
+_PREFIXES = {
+    "": 1,
+    "p": 1e-12,
+    "n": 1e-9,
+    "u": 1e-6,
+    "µ": 1e-6,
+    "μ": 1e-6,
+    "m": 1e-3,
+    "k": 1e3,
+    "K": 1e3,
+    "M": 1e6,
+    "G": 1e9,
+}
+_UNIT = re.compile(r"([pnuµμmkKMG]?) ?(S|(?i:siemens)|A|(?i:amps?|amperes?)|Ω|Ω|(?i:ohms?))")
+_QUANTITIES = {"conductance": "S", "resistance": "ohm", "current": "A"}
+
+
+class Unit(NamedTuple):
+    base: str  # S, ohm or A
+    factor: float
+
+
+def parse_unit(text: str) -> Unit | None:
+    match = _UNIT.fullmatch(text.strip())
+    if not match:
+        return None
+    return Unit({"s": "S", "a": "A"}.get(match[2][0].lower(), "ohm"), _PREFIXES[match[1]])
+
+
+def unit_in(heading: str) -> Unit | None:
+    """From `G (uS)`, `R_kOhm` or `current [nA]`. A bare `conductance`, with no other word, is in siemens."""
+    bracketed = re.findall(r"[(\[]([^)\]]*)", heading)
+    words = re.split(r"[\s_/,]+", heading.strip())
+    # One last letter is a unit only after the name of a quantity: `I A` is in amperes, and `cell A` is not.
+    names_a_quantity = heading.lower().startswith((*_QUANTITIES, "g", "i"))
+    later_words = words[1:] if len(words[-1]) > 1 or names_a_quantity else []
+    for text in bracketed or later_words:
+        unit = parse_unit(text)
+        if unit:
+            return unit
+    named = [base for word, base in _QUANTITIES.items() if word in heading.lower()]
+    is_bare = len([word for word in words if not word.isdigit()]) == 1 and not bracketed
+    return Unit(named[0], 1) if named and is_bare else None
+
+
+def base_in(heading: str) -> str | None:
+    """S, ohm or A, if a heading has a unit or names a quantity."""
+    unit = unit_in(heading)
+    return unit.base if unit else next((base for word, base in _QUANTITIES.items() if word in heading.lower()), None)
+
+
+def in_siemens(readings: np.ndarray, unit: Unit, read_voltage: float | None) -> np.ndarray:
+    sizes = abs(readings[readings != 0])
+    if ((sizes < 1 / MAX_READING) | (sizes > MAX_READING)).any():
+        raise InputError(
+            f"a reading's size is outside {1 / MAX_READING:g} to {MAX_READING:g}; remove any overflow marks"
+        )
+    values = readings * unit.factor
+    if unit.base == "A":
+        if not read_voltage:
+            raise InputError("these are currents; add --read-voltage, the volts at which they were read")
+        values = values * np.sign(np.median(values)) / abs(read_voltage)
+    if values.min() <= 0 and (unit.base == "ohm" or np.median(values) <= 0):
+        raise InputError("a resistance or a conductance should be above zero")
+    return 1 / values if unit.base == "ohm" else values
