@@ -1,5 +1,6 @@
 """`mark1 check`."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -10,14 +11,40 @@ from mark1.errors import InputError
 
 def command(files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Paths or bundled names.")]) -> None:
     """Find faults in scenarios, configs, exhibits or saved machines."""
-    from mark1.cli.file_kinds import check
-    from mark1.console.control.kiosk_settings import Exhibit, read_exhibit
-
     faults = 0
     for file in files:
         try:
-            terminal.say(f"{file}: valid {check(file, {'exhibit': (Exhibit, read_exhibit)})}")
+            terminal.say(f"{file}: valid {_checked_kind(file)}")
         except InputError as error:
             terminal.note(f"mark1: {error}")
             faults += 1
     raise typer.Exit(2 if faults else 0)
+
+
+def _checked_kind(file: str) -> str:
+    from mark1.cli.file_kinds import check
+    from mark1.console.control.kiosk_settings import Exhibit
+    from mark1.console.po_file import read_translations
+
+    if not file.lower().endswith(".po"):
+        return check(file, {"exhibit": (Exhibit, _check_exhibit)})
+    read_translations(Path(file))
+    _note_unused_translations(Path(file))
+    return "translation"
+
+
+def _check_exhibit(path: Path) -> None:
+    from mark1.console.control.kiosk_settings import read_exhibit
+
+    for code in read_exhibit(path).exhibit.languages:
+        own_file = path.with_name(f"{code}.po")
+        if own_file.is_file():
+            _note_unused_translations(own_file)
+
+
+def _note_unused_translations(path: Path) -> None:
+    from mark1.console.language import window_sentences
+    from mark1.console.po_file import remarks_on_unused
+
+    for remark in remarks_on_unused(path, window_sentences()):
+        terminal.note(f"mark1: {remark}")

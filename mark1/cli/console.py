@@ -77,6 +77,8 @@ def command(
     if saved and (config or seed is not None or sets or kiosk):
         raise InputError("a saved machine keeps its own settings, and cannot take --config, --seed, --set or --kiosk")
 
+    if source and not saved:
+        _refuse_an_exhibit_file(source)
     if panel and not screenshot:
         raise InputError("this goes with --screenshot", "--panel")
 
@@ -121,6 +123,18 @@ def command(
 
         terminal.note(f"There is no display, so the scenario {FIRST_SCENARIO!r} runs here in the terminal.")
         run.command(FIRST_SCENARIO, config, seed, sets)
+
+
+def _refuse_an_exhibit_file(source: str) -> None:
+    from mark1.cli.file_kinds import kind_of
+    from mark1.console.control.kiosk_settings import Exhibit as ExhibitSettings
+    from mark1.settings.bundled import bundled, find
+
+    if source.lower() in bundled("scenarios"):
+        return
+    if kind_of(find("scenarios", source), {"exhibit": ExhibitSettings}) == "exhibit":
+        line = terminal.shell_line("mark1", "console", "--exhibit", source)
+        raise InputError(f"this is an exhibit file, not a scenario; open it with `{line}`", source)
 
 
 def _pixels(size: str) -> tuple[int, int]:

@@ -25,15 +25,19 @@ def _likeness(document: Document, model: type[Model]) -> int:
     return sum(2 if name in keys else bool(get_close_matches(name, keys, cutoff=0.75)) for name in names)
 
 
+def kind_of(document: Document, others: Mapping[str, type[Model]]) -> str:
+    """The kind of file whose keys are most like this one's. `others` gives more kinds."""
+    kinds: dict[str, type[Model]] = {"config": MachineConfig, "scenario": Scenario, "device": DeviceSettings, **others}
+    return max(kinds, key=lambda kind: _likeness(document, kinds[kind]))
+
+
 def check(name: str, others: Mapping[str, tuple[type[Model], Callable[[Path], object]]] | None = None) -> str:
     """Say what kind of file this is, or raise its first fault. `others` gives more kinds: their keys and readers."""
     if name.lower().endswith(".npz"):
         load_learner(name)
         return "saved machine"
     document = find("configs" if name.lower() in bundled("configs") else "scenarios", name)
-    kinds: dict[str, type[Model]] = {"config": MachineConfig, "scenario": Scenario, "device": DeviceSettings}
-    kinds |= {kind: model for kind, (model, _) in (others or {}).items()}
-    kind = max(kinds, key=lambda kind: _likeness(document, kinds[kind]))
+    kind = kind_of(document, {kind: model for kind, (model, _) in (others or {}).items()})
     if others and kind in others:
         _, read = others[kind]
         read(Path(name))

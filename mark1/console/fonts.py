@@ -36,9 +36,25 @@ def require_font(path: Path) -> None:
     font = _kept_open(path)
     if not font:
         raise InputError("not a TrueType or OpenType font, or a damaged one", path)
+    if _is_cut_short(path):
+        raise InputError("this font is damaged: the end of the file is missing", path)
     lengths = font.height, font.ascender, font.descender
     if font.ascender <= font.descender or max(map(abs, lengths)) > _MAX_EMS * font.units_per_EM:
         raise InputError("this font is damaged: the height of its lines makes no sense", path)
+
+
+def _is_cut_short(path: Path) -> bool:
+    """Whether one of its tables runs past the end. FreeType opens such a font, and draws what is missing as blanks."""
+    from fontTools.ttLib.sfnt import SFNTReader
+
+    content = path.read_bytes()
+    if content.startswith(b"wOF"):  # a web font, which FreeType has unpacked and so checked
+        return False
+    try:
+        tables = SFNTReader(io.BytesIO(content), fontNumber=0).tables.values()
+    except Exception:  # FreeType reads more formats than fontTools does
+        return False
+    return any(table.length and table.offset + table.length > len(content) for table in tables)
 
 
 @cache
@@ -103,6 +119,8 @@ def _has_sound_glyph(path: Path, character: str) -> bool:
         with warnings.catch_warnings(action="error", category=UserWarning):  # matplotlib only warns of some faults
             glyph = font.load_char(ord(character))
     except (RuntimeError, UserWarning):
+        return False
+    if unicodedata.category(character)[0] in "LNP" and not any(glyph.bbox):  # a letter, digit or stop with no ink
         return False
     lengths = *glyph.bbox, glyph.horiAdvance  # in 64ths of a pixel
     return bool(max(map(abs, lengths)) / 64 <= _MAX_EMS * _TRIAL_SIZE)

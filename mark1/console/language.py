@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from mark1.console.po_file import NO_TRANSLATIONS, Translations, read_translations
+from mark1.console.po_file import NO_TRANSLATIONS, Translations, english_sentences, read_translations
 from mark1.errors import InputError, nearest, quoted
 
 LOCALES = Path(__file__).with_name("locales")
@@ -31,6 +31,10 @@ class Language(NamedTuple):
 
     def wording_of(self, english: str) -> str:
         return self.replaced.get(english) or self.translations.forms.get(english, ("",))[0] or english
+
+    def translated(self, text: str) -> str:
+        """A message in this language. Any other text is a user's own, and stays as it is."""
+        return self.wording_of(text) if isinstance(text, Message) else text
 
 
 _in_use = Language(ENGLISH, "English")
@@ -68,7 +72,7 @@ def n_(singular: str, plural: str, count: int, /, **values: Any) -> str:
 
 def translated(text: str) -> str:
     """A message in the present language. Any other text is a user's own, and stays as it is."""
-    return _in_use.wording_of(text) if isinstance(text, Message) else text
+    return _in_use.translated(text)
 
 
 def number(count: int) -> str:
@@ -77,6 +81,11 @@ def number(count: int) -> str:
 
 def bundled_codes() -> list[str]:
     return [ENGLISH, *sorted(path.stem for path in LOCALES.glob("*.po"))]
+
+
+def window_sentences() -> set[str]:
+    """All the English that can be translated. The French file is tested to have exactly that."""
+    return english_sentences(LOCALES / "fr.po")
 
 
 def load_language(code: str, folder: Path = Path()) -> Language:

@@ -7,13 +7,14 @@ from pathlib import Path
 from string import Formatter
 from typing import Any, NamedTuple
 
-from mark1.errors import InputError, quoted
+from mark1.errors import InputError, nearest, quoted
 from mark1.files.limited import MB, read_bytes
 
 MAX_PO_BYTES = MB
 MAX_SENTENCE = 2000  # characters
 MAX_PLURAL_FORMS = 6  # as Arabic has
 
+_MAX_REMARKS = 5
 _CHECKED_COUNTS = range(1000)
 _KEYWORD_LINE = re.compile(r'(?:(msgctxt|msgid|msgid_plural|msgstr|msgstr\[[0-9]\])\s+)?(".*")')
 
@@ -52,6 +53,24 @@ def read_translations(path: Path) -> Translations:
 def english_sentences(path: Path) -> set[str]:
     """Singulars and plurals alike."""
     return {form for message in _catalog(path) for form in _as_tuple(message.id) if form}
+
+
+def remarks_on_unused(path: Path, known: set[str]) -> list[str]:
+    """A line for each translation whose English is not known. That is no fault: it may be from another version."""
+    unused = [
+        message
+        for message in _catalog(path)
+        if message.id and any(_as_tuple(message.string)) and not message.fuzzy and _as_tuple(message.id)[0] not in known
+    ]
+    remarks = []
+    for message in unused[:_MAX_REMARKS]:
+        english = _as_tuple(message.id)[0]
+        hint = nearest(english, known)
+        remark = f"{path}:{message.lineno}: the window has no sentence {quoted(english)}, so this entry is not used"
+        remarks.append(remark + hint if hint.endswith("?") else remark)
+    if len(unused) > _MAX_REMARKS:
+        remarks.append(f"{path}: in all, {len(unused):,} entries are not used")
+    return remarks
 
 
 def check_translation(text: str, english: str) -> None:

@@ -113,3 +113,29 @@ def test_a_newcomer_in_a_real_window(display, tmp_path):
             window.terminate()
         assert "unsaved work" in window.communicate(timeout=60)[1]
     assert Machine.load(*tmp_path.glob("mark1/*.npz")).classes == ["Circle", "Cross"]
+
+
+def test_an_exhibit_file_in_the_place_of_a_scenario_is_recognised(tmp_path):
+    (tmp_path / "hall.yaml").write_text("title: Hall\nplaylist: [letters]\n")
+    with pytest.raises(InputError, match=r"an exhibit file.*`mark1 console --exhibit hall\.yaml`"):
+        invoke("hall.yaml", "--screenshot", "a.png")
+
+
+def check(name):
+    return CliRunner().invoke(app, ["check", name], catch_exceptions=False)
+
+
+def test_check_reads_a_translation(tmp_path):
+    (tmp_path / "de.po").write_text('msgid "Next"\nmsgstr "Weiter"\n')
+    assert check("de.po").output == "de.po: valid translation\n"
+    (tmp_path / "de.po").write_text('msgid "Next"\nmsgstr "Weiter\n')
+    assert check("de.po").exit_code == 2 and "de.po:2: this line is not part" in check("de.po").stderr
+
+
+@pytest.mark.parametrize("name", ["de.po", "hall.yaml"])
+def test_check_remarks_on_a_translation_that_is_never_used_and_still_passes_it(name, tmp_path):
+    (tmp_path / "de.po").write_text('msgid "Next"\nmsgstr "Weiter"\n\nmsgid "Touch to begn"\nmsgstr "Los"\n')
+    (tmp_path / "hall.yaml").write_text("languages: [de, fr]\n")
+    said = check(name)
+    [remark] = said.stderr.splitlines()
+    assert said.exit_code == 0 and "de.po:4: " in remark and "did you mean 'Touch to begin'?" in remark

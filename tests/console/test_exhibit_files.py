@@ -119,6 +119,56 @@ def test_a_setting_past_its_limit_is_refused(exhibit, message):
         set_up(Document(exhibit))
 
 
+@pytest.mark.parametrize("key", ["statistics", "logo", "font"])
+def test_a_key_that_names_a_file_can_be_turned_off_but_not_merely_on(key):
+    for word in "false", "False", "no", "off", "none", "null", "", False:
+        assert getattr(set_up(Document({key: word})).exhibit, key) is None
+    for word in "true", "Yes", "on", True:
+        with pytest.raises(InputError, match=f"{key}: should be the name of a file, or false for none"):
+            set_up(Document({key: word}))
+
+
+def test_a_png_with_a_wrong_checksum_is_refused():
+    Image.radial_gradient("L").save("logo.png")
+    content = bytearray(Path("logo.png").read_bytes())
+    content[content.index(b"IEND") - 5] ^= 1
+    Path("logo.png").write_bytes(content)
+    with pytest.raises(InputError, match="or a damaged one"):
+        set_up(Document({"logo": "logo.png"}))
+
+
+@pytest.mark.parametrize("share", [0.1, 0.3, 0.6, 0.9, 0.999])
+def test_a_font_that_is_cut_short_is_refused(share):
+    content = fonts.bundled_font("serif").read_bytes()
+    Path("cut.ttf").write_bytes(content[: int(share * len(content))])
+    with pytest.raises(InputError, match="damaged"):
+        set_up(Document({"font": "cut.ttf"}))
+
+
+def test_letters_that_a_font_leaves_blank_are_drawn_in_dejavu():
+    from fontTools.ttLib import TTFont
+
+    content = bytearray(small_font())
+    outlines = TTFont(io.BytesIO(content)).reader.tables["glyf"]
+    content[outlines.offset : outlines.offset + outlines.length] = bytes(outlines.length)
+    blank = Path("blank.ttf").absolute()
+    blank.write_bytes(content)
+    assert fonts.font_for("T", "sans", blank) == fonts.bundled_font("sans")
+
+
+def test_a_mistyped_language_in_a_caption_is_refused():
+    Path("own.yaml").write_text("steps:\n  - caption: Hello\n  - caption: {en: Look, fe: Regardez}\n")
+    with pytest.raises(InputError, match=r"own\.yaml:3: .*'fe' is not one of the exhibit's languages"):
+        set_up(Document({"playlist": ["own.yaml"], "languages": ["en", "fr"]}))
+
+
+def test_a_caption_may_have_languages_that_the_exhibit_does_not_offer():
+    Path("own.yaml").write_text("steps: [caption: {en: Look, de: Schau}]")
+    assert len(set_up(Document({"playlist": ["own.yaml", "letters"]})).plans) == 2
+    Path("de.po").write_text('msgid "Next"\nmsgstr "Weiter"')
+    assert len(set_up(Document({"playlist": ["own.yaml", "letters"], "languages": ["de"]})).plans) == 2
+
+
 def test_a_logo_of_16_bits_keeps_its_grey():
     Image.fromarray(np.full((4, 4), 0x4000, np.uint16)).save("logo.png")
     assert set_up(Document({"logo": "logo.png"})).logo[0, 0].tolist() == [64, 64, 64, 255]

@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 
 from mark1 import Machine
 from mark1.cli import app
-from mark1.console.control import files
+from mark1.console.control import controls, files, teaching
 from mark1.console.control.files import opened_machine
 from mark1.console.control.wiring import change_threshold
 
@@ -84,6 +84,45 @@ def test_a_machine_is_saved_and_opened_with_its_deck_and_exports_without_its_fil
     saved.unlink()
     second.keys("ctrl+e")
     assert rerun(*tmp_path.glob("*.yaml")) == bits(second)
+
+
+def name_letters(console, *pairs):
+    for letter, name in pairs:
+        teaching.letter(console, letter)
+        teaching.add_class(console, name)
+
+
+def answer_buttons(rig):
+    return [control.label for control in controls.answers(rig.console)]
+
+
+def test_a_reopened_machine_goes_on_with_its_own_figures_in_their_order(tmp_path):
+    first, second = Rig(), Rig()
+    name_letters(first.console, ("A", "tent"), ("O", "ring"), ("T", "pole"), ("A", "tent"))
+    first.settle()
+    first.keys("ctrl+s")
+    second.drop(*tmp_path.glob("*.npz"))
+    assert second.session.has_own_figures and answer_buttons(second) == ["tent", "ring", "pole"]
+    assert second.console.centring
+    for rig in first, second:
+        rig.keys("q", "alt+2")
+        rig.settle()
+        assert "It has practised your 4 cards" in rig.console.player.sentence
+    assert bits(second) == bits(first)
+    name_letters(second.console, ("X", "kiss"))
+    assert answer_buttons(second) == ["tent", "ring", "pole", "kiss"]
+
+
+def test_a_scenarios_classes_do_not_become_ones_own_by_being_saved(tmp_path):
+    rig = Rig()
+    rig.keys("e", "alt+1", "x", "alt+2", "ctrl+s")
+    session = opened_machine(*tmp_path.glob("*.npz"))
+    assert len(session.pile) == 2 and not session.has_own_figures
+
+
+def test_an_older_file_has_its_own_figures_in_the_order_of_its_deck():
+    session = opened_machine(Path(__file__).parents[1] / "released/format-1/console.npz")
+    assert session.own_classes == ["tent", "ring", "é"]
 
 
 def test_a_saved_deck_that_does_not_fit_is_refused(tmp_path):

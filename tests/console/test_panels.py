@@ -7,8 +7,11 @@ import pytest
 from console.rig import Rig
 
 from mark1.console import language
+from mark1.console.control.console import Focus
+from mark1.console.model import narration
 from mark1.console.model.diagram import diagram_of
-from mark1.console.view.panels import plane
+from mark1.console.model.snapshot import CardPlayback
+from mark1.console.view.panels import plane, worked_step
 from mark1.console.view.panels.diagram import plain
 
 TWO_CELLS = "photocells: {rows: 1, columns: 2}"
@@ -90,3 +93,75 @@ def test_counts_have_the_thousands_separator_of_the_language():
     counts = 1000, rig.session.learner.presentations, np.count_nonzero(rig.console.snapshot.active)
     assert min(counts) >= 1000
     assert set(map(language.number, counts)) <= set(words_of(rig))
+
+
+def presentations(rig, count):
+    """The first cards of the lesson, one after another."""
+    deck = rig.session.run.deck_as_used("a")
+    before = rig.session.learner
+    for number in range(count):
+        light = deck.light[number % len(deck.light)]
+        label = str(deck.labels[number % len(deck.light)])
+        after = before.copy()
+        place = np.array([rig.session.classes.index(label)], np.int32)
+        after.present(after.frames_of_light(light[None]), np.zeros(1, np.int32), place)
+        yield CardPlayback(before, after, light, label)
+        before = after
+
+
+@pytest.mark.parametrize("system", ["alpha", "beta", "gamma"])
+@pytest.mark.parametrize(
+    "machine",
+    [
+        "base: ideal",
+        "base: ideal, response: {code: strongest, bias: true}",
+        "base: ideal, response: {code: strongest, source_sets: shared}",
+        "base: textbook",
+        "base: textbook, association: {signed: true}",
+    ],
+)
+@pytest.mark.parametrize("broken_share", [0, 0.3])
+def test_the_arrows_and_the_counts_follow_the_dials_that_move(machine, system, broken_share):
+    rig = paused(f"{machine}, trainer: {{system: {system}}}", "{letters: EXO}")
+    rig.console.do(damage={"part": "units", "share": broken_share})
+    has_moved = False
+    for showing in presentations(rig, 4):
+        pairs = zip(showing.read.banks, showing.at(showing.ends.rest).banks, strict=True)
+        moves = np.concatenate([np.sign(after.values - before.values) for before, after in pairs])
+        assert np.array_equal(np.concatenate([bank.motion for bank in showing.read.banks]), moves)
+        for way, count in ("up", (moves > 0).sum()), ("down", (moves < 0).sum()):
+            assert count < 2 or f"{count:,} weights go {way}." in narration.verdict(showing)
+        has_moved |= moves.any()
+    assert has_moved or (system == "gamma" and "signed" in machine)
+
+
+@pytest.mark.parametrize(
+    ("edit", "inputs"),
+    [({"damage": {"part": "dead_cells", "indices": [0]}}, [0, 0.6]), ({"set": {"photocells.gamma": 2}}, [0.36, 0.36])],
+)
+def test_a_later_networks_inputs_are_what_its_photocells_pass_on(edit, inputs):
+    rig = paused(f"base: mlp, {TWO_CELLS}")
+    rig.console.player.picture = np.full((1, 2), 153, np.uint8)
+    rig.console.do(**edit)
+    assert diagram_of(rig.console.snapshot).inputs == pytest.approx(inputs, abs=0.005)
+
+
+def test_with_several_outputs_the_worked_step_names_the_one_that_it_lists():
+    rig = paused(
+        f"base: mlp, {TWO_CELLS}, network: {{hidden: []}}, descent: {{batch: 1, rate: 1}}",
+        "{numbers: {a: [[1, 1]], b: [[0, 1]], c: [[1, 0]]}}",
+    )
+    [showing] = [each for each in presentations(rig, 3) if each.label == "c"]
+    old, new = (plain(learner.weights[0][0, 2]) for learner in (showing.before, showing.after))
+    assert worked_step._lines(showing)[1:3] == ["Weights of the sum for c:", f"w₁:  {old} → {new}"]
+
+
+def test_a_mean_is_called_a_mean():
+    rig = paused("base: ideal, response: {rule: mean, code: strongest}, trainer: {system: gamma}", "{letters: EX}")
+    rig.keys("end")
+    rig.settle()
+    assert rig.words.count("have a mean of") == 2 and "greatest mean wins" in rig.words
+    assert "come to" not in rig.words and "= " not in rig.words
+    rig.keys("escape")
+    rig.console.pin(Focus("response", 0))
+    assert any("Its active dials have a mean of" in words for words in words_of(rig))

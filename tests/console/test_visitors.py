@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pygame
 import pytest
-from console.rig import Rig, circle, pester, visit
+from console.rig import Rig, circle, cross, pester, visit
 from console.sentences import marked, translations
 from PIL import Image
 
@@ -220,3 +220,108 @@ def test_class_names_follow_the_language_and_visits_follow_a_spreadsheets_separa
     rig.press("Start over")
     [row] = csv.DictReader(Path("visits.csv").read_text().splitlines(), delimiter=";")
     assert row["language"] == "fr"
+
+
+def counted_steps():
+    return [row["furthest_step"] for row in csv.DictReader(Path("visits.csv").read_text().splitlines())]
+
+
+@pytest.mark.parametrize("presses", [1, 3])
+def test_starting_over_and_walking_away_is_not_another_visit(presses):
+    rig = visitors_rig(statistics="visits.csv", idle_s=5)
+    rig.press("Touch to begin")
+    rig.draw(circle())
+    rig.press("Done", *["Start over"] * presses)
+    rig.wait(6, 1)
+    assert counted_steps() == ["name"]
+
+
+def test_a_visit_after_starting_over_counts_once_something_is_done():
+    rig = visitors_rig(statistics="visits.csv")
+    rig.press("Touch to begin", "Start over")
+    rig.draw(circle())
+    rig.press("Start over", "Full console")
+    rig.host.close()
+    assert counted_steps() == ["draw"] * 3
+
+
+@pytest.mark.parametrize(("code", "size"), [("en", (1280, 720)), ("fr", (720, 1280)), ("es", (1024, 768))])
+def test_enlarged_text_grows_only_as_far_as_it_fits(code, size):
+    rig = visitors_rig(size, languages=[code], text_scale=2)
+    assert_whole(rig)
+    [begin] = [each for each in rig.handler.scene.words if each.text == language._("Touch to begin")]
+    assert begin.size > 1.3 * 48 * min(size) / 1080
+    for _ in visit(rig):
+        assert_whole(rig)
+
+
+def offered_names(rig):
+    return [control.label for control in rig.console.visit.screen().choices]
+
+
+def test_every_class_name_is_offered_in_the_visit():
+    names = [f"Thing {number}" for number in range(20)]
+    rig = visitors_rig(class_names=names)
+    rig.press("Touch to begin")
+    rig.draw(circle())
+    rig.press("Done")
+    for page in names[:8], names[8:16], names[16:], names[:8]:
+        assert offered_names(rig) == page
+        assert_whole(rig)
+        rig.press("More names")
+    rig.press("Thing 9")
+    assert rig.session.pile[0].label == "Thing 9"
+
+
+@pytest.mark.parametrize(
+    ("exhibit", "english", "french"),
+    [
+        ({}, "Circle", "Cercle"),
+        ({"class_names": {"en": ["Sun", "Moon"], "fr": ["Soleil", "Lune"]}}, "Sun", "Soleil"),
+        ({"class_names": {"en": ["Sun", "Moon"], "fr": ["Chat", "Chien", "Lune"]}}, "Sun", "Sun"),
+        ({"class_names": {"en": list("ABCDFGHIJKLM")}}, "A", "A"),
+    ],
+)
+def test_a_taught_name_follows_the_language_if_the_lists_match(exhibit, english, french):
+    rig = visitors_rig(languages=["en", "fr"], **exhibit)
+    rig.press("Touch to begin")
+    rig.draw(circle())
+    rig.press("Done", english, "Français")
+    rig.draw(cross())
+    rig.press("Done")
+    assert [card.label for card in rig.session.pile] == [french]
+    assert french not in offered_names(rig)
+
+
+def visit_until(stage):
+    rig = visitors_rig(languages=["en", "fr"])
+    steps = visit(rig)
+    while rig.console.visit.stage != stage:
+        next(steps)
+    return rig
+
+
+def test_learning_goes_on_after_a_change_of_language():
+    rig = visit_until("learn")
+    rig.wait(1)
+    rig.press("Français")
+    rig.settle()
+    rig.draw(cross())
+    assert (rig.console.visit.stage, rig.console.snapshot.answer) == ("test", "Croix")
+
+
+def test_a_change_of_language_renames_the_classes_and_keeps_the_machine():
+    rig = visit_until("break")
+    rig.press("Break some")
+    dials = rig.session.learner.values.copy()
+    rig.press("Français")
+    assert rig.console.snapshot.answer == "Croix" and rig.session.learner.faults()["units"].any()
+    assert np.array_equal(rig.session.learner.values, dials)
+    rig.press("Next", "Full console")
+    assert rig.session.classes == ["Cercle", "Croix"] and not rig.session.learner.faults()["units"].any()
+    rig.draw(circle(0.4, 0.4, 0.2))
+    rig.press("Cercle")
+    rig.settle()
+    rig.press("Language", "English")
+    assert [card.label for card in rig.session.pile] == ["Circle", "Cross", "Circle"]
+    assert rig.console.snapshot.answer == "Circle"

@@ -71,7 +71,7 @@ class Screen(NamedTuple):
     instruction: str = ""
     note: str = ""
     story: str = ""  # in the place of the card and the dials
-    buttons: Sequence[Control] = ()  # the last is the way on
+    buttons: Sequence[Control] = ()  # the last is the way on, unless there are choices
     choices: Sequence[Control] = ()  # in the place of the dials
     anywhere: Control | None = None  # what a touch anywhere else does
     is_card_live: bool = False

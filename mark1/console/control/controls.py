@@ -6,6 +6,7 @@ from typing import get_args
 from mark1.console.control import actions, menus, teaching, tour
 from mark1.console.control.console import Console, Control, Menu, Row
 from mark1.console.language import N_, _
+from mark1.console.model.card import STAND_IN
 from mark1.experiments.steps.step import Panel
 
 PANELS: tuple[str, ...] = get_args(Panel)
@@ -58,7 +59,7 @@ def answers(console: Console) -> list[Control]:
     session = console.session
     names = session.classes
     if session.has_own_figures:
-        names = [name for name in session.named_in_order() if name != teaching.STAND_IN]
+        names = [name for name in session.named_in_order() if name != STAND_IN]
     return [
         Control(
             name,

@@ -10,7 +10,7 @@ from platformdirs import user_state_path
 from mark1.console.control import teaching
 from mark1.console.control.console import Console
 from mark1.console.language import _
-from mark1.console.model.card import attach, attached
+from mark1.console.model.card import attach, attached, attached_own_classes
 from mark1.console.model.session import Session
 from mark1.core.loading import load_learner, saved_bytes
 from mark1.errors import InputError
@@ -39,7 +39,7 @@ def fresh_stem(folder: Path, word: str) -> str:
 
 def machine_files(session: Session, stem: str) -> dict[str, str | bytes]:
     learner = session.learner.copy()
-    attach(learner, session.pile)
+    attach(learner, session.pile, session.own_classes)
     return {f"{stem}.npz": saved_bytes(learner)}
 
 
@@ -125,6 +125,8 @@ def opened_machine(path: Path) -> Session:
     session = Session(load_plan({"title": path.name[:200], "steps": [{"load": str(path)}]}))
     session.hurry()
     session.checkpoints = session.checkpoints[-1:]  # there is no going back to before it was opened
+    if own_classes := attached_own_classes(learner):
+        session.resume_own_figures(own_classes)
     return session
 
 

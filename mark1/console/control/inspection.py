@@ -172,8 +172,15 @@ def _response(snapshot: ConsoleSnapshot, machine: HasPlugboard, focus: Focus) ->
         else _("It should show 1 for {on}.", on=on)
     ]
     if snapshot.answered:
-        figures = {"sum": volts(snapshot.nets[r_unit] + threshold), "threshold": volts(threshold)}
-        sentences.append(_("Its active dials come to {sum}, against a threshold of {threshold}.", **figures))
+        total = volts(snapshot.nets[r_unit] + threshold)
+        if machine.config.response.rule == "mean":
+            figures = {"mean": total, "threshold": volts(threshold)}
+            sentences.append(
+                _("Its active dials have a mean of {mean}, against a threshold of {threshold}.", **figures)
+            )
+        else:
+            figures = {"sum": total, "threshold": volts(threshold)}
+            sentences.append(_("Its active dials come to {sum}, against a threshold of {threshold}.", **figures))
         sentences.append(_("The ringed ones carried this answer."))
     return Findings(_("R-unit {number}", number=r_unit + 1), " ".join(sentences), _NONE, bank.units[carriers])
 

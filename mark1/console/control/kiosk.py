@@ -6,7 +6,7 @@ from itertools import cycle
 from logging.handlers import RotatingFileHandler
 
 from mark1.console import fonts, language
-from mark1.console.control import files
+from mark1.console.control import files, teaching
 from mark1.console.control.console import Console, Control, Menu, Row
 from mark1.console.control.kiosk_settings import DEFAULT_PLAYLIST, Setup
 from mark1.console.control.visit import Visit
@@ -35,6 +35,7 @@ class Kiosk:
         self._visit_plan = load_plan("letters")
         self._visit: Visit | None = None  # that is being counted
         self._visit_s = 0.0
+        self._may_be_nobody = False  # whoever pressed Start over may only have been tidying up before leaving
         self.idle_s: float | None = None
         """Since the last touch, or None while there is no visitor."""
         fonts.use_font(self.exhibit.font)
@@ -82,7 +83,12 @@ class Kiosk:
 
     def language_control(self, chosen: Language) -> Control:
         def choose(console: Console) -> None:
+            names: dict[str, str] = {}
+            for each in *self.setup.languages, chosen, language.current():  # where they share a word, the last wins
+                names |= self.exhibit.class_names_between(each, chosen)
             language.use(chosen)
+            if teaching.rename_classes(console, names) and self._visit:
+                self._visit.resume()
             console.class_names = self.exhibit.class_names_in(chosen.code)
             console.open(None)
             console.player.sentence = ""
@@ -91,7 +97,9 @@ class Kiosk:
 
     def start_over(self) -> None:
         """Begin a visit, on a machine that knows nothing."""
+        follows_a_visit = self._visit is not None
         self._count_visit()
+        self._may_be_nobody = follows_a_visit
         self._take(Session(self._visit_plan))
         self._visit = Visit(self.console, self)
         self._visit.begin()
@@ -105,6 +113,7 @@ class Kiosk:
             self._take(self._next_session())
             self.console.start(self.console.player.run_out(), running=True)
         self.console.visit = None
+        self._may_be_nobody = False
         self.console.tool = "draw"
         self.console.fresh_card_s = _FRESH_CARD_S
         self.idle_s = 0
@@ -115,6 +124,8 @@ class Kiosk:
         self._visit = None
         self._visit_s = 0
         if not (visit and self.exhibit.statistics):
+            return
+        if self._may_be_nobody and not visit.has_progressed:
             return
         try:
             add_visit(self.exhibit.statistics, seconds, language.current().code, visit.furthest)

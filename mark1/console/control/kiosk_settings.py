@@ -2,7 +2,7 @@
 
 import warnings
 from pathlib import Path
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 from pydantic import BeforeValidator, Field
@@ -11,9 +11,9 @@ from mark1.console import fonts
 from mark1.console.control.console import CLASS_NAMES, GROUPS, Group
 from mark1.console.control.teaching import MAX_NAME
 from mark1.console.control.visit_statistics import check_statistics_file
-from mark1.console.language import ENGLISH, LOCALES, Language, Message, bundled_codes, load_language
+from mark1.console.language import ENGLISH, Language, Message, bundled_codes, load_language, window_sentences
 from mark1.console.model.session import checked
-from mark1.console.po_file import check_translation, english_sentences
+from mark1.console.po_file import check_translation
 from mark1.errors import InputError, nearest, quoted
 from mark1.experiments.scenario import Plan, load_plan
 from mark1.experiments.steps import option
@@ -31,7 +31,18 @@ MAX_LOGO_PIXELS = 25_000_000
 
 _LOGO_FORMATS = "PNG", "JPEG", "WEBP", "GIF", "BMP"
 _KEPT_LOGO_SIZE = 1200, 400
+_WORDS_FOR_OFF = "false", "no", "off", "none", "0"
+_WORDS_FOR_ON = "true", "yes", "on", "1"
 
+
+def _file_or_off(value: Any) -> Any:
+    """These keys stand beside `sound: false`, so they are easily taken for switches."""
+    if plain_name(value) in _WORDS_FOR_ON:
+        raise InputError(f"should be the name of a file, or false for none, not {quoted(value)}")
+    return None if plain_name(value) in _WORDS_FOR_OFF else value
+
+
+OptionalFile = Annotated[FilePath | None, BeforeValidator(_file_or_off)]
 Name = Annotated[str, Field(min_length=1, max_length=MAX_NAME)]
 Names = Annotated[list[Name], Field(min_length=2, max_length=48)]
 Codes = Annotated[list[str], BeforeValidator(comma_separated)]
@@ -41,13 +52,13 @@ class Exhibit(Model):
     """What a kiosk plays, how it looks, and what it lets visitors do."""
 
     title: Wording = option("", "In the place of the machine's name")
-    logo: FilePath | None = option(None, "A picture to show beside the title")
-    font: FilePath | None = option(None, "A TrueType or OpenType font")
+    logo: OptionalFile = option(None, "A picture to show beside the title")
+    font: OptionalFile = option(None, "A TrueType or OpenType font")
     text_scale: float = option(1, "Multiplies the size of the visitor's text, as far as it fits", ge=1, le=2)
     languages: Codes = option([ENGLISH], "Codes, of which the first is the default", min_length=1, max_length=12)
     sentences: dict[str, Wording] = option({}, "Your own words, each in the place of an English sentence")
     sound: bool = option(False, "Let the relays click and the motors whirr")
-    statistics: FilePath | None = option(None, "A CSV file that gets a row for each visit")
+    statistics: OptionalFile = option(None, "A CSV file that gets a row for each visit")
     playlist: list[str] = option([], "Scenarios to play when left alone", max_length=MAX_PLAYLIST)
     idle_s: float = option(60, "Time without a touch before all is cleared", "s", ge=5, le=86_400)
     warning_s: float = option(10, "How much of that time is a warning", "s", ge=0, le=86_400)
@@ -59,6 +70,15 @@ class Exhibit(Model):
         if isinstance(self.class_names, list):
             return self.class_names
         return {each.lower(): names for each, names in self.class_names.items()}.get(code, list(CLASS_NAMES))
+
+    def class_names_between(self, old: Language, new: Language) -> dict[str, str]:
+        """From one language's names to those at the same places in another's. Empty if the lists do not match."""
+        old_names = self.class_names_in(old.code)
+        new_names = self.class_names_in(new.code)
+        are_both_default_or_own = isinstance(old_names[0], Message) == isinstance(new_names[0], Message)
+        if len(old_names) != len(new_names) or not are_both_default_or_own:
+            return {}
+        return dict(zip(map(old.translated, old_names), map(new.translated, new_names), strict=True))
 
 
 class Setup(NamedTuple):
@@ -88,6 +108,8 @@ def set_up(document: Document, folder: Path = Path()) -> Setup:
         _check_sentences(exhibit)
     with document.errors_at("languages"):
         languages = [with_sentences(load_language(code, folder), exhibit) for code in exhibit.languages]
+    for plan in plans:
+        _check_captions(plan, exhibit)
     with document.errors_at("logo"):
         logo = _read_logo(exhibit.logo) if exhibit.logo else None
     with document.errors_at("class_names" if "class_names" in exhibit.model_fields_set else "languages"):
@@ -121,8 +143,17 @@ def _check_codes(wording: Wording, exhibit: Exhibit) -> None:
             raise InputError(f"{quoted(code)} is not one of the exhibit's languages")
 
 
+def _check_captions(plan: Plan, exhibit: Exhibit) -> None:
+    """A scenario may serve other exhibits too, so a strange code is a fault only where one of ours is missing."""
+    wanted = {code.lower() for code in exhibit.languages}
+    for number, step in enumerate(plan.scenario.steps):
+        if isinstance(step.wording, dict) and wanted - {code.lower() for code in step.wording}:
+            with plan.document.errors_at("steps", number, "caption"):
+                _check_codes(step.wording, exhibit)
+
+
 def _check_sentences(exhibit: Exhibit) -> None:
-    known = english_sentences(LOCALES / "fr.po") if exhibit.sentences else set()  # it has every sentence
+    known = window_sentences() if exhibit.sentences else set()
     for english, wording in exhibit.sentences.items():
         if english not in known:
             if english.replace("'", "’") in known:
@@ -138,7 +169,7 @@ def _check_class_names(exhibit: Exhibit, languages: list[Language]) -> None:
     """The default names are translated, so each language has its own."""
     for language in languages:
         for name in exhibit.class_names_in(language.code):
-            shown = language.wording_of(name) if isinstance(name, Message) else name
+            shown = language.translated(name)
             if not shown.strip() or len(shown) > MAX_NAME or min(shown) < " ":
                 raise InputError(f"a class's name needs 1 to {MAX_NAME} visible characters, unlike {quoted(shown)}")
 
@@ -149,6 +180,8 @@ def _read_logo(path: Path) -> np.ndarray:
     require_file(path, MAX_LOGO_BYTES)
     too_large = InputError(f"a logo can have at most {MAX_LOGO_PIXELS:,} pixels", path)
     try:
+        with warnings.catch_warnings(action="ignore"), Image.open(path, formats=_LOGO_FORMATS) as file:
+            file.verify()  # decoding alone does not look at a PNG's checksums
         with warnings.catch_warnings(action="ignore"), Image.open(path, formats=_LOGO_FORMATS) as file:
             if file.width * file.height > MAX_LOGO_PIXELS:
                 raise too_large

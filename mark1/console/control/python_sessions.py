@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from mark1.console.language import _
-from mark1.console.model.card import attached
+from mark1.console.model.card import attached, attached_own_classes
 from mark1.console.model.curve import Curve
 from mark1.console.model.session import Checkpoint, Place, Session
 from mark1.core.learner import Learner
@@ -58,5 +58,7 @@ def load_copy(session: Session, learner: Learner[Any]) -> None:
     assert file
     session.run.learner = learner.copy()
     session.pile = pile
+    if own_classes := attached_own_classes(learner):
+        session.resume_own_figures(own_classes)
     session.loaded = {**session.loaded, file: learner.copy()}
     session.checkpoints = (Checkpoint(session.place, session.curve, session.run, None).copy(),)

@@ -49,7 +49,7 @@ class SharedMachine:
         """Write what the console has done into the user's object. Gives whether it has done anything."""
         session = self.console.session
         if session.pile or "deck" in session.learner.notes:
-            attach(session.learner, session.pile)
+            attach(session.learner, session.pile, session.own_classes)
         if _are_alike(session.learner, self._agreed):
             return False
         _overwrite(self.machine, session.learner)

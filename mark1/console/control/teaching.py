@@ -1,7 +1,7 @@
 """Working with cards: drawing them, moving them, teaching them, and training on the deck that they make."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -10,7 +10,7 @@ import numpy as np
 
 from mark1.console.control.console import Console
 from mark1.console.language import _, n_
-from mark1.console.model.card import MAX_CARDS, Card, Taught, as_set
+from mark1.console.model.card import MAX_CARDS, STAND_IN, Card, Taught, as_set
 from mark1.console.model.drawing import OWN_FIGURES, Drawing, Point
 from mark1.console.model.player import Task
 from mark1.core.labels import sorted_classes
@@ -22,7 +22,6 @@ from mark1.experiments.steps import Step, Teach, Train
 Drag = Callable[[Point], object]
 
 MAX_NAME = 16  # characters
-STAND_IN = "…"  # a machine needs two classes, and a visitor names them one at a time
 _PASSES = 10
 
 
@@ -216,6 +215,17 @@ def train_on_deck(console: Console) -> None:
             _serve_the_deck(console)
         session.insert(Step.of(Train(stimuli=session.name_pile(), passes=_PASSES)))
     console.start(console.player.run(until=session.place.step + 1), running=True)
+
+
+def rename_classes(console: Console, names: Mapping[str, str]) -> bool:
+    """Rename what was taught by hand, in all that Undo can bring back too. Gives whether that stopped the player."""
+    for moment in *console.undos, *console.redos:
+        moment.session.rename_own_classes(names)
+    if not (console.session.rename_own_classes(names) and console.session.has_own_figures):
+        return False
+    console.player.pause()
+    console.player.look()
+    return True
 
 
 def prune(console: Console, card: Taught) -> None:

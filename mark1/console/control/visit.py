@@ -16,7 +16,7 @@ from mark1.experiments.steps.step import in_language
 STAGES = "attract", "draw", "name", "learn", "test", "fool", "break", "story"
 _NEEDS = {"draw": ("draw", "teach"), "break": ("damage",)}
 _MAX_FIGURES = 3
-_NAMES_OFFERED = 8
+_NAMES_PER_PAGE = 8
 _FRESH_CARD_S = 3
 _BROKEN_SHARES = 0.3, 0.6, 0.8, 0.95, 1
 
@@ -70,6 +70,7 @@ class Visit:
         self.stage = "attract"
         self.furthest = "attract"
         self._story_card = 0
+        self._names_page = 0
         self._breakages = 0
         self._unmoved = console.player.card  # the drawing before the visitor tried to fool the machine
 
@@ -79,12 +80,23 @@ class Visit:
         console.centring = True
         self._go("draw" if self._permits("draw") else "story")
 
+    @property
+    def has_progressed(self) -> bool:
+        """Whether the visitor has drawn anything, or read past the first story card."""
+        return bool(self.console.edits or self._story_card)
+
+    def resume(self) -> None:
+        """Go on after something has stopped the player."""
+        if self.stage == "learn" and self.console.visit is self:
+            self._learn()
+
     def _permits(self, stage: str) -> bool:
         return all(map(self.console.permits, _NEEDS.get(stage, ())))
 
     def _go(self, stage: str) -> None:
         console = self.console
         self.stage = stage
+        self._names_page = 0
         self.furthest = max(self.furthest, stage, key=STAGES.index)
         console.tool = "move" if stage == "fool" else "draw"
         console.fresh_card_s = _FRESH_CARD_S if stage in ("test", "break") else None
@@ -103,6 +115,9 @@ class Visit:
             self._go("draw")
         else:
             self._learn()
+
+    def _more_names(self) -> None:
+        self._names_page += 1
 
     def _learn(self) -> None:
         console = self.console
@@ -147,8 +162,7 @@ class Visit:
 
     def _names(self) -> list[str]:
         used = {card.label for card in self.console.session.pile}
-        names = [name for name in map(translated, self.console.class_names) if name not in used]
-        return names[:_NAMES_OFFERED]
+        return [name for name in map(translated, self.console.class_names) if name not in used]
 
     def screen(self) -> Screen:
         setup = self.host.setup
@@ -195,8 +209,13 @@ class Visit:
         )
 
     def _name_screen(self, screen: Screen) -> Screen:
-        choices = [_button(name, partial(self._name, name)) for name in self._names()]
-        return screen._replace(instruction=_("What did you draw?"), choices=choices)
+        names = self._names()
+        pages = [names[start : start + _NAMES_PER_PAGE] for start in range(0, len(names), _NAMES_PER_PAGE)] or [[]]
+        return screen._replace(
+            instruction=_("What did you draw?"),
+            choices=[_button(name, partial(self._name, name)) for name in pages[self._names_page % len(pages)]],
+            buttons=[_button(_("More names"), self._more_names)] if len(pages) > 1 else [],
+        )
 
     def _learn_screen(self, screen: Screen) -> Screen:
         return screen._replace(

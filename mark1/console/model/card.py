@@ -1,5 +1,6 @@
 """The card under the camera, and the deck of those that were taught."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -8,6 +9,7 @@ import numpy as np
 
 from mark1.compute.resampling import Shape, fit
 from mark1.console.model.drawing import Point
+from mark1.core.labels import name_of
 from mark1.core.learner import Learner
 from mark1.errors import InputError
 from mark1.experiments import recipe
@@ -16,6 +18,7 @@ from mark1.stimuli import StimulusSet, draw_text, picture_to_text
 from mark1.stimuli.cards import MAX_LABEL
 
 MAX_CARDS = 500
+STAND_IN = "…"  # a machine needs two classes, and a visitor names them one at a time
 _SIDE = 400  # pixels, near enough, along a card that is drawn on
 _PEN, _ERASER = 0.062, 0.09  # radii, as shares of that side
 
@@ -110,11 +113,23 @@ def as_set(pile: Pile, jiggled: bool = False) -> StimulusSet:
     return StimulusSet.model_validate(keys)
 
 
-def attach(learner: Learner[Any], pile: Pile) -> None:
-    """Have the deck saved with the machine."""
+def attach(learner: Learner[Any], pile: Pile, own_classes: Sequence[str] = ()) -> None:
+    """Have the deck saved with the machine, and the order of any classes that were named by hand."""
     lights = np.array([card.light for card in pile], np.uint8)
     learner.attachments["deck"] = lights.reshape(len(pile), *learner.config.photocells.shape)
     learner.notes["deck"] = [card.label for card in pile]
+    learner.notes["own_classes"] = list(own_classes)
+
+
+def attached_own_classes(learner: Learner[Any]) -> list[str]:
+    """A saved machine's classes in the order in which they were named, or none if they were not named by hand."""
+    classes = set(map(name_of, learner.classes))
+    names = learner.notes.get("own_classes")
+    if names is None:  # an older file, which has only its deck to tell
+        names = list(dict.fromkeys(card.label for card in attached(learner)))
+    if not (isinstance(names, list) and all(isinstance(name, str) for name in names)):
+        return []
+    return names if {*names, STAND_IN} == {*classes, STAND_IN} else []
 
 
 def attached(learner: Learner[Any]) -> Pile:

@@ -51,7 +51,7 @@ def diagram_of(snapshot: ConsoleSnapshot) -> Diagram:
     layers = [Units(matrix[:-1].T, matrix[-1], np.ravel(layer.activity)) for matrix, layer in pairs]
     if has_targets(snapshot.learner):
         return Diagram(2 * snapshot.signals.ravel() - 1, layers)
-    return Diagram(snapshot.light.ravel() / 255, layers)
+    return Diagram(snapshot.signals.ravel(), layers)
 
 
 def has_targets(learner: object) -> bool:

@@ -5,7 +5,7 @@ behind is always a scenario that reaches these dials, and rewinding is only a re
 """
 
 import copy
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import takewhile
 from pathlib import Path
 from typing import Any, NamedTuple, Self
@@ -68,6 +68,7 @@ class Session:
         """Each machine that a step has opened, as it was then, by its file."""
         self.by_hand = False
         self._own_since: int | None = None  # the place on the tape
+        self._named_earlier: tuple[str, ...] = ()  # in order: one's own classes that no step on the tape names
         self.checkpoints: tuple[Checkpoint, ...] = (self._here().copy(),)
 
     def copy(self) -> Self:
@@ -181,8 +182,35 @@ class Session:
         """The present classes, in the order in which they first came into being."""
         resets = [step.action for step in self._begun if isinstance(step.action, Reset)]
         named = [name for reset in resets for name in reset.classes or ()]
-        taught = [card.label for card in self.pile] if self.loaded else []  # a saved machine has only its deck to tell
-        return [name for name in dict.fromkeys([*named, *taught, *self.classes]) if name in self.classes]
+        return [name for name in dict.fromkeys([*self._named_earlier, *named, *self.classes]) if name in self.classes]
+
+    @property
+    def own_classes(self) -> list[str]:
+        """The classes that were named by hand, in that order. There are none while the classes are a scenario's."""
+        return self.named_in_order() if self.has_own_figures else []
+
+    def resume_own_figures(self, names: Sequence[str]) -> None:
+        """Go on from here with a machine whose classes were named by hand, in this order."""
+        self._own_since = self.place.step
+        self._named_earlier = tuple(names)
+
+    def rename_own_classes(self, names: Mapping[str, str]) -> bool:
+        """Give new names to the deck and to one's own classes, unless two would merge. Gives whether any changed.
+
+        The dials stay as they are. The steps so far have the old names, so there is no rewinding past this point.
+        """
+        scenarios_classes = [] if self.has_own_figures else self.classes
+        labels = [*self.classes, *(card.label for card in self.pile)]
+        renamed = {old: old if old in scenarios_classes else name_of(names.get(old, old)) for old in labels}
+        if all(old == new for old, new in renamed.items()) or len(set(renamed.values())) < len(renamed):
+            return False
+        self.pile = tuple(card._replace(label=renamed[card.label]) for card in self.pile)
+        if self.has_own_figures:
+            self.abandon()
+            self.resume_own_figures([renamed[name] for name in self.own_classes])
+            self.learner.classes = [renamed[name] for name in self.classes]
+            self.checkpoints = (self._here().copy(),)
+        return True
 
     def start_own_figures(self, machine: dict[str, Any], classes: Sequence[Label]) -> None:
         """Leave the scenario, for a new machine with these classes. Its curve starts afresh."""

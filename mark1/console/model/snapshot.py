@@ -22,7 +22,7 @@ class Bank(NamedTuple):
 
     title: str
     values: np.ndarray
-    activity: np.ndarray  # for each dial, from 0 to 1
+    activity: np.ndarray  # for each dial, from 0 to 1, or from -1 if its input is signed
     motion: np.ndarray  # for each dial's motor: 1 up, -1 down, 0 still
     units: np.ndarray  # the A-unit of each dial, or its place in the layer
     columns: int = 0  # if the dials have a shape of their own
@@ -74,7 +74,21 @@ class ConsoleSnapshot(Snapshot):
             is_shown = self.answered or self.frame >= 0
             activity = np.abs(np.atleast_2d(layer.activity)[self.frame]).clip(0, 1).repeat(columns) * is_shown
         numbers = np.arange(layer.weights.size) if layer.numbers is None else layer.numbers
-        return Bank(layer.name, layer.weights.ravel(), activity, (activity > 0) * np.int8(order), numbers, columns)
+        return Bank(layer.name, layer.weights.ravel(), activity, self._motion(activity, order), numbers, columns)
+
+    def _motion(self, inputs: np.ndarray, order: int) -> np.ndarray:
+        """Which way each motor of a source set runs. These are the signs of what `trainer.share_out` gives."""
+        if self.orders is None or not self.orders.any():
+            return np.zeros(len(inputs), np.int8)
+        system = self.learner.config.trainer.system
+        idle_order = 0
+        if system == "gamma" and inputs.all():  # there is no idle dial to move the other way
+            order = 0
+        elif system == "gamma" and inputs.any():
+            idle_order = -order
+        elif system == "beta" and not order and not self.in_binary_code:
+            order = idle_order = 1
+        return np.where(inputs != 0, np.sign(inputs.astype(float)) * order, idle_order).astype(np.int8)
 
 
 def still(learner: Learner[Any], picture: np.ndarray) -> ConsoleSnapshot:

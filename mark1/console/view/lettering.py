@@ -82,11 +82,11 @@ def _cut(line: str, face: str, size: int, width: int) -> str:
 
 
 @lru_cache(512)
-def fitted(text: str, face: str, size: int, width: int, height: int) -> tuple[tuple[str, ...], int]:
-    """The lines, and the size at which they fit."""
+def fitted(text: str, face: str, size: int, width: int, height: int, growth: float = 1) -> tuple[tuple[str, ...], int]:
+    """The lines, and the size at which they fit. They grow by up to `growth` times, but only if there is room."""
     text = printable(text)
     smallest = max(1, min(round(size * _SMALLEST), int(height / _LEADING)))
-    for trial in range(max(size, smallest), smallest - 1, -1):
+    for trial in range(max(round(size * growth), smallest), smallest - 1, -1):
         lines = _wrapped(text, face, trial, width)
         room = int(_lines_within(height, face, trial))
         if len(lines) <= room and all(width_of(line, face, trial) <= width for line in lines):

@@ -88,6 +88,8 @@ class Pen:
         self.theme = THEMES[console.theme]
         self.bare = False
         """Whether the picture is for export, and so has no buttons."""
+        self.text_growth = 1.0
+        """How many times its size text may be, if there is room."""
         self.spots: list[Spot] = []
         self.words: list[Words] = []
         self.places: dict[str, Rect] = {}
@@ -95,6 +97,11 @@ class Pen:
     def scaled(self, by: float) -> Self:
         twin = copy.copy(self)
         twin.unit *= by
+        return twin
+
+    def with_text_growth(self, growth: float) -> Self:
+        twin = copy.copy(self)
+        twin.text_growth = growth
         return twin
 
     def px(self, units: float) -> int:
@@ -185,7 +192,7 @@ class Pen:
         """Draw text that is fitted to `rect`, and return the area that it covers. `down` is the vertical alignment."""
         text = translated(text).upper() if face == "engraved" else translated(text)
         colour = colour or self.theme.text
-        lines, fitting = fitted(text, face, self.px(size), rect.width, rect.height)
+        lines, fitting = fitted(text, face, self.px(size), rect.width, rect.height, self.text_growth)
         if not lines:
             return Rect(rect.topleft, (0, 0))
         rendered = lettering(lines, face, fitting, colour, align)

@@ -36,14 +36,17 @@ def draw(pen: Pen, screen: Screen) -> None:
         card, answer = pen.columns(middle, Fill(7), Fill(3), gap=_GAP)
         story = note.union(middle)
     _title(pen, title, screen)
-    pen.text(screen.instruction, instruction, 56 * screen.text_scale, face="serif")
-    pen.text(screen.note, note, 34 * screen.text_scale, pen.theme.dim)
+    pen.with_text_growth(screen.text_scale).text(screen.instruction, instruction, 56, face="serif")
+    pen.with_text_growth(screen.text_scale).text(screen.note, note, 34, pen.theme.dim)
     if screen.story:
         rack.draw_dials(pen, inside(card) if is_landscape else dials)
-        pen.text(screen.story, story, 46 * screen.text_scale, down=TOP)
+        pen.with_text_growth(screen.text_scale).text(screen.story, story, 46, down=TOP)
     elif screen.choices:
         camera.draw_card(pen, inside(card if is_landscape else dials), is_live=False)
-        _choices(pen, middle.union(buttons), screen)
+        room = middle.union(buttons)
+        if screen.buttons:
+            room.height -= buttons.height + pen.px(_GAP)
+        _choices(pen, room, screen)
     else:
         camera.draw_card(pen, inside(card), screen.is_card_live)
         if screen.shows_answer:
@@ -72,7 +75,7 @@ def _answer(pen: Pen, rect: Rect, screen: Screen) -> None:
     rect = Rect(0, 0, rect.width, min(rect.height, rect.width)).move_to(center=rect.center)
     pen.box(rect, BLACK, 16, edge=RULE)
     label, said = pen.rows(pen.inset(rect, 12), 92, Fill())
-    pen.text(_("The machine says"), label, 34 * screen.text_scale, DIM, align=CENTRE)
+    pen.with_text_growth(screen.text_scale).text(_("The machine says"), label, 34, DIM, align=CENTRE)
     if snapshot.answered:
         answer = "?" if snapshot.answer is None else snapshot.answer
         size = min(120, 120 * (said.width / pen.unit - 8) / pen.width(answer, 120, "bold"))
@@ -81,16 +84,16 @@ def _answer(pen: Pen, rect: Rect, screen: Screen) -> None:
 
 def _choices(pen: Pen, rect: Rect, screen: Screen) -> None:
     for control, place in zip(screen.choices, pen.grid(rect, len(screen.choices), 2.6, 16), strict=True):
-        pen.button(place, control, 46 * screen.text_scale, PAPER, face="bold")
+        pen.with_text_growth(screen.text_scale).button(place, control, 46, PAPER, face="bold")
 
 
 def _buttons(pen: Pen, main: Rect, footer: Rect, screen: Screen) -> None:
     places = pen.columns(main, *[Fill()] * len(screen.buttons), gap=_GAP)
     for control, place in zip(screen.buttons, places, strict=True):
-        colour = AMBER if control is screen.buttons[-1] else None
-        pen.button(place, control, 48 * screen.text_scale, colour, face="bold")
+        colour = AMBER if control is screen.buttons[-1] and not screen.choices else None
+        pen.with_text_growth(screen.text_scale).button(place, control, 48, colour, face="bold")
     widths = [pen.width(control.label, 32) + 30 for control in screen.footer]
     spare = max(0, footer.width / pen.unit - 1.7 * sum(widths))
     places = pen.columns(footer, *map(Fill, widths), spare, gap=10)
     for control, place in zip(screen.footer, places, strict=False):
-        pen.button(place, control, 32 * screen.text_scale)
+        pen.with_text_growth(screen.text_scale).button(place, control, 32)

@@ -27,7 +27,8 @@ def draw(pen: Pen, showing: CardPlayback) -> None:
     after = showing.at(showing.ends[-1]).banks[r_unit]
     active = np.flatnonzero(before.activity)
     order = int(read.orders[r_unit])
-    inputs = before.activity[active] / (max(1, len(active)) if config.response.rule == "mean" else 1)
+    is_mean = config.response.rule == "mean"
+    inputs = before.activity[active] / (max(1, len(active)) if is_mean else 1)
     sums = [float(bank.values[active] @ inputs) for bank in (before, after)]
 
     body = framed(pen, narration.verdict(showing), 1700, 900)
@@ -38,13 +39,7 @@ def draw(pen: Pen, showing: CardPlayback) -> None:
     pen.picture(read.signals[..., None] * GLOW, inside(pen.inset(card, 10), read.cells.shape[1] / read.cells.shape[0]))
 
     lines = {
-        _("Add"): n_(
-            "{count} active dial of {unit} comes to {sum}.",
-            "{count} active dials of {unit} come to {sum}.",
-            len(active),
-            unit=before.title,
-            sum=volts(sums[0]),
-        ),
+        _("Add"): _addition(len(active), before.title, sums[0], is_mean),
         _("Compare"): _comparison(read, machine, r_unit),
         _("Correct"): _correction(machine, order),
         _("Result"): _outcome(machine, order * config.pulse_v * float(before.activity[active] @ inputs), *sums),
@@ -61,16 +56,39 @@ def draw(pen: Pen, showing: CardPlayback) -> None:
     for bank, name, total, row in zip(
         (before, after), (_("Before"), _("After")), sums, pen.rows(dials, Fill(), Fill()), strict=True
     ):
-        _dials(pen, pen.inset(row, 20, 10), name, bank.values[shown_dials], scale, total, has_more)
+        result = _("mean {value}", value=volts(total)) if is_mean else f"= {volts(total)}"
+        _dials(
+            pen, pen.inset(row, 20, 10), name, bank.values[shown_dials], scale, f"… {result}" if has_more else result
+        )
     close, again = pen.columns(foot, Fill(), 160, 260, gap=10)[1:]
     pen.button(close, controls.BACK, 21, icon="")
     pen.button(again, controls.MISTAKE, 21, PAPER, _("Next mistake"))
+
+
+def _addition(count: int, unit: str, total: float, is_mean: bool) -> str:
+    if is_mean:
+        return n_(
+            "{count} active dial of {unit} has a mean of {mean}.",
+            "{count} active dials of {unit} have a mean of {mean}.",
+            count,
+            unit=unit,
+            mean=volts(total),
+        )
+    return n_(
+        "{count} active dial of {unit} comes to {sum}.",
+        "{count} active dials of {unit} come to {sum}.",
+        count,
+        unit=unit,
+        sum=volts(total),
+    )
 
 
 def _comparison(read: ConsoleSnapshot, machine: HasPlugboard, r_unit: int) -> str:
     threshold = machine.config.response.threshold_v
     if machine.code == "strongest":
         rival = float(np.delete(read.nets, r_unit).max()) + threshold
+        if machine.config.response.rule == "mean":
+            return _("The strongest other R-unit has {mean}, and the greatest mean wins.", mean=volts(rival))
         return _("The strongest other R-unit has {sum}, and the greatest sum wins.", sum=volts(rival))
     if read.lamps[r_unit] < 0:
         return _("The threshold is {value}, so its lamp is undecided.", value=volts(threshold))
@@ -91,6 +109,8 @@ def _correction(machine: HasPlugboard, order: int) -> str:
 def _outcome(machine: HasPlugboard, ordered: float, before: float, after: float) -> str:
     """The figures are rounded first, so that they add up as they are shown."""
     if machine.config.trainer.system != "alpha" or machine.config.trainer.hold > 1:
+        if machine.config.response.rule == "mean":
+            return _("The same dials now have a mean of {mean}.", mean=volts(after))
         return _("The same dials now come to {sum}.", sum=volts(after))
     lost = round(after, 2) - round(before, 2) - round(ordered, 2)
     figures = {"before": volts(before), "ordered": volts(ordered), "after": volts(after)}
@@ -103,10 +123,10 @@ def _outcome(machine: HasPlugboard, ordered: float, before: float, after: float)
     )
 
 
-def _dials(pen: Pen, rect: Rect, name: str, values: np.ndarray, scale: float, total: float, more: bool) -> None:
+def _dials(pen: Pen, rect: Rect, name: str, values: np.ndarray, scale: float, result: str) -> None:
     label, middle, end = pen.columns(rect, 110, Fill(), 230)
     pen.text(name, label, 21, DIM, "engraved")
-    pen.text(f"… = {volts(total)}" if more else f"= {volts(total)}", end, 32, TEXT, "bold", RIGHT)
+    pen.text(result, end, 32, TEXT, "bold", RIGHT)
     for value, place in zip(values, pen.columns(middle, *[Fill()] * len(values)), strict=True):
         knob, figure = pen.rows(place, Fill(), 36)
         step = round(float(np.clip(value / scale, -1, 1)) * sprites.DIAL_STEPS)

@@ -153,7 +153,7 @@ def _dials(pen: Pen, field: Field, bank: Bank, scale: float) -> None:
             x = field.rect.x + round(column * field.pitch)
             pen.box(Rect(x - 1, field.rect.y, pen.px(1), field.rect.height), mix(_SHELF, DIM, 0.25))
     steps = np.rint(np.nan_to_num(bank.values / scale).clip(-1, 1) * sprites.DIAL_STEPS).astype(int)
-    lights = np.rint(np.nan_to_num(bank.activity) * 3.0).astype(int)
+    lights = np.rint(np.nan_to_num(bank.activity).clip(0, 1) * 3.0).astype(int)
     corners = field.corners(side)
     pen.surface.fblits(list(zip(sprites.dials(side, steps, lights), corners, strict=False)))
     for way in -1, 1:

@@ -8,6 +8,7 @@ from mark1.console.model.snapshot import EXPOSE, CardPlayback
 from mark1.console.view.panels.diagram import plain, subscripted
 from mark1.console.view.panels.parts import titled
 from mark1.console.view.pen import TOP, Fill, Pen
+from mark1.core.labels import name_of
 
 _MAX_LISTED = 4  # weights
 
@@ -32,11 +33,17 @@ def draw(pen: Pen, rect: Rect) -> None:
 def _lines(showing: CardPlayback) -> list[str]:
     before = diagram_of(showing.read).layers[-1]
     after = diagram_of(showing.at(showing.ends.rest)).layers[-1]
+    has_several_outputs = len(before.weights) > 1
+    output = list(map(name_of, showing.before.classes)).index(str(showing.label)) if has_several_outputs else 0
     moves = [
         f"{subscripted('w', number)}:  {plain(old)} → {plain(new)}"
-        for number, (old, new) in enumerate(zip(before.weights[0], after.weights[0], strict=True), 1)
+        for number, (old, new) in enumerate(zip(before.weights[output], after.weights[output], strict=True), 1)
         if plain(old) != plain(new)
-    ][:_MAX_LISTED]
+    ]
+    if len(moves) > _MAX_LISTED:
+        moves[_MAX_LISTED:] = ["…"]
+    if moves and has_several_outputs:
+        moves.insert(0, _("Weights of the sum for {label}:", label=showing.label))
     if showing.read.machine and before.biases[0] != after.biases[0]:
         moves.append(_("threshold:  {old} → {new}", old=plain(-before.biases[0]), new=plain(-after.biases[0])))
     verdict = _("Wrong: it should be {label}.", label=showing.label) if showing.wrong else _("Right.")
