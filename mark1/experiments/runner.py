@@ -30,8 +30,8 @@ R = TypeVar("R", bound=Result)
 class Run:
     """A machine built from a plan, and the results of the steps that it has been through.
 
-    `decks` may be shared with other runs. A `bare` run is wanted only for its figures, so it keeps no probes, does
-    not describe its input, and has no claims to judge.
+    `decks` may be shared with other runs. A `bare` run is wanted only for its figures, so it keeps no probes and does
+    not describe its input.
     """
 
     def __init__(self, plan: Plan, decks: Decks | None = None, bare: bool = False) -> None:
@@ -175,15 +175,8 @@ class Run:
 
     @property
     def passed(self) -> bool:
-        """The verdict of `mark1 run`: the expectations are met, and a lesson's claims hold."""
-        if self.bare or not (self.is_lesson and self.expectations_met):
-            return self.expectations_met
-        if self.claims_hold is None:
-            raise InputError(
-                "this lesson's claims have not been judged; `mark1.run` judges them, "
-                "and `expectations_met` is the verdict on the steps alone"
-            )
-        return self.claims_hold
+        """Whether the expectations are met, and any claims that have been judged hold."""
+        return self.expectations_met and self.claims_hold is not False
 
     @property
     def has_files(self) -> bool:

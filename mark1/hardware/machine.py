@@ -245,7 +245,8 @@ class Machine(OnDevices[MachineConfig]):
         """Give the pulses that a rule has returned, and end the cycle. Says whether there were any."""
         is_pulsed = False
         if counts is not None:
-            banked = self._banked_counts(*counts) if isinstance(counts, tuple) else self._banked_counts(counts)
+            has_biases = isinstance(counts, tuple) and len(counts) == 2 and not np.isscalar(counts[0])
+            banked = self._banked_counts(*counts) if has_biases else self._banked_counts(counts)
             is_pulsed = bool(banked.any())
         if is_pulsed or self.devices.changes_with_time:
             pulse_key, decay_key = self.noise_keys(self.presentations)

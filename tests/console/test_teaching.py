@@ -207,8 +207,8 @@ def test_the_textbook_view_shows_the_real_weights_and_the_set_being_tested():
 
 def test_lesson_3_fails_on_one_layer_before_each_cure():
     scores = {test.name: test.accuracy for test in run("lesson-03-xor").tests}
-    assert list(scores)[:3] == ["one layer", "A-units", "random"]
-    assert scores["one layer"] <= 0.75 and scores["A-units"] == scores["random"] == 1
+    assert list(scores)[:3] == ["one layer", "A-units", "hidden layer"]
+    assert scores["one layer"] <= 0.75 and scores["A-units"] == scores["hidden layer"] == 1
 
 
 def test_one_panel_is_exported_with_no_buttons(mark1):

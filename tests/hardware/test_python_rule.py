@@ -68,3 +68,12 @@ def test_an_error_in_a_rule_leaves_the_photocells_in_step_with_the_clock():
         stopped.train(DECK, rule=lambda seen: None if stopped.presentations < 9 else 1 / 0)
     shown.train(DECK, presentations=9)
     assert stopped.time_s == shown.time_s and np.array_equal(stopped.photocells.state, shown.photocells.state)
+
+
+def test_counts_may_be_a_tuple():
+    as_array, as_tuple = (mark1.build("mark1") for _ in range(2))
+    as_array.train(DECK, rule=perceptron_rule)
+    as_tuple.train(DECK, rule=lambda seen: tuple(perceptron_rule(seen)))
+    assert as_tuple.values.any() and np.array_equal(as_tuple.values, as_array.values)
+    with pytest.raises(mark1.InputError, match="no one shape"):
+        as_tuple.train(DECK, rule=lambda seen: (seen.active, 1, 2))

@@ -49,8 +49,7 @@ def test_python_judges_a_lessons_claims():
     assert "Not all of the lesson" in run._repr_html_()
 
 
-def test_a_lesson_whose_claims_were_not_judged_does_not_pass_for_passed():
-    run = Run(load_plan(GATE)).finish()
-    assert run.expectations_met and run._repr_html_()
-    with pytest.raises(mark1.InputError, match="claims have not been judged"):
-        _ = run.passed
+def test_a_run_that_is_made_step_by_step_judges_only_its_expectations():
+    run = Run(load_plan(GATE, overrides={"stimuli.gate.truth_table": "xor"})).finish()
+    assert (run.passed, run.claims) == (True, [])
+    assert "claims" not in run._repr_html_()

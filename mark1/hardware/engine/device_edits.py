@@ -17,7 +17,10 @@ MAX_PULSES = 10_000  # for one device in one call
 
 
 def checked_counts(counts: Any, shape: tuple[int, ...], key: str = "counts") -> np.ndarray:
-    array = np.asarray(counts)
+    try:
+        array = np.asarray(counts)
+    except ValueError:
+        raise InputError(f"should be numbers in the shape {shape}, and these have no one shape", key=key) from None
     if array.dtype.kind not in "biuf" or array.shape != shape:
         raise InputError(f"should be numbers in the shape {shape}, not {array.dtype} in {array.shape}", key=key)
     array = array.astype(float)
