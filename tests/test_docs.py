@@ -61,7 +61,8 @@ def test_every_command_that_is_shown_has_real_options_and_real_scenarios():
     for page, (name, *words) in commands:
         given = typer.main.get_command(app).commands[name].make_context(name, list(words)).params
         if (scenario := given.get("scenario")) and "." not in scenario:
-            overrides = dict(map(parse_assignment, given.get("sets") or []))
+            sets = [each for each in given.get("sets") or [] if not each.endswith(".yaml")]  # the reader's own files
+            overrides = dict(map(parse_assignment, sets))
             plan = load_plan(scenario, given.get("config"), overrides=overrides)
             for key, values in parse_axes(given.get("vary") or []).items():
                 assert all(plan.varied({key: value}) for value in values), page
