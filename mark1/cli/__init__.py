@@ -32,6 +32,9 @@ COMMANDS = (
     "schema",
 )
 
+# Imports make many objects and no garbage. At Python's own threshold, collections take a tenth of a short run.
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
+
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for _name in COMMANDS:
     app.command(_name)(import_module(f"mark1.cli.{_name}").command)
@@ -65,6 +68,7 @@ def main() -> None:
     sys.unraisablehook = _keep_interrupts
     # Walking all of numba's objects at exit would take a fifth of a short run.
     atexit.register(gc.freeze)
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     for stream in "stdout", "stderr":
         if getattr(sys, stream) is None:  # it was closed
             setattr(sys, stream, Path(os.devnull).open("w"))  # noqa: SIM115

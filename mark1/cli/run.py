@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from mark1.core.training import Training
     from mark1.experiments.runner import Run
     from mark1.replays.claims import StoryResult
+    from mark1.replays.reach import Unreached
     from mark1.replays.trials import Trials
 
 _CHECKPOINT_EVERY_S = 0.5
@@ -40,7 +41,8 @@ def command(
     story = run.plan.scenario.story
     trials = Trials(run.plan).check() if story and not story.date else None
     folder = verdicts.out_folder(out, run.plan) if out else None
-    story_result = _finish(run, trials, out)
+    unreached = verdicts.unreached_by_options(trials, scenario, config, seed, sets) if trials else {}
+    story_result = _finish(run, trials, unreached, out)
     results = results_of(run, story_result)
     wall_s = time.perf_counter() - started
     if folder:
@@ -61,21 +63,23 @@ def command(
         given = {"--config": config, "--seed": seed, "--set": sets, "--out": out}
         verdicts.write_report(folder, run, story_result, remarks, verdicts.command_line(["run", scenario], given))
     if not as_json:
-        terminal.say(f"{_outcome(results)} Wrote {out}" if out else _outcome(results))
-    if trials and (sets or config):
-        verdicts.note_unreached(trials, scenario)
+        terminal.say(f"{_outcome(run, results)} Wrote {out}" if out else _outcome(run, results))
+    if story_result:
+        verdicts.warn_of_unreached(story_result)
     if run.has_files and not out:
         terminal.note("The `save` and `probe` steps wrote nothing, because there is no --out folder.")
     raise typer.Exit(0 if results["passed"] else 1)
 
 
-def _outcome(results: dict[str, Any]) -> str:
-    if not results["passed"]:
+def _outcome(run: "Run", results: dict[str, Any]) -> str:
+    if not run.expectations_met:
         return "FAILED: an expectation was not met."
+    if not results["passed"]:
+        return "FAILED: not all of the lesson's claims hold."
     return "Passed." if results["checked"] else "Done. The scenario has no expectations to check."
 
 
-def _finish(run: "Run", trials: "Trials | None", out: Path | None) -> "StoryResult | None":
+def _finish(run: "Run", trials: "Trials | None", unreached: "Unreached", out: Path | None) -> "StoryResult | None":
     """Run with a progress bar. Ctrl-C or an error can come in mid-presentation, so a recent checkpoint is kept."""
     from mark1.experiments.steps import Train
 
@@ -101,7 +105,7 @@ def _finish(run: "Run", trials: "Trials | None", out: Path | None) -> "StoryResu
                 if step.kind in ("train", "test", "save") or done == len(steps):
                     checkpoint = run.copy()
                     checkpoint_at = time.perf_counter()
-        return verdicts.run_story(trials) if trials else None
+        return verdicts.run_story(trials, unreached) if trials else None
     except BaseException as cause:
         if isinstance(cause, KeyboardInterrupt):
             terminal.note("Interrupted.")

@@ -77,23 +77,6 @@ def say_story(story_result: "StoryResult") -> None:
             _say_wrapped(heading, item)
 
 
-def note_unreached(trials: "Trials", scenario: str) -> None:
-    """Name the claims that the options have not changed. A variant can have a machine or steps of its own."""
-    from mark1.experiments.scenario import load_plan
-    from mark1.replays.trials import Trials
-
-    try:
-        claims = trials.claims_as_in(Trials(load_plan(scenario), trials.data, trials.long, trials.seeds))
-    except InputError:  # the scenario is whole only with the options
-        return
-    if claims:
-        terminal.note(
-            "Your change does not reach these claims. To change a variant, use --set story.variants.NAME.set.KEY=VALUE."
-        )
-    for claim in claims:
-        terminal.note(f"  {claim.variant}: {claim.says}")
-
-
 def _say_wrapped(heading: str, text: str, margin: int = _MARGIN) -> None:
     width = min(max(shutil.get_terminal_size((120, 0)).columns, 60), 120)
     for line in textwrap.wrap(text, width - margin):

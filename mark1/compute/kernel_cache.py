@@ -20,6 +20,7 @@ import numba
 from numba.core import serialize
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
+from numba.core.runtime import rtsys
 
 from mark1.errors import InputError
 from mark1.files.atomic import replacing, require_folder
@@ -38,7 +39,9 @@ class KernelCache(NullCache):
         self._source = Path(function.__code__.co_filename)
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        context.refresh()
+        rtsys.initialize(
+            context
+        )  # all that compiled code needs; loading the whole compiler takes a quarter of a second
         for folder in self._folders():
             with suppress(OSError):
                 stored = (folder / self._file_name(signature, context)).read_bytes()

@@ -30,6 +30,7 @@ FRAME_S = 1 / 60
 _WALL = THEMES["dark"].wall
 _NAME = "Mark I Perceptron"
 _PATIENCE_S = 0.25  # before the window says that it is at work
+_OBJECTS_BETWEEN_COLLECTIONS = 700  # few, so that no collection outlasts a frame
 _DOZE_S = 0.2  # between looks at the clock while nothing moves
 _NAP_S = 0.025
 _MIN_SIZE = 640, 400
@@ -102,6 +103,7 @@ class Window(logging.Handler):
 
         host.welcome()
         gc.freeze()  # or the collector would walk through all of numba now and then, and drop several frames
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         handler = EventHandler(host, self.window.get_surface().size)
         then = time.perf_counter()
         while not handler.closed:

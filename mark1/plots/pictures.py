@@ -172,7 +172,7 @@ def _draw_tiles(ax: Axes, tiles: Sequence[np.ndarray], captions: Sequence[str], 
         left = place % columns * (width + _GAP)
         top = place // columns * (height + _CAPTION)
         image = ax.imshow(tile, extent=(left, left + width, top + height, top), interpolation="none", **colours)
-        ax.add_patch(Rectangle((left, top), width, height, fill=False, color="grey", linewidth=0.5))
+        ax.add_artist(Rectangle((left, top), width, height, fill=False, color="grey", linewidth=0.5))
         words = _wrapped(caption, int(_LETTERS_TO_A_TILE * width))
         ax.text(left + width / 2, top + height + 0.05, words, ha="center", va="top", fontsize="small")
     ax.set_xlim(-0.02, columns * (width + _GAP) - _GAP + 0.02)

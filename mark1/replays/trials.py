@@ -135,23 +135,6 @@ class Trials:
         bare = replace(self.plan, document=document.without("story"))
         return Trial([bare.changed(changes + point) for point in series], places, self.seeds or seeds, skipped)
 
-    def claims_as_in(self, other: "Trials") -> list[Claim]:
-        """The claims that are measured on just the same runs in both, whatever else differs between them."""
-
-        def runs(trial: Trial) -> object:
-            return trial.seeds, [(each.config, each.scenario.steps, each.scenario.stimuli) for each in trial.plans]
-
-        same = {
-            name
-            for name, trial in self.variants.items()
-            if name in other.variants and runs(trial) == runs(other.variants[name])
-        }
-        return [
-            claim
-            for claim in self.story.claims
-            if {claim.variant, *(rival.within(claim).variant for rival in claim.rivals.values())} <= same
-        ]
-
     def _running(self) -> dict[str, Trial]:
         return {name: trial for name, trial in self.variants.items() if not trial.skipped}
 

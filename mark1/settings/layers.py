@@ -1,12 +1,12 @@
 """A machine's settings, applied in order: its base, its own file or mapping, then overrides."""
 
 from collections.abc import Callable, Iterable, Mapping
-from functools import reduce
+from functools import cache, reduce
 from pathlib import Path
 from typing import Any, TypeVar
 
 from mark1.errors import InputError, Key, quoted
-from mark1.settings.bundled import Kind, find
+from mark1.settings.bundled import Kind, bundled, find
 from mark1.settings.document import Document, Origin, plain_key, plain_name
 from mark1.settings.yaml_text import parse_yaml
 
@@ -20,6 +20,8 @@ def layered(given: Document, depth: int = 0, kind: Kind = "configs") -> Document
     """All the settings that a name, a path or a mapping with a `base` stands for."""
     if depth > 2 * MAX_BASES:
         raise given.error(f"more than {MAX_BASES} configs are each the base of the next; do they form a loop?")
+    if isinstance(given.data, str) and given.data in bundled(kind):
+        return _bundled_layers(kind, given.data)
     if isinstance(given.data, str | Path):
         with given.errors_at():
             return layered(find(kind, given.data), depth + 1, kind)
@@ -37,6 +39,11 @@ def layered(given: Document, depth: int = 0, kind: Kind = "configs") -> Document
         own = own.with_value(key, given.data[key], given.origin(key))
         settings = with_setting(settings, key, given.data[key], given.origin(key))
     return settings
+
+
+@cache
+def _bundled_layers(kind: Kind, name: str) -> Document:
+    return layered(find(kind, name), kind=kind)
 
 
 def overridden(document: Document, overrides: Mapping[str, Any], source: str | None = None) -> Document:

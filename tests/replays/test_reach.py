@@ -1,5 +1,7 @@
 """A lesson's verdicts under options: which claims each option reaches, and what Python is told."""
 
+import json
+
 import pytest
 
 import mark1
@@ -53,3 +55,12 @@ def test_a_run_that_is_made_step_by_step_judges_only_its_expectations():
     run = Run(load_plan(GATE, overrides={"stimuli.gate.truth_table": "xor"})).finish()
     assert (run.passed, run.claims) == (True, [])
     assert "claims" not in run._repr_html_()
+
+
+def test_the_command_names_the_claims_that_one_of_its_options_does_not_reach(mark1, tmp_path):
+    (tmp_path / "gate.yaml").write_text(json.dumps(GATE))
+    changes = "--set", "stimuli.gate.truth_table=xor", "--set", "story.seeds=3"
+    said = mark1("run", tmp_path / "gate.yaml", *changes, "--out", tmp_path / "out")
+    assert said.status == 1 and "not all of the lesson's claims hold" in said.out
+    assert "--set stimuli.gate.truth_table does not reach" in said.err
+    assert "not reached by --set stimuli.gate.truth_table" in (tmp_path / "out/report.html").read_text("utf-8")
