@@ -56,6 +56,8 @@ def command(
             terminal.say(f"{remark.text} Try {terminal.set_options(remark.sets)}" if remark.sets else remark.text)
         if story_result:
             verdicts.say_story(story_result)
+            if not story_result.trials.measures_own_steps:
+                terminal.say("The claims are measured on the steps under `story`, and not on those shown above.")
         elif story:
             replay = terminal.shell_line("mark1", "replay", scenario)
             terminal.say(f"This was one run. To check it against the record: {replay}")

@@ -22,7 +22,7 @@ from mark1.core.frames import Frames, as_frames
 from mark1.core.input_reading import Reading
 from mark1.core.labels import NO_LABEL, Label, labels_of, name_of, numbers_of, sorted_classes
 from mark1.core.notebook_display import html_of
-from mark1.core.npz_container import Archive, write_archive
+from mark1.core.npz_container import Archive, refuse_other_file, write_archive
 from mark1.core.saved_header import read_header
 from mark1.core.seeds import Seeds, derive_seeds
 from mark1.core.snapshot import Layer, Playback, Snapshot
@@ -99,6 +99,7 @@ class Learner(ABC, Generic[C]):
         """Arrays that are saved with the machine, such as a deck of cards."""
         self.listeners: list[Callable[[Any, Frames, np.ndarray, np.ndarray], None]] = []
         """Called before each block of presentations, with a copy of the machine, so they can change nothing."""
+        self._lesson_draw: Any = None  # of the last deck that `train` was given
         self._damage: dict[str, np.ndarray] = {}  # for each part, the members that `damage` has broken
         self._build_retina(saved)
         self._build(saved)
@@ -287,6 +288,7 @@ class Learner(ABC, Generic[C]):
         training = self.begin_training(
             images, labels, passes, shuffle, until_no_errors=until_no_errors, presentations=presentations, rule=rule
         )
+        self._lesson_draw = getattr(images, "draw", None)
         training.finish()
         return training
 
@@ -327,7 +329,9 @@ class Learner(ABC, Generic[C]):
 
     def score(self, images: Any, labels: Any = None) -> float:
         """The share of pictures for which the lamps show the label."""
-        frames, numbers, _, _ = self.labelled(images, labels)
+        frames, numbers, deck, _ = self.labelled(images, labels)
+        if deck:
+            images.warn_if_drawn_as(self._lesson_draw)
         return float(np.mean(self.read(frames).answers == numbers))
 
     @property
@@ -449,6 +453,7 @@ class Learner(ABC, Generic[C]):
         return twin
 
     def save(self, path: str | Path) -> None:
+        refuse_other_file(Path(path))
         with replacing(Path(path)) as file:
             self.write(file)
 

@@ -1,8 +1,10 @@
 """The saved machine: an `.npz` of integer or float arrays beside a JSON header, with no pickle."""
 
 import json
+import os
 import zipfile
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -23,6 +25,16 @@ def write_archive(file: BinaryIO, header: Mapping[str, Any], arrays: Mapping[str
         for name, array in {"header": np.array(text), **arrays}.items():
             with packed.open(f"{name}.npy", "w") as member:
                 np.lib.format.write_array(member, array, allow_pickle=False)
+
+
+def refuse_other_file(path: Path) -> None:
+    """A user's own arrays are often in an `.npz` too, so a machine replaces only another machine."""
+    if not (os.path.isfile(path) and path.stat().st_size):  # noqa: PTH113 (it never raises)
+        return
+    with suppress(Exception), zipfile.ZipFile(path) as packed:
+        if packed.getinfo("header.npy").file_size <= MAX_HEADER_BYTES and b'"format"' in _read(packed, "header").item():
+            return
+    raise InputError("this file is not a saved machine; choose another name, or remove it first", path)
 
 
 def _read(packed: zipfile.ZipFile, name: str) -> np.ndarray:

@@ -75,8 +75,7 @@ def classify(
     if not batches:
         return []
     light = np.concatenate([photograph_cards(batch.cards, retina, reading) for batch in batches])
-    empty = np.concatenate([blanks(batch.cards.pictures) for batch in batches]) & isinstance(reading, PictureReading)
-    return _verdicts(learner, [name for batch in batches for name in batch.names], light, empty.tolist())
+    return _verdicts(learner, batches, light, are_pictures=isinstance(reading, PictureReading))
 
 
 def light_of_file(path: Path, reading: Reading | None, retina: Shape) -> np.ndarray:
@@ -90,13 +89,17 @@ def _reading_of_bare_arrays(retina: Shape) -> Reading:
     return PictureReading(size=retina, plain_ground=min(retina) >= MIN_PAGE_SIDE)
 
 
-def _verdicts(learner: Learner[Any], names: list[str], light: np.ndarray, empty: list[bool]) -> list[Verdict]:
+def _verdicts(learner: Learner[Any], batches: list[_Batch], light: np.ndarray, are_pictures: bool) -> list[Verdict]:
+    names = [name for batch in batches for name in batch.names]
+    empty = np.concatenate([blanks(batch.cards.pictures) for batch in batches]) & are_pictures
     frames = learner.frames_of_light(light)
     answers, strengths = learner.read(frames)
     retinas = learner.retina(frames)
     lit = (retinas if retinas.dtype == bool else retinas > 127).view(np.uint8)
+    if are_pictures and retinas.dtype == bool:
+        empty = empty | ~retinas.reshape(len(retinas), -1).any(axis=1)
     classes = [name_of(label) for label in learner.classes]
-    each = zip(names, answers.tolist(), strengths.argmax(1).tolist(), empty, _as_lists(lit), strict=True)
+    each = zip(names, answers.tolist(), strengths.argmax(1).tolist(), empty.tolist(), _as_lists(lit), strict=True)
     return [
         Verdict(name, None if answer < 0 else classes[answer], classes[nearest], blank, retina)
         for name, answer, nearest, blank, retina in each

@@ -99,6 +99,11 @@ class Plan:
     options: tuple[OptionChange, ...] = ()
 
     @property
+    def is_overridden(self) -> bool:
+        """Whether `--config` or `--set` has changed what the file says."""
+        return bool(self.options) or any(origin.file == "--set" for origin in self.document.origins.values())
+
+    @property
     def title(self) -> str:
         return self.scenario.title or self.name
 

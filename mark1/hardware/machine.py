@@ -154,8 +154,8 @@ class Machine(OnDevices[MachineConfig]):
     def biases(self) -> np.ndarray:
         """Volts: the learned bias of each R-unit, or zeros if it has none."""
         if not self.config.response.bias:
-            return np.zeros(self.r_units)
-        return self.devices.values[source_sets.bias_places(self.config, self.r_units)] / MICRO
+            return read_only(np.zeros(self.r_units))
+        return read_only(self.devices.values[source_sets.bias_places(self.config, self.r_units)] / MICRO)
 
     def _all_values(self) -> np.ndarray:
         return self.devices.values / MICRO

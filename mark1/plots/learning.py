@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
 from mark1.core.training import Training
 from mark1.errors import InputError, nearest, quoted
 from mark1.experiments.results import TrainResult
@@ -16,6 +18,7 @@ _TITLES = {
     "pulses": "Pulses",
     "loss": "Loss",
 }
+_COUNTS = "errors", "corrections", "pulses"
 
 OneTraining = Training | TrainResult
 
@@ -37,6 +40,8 @@ def learning_curve(
         if len(trainings) > 1:
             name = f"{number}. {name or 'training'}"
         rows = training.rows()
+        if y in _COUNTS:
+            rows = _for_each_pass(rows, y)
         drawn = [row for row in rows if row.get(y) is not None]
         if drawn:
             passes = [passes_before + row["passes"] for row in drawn]
@@ -50,6 +55,12 @@ def learning_curve(
     scale(ax.xaxis, "Passes through the lesson")
     scale(ax.yaxis, _TITLES[y], share=y == "accuracy")
     return ax
+
+
+def _for_each_pass(rows: Sequence[dict[str, Any]], count: str) -> list[dict[str, Any]]:
+    """In a very long training, a point has the sum of several passes. This makes it their mean."""
+    spans = np.diff([0, *(row["passes"] for row in rows)]).clip(min=1).tolist()
+    return [row | {count: row[count] / span} for row, span in zip(rows, spans, strict=True)]
 
 
 def _trainings_of(source: Any) -> Sequence[OneTraining]:

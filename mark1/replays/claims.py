@@ -96,6 +96,14 @@ def _worst(findings: list[Finding]) -> Finding:
     return max(findings, key=_severity)
 
 
+def _why_it_differs(claim: Claim, trials: Trials) -> str:
+    if not trials.plan.is_overridden:
+        return claim.if_differs or ("No reason is known." if trials.story.date else "")
+    if claim.if_differs:
+        return f"Your options may be the cause. Without them, the known reason is this. {claim.if_differs}"
+    return "Your options may be the cause." if trials.story.date else ""
+
+
 def _findings(claim: Claim, trials: Trials) -> list[Finding]:
     source = trials.story.sources[claim.source] if claim.source else NO_SOURCE
     blank = Finding(
@@ -148,7 +156,7 @@ def _findings(claim: Claim, trials: Trials) -> list[Finding]:
             reason = ""
         else:
             verdict = DIFFERS
-            reason = claim.if_differs or ("No reason is known." if trials.story.date else "")
+            reason = _why_it_differs(claim, trials)
         found = _found(claim, finding, values)
         findings.append(finding._replace(verdict=verdict, reason=reason, wanted=wanted, found=found))
     return findings

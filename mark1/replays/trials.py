@@ -133,7 +133,19 @@ class Trials:
         if not (skipped or self.long) and any(variant.long for variant in lineage.values()):
             skipped = "It takes a long time. Add --long to run it."
         bare = replace(self.plan, document=document.without("story"))
-        return Trial([bare.changed(changes + point) for point in series], places, self.seeds or seeds, skipped)
+        try:
+            plans = [bare.changed(changes + point) for point in series]
+        except InputError as error:
+            if self.plan.is_overridden and error.line:
+                error.cause += f"; this is in the variant `{name}`, which may not suit your options"
+            raise
+        return Trial(plans, places, self.seeds or seeds, skipped)
+
+    @property
+    def measures_own_steps(self) -> bool:
+        """Whether any claim is measured on the steps that `mark1 run` shows."""
+        own = self.plan.scenario.steps
+        return any(plan.scenario.steps == own for trial in self.variants.values() for plan in trial.plans)
 
     def _running(self) -> dict[str, Trial]:
         return {name: trial for name, trial in self.variants.items() if not trial.skipped}
@@ -171,9 +183,8 @@ class Trials:
                 for number, plan in enumerate(trial.plans):
                     if progress:
                         progress(self.plan.title, done, total)
-                    self._take_measures(
-                        name, trial.places[number] if trial.places else None, self._start(plan, seed_offset).finish()
-                    )
+                    place = trial.places[number] if trial.places else None
+                    self._run_and_measure(name, place, self._start(plan, seed_offset))
                     done += 1
         return self
 
@@ -182,10 +193,19 @@ class Trials:
         plan = plan.reseeded(plan.scenario.seed + seed_offset)
         return Run(plan, self._decks, bare=True)
 
-    def _take_measures(self, name: str, place: float | None, run: Run) -> None:
+    def _run_and_measure(self, name: str, place: float | None, run: Run) -> None:
+        """A measure of a named step sees the machine as that step left it."""
+        named_steps = {step for _, step in self._wanted[name] if step is not None}
+        moments = []
+        for number in range(len(run.plan.scenario.steps)):
+            run.finish(steps=number + 1)
+            if named_steps & measures.names_of(number, run.results[number]):
+                moments.append(run.copy())
         for (measure, step), key in self._wanted[name].items():
             with self.plan.document.errors_at("story", key):
-                value: Any = measures.take(run, measure, step)
+                result = measures.result_with(run, measure, step)
+                moment = run if step is None else next(each for each in moments if each.results[-1] is result)
+                value: Any = measures.take(moment, measure, step)
                 if isinstance(value, dict) and place is not None:
                     raise InputError("this is a series, and so is its variant; measure a single number", key="measure")
             self._taken[name, measure, step][-1].update(value if isinstance(value, dict) else {place: value})

@@ -31,7 +31,7 @@ def _drawn(plot: Plot, trials: Trials) -> str:
         samples = trials.samples(quantity)
         published = _published(quantity, trials.story)
         samples = samples._replace(values=np.where(np.isfinite(samples.values), samples.values, np.nan))  # not drawn
-        label = line.label or trials.story.label(quantity.variant)
+        label = line.label or _label_of(quantity, plot, trials.story)
         middle = samples.average(quantity.average)
         share &= shows_share(quantity)
         yes_or_no = np.isin(samples.values, (0, 1)).all()  # so the seeds' spread says no more than their mean
@@ -53,6 +53,19 @@ def _drawn(plot: Plot, trials: Trials) -> str:
         return bar_plot(bars, name, share, plot.log_y)
     across = plot.x or ("passes" if plot.measure.startswith("curve.") else "")
     return line_plot(curves, across, name, share, plot.log_x, plot.log_y) if curves else ""
+
+
+def _label_of(quantity: Quantity, plot: Plot, story: Story) -> str:
+    """Whatever tells a line from the others: its variant, its step or its measure."""
+    lines = [line.within(plot) for line in plot.lines]
+    words = {
+        "variant": story.label(quantity.variant),
+        "step": quantity.step or "at the end",
+        "measure": quantity.measure.replace("_", " "),
+    }
+    differing = [word for key, word in words.items() if len({getattr(line, key) for line in lines}) > 1]
+    shares_its_variant = sum(line.variant == quantity.variant for line in lines) > 1
+    return ", ".join(differing) if shares_its_variant and differing else words["variant"]
 
 
 def _published(quantity: Quantity, story: Story) -> dict[Any, float]:

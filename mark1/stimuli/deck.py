@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
+from uuid import UUID, uuid4
 
 import numpy as np
 
@@ -19,7 +20,7 @@ from mark1.stimuli.cards import Cards, blanks, require_room
 from mark1.stimuli.choosing import chosen
 from mark1.stimuli.generated.sequences import filmed, strip_shape
 from mark1.stimuli.photos.framing import card_crop, cards_of_pages, thresholded
-from mark1.stimuli.records import Records
+from mark1.stimuli.records import Records, log
 from mark1.stimuli.scaling.fitting import Hints, are_pictures, read_records
 from mark1.stimuli.scaling.pixels import MIN_PAGE_SIDE, size_of
 from mark1.stimuli.scaling.placement import with_placement
@@ -38,6 +39,13 @@ class Request(NamedTuple):
     name: str
     lesson: Reading | None
     load: Loader
+
+
+class Draw(NamedTuple):
+    """What decided a deck's random cards, and which deck that was."""
+
+    cause: str
+    deck_id: UUID
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -77,6 +85,19 @@ class Deck:
     def groups(self) -> np.ndarray:
         """A number for each picture, which copies and views of one picture share."""
         return np.resize(fingerprints_of(self.originals), len(self))
+
+    @cached_property
+    def draw(self) -> Draw | None:
+        """None unless the set is a `count` of cards. A shorter count draws the start of a longer one."""
+        spec = self.request.spec
+        if spec.count is None:
+            return None
+        return Draw(repr((self.request.seed, self.request.name, spec.model_copy(update={"count": None}))), uuid4())
+
+    def warn_if_drawn_as(self, lesson: Draw | None) -> None:
+        if lesson and self.draw and self.draw.cause == lesson.cause and self.draw.deck_id != lesson.deck_id:
+            advice = "For new cards, give `make_deck` another `name` or `seed`."
+            log.warning("This deck repeats the lesson's cards, so its score says nothing of new ones. %s", advice)
 
     def is_read_by(self, lesson: Reading | None, shape: Shape) -> bool:
         """Whether a machine with this reading and this retina would see the set as this deck has it."""

@@ -55,4 +55,7 @@ def signed(patterns: Any, on: Any) -> Any:
     on = np.asarray(on)
     if rows.ndim != 2 or not rows.shape[0] or on.shape not in ((), rows.shape[:1]):
         raise InputError("give one or more patterns as rows, and a side for each")
+    if on.dtype.kind not in "biuf" or len(np.unique(on[on > 0])) > 1 or len(np.unique(on[on <= 0])) > 1:
+        cause = "should be True or False, 1 or 0, or +1 or -1 for each pattern"
+        raise InputError(f"{cause}; for other labels, write a comparison such as `labels == 2`", key="on")
     return sparse.diags_array(np.broadcast_to(np.where(on > 0, 1.0, -1.0), rows.shape[0])) @ rows

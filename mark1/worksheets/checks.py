@@ -1,5 +1,6 @@
 """Telling a student whether an answer is right, with a hint that does not give the answer away."""
 
+import inspect
 import traceback
 from collections.abc import Callable
 from numbers import Real
@@ -8,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from mark1.errors import InputError, quoted
+from mark1.wording import counted
 
 Test = Callable[..., str | None]
 """Takes a student's answers to one question, and raises `Wrong` unless they are right. It may return a remark."""
@@ -44,6 +46,8 @@ class Checks:
         try:
             if any(answer is ... for answer in answers):
                 raise Unanswered
+            wanted = len(inspect.signature(self.tests[number]).parameters)
+            require(len(answers) == wanted, f"Its check takes {counted(wanted, 'answer')}, and got {len(answers)}.")
             remark = self.tests[number](*answers)
         except Unanswered:
             print(f"○ Question {number} has no answer yet.")

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from sklearn.datasets import load_diabetes, load_iris
+from sklearn.datasets import load_diabetes, load_digits, load_iris
 
 from mark1.settings.bundled import bundled
 
@@ -100,7 +100,7 @@ def test_many_numbered_classes_may_be_rare(mark1):
     assert mark1("new", "s.yaml", "--from", write("t.csv", "a,b,c,d,label", *IRIS.data.T, labels)).status == 0
 
 
-@pytest.mark.parametrize("missing", ["NA", "N/A", "?", "nan"])
+@pytest.mark.parametrize("missing", ["NA", "N/A", "?", "nan", "<NA>", "-"])
 def test_a_missing_label_is_not_a_class(mark1, missing):
     file = write("t.csv", "a,b,c,d,label", *IRIS.data.T, [*SPECIES[:-1], missing])
     assert f"t.csv:151: the label '{missing}' stands for a missing one" in refusal(
@@ -125,3 +125,19 @@ def test_a_bundled_scenario_is_copied_unless_a_folder_has_its_name(mark1):
     assert "`mark1 list`" in refusal(mark1, "new", "other.yaml", "--from", "lesson-3")
     Path("letters").mkdir()
     assert "no subfolder holds a picture" in refusal(mark1, "new", "other.yaml", "--from", "letters")
+
+
+def test_a_copy_of_the_labels_among_the_inputs_is_named(mark1, caplog):
+    mark1("new", "a.yaml", "--from", write("a.csv", "a,b,c,d,label", *IRIS.data.T, SPECIES))
+    assert not caplog.text
+    mark1("new", "b.yaml", "--from", write("b.csv", "a,b,c,d,group,label", *IRIS.data.T, IRIS.target, SPECIES))
+    assert "Each class has one value of 'group'" in caplog.text
+
+
+def test_pictures_on_a_smaller_scale_than_the_lesson_are_called_blank(mark1, caplog):
+    values, digits = load_digits(n_class=2, return_X_y=True)
+    pixels = ",".join(f"p{number}" for number in range(64))
+    teach(mark1, write("t.csv", f"{pixels},label", *values.T, digits))
+    said = mark1("classify", "out/machine.npz", write("dim.csv", pixels, *values[:5].T / 16), "--json")
+    assert [verdict["blank"] for verdict in said.json] == [True] * 5
+    assert "it peaks at 1, and white is 16" in caplog.text

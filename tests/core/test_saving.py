@@ -95,3 +95,17 @@ def test_equal_machines_give_equal_files():
     Machine.load(SAMPLE).write(files[0])
     Machine.load(SAMPLE).copy().write(files[1])
     assert files[0].getvalue() == files[1].getvalue()
+
+
+@pytest.mark.parametrize("write", [lambda path: np.savez(path, header=np.eye(3)), lambda path: path.write_text("mine")])
+def test_a_machine_replaces_only_another_machine(tmp_path, write):
+    path = tmp_path / "data.npz"
+    write(path)
+    before = path.read_bytes()
+    with pytest.raises(InputError, match="not a saved machine"):
+        Machine().save(path)
+    assert path.read_bytes() == before
+    path.write_bytes(b"")
+    for seed in 1, 2:
+        Machine(seed=seed).save(path)
+    assert Machine.load(path).seed == 2

@@ -158,3 +158,11 @@ def test_bad_input_is_named_and_leaves_no_empty_figure(run, rows, draw, cause):
     with pytest.raises(InputError, match=cause):
         draw(run, rows)
     assert pyplot.get_fignums() == before
+
+
+def test_a_long_curve_counts_the_errors_of_one_pass():
+    machine = mark1.build("textbook", overrides={"photocells.rows": 1, "photocells.columns": 2})
+    cards = np.array([[0, 0], [0, 1], [1, 0], [1, 1]]).reshape(4, 1, 2)
+    training = machine.train(cards, [0, 1, 1, 0], passes=10_000)
+    errors = plots.learning_curve(training, y="errors").lines[0].get_ydata()
+    assert errors.max() <= 4 and errors.mean() == pytest.approx(training.tally.errors / 10_000)

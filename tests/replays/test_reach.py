@@ -64,3 +64,15 @@ def test_the_command_names_the_claims_that_one_of_its_options_does_not_reach(mar
     assert said.status == 1 and "not all of the lesson's claims hold" in said.out
     assert "--set stimuli.gate.truth_table does not reach" in said.err
     assert "not reached by --set stimuli.gate.truth_table" in (tmp_path / "out/report.html").read_text("utf-8")
+
+
+def test_a_run_says_when_no_claim_is_about_its_own_steps(mark1, tmp_path):
+    for claims, says_so in (GATE["story"]["claims"], False), (GATE["story"]["claims"][1:], True):
+        (tmp_path / "gate.yaml").write_text(json.dumps(GATE | {"story": GATE["story"] | {"claims": claims}}))
+        assert ("not on those shown above" in mark1("run", tmp_path / "gate.yaml").out) == says_so
+
+
+def test_an_option_is_named_as_a_possible_cause(mark1):
+    said = mark1("replay", "1958-press", "--seeds", "1", "--set", "stimuli.lesson.count=2")
+    assert "Your options may be the cause" in said.out
+    assert "may not suit your options" in mark1("run", "lesson-01-half-plane", "--config", "delta").err

@@ -10,6 +10,7 @@ from hypothesis.extra.numpy import array_shapes, arrays
 from scipy import ndimage
 from sklearn.datasets import load_digits
 
+from mark1 import Machine
 from mark1.core.input_reading import PictureReading
 from mark1.errors import InputError
 from mark1.settings.model import validate
@@ -255,3 +256,15 @@ def test_a_range_of_letters_is_seen_to_overlap_one_of_its_members():
     }
     with pytest.raises(InputError, match="would share pictures"):
         refuse_overlap(sets)
+
+
+@pytest.mark.parametrize(("keys", "count", "warns"), [({}, 50, True), ({}, 20, True), ({"name": "exam"}, 50, False)])
+def test_a_score_on_a_deck_that_repeats_the_lesson_comes_with_a_warning(caplog, keys, count, warns):
+    lesson = make_deck(StimulusSet(letters="EF", count=50, shift=4))
+    exam = make_deck(StimulusSet(letters="EF", count=count, shift=4), **keys)
+    machine = Machine()
+    machine.train(lesson)
+    machine.score(lesson)
+    assert not caplog.text
+    machine.score(exam)
+    assert ("repeats the lesson" in caplog.text) == np.array_equal(exam.light, lesson.light[:count]) == warns

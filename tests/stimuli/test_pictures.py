@@ -362,3 +362,28 @@ def test_16_bits_with_white_at_zero_is_no_negative(tmp_path):
     black_is_zero, white_is_zero = (struct.pack("<HHIH", 262, 3, 1, value) for value in (1, 0))
     path.write_bytes(path.read_bytes().replace(black_is_zero, white_is_zero))
     assert np.array_equal(read(path, Framing(ink="as_is")), picture)
+
+
+@pytest.mark.parametrize("character", "21")
+@pytest.mark.parametrize("spots", [[(20, 200, 60, 240), (20, 500, 60, 540)], [(-90, 620, 90, 720)]])
+def test_punched_holes_and_a_thumb_are_not_part_of_the_figure(tmp_path, character, spots):
+    clean = Image.fromarray(~np.pad(draw_text(character, (300, 300), size=0.7), [(250, 250), (150, 150)]))
+    marked = clean.copy()
+    for box in spots:
+        ImageDraw.Draw(marked).ellipse(box, 0)
+    assert unlike(seen(tmp_path, marked), seen(tmp_path, clean)) <= 2
+
+
+def test_dots_in_the_margin_belong_to_a_figure_of_dots(tmp_path):
+    page = Image.new("L", (400, 400), 255)
+    for left in 10, 180, 350:
+        ImageDraw.Draw(page).ellipse((left, left, left + 40, left + 40), 0)
+    assert ndimage.label(seen(tmp_path, page) > 127)[1] == 3
+
+
+def test_a_tiff_may_have_a_thumbnail_but_not_a_second_page(tmp_path):
+    page = Image.fromarray(FIGURE)
+    with_thumbnail = seen(tmp_path, page, "a.tif", save_all=True, append_images=[page.resize((30, 30))])
+    assert unlike(with_thumbnail, seen(tmp_path, page)) == 0
+    with pytest.raises(InputError, match=r"b\.tif: this file has several pages"):
+        seen(tmp_path, page, "b.tif", save_all=True, append_images=[page])

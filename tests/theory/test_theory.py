@@ -115,3 +115,10 @@ def test_a_dead_zone_of_over_a_third_of_the_threshold_makes_and_unsolvable(thres
 def test_solvable_needs_a_label_for_each_picture():
     with pytest.raises(InputError, match="4 pictures and 3 labels"):
         theory.solvable(Machine(overrides={"response.code": "strongest"}), np.ones((4, 20, 20)), [0, 1, 2])
+
+
+@pytest.mark.parametrize("on", [[1, 2, 2, 1], [0, -1, -1, 0], list("0110")])
+@pytest.mark.parametrize("function", [theory.separable, theory.novikoff_bound])
+def test_labels_that_are_not_sides_are_refused(function, on):
+    with pytest.raises(InputError, match="labels == 2"):
+        function([[0, 0, 1], [0, 1, 1], [1, 0, 1], [1, 1, 1]], on)

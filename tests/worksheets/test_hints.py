@@ -75,3 +75,8 @@ def test_a_tie_is_explained(bias, mark, is_tied, capsys):
 def test_a_feature_may_not_be_xor_in_disguise(feature, weights, bias, verdict, capsys):
     perceptron_rule.check(6, feature, weights, bias)
     assert verdict in capsys.readouterr().out
+
+
+def test_a_missing_answer_gets_a_hint(capsys):
+    perceptron_rule.check(2, [1, 1])
+    assert "takes 2 answers, and got 1" in capsys.readouterr().out

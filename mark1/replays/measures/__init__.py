@@ -2,7 +2,7 @@
 
 accuracy, corrections, ...   any number in a step's summary; dots reach inside it, and a list is a series
 curve.accuracy, curve....    a column of a training curve, against passes
-a named measure              worked out from a step's stimuli and answers, and the machine as the run left it
+a named measure              worked out from a step's stimuli and answers, and the machine
 """
 
 from numbers import Real
@@ -17,7 +17,17 @@ from mark1.experiments.runner import Run
 from mark1.replays.measures import of_answers, of_mark1, of_networks
 from mark1.replays.measures.measure import BUNDLED, Measure, Value, register_measure
 
-__all__ = ["check", "is_share", "of_answers", "of_mark1", "of_networks", "register_measure", "result_with", "take"]
+__all__ = [
+    "check",
+    "is_share",
+    "names_of",
+    "of_answers",
+    "of_mark1",
+    "of_networks",
+    "register_measure",
+    "result_with",
+    "take",
+]
 
 
 def _named() -> dict[str, Measure]:
@@ -41,13 +51,14 @@ def check(run: Run, name: str, step: str | None) -> None:
             BUNDLED[name].take(run, result)
 
 
+def names_of(number: int, result: Result) -> set[str | None]:
+    """All that a story's `step` can call this result."""
+    return {str(number), result.summary.get("name"), result.summary.get("stimuli")}
+
+
 def result_with(run: Run, name: str, step: str | None) -> Result:
     """The last of the chosen steps that has this measure."""
-    chosen = [
-        result
-        for number, result in enumerate(run.results)
-        if step in (None, str(number), result.summary.get("name"), result.summary.get("stimuli"))
-    ]
+    chosen = [result for number, result in enumerate(run.results) if step is None or step in names_of(number, result)]
     if not chosen:
         raise InputError(f"no step has the name, stimuli or number {quoted(step)}", key="step")
     offered: list[str] = []

@@ -5,6 +5,8 @@ import numpy as np
 from mark1.compute.jit import kernel
 
 _SPECK = 0.1  # of the largest blob's ink
+_SOLID = 0.6  # the share of its box that a spot fills
+_MARGIN = 0.15  # of a page's side
 _FIGURE_LEVEL = 76  # of 255: fainter ink is not part of a figure
 
 # A blob is a row of six numbers: top, left, bottom, right, total ink, greatest evidence.
@@ -25,16 +27,38 @@ def figure_box(ink: np.ndarray) -> tuple[slice, slice]:
     """The box around every large blob and any small one nearby, such as the dot of an i. Full ink is 255."""
     _, blobs = _find_blobs(ink, _FIGURE_LEVEL, ink)
     if len(blobs) > 1:
+        blobs = blobs[~_are_holes_or_thumbs(blobs, ink.shape)]
         boxes = blobs[:, _BOX]
         weights = blobs[:, _INK]
         large = boxes[weights >= _SPECK * weights.max()]
-        start, stop = large[:, _TOP_LEFT].min(0), large[:, _BOTTOM_RIGHT].max(0)
-        reach = (stop - start).max() / 3
-        near = (boxes[:, _BOTTOM_RIGHT] > start - reach).all(1) & (boxes[:, _TOP_LEFT] < stop + reach).all(1)
-        boxes = boxes[near & (weights >= _SPECK / 5 * weights.max())]
+        boxes = boxes[_are_near(boxes, large) & (weights >= _SPECK / 5 * weights.max())]
         blobs = np.append(boxes[:, _TOP_LEFT].min(0), boxes[:, _BOTTOM_RIGHT].max(0))[None]
     top, left, bottom, right = blobs[0, _BOX].tolist()
     return slice(top, bottom), slice(left, right)
+
+
+def _are_near(boxes: np.ndarray, figure: np.ndarray) -> np.ndarray:
+    """Which boxes come within a third of a figure's size of it. The figure is given by the boxes of its parts."""
+    start, stop = figure[:, _TOP_LEFT].min(0), figure[:, _BOTTOM_RIGHT].max(0)
+    reach = (stop - start).max() / 3
+    return (boxes[:, _BOTTOM_RIGHT] > start - reach).all(1) & (boxes[:, _TOP_LEFT] < stop + reach).all(1)
+
+
+def _are_holes_or_thumbs(blobs: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
+    """Which blobs are solid spots in the page's margin, well away from a figure that is made of strokes."""
+    starts, stops = blobs[:, _TOP_LEFT], blobs[:, _BOTTOM_RIGHT]
+    sides = stops - starts
+    is_solid = blobs[:, _INK] > _SOLID * sides.prod(1) * blobs[:, _EVIDENCE]
+    is_spot = is_solid & (sides.max(1) < 3 * sides.min(1))
+    size = np.array(shape)
+    is_in_margin = (stops <= _MARGIN * size) | (starts >= (1 - _MARGIN) * size)
+    touches_edge = (starts == 0) | (stops == size)
+    is_outlying = is_spot & (is_in_margin | touches_edge).any(1)
+    rest = blobs[~is_outlying, _INK].max(initial=0)
+    is_figure = ~is_outlying & (blobs[:, _INK] >= max(_SPECK * rest, _SPECK / 5 * blobs[:, _INK].max()))
+    if not (is_figure & ~is_spot).any():
+        return np.zeros(len(blobs), bool)
+    return is_outlying & ~_are_near(blobs[:, _BOX], blobs[is_figure, _BOX])
 
 
 def _find_blobs(ink: np.ndarray, above: int, evidence: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

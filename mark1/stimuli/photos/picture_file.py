@@ -40,6 +40,8 @@ def read_picture(path: Path, reduced: bool = True) -> np.ndarray:
         with warnings.catch_warnings(action="ignore"), path.open("rb", _BUFFER) as file, _opened(file, path) as image:
             if image.width * image.height > MAX_PIXELS or max(image.size) > MAX_SIDE:
                 raise InputError(_TOO_LARGE, path)
+            if image.format == "TIFF" and _has_second_page(image):
+                raise InputError("this file has several pages; save each as a file of its own", path)
             if reduced:
                 image.draft("L", (REDUCED_SIDE, REDUCED_SIDE))
             image.load()
@@ -50,6 +52,17 @@ def read_picture(path: Path, reduced: bool = True) -> np.ndarray:
         raise InputError(_TOO_LARGE, path) from None
     except Exception as error:  # Pillow's decoders raise many kinds for a damaged file
         raise InputError(f"cannot read the picture: {getattr(error, 'strerror', None) or error}", path) from None
+
+
+def _has_second_page(image: "Image") -> bool:
+    """A much smaller picture after the first is its thumbnail."""
+    if not getattr(image, "is_animated", False):
+        return False
+    first_side = max(image.size)
+    image.seek(1)
+    is_page = 2 * max(image.size) > first_side + 1
+    image.seek(0)
+    return is_page
 
 
 def _orientation(image: "Image") -> int:

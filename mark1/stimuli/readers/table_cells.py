@@ -19,7 +19,7 @@ CERTAIN_LABEL_HEADINGS = ("label", "labels", "class", "target")
 POSSIBLE_LABEL_HEADINGS = ("category", "species", "digit", "letter")
 LABEL_HEADINGS = CERTAIN_LABEL_HEADINGS + POSSIBLE_LABEL_HEADINGS
 TRUTH_VALUES = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}
-MISSING = ("nan", "na", "n/a", "#n/a", "null", "?")
+MISSING = ("nan", "na", "n/a", "#n/a", "<na>", "null", "?")
 SHORT_HEADER = (
     "the rows have more cells than the header; head every column (in R: row.names = FALSE; in pandas: index=False)"
 )

@@ -32,12 +32,15 @@ from mark1.stimuli.readers.table_cells import (
 )
 from mark1.stimuli.readers.table_columns import COLUMN_NUMBER, choose_columns
 from mark1.stimuli.records import Records, log
+from mark1.stimuli.scaling.pixels import has_pixel_headings
 
 MAX_TABLE_BYTES = 250 * MB
 
 _MAX_BAD_SHARE = 0.05  # of a column; with more bad cells than this, the column itself is in doubt
 _MANY_CLASSES = 20
 _MIN_ALIKE_CLASSES = 4
+_DASHES = "-", "--", "–", "—"
+_MIN_ROWS_FOR_A_COPY = 30
 _FOOTERS = ("total", "totals", "grand total", "sum", "average", "mean")
 
 
@@ -78,7 +81,24 @@ def _records(
         labels = np.full(len(grid.values), "")
         if lesson and classes and not (lesson.headed and columns.headed):
             _refuse_false_labels(grid, columns, lesson, classes)
-    return Records(_inputs(grid, columns), labels, str(path), columns, grid.lines)
+    inputs = _inputs(grid, columns)
+    if labelled and not (lesson or wanted):
+        _warn_of_copied_labels(inputs, labels, columns)
+    return Records(inputs, labels, str(path), columns, grid.lines)
+
+
+def _warn_of_copied_labels(inputs: np.ndarray, labels: np.ndarray, columns: Columns) -> None:
+    """A table often has its classes twice, as names and as numbers."""
+    sample = slice(None, None, max(1, len(labels) // 1000))
+    _, firsts, places = np.unique(labels[sample], return_index=True, return_inverse=True)
+    if len(places) < max(_MIN_ROWS_FOR_A_COPY, 3 * len(firsts)) or len(firsts) < 2 or has_pixel_headings(columns):
+        return
+    rows = inputs[sample]
+    for column in np.flatnonzero((rows == rows[firsts][places]).all(axis=0)):
+        if len(np.unique(rows[firsts, column])) == len(firsts):
+            advice = "If it is a copy of the labels, remove it, or list the other inputs as `columns`."
+            log.warning("Each class has one value of %s. %s", columns.name(columns.inputs[column]), advice)
+            return
 
 
 def _grid_with_any_header(lesson: Columns | None, path: Path) -> Grid:
@@ -190,7 +210,9 @@ def _one_hot_labels(grid: Grid, columns: Columns, lesson: Columns | None) -> np.
 
 
 def _stands_for_missing(label: str, classes: Collection[str], is_later_table: bool) -> bool:
-    """NA can be a class among other pairs of letters, such as EU and AS, and so can ? among other signs."""
+    """NA can be a class among other pairs of letters, such as EU and AS, and so can ? or - among other signs."""
+    if label in _DASHES:
+        return all(len(name) > 2 for name in classes if name != label)
     if label.lower() not in MISSING:
         return False
     if len(label) > 2:

@@ -159,8 +159,12 @@ def _warn_of_misfit(records: Records, scale: Scale) -> None:
     if peak > scale.white or not (never_below or rows.min() >= scale.black):
         outside = (rows < scale.black) | (rows > scale.white)
         records.warn_of_clipping(outside, f"outside the scale of {scale.black:g} to {scale.white:g}")
-    elif 0 < peak < scale.white / 50 and scale.black == 0:
+    elif 0 < peak < scale.white / 2 and scale.black == 0:
         advice = "If it has a scale of its own, give the set a `full_scale`."
         log.warning(
-            "%r is almost black: it peaks at %g, and white is %g. %s", records.origin, peak, scale.white, advice
+            "%r is too dim to light a cell: it peaks at %g, and white is %g. %s",
+            records.origin,
+            peak,
+            scale.white,
+            advice,
         )
