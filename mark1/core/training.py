@@ -110,7 +110,7 @@ class Training:
         """Why it stopped, or nothing while it is under way."""
         self.stopped_early = False
         self.diverged = False
-        self._class_names = list(map(name_of, learner.classes))
+        self.class_names = list(map(name_of, learner.classes))
         self._span = len(frames)  # presentations to a point of the curve
         self._this_pass = Tally()
         self._shuffled = (0, 0), np.empty(0, np.int32)  # the key and first pass of some orders, and those orders
@@ -160,7 +160,7 @@ class Training:
 
     def advance(self, count: int | None = None, progress: Callable[["Training"], None] | None = None) -> Tally:
         """Make up to `count` more presentations, or all that remain, and return their tally."""
-        if not self.done and list(map(name_of, self.learner.classes)) != self._class_names:
+        if not self.done and list(map(name_of, self.learner.classes)) != self.class_names:
             raise InputError("the machine has other classes than when this training began; begin a new one")
         before = self.tally
         goal = self.total if count is None else min(self.total, before.presentations + count)

@@ -1,8 +1,11 @@
 """Driving a machine through steps."""
 
 import copy
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, Self, TypeVar
+
+import numpy as np
 
 from mark1.core.config import LearnerConfig
 from mark1.core.input_reading import Reading
@@ -113,6 +116,12 @@ class Run:
     def deck_as_used(self, name: str) -> Deck:
         """A set as it was last read, though the machine may since have been reset or replaced."""
         return self._made.get(name) or self.deck(name)
+
+    def relabel(self, name: str, labels: Mapping[str, str]) -> None:
+        """Give a set's classes new names, and keep its cards. Copies of this run keep the old names."""
+        deck = self.deck(name)
+        relabelled = replace(deck, labels=np.array([labels[label] for label in deck.labels]))
+        self._made = self._made | {name: relabelled}
 
     def unnamed_deck(self, spec: StimulusSet) -> Deck:
         """A set that is written into a step, as the machine now reads it."""

@@ -109,7 +109,7 @@ def test_after_every_kind_of_step_each_score_on_the_screen_is_a_fresh_test(edit)
         lesson, exam = (percent(Exam(stimuli=name).do(rig.session.run).accuracy, 0) for name in ("lesson", "exam"))
         scores = [words.text for words in rig.handler.scene.words if "%" in words.text]
         fresh = [text for text in scores if text.startswith(("lesson ", "test "))]
-        assert fresh == [f"lesson {lesson}", f"test {exam}"] and lesson in scores
+        assert fresh == [f"lesson now {lesson}", f"test now {exam}"] and lesson in scores
         assert all(text.endswith(f"or {exam}.") for text in scores if text.startswith("The test:"))
 
 

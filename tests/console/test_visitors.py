@@ -137,6 +137,8 @@ def test_an_exhibit_sets_its_title_logo_words_language_and_counts_visits(tmp_pat
         ("languages: [de]", r"de.po:1: the English sentence has no placeholder '{answr}'"),
         ("languages: [it]", "it.po:1: this line is not part"),
         ("sentences: {Touch to begn: Go}", "did you mean 'Touch to begin'"),
+        ("class_names: {en: [Sun, Moon], fe: [Soleil, Lune]}", "'fe' is not one of the exhibit's languages"),
+        ("class_names: [Sun, Moon, sun]", "'sun' is named twice"),
         ("logo: de.po", "not a PNG"),
         ("font: de.po", "not a TrueType"),
         ("statistics: de.po", "holds something else"),
@@ -308,6 +310,31 @@ def test_learning_goes_on_after_a_change_of_language():
     rig.settle()
     rig.draw(cross())
     assert (rig.console.visit.stage, rig.console.snapshot.answer) == ("test", "Croix")
+
+
+def test_a_change_of_language_changes_nothing_that_is_learned():
+    sessions = []
+    for language_button in "English", "Français":
+        rig = visit_until("learn")
+        rig.wait(1)
+        rig.press("Full console", "Language", language_button)
+        assert rig.console.player.running and rig.console.score_on(rig.session.lesson())
+        rig.settle()
+        sessions.append(rig.session)
+    english, french = sessions
+    assert french.classes == ["Cercle", "Croix"]
+    assert french.learner.fingerprint == english.learner.fingerprint
+    assert french.run.trainings[-1].tally == english.run.trainings[-1].tally
+
+
+def test_the_full_console_takes_drawings_that_are_not_yet_learned():
+    rig = visitors_rig()
+    steps = visit(rig)
+    while len(rig.session.pile) < 2:
+        next(steps)
+    rig.press("Full console")
+    rig.settle()
+    assert rig.session.classes == ["Circle", "Cross"] and len(rig.session.pile) == 2
 
 
 def test_a_change_of_language_renames_the_classes_and_keeps_the_machine():

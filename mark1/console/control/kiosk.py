@@ -87,8 +87,7 @@ class Kiosk:
             for each in *self.setup.languages, chosen, language.current():  # where they share a word, the last wins
                 names |= self.exhibit.class_names_between(each, chosen)
             language.use(chosen)
-            if teaching.rename_classes(console, names) and self._visit:
-                self._visit.resume()
+            teaching.rename_classes(console, names)
             console.class_names = self.exhibit.class_names_in(chosen.code)
             console.open(None)
             console.player.sentence = ""
@@ -108,7 +107,10 @@ class Kiosk:
 
     def open_console(self) -> None:
         """Leave the visitor's screen for the whole console, with whatever the visitor has taught."""
-        if not self.console.session.has_own_figures:
+        session = self.console.session
+        if session.pile and not session.has_own_figures:
+            teaching.train_on_deck(self.console)
+        elif not session.has_own_figures:
             self._playlist = cycle(self.plans)
             self._take(self._next_session())
             self.console.start(self.console.player.run_out(), running=True)

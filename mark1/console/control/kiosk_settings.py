@@ -1,6 +1,7 @@
 """An exhibit file: a kiosk's settings, and all that they name."""
 
 import warnings
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
@@ -136,7 +137,7 @@ def with_sentences(language: Language, exhibit: Exhibit) -> Language:
     return language._replace(replaced=replaced)
 
 
-def _check_codes(wording: Wording, exhibit: Exhibit) -> None:
+def _check_codes(wording: str | Mapping[str, object], exhibit: Exhibit) -> None:
     known = {ENGLISH, *bundled_codes(), *(code.lower() for code in exhibit.languages)}
     for code in () if isinstance(wording, str) else wording:
         if code.lower() not in known:
@@ -167,9 +168,15 @@ def _check_sentences(exhibit: Exhibit) -> None:
 
 def _check_class_names(exhibit: Exhibit, languages: list[Language]) -> None:
     """The default names are translated, so each language has its own."""
+    if isinstance(exhibit.class_names, dict):
+        _check_codes(exhibit.class_names, exhibit)
     for language in languages:
+        seen = set()
         for name in exhibit.class_names_in(language.code):
             shown = language.translated(name)
+            if shown.casefold() in seen:
+                raise InputError(f"the class {quoted(shown)} is named twice")
+            seen.add(shown.casefold())
             if not shown.strip() or len(shown) > MAX_NAME or min(shown) < " ":
                 raise InputError(f"a class's name needs 1 to {MAX_NAME} visible characters, unlike {quoted(shown)}")
 

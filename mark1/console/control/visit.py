@@ -85,11 +85,6 @@ class Visit:
         """Whether the visitor has drawn anything, or read past the first story card."""
         return bool(self.console.edits or self._story_card)
 
-    def resume(self) -> None:
-        """Go on after something has stopped the player."""
-        if self.stage == "learn" and self.console.visit is self:
-            self._learn()
-
     def _permits(self, stage: str) -> bool:
         return all(map(self.console.permits, _NEEDS.get(stage, ())))
 

@@ -206,11 +206,21 @@ class Session:
             return False
         self.pile = tuple(card._replace(label=renamed[card.label]) for card in self.pile)
         if self.has_own_figures:
-            self.abandon()
-            self.resume_own_figures([renamed[name] for name in self.own_classes])
+            self._rename_in_lesson(renamed)
+            self._named_earlier = tuple(renamed[name] for name in self.own_classes)
             self.learner.classes = [renamed[name] for name in self.classes]
+            if self.training:
+                self.training.class_names = self.classes
             self.checkpoints = (self._here().copy(),)
         return True
+
+    def _rename_in_lesson(self, renamed: Mapping[str, str]) -> None:
+        """A training that is under way goes on. Any later steps have the old names, and are dropped."""
+        lesson = self.lesson()
+        is_training = bool(self.step and self.step.kind == "train" and self.step.stimuli == lesson)
+        self.tape = self.tape[: self.place.step + is_training]
+        if lesson:
+            self.run.relabel(lesson, renamed)
 
     def start_own_figures(self, machine: dict[str, Any], classes: Sequence[Label]) -> None:
         """Leave the scenario, for a new machine with these classes. Its curve starts afresh."""

@@ -73,9 +73,9 @@ def _legend(pen: Pen, rect: Rect) -> None:
     exam = console.score_on(console.session.exam())
     keys = []
     if lesson:
-        keys.append((_("lesson {share}", share=percent(lesson.share, 0)), lesson, pen.theme.warm))
+        keys.append((_("lesson now {share}", share=percent(lesson.share, 0)), lesson, pen.theme.warm))
     if exam:
-        keys.append((_("test {share}", share=percent(exam.share, 0)), exam, pen.theme.text))
+        keys.append((_("test now {share}", share=percent(exam.share, 0)), exam, pen.theme.text))
     places = pen.columns(rect, 22, Fill(), 22, Fill(), gap=5)
     for (label, score, colour), sample, words in zip(keys, places[::2], places[1::2], strict=False):
         pen.line(np.linspace(sample.midleft, sample.midright, 6), colour, 2.6, dashed=colour == pen.theme.text)
