@@ -14,7 +14,7 @@ import peer
 
 from mark1 import Machine
 from mark1.compute import rng
-from mark1.compute.lanes import aligned_zeros, filled, load, total
+from mark1.compute.simd import aligned_zeros, filled, load, total
 from mark1.hardware.engine.learn_kernel import new_record
 
 COUNT = 60_000

@@ -3,10 +3,10 @@
 import argparse
 from pathlib import Path
 
-from mark1.experiments.means import Mean, mean_of
 from mark1.experiments.scenario import load_plan
+from mark1.experiments.sweep_statistics import Mean, mean_of
 from mark1.plots.drawing import COLOURS
-from mark1.reports.figures import canvas, svg
+from mark1.reports.figure_rendering import canvas, svg
 from mark1.sweeps import Sweep, run_sweep
 from mark1.sweeps.summary import means_of
 

@@ -26,14 +26,14 @@ class InputError(ValueError):
         return ": ".join(part for part in (place, self.key, self.cause) if part)
 
 
-class Clash(InputError):
+class SettingsConflict(InputError):
     """Settings that are each valid, and disagree. The message points at whichever of `keys` was written last."""
 
     keys: tuple[str, ...] = ()
 
 
-def clash(cause: str, *keys: str) -> Clash:
-    error = Clash(cause, key=keys[0])
+def conflict(cause: str, *keys: str) -> SettingsConflict:
+    error = SettingsConflict(cause, key=keys[0])
     error.keys = keys
     return error
 

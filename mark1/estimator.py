@@ -12,12 +12,12 @@ from sklearn.utils import check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from mark1.core.frames import Frames
+from mark1.core.camera_frames import Frames
 from mark1.core.input_reading import Lens, PictureReading, Reading, Scale, TableReading
 from mark1.core.labels import Label
 from mark1.core.learner import Readout
 from mark1.errors import InputError
-from mark1.experiments import recipe
+from mark1.experiments import own_data_defaults
 from mark1.hardware.machine import Machine
 from mark1.settings.document import plain_key
 from mark1.stimuli.deck import cards_of_records, photograph_cards
@@ -77,7 +77,7 @@ class Mark1Classifier(ClassifierMixin, BaseEstimator):
         X, y = validate_data(self, X, y)
         check_classification_targets(y)
         frames = self._start(X, np.unique(y))
-        usual_passes = recipe.passes_for(len(X)) if self._is_auto() else 10
+        usual_passes = own_data_defaults.passes_for(len(X)) if self._is_auto() else 10
         return self._train(frames, y, usual_passes if self.passes is None else self.passes)
 
     def partial_fit(self, X: Any, y: Any, classes: Any = None) -> Self:
@@ -142,11 +142,11 @@ class Mark1Classifier(ClassifierMixin, BaseEstimator):
         return self.shape is None and self.read_as == "auto" and reading.page.ink == "as_is"
 
     def _recipe(self, reading: Reading, classes: int) -> dict[str, Any]:
-        if classes > recipe.MAX_CLASSES:
-            raise InputError(f"{classes:,} classes are more than the limit of {recipe.MAX_CLASSES}")
+        if classes > own_data_defaults.MAX_CLASSES:
+            raise InputError(f"{classes:,} classes are more than the limit of {own_data_defaults.MAX_CLASSES}")
         parts = {plain_key(key)[:1] for key in self.overrides or ()}
         with_a_units = not parts.isdisjoint({("association",), ("plugboard",)})
-        return recipe.recipe_for(reading, classes, with_a_units).machine
+        return own_data_defaults.recipe_for(reading, classes, with_a_units).machine
 
     def _seed(self) -> int:
         if self.random_state is None:

@@ -7,7 +7,7 @@ import numpy as np
 
 from mark1.compute import rng
 
-FULL, ONE, TOP, WHOLE = 255 * 128, 2**16, 2**24, 2**30
+FULL, ONE, TOP, FIXED_ONE = 255 * 128, 2**16, 2**24, 2**30
 
 
 def drawn(key, index):
@@ -18,8 +18,8 @@ def below(number, count):
     return (number >> 31) * count >> 32
 
 
-def bell(stamp, numbers):
-    return rng.bell(stamp, np.asarray(numbers, np.uint32)).astype(np.int64) - 510
+def near_normal(stamp, numbers):
+    return rng.near_normal(stamp, np.asarray(numbers, np.uint32)).astype(np.int64) - 510
 
 
 def byte_sum(number):
@@ -84,9 +84,9 @@ class Oracle:
     def latch(self, cells, moment):
         """What each dial's unit counts for, out of 255."""
         settings = self.config.photocells
-        noise = round(settings.read_noise * FULL * 256 / rng.BELL_SD)
+        noise = round(settings.read_noise * FULL * 256 / rng.NEAR_NORMAL_SD)
         stamp = drawn(rng.key(self.seeds.noise, "read"), moment)
-        signal = cells * self.eye.sensitivity // 4096 + bell(stamp, range(len(cells))) * noise // 256
+        signal = cells * self.eye.sensitivity // 4096 + near_normal(stamp, range(len(cells))) * noise // 256
         signal = np.where(self.eye.dead, 0, np.where(self.eye.stuck_on, FULL, np.clip(signal, 0, FULL)))
         if settings.grey:
             levels = self.wiring @ ((signal + 64) // 128)
@@ -101,7 +101,9 @@ class Oracle:
         config = self.config
         full_scale = config.full_scale_v * 1e6
         total += (
-            byte_sum(drawn(drawn(key, r), total)) * round(config.readout.noise * full_scale * 256 / rng.BELL_SD) // 256
+            byte_sum(drawn(drawn(key, r), total))
+            * round(config.readout.noise * full_scale * 256 / rng.NEAR_NORMAL_SD)
+            // 256
         )
         if not config.readout.bits:
             return total
@@ -135,7 +137,7 @@ class Oracle:
                 return [drawn(stamp, -3 - r) & 1 if lamp < 0 else lamp for r, lamp in enumerate(lamps)]
             for seen, r in enumerate(np.flatnonzero(lamps), 1):
                 label = r if below(drawn(stamp, -3 - r), seen) == 0 else label
-        elif below(drawn(stamp, -1), WHOLE) < round(trainer.wrong * WHOLE):
+        elif below(drawn(stamp, -1), FIXED_ONE) < round(trainer.wrong * FIXED_ONE):
             label = (label + 1 + below(drawn(stamp, -2), self.classes - 1)) % self.classes
         return self.lamps_for(label)
 
@@ -145,7 +147,7 @@ class Oracle:
         if trainer.procedure == "corrective" and self.code == "strongest":
             right = wanted.index(1)
             rival = max((r for r in range(self.r_units) if r != right), key=lambda r: nets[r])
-            cut = abs(nets[right]) * round(trainer.relative_margin * WHOLE) // WHOLE
+            cut = abs(nets[right]) * round(trainer.relative_margin * FIXED_ONE) // FIXED_ONE
             wrong = nets[right] - cut - nets[rival] <= needed
             orders = [order * (wrong and r in (right, rival)) for r, order in enumerate(orders)]
         elif trainer.procedure == "corrective":
@@ -178,7 +180,7 @@ class Oracle:
 
     def turn(self, shafts, slack, drives, stamp):
         motors = self.config.motors
-        wobble = bell(stamp, self.numbers) * round(motors.jitter * ONE * 256 / rng.BELL_SD) // 256
+        wobble = near_normal(stamp, self.numbers) * round(motors.jitter * ONE * 256 / rng.NEAR_NORMAL_SD) // 256
         travel = (drives * self.gains + ONE // 2) // ONE
         travel = (travel * np.maximum(0, ONE + wobble) + ONE // 2) // ONE
         gap = micro(motors.backlash_v)
@@ -226,9 +228,9 @@ class Oracle:
         self.presentations += 1
 
     def age(self, stamp):
-        decay = round(self.config.potentiometers.decay * WHOLE)
+        decay = round(self.config.potentiometers.decay * FIXED_ONE)
         if decay:
-            loss = ((self.shafts.astype(object) * decay + stamp % WHOLE) // WHOLE).astype(np.int64)
+            loss = ((self.shafts.astype(object) * decay + stamp % FIXED_ONE) // FIXED_ONE).astype(np.int64)
             self.shafts = self.shafts - loss * (self.gains > 0)
 
     def tick(self, phase):
@@ -268,7 +270,7 @@ class CellOracle(Oracle):
             run = int(np.clip(count, -64, 64))
             edge = min(level // ONE, 255)
             low, high = self.table[variant][run + 64][edge : edge + 2]
-            noise = round(self.config.device.pulse_noise * abs(run) ** 0.5 * TOP * 256 / rng.BELL_SD)
+            noise = round(self.config.device.pulse_noise * abs(run) ** 0.5 * TOP * 256 / rng.NEAR_NORMAL_SD)
             level = low + (high - low) * (level - edge * ONE) // ONE + byte_sum(key) * noise // 256
             level, count, key = min(max(level, 0), TOP), count - run, drawn(key, 0)
         return level
@@ -290,6 +292,7 @@ class CellOracle(Oracle):
         for levels in self.shafts, self.slack:
             levels -= self.free * (((levels + round(TOP / (device.on_off - 1))) * lost + stamp % TOP) // TOP)
             levels -= self.free * (
-                ((levels - TOP // 2) * round(self.config.potentiometers.decay * WHOLE) + stamp % WHOLE) // WHOLE
+                ((levels - TOP // 2) * round(self.config.potentiometers.decay * FIXED_ONE) + stamp % FIXED_ONE)
+                // FIXED_ONE
             )
             levels.clip(0, TOP, out=levels)

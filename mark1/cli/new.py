@@ -55,7 +55,7 @@ def command(
 
 def _draft(source: Path, file: Path, table_keys: dict[str, Any]) -> str:
     from mark1.experiments.scaffold import scenario_for
-    from mark1.stimuli.choosing import MIN_TO_SPLIT
+    from mark1.stimuli.subsets import MIN_TO_SPLIT
 
     try:
         draft = scenario_for(source.expanduser(), file, table_keys)

@@ -31,7 +31,7 @@ Json = Annotated[bool, typer.Option("--json", help="Print one JSON value and not
 def plan_from(
     scenario: str, config: str | None = None, seed: int | None = None, sets: list[str] | None = None
 ) -> "Plan":
-    from mark1.experiments.lost_options import refuse_lost_seeds
+    from mark1.experiments.overridden_options import refuse_lost_seeds
     from mark1.experiments.scenario import load_plan
     from mark1.settings.layers import parse_assignment
 

@@ -15,8 +15,8 @@ if TYPE_CHECKING:
     from mark1.core.training import Training
     from mark1.experiments.runner import Run
     from mark1.replays.claims import StoryResult
-    from mark1.replays.reach import Unreached
     from mark1.replays.trials import Trials
+    from mark1.replays.unreached_claims import Unreached
 
 _CHECKPOINT_EVERY_S = 0.5
 

@@ -12,7 +12,7 @@ _MAX_NAMED = 6
 
 
 def say_results(run: "Run", wall_s: float) -> None:
-    from mark1.hardware.abilities import write_costs
+    from mark1.hardware.capabilities import write_costs
 
     learner = run.learner
     names = [str(learner.class_name(place)) for place in range(len(learner.classes))]

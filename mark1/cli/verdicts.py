@@ -15,8 +15,8 @@ if TYPE_CHECKING:
     from mark1.experiments.runner import Run
     from mark1.experiments.scenario import Plan
     from mark1.replays.claims import StoryResult
-    from mark1.replays.reach import Unreached
     from mark1.replays.trials import Trials
+    from mark1.replays.unreached_claims import Unreached
 
 _MARGIN = 14  # columns, for a verdict
 
@@ -24,7 +24,7 @@ _MARGIN = 14  # columns, for a verdict
 def unreached_by_options(
     trials: "Trials", scenario: str, config: str | None, seed: int | None, sets: list[str] | None
 ) -> "Unreached":
-    from mark1.replays.reach import unreached_claims
+    from mark1.replays.unreached_claims import unreached_claims
     from mark1.settings.layers import parse_assignment
 
     return unreached_claims(trials, scenario, config, seed, dict(map(parse_assignment, sets or [])))
@@ -38,7 +38,7 @@ def run_story(trials: "Trials", unreached: "Unreached | None" = None) -> "StoryR
 
 
 def warn_of_unreached(story_result: "StoryResult") -> None:
-    from mark1.replays.reach import warning_about
+    from mark1.replays.unreached_claims import warning_about
 
     for line in warning_about(story_result.unreached, story_result.trials):
         terminal.note(line)
@@ -130,7 +130,7 @@ def write_report(
     out: OutFolder, run: "Run", story_result: "StoryResult | None", remarks: "Sequence[Remark]", command: str
 ) -> None:
     from mark1.console import picture
-    from mark1.reports.run_page import run_page
+    from mark1.reports.run_report import run_page
 
     try:
         out.write({"report.html": run_page(run, story_result, remarks, picture(run), command)})

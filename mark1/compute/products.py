@@ -10,7 +10,7 @@ from numba.core import cgutils
 from numba.extending import get_cython_function_address, intrinsic
 
 from mark1.compute.jit import inline
-from mark1.compute.lanes import WIDTH, load, multiply_add, store
+from mark1.compute.simd import WIDTH, load, multiply_add, store
 
 _MIN_FOR_BLAS = 4096  # multiplications
 _MIN_ROWS_FOR_BLAS = 12  # it may first copy b, which takes longer than a few rows' products

@@ -7,7 +7,7 @@ from math import ceil
 import numpy as np
 
 from mark1.compute.jit import kernel
-from mark1.compute.lanes import WIDTH, aligned_zeros, cast, filled, load, padded, store
+from mark1.compute.simd import WIDTH, aligned_zeros, cast, filled, load, padded, store
 
 Shape = tuple[int, int]
 

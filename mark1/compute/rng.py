@@ -12,8 +12,8 @@ import numpy as np
 from mark1.compute.jit import inline, kernel
 
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
-BELL_MEAN = 510
-BELL_SD = 147.8005  # of `bell`: the square root of 4 (256^2 - 1) / 12
+NEAR_NORMAL_MEAN = 510
+NEAR_NORMAL_SD = 147.8005  # of `near_normal`: the square root of 4 (256^2 - 1) / 12
 
 
 def key(*words: object) -> int:
@@ -37,7 +37,7 @@ def draw_one(key: int, index: int) -> int:
 
 
 @inline
-def below(drawn: Any, count: Any) -> Any:
+def integer_below(drawn: Any, count: Any) -> Any:
     """Turn a draw into a whole number from 0 to `count` - 1. `count` is at most 2^31."""
     return ((drawn >> 31) * count) >> 32
 
@@ -51,18 +51,18 @@ def scramble(x: Any) -> Any:
 
 
 @inline
-def bell(stamp: Any, units: Any) -> Any:
+def near_normal(event_key: Any, units: Any) -> Any:
     """Noise for unsigned 32-bit unit numbers: the sum of a hash's four bytes, around 510.
 
     It is close to normal, ends at 3.45 standard deviations, and needs neither a table nor floating point.
     """
-    return _sum_of_bytes(scramble(units * 0x9E3779B1 + (stamp & 0xFFFFFFFF)))
+    return _sum_of_bytes(scramble(units * 0x9E3779B1 + (event_key & 0xFFFFFFFF)))
 
 
 @inline
-def bell_of(drawn: Any) -> Any:
-    """As `bell`, but from one draw, and around zero."""
-    return _sum_of_bytes(drawn) - BELL_MEAN
+def near_normal_of(drawn: Any) -> Any:
+    """As `near_normal`, but from one draw, and around zero."""
+    return _sum_of_bytes(drawn) - NEAR_NORMAL_MEAN
 
 
 @inline
@@ -81,8 +81,8 @@ def uniform(key: int, count: int) -> np.ndarray:
 
 
 def normal(key: int, count: int) -> np.ndarray:
-    """Floats with mean 0 and standard deviation 1, shaped as `bell`."""
-    return (bell(key, np.arange(count, dtype=np.uint32)) - float(BELL_MEAN)) / BELL_SD
+    """Floats with mean 0 and standard deviation 1, shaped as `near_normal`."""
+    return (near_normal(key, np.arange(count, dtype=np.uint32)) - float(NEAR_NORMAL_MEAN)) / NEAR_NORMAL_SD
 
 
 def share_of(key: int, count: int, share: float) -> np.ndarray:
@@ -105,8 +105,8 @@ def shuffles(key: int, count: int, first: int = 0, rounds: int = 1) -> np.ndarra
 def _shuffle(orders: np.ndarray, key: int, first: int) -> None:
     for turn in range(len(orders)):
         order = orders[turn]
-        stamp = draw(key, first + turn)
+        event_key = draw(key, first + turn)
         for place in range(len(order)):
-            other = np.uint64(below(draw(stamp, place), place + 1))
+            other = np.uint64(integer_below(draw(event_key, place), place + 1))
             order[place] = order[other]
             order[other] = place

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from mark1.errors import InputError
-from mark1.files.limited import MB, require_file
+from mark1.files.size_limits import MB, require_file
 
 MAX_FONT_BYTES = 100 * MB
 

@@ -8,7 +8,7 @@ from string import Formatter
 from typing import Any, NamedTuple
 
 from mark1.errors import InputError, nearest, quoted
-from mark1.files.limited import MB, read_bytes
+from mark1.files.size_limits import MB, read_bytes
 
 MAX_PO_BYTES = MB
 MAX_SENTENCE = 2000  # characters

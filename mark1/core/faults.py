@@ -11,7 +11,7 @@ from mark1.errors import InputError
 Draw = tuple[int, float]  # a key and a share
 
 
-def redrawn(mask: np.ndarray, old: Draw, new: Draw) -> np.ndarray:
+def resampled_mask(mask: np.ndarray, old: Draw, new: Draw) -> np.ndarray:
     """Update a mask of faults after their share or seed has changed. Faults added by `damage` stay."""
     if old == new:
         return mask

@@ -16,9 +16,9 @@ import numpy as np
 
 from mark1.compute import rng
 from mark1.core.arguments import checked_number
+from mark1.core.camera_frames import Frames, as_frames
 from mark1.core.config import MICRO, LearnerConfig
 from mark1.core.faults import picked
-from mark1.core.frames import Frames, as_frames
 from mark1.core.input_reading import Reading
 from mark1.core.labels import NO_LABEL, Label, labels_of, name_of, numbers_of, sorted_classes
 from mark1.core.notebook_display import html_of

@@ -12,7 +12,7 @@ import numpy as np
 
 from mark1.core.format_versions import FORMAT, migrated
 from mark1.errors import InputError
-from mark1.files.limited import MB, require_file
+from mark1.files.size_limits import MB, require_file
 
 MAX_ARCHIVE_BYTES = 1500 * MB  # unpacked
 MAX_HEADER_BYTES = 50 * MB

@@ -56,7 +56,7 @@ LEARNERS = Registry(
     {
         "mark1": "mark1.hardware.machine:Machine",
         "mlp": "mark1.successors.network:Network",
-        "search": "mark1.successors.searching:Searcher",
+        "search": "mark1.successors.scipy_optimisers:Searcher",
         "pretrained": "mark1.successors.pretraining:Pretrained",
         "recurrent": "mark1.successors.recurrent:Recurrent",
         "hierarchy": "mark1.successors.hierarchy:Hierarchy",

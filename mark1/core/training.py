@@ -10,7 +10,7 @@ import numpy as np
 
 from mark1.compute import rng
 from mark1.compute.jit import kernel
-from mark1.core.frames import Frames
+from mark1.core.camera_frames import Frames
 from mark1.core.interrupts import HeldInterrupt, keep_interrupted
 from mark1.core.labels import Label, name_of
 from mark1.core.notebook_display import html_of

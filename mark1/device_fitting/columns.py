@@ -15,7 +15,7 @@ from mark1.device_fitting.turns import MIN_READINGS, is_only_noise
 from mark1.device_fitting.units import Unit, base_in, in_siemens, unit_in
 from mark1.errors import InputError, quoted
 from mark1.files.csv_text import Table, read_table
-from mark1.files.limited import MB
+from mark1.files.size_limits import MB
 from mark1.stimuli.readers.table_cells import MISSING, Grid, number, read_grid
 
 MAX_RAMP_BYTES = 20 * MB

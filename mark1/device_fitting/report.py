@@ -9,7 +9,7 @@ import numpy as np
 from mark1.device_fitting.fit import Fit
 from mark1.device_fitting.ramps import Ramps
 from mark1.plots.drawing import COLOURS
-from mark1.reports.figures import canvas, svg
+from mark1.reports.figure_rendering import canvas, svg
 from mark1.reports.page import render
 
 _MAX_DRAWN = 40  # measured ramps each way

@@ -9,12 +9,12 @@ import numpy as np
 from mark1.core.labels import numbers_of
 from mark1.diagnosis.remarks import failing_classes
 from mark1.errors import InputError
-from mark1.experiments.decks import Decks
+from mark1.experiments.deck_cache import DeckCache
 from mark1.experiments.results import TestResult
 from mark1.experiments.runner import Run
 from mark1.experiments.scenario import Plan
 from mark1.experiments.steps import Test, Train
-from mark1.hardware.abilities import with_plugboard
+from mark1.hardware.capabilities import with_plugboard
 from mark1.settings.model import setting_at
 from mark1.stimuli import Deck
 
@@ -42,7 +42,7 @@ def _within(exam: Deck, lesson: Deck) -> bool:
 class Case:
     """A scenario that has been run. The training that is diagnosed is the last one before the last test."""
 
-    def __init__(self, plan: Plan, decks: Decks, progress: Callable[[Any], None] | None = None) -> None:
+    def __init__(self, plan: Plan, decks: DeckCache, progress: Callable[[Any], None] | None = None) -> None:
         self.plan = plan
         steps = plan.scenario.steps
         trainings = {number: step.action for number, step in enumerate(steps) if isinstance(step.action, Train)}

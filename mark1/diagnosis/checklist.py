@@ -7,9 +7,9 @@ from typing import NamedTuple
 from mark1.diagnosis import input_checks, training_checks
 from mark1.diagnosis.case import Case, Remedy, Suspicion
 from mark1.errors import InputError
-from mark1.experiments.decks import Decks
+from mark1.experiments.deck_cache import DeckCache
 from mark1.experiments.scenario import Plan
-from mark1.hardware.abilities import has_plugboard
+from mark1.hardware.capabilities import has_plugboard
 from mark1.settings.layers import parse_assignment
 
 Check = Callable[[Case], Suspicion | None]
@@ -60,7 +60,7 @@ class Diagnosis(NamedTuple):
 
 
 def diagnose(plan: Plan, progress: Callable[[str, float, float], None] = lambda what, done, total: None) -> Diagnosis:
-    decks = Decks()
+    decks = DeckCache()
     findings: list[Finding] = []
 
     def examine(plan: Plan, what: str) -> Case:

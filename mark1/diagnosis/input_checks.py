@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from mark1.diagnosis.case import LEARNED, Case, Remedy, Suspicion
-from mark1.hardware.abilities import has_plugboard
+from mark1.hardware.capabilities import has_plugboard
 from mark1.theory import solvable
 
 _TIME_LIMIT_S = 10  # for a linear programme

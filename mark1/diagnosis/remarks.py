@@ -7,7 +7,7 @@ from typing import NamedTuple
 from mark1.errors import InputError, quoted
 from mark1.experiments.results import ClassScore, TestResult
 from mark1.experiments.runner import Run
-from mark1.hardware.abilities import has_plugboard
+from mark1.hardware.capabilities import has_plugboard
 from mark1.settings.layers import parse_assignment
 from mark1.wording import counted, percent
 

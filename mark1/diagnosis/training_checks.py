@@ -8,7 +8,7 @@ from mark1.diagnosis.input_checks import fault
 from mark1.diagnosis.remarks import failing_classes
 from mark1.errors import quoted
 from mark1.experiments.steps import Damage
-from mark1.hardware.abilities import dials_at_stops
+from mark1.hardware.capabilities import dials_at_stops
 
 FAULTS = (
     fault("stuck dials", "potentiometers.stuck", 0.1, "{:.0%} of the dials cannot move."),

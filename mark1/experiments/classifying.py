@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mark1.compute.resampling import Shape
-from mark1.core.frames import fingerprints_of
+from mark1.core.camera_frames import fingerprints_of
 from mark1.core.input_reading import PictureReading, Reading, SoundReading, TableReading
 from mark1.core.labels import name_of
 from mark1.core.learner import Learner

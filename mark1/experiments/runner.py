@@ -16,9 +16,10 @@ from mark1.core.loading import learner_type
 from mark1.core.notebook_display import html_of
 from mark1.core.training import Training
 from mark1.errors import InputError
-from mark1.experiments.decks import Decks, refuse_merged_inputs
-from mark1.experiments.lost_options import refuse_lost_settings
+from mark1.experiments.deck_cache import DeckCache
+from mark1.experiments.overridden_options import refuse_lost_settings
 from mark1.experiments.results import Result, TestResult, TrainResult
+from mark1.experiments.retina_size_check import refuse_merged_inputs
 from mark1.experiments.scenario import Plan
 from mark1.experiments.steps import FINAL_MACHINE, Load, Reset, Save, Step, Teach, Train
 from mark1.experiments.steps.action import Progress
@@ -37,10 +38,10 @@ class Run:
     not describe its input.
     """
 
-    def __init__(self, plan: Plan, decks: Decks | None = None, bare: bool = False) -> None:
+    def __init__(self, plan: Plan, decks: DeckCache | None = None, bare: bool = False) -> None:
         refuse_lost_settings(plan)
         self.plan = plan
-        self.decks = decks or Decks()
+        self.decks = decks or DeckCache()
         self.bare = bare
         self.sets = dict(plan.scenario.stimuli)
         """The sets that steps can name. Copies of this run share them, so a name must never change its meaning."""

@@ -11,13 +11,13 @@ import numpy as np
 
 from mark1.core.input_reading import Reading
 from mark1.errors import InputError
-from mark1.experiments import recipe
+from mark1.experiments import own_data_defaults
 from mark1.stimuli import Deck, StimulusSet, make_deck
 from mark1.stimuli.cards import by_class
-from mark1.stimuli.choosing import MIN_TO_SPLIT
 from mark1.stimuli.records import Records
 from mark1.stimuli.scaling.fitting import are_pictures
 from mark1.stimuli.scaling.measurements import MAX_COLUMNS
+from mark1.stimuli.subsets import MIN_TO_SPLIT
 
 _RETINA = 20, 20
 
@@ -48,15 +48,17 @@ def scenario_for(source: Path, file: Path, table_keys: dict[str, Any] | None = N
             shape = 1, min(loaded.values.shape[1], MAX_COLUMNS)
     deck = make_deck(spec, shape)
     classes = Counter(sorted(deck.labels.tolist()))
-    if not 2 <= len(classes) <= recipe.MAX_CLASSES:
+    if not 2 <= len(classes) <= own_data_defaults.MAX_CLASSES:
         what = "subfolders, one for each class" if kind == "folder" else "classes"
-        raise InputError(f"there should be from 2 to {recipe.MAX_CLASSES} {what}, and there are {len(classes)}", source)
+        raise InputError(
+            f"there should be from 2 to {own_data_defaults.MAX_CLASSES} {what}, and there are {len(classes)}", source
+        )
     too_small = sorted(
         str(deck.labels[members[0]])
         for members in by_class(deck.labels)
         if len(np.unique(deck.groups[members])) < MIN_TO_SPLIT
     )
-    machine, reasons = recipe.recipe_for(deck.reading, len(classes))
+    machine, reasons = own_data_defaults.recipe_for(deck.reading, len(classes))
     lines = [
         f"title: {_quoted(source.resolve().name[:200])}",
         "machine:",
@@ -72,12 +74,12 @@ def _sets_and_steps(source: dict[str, Any], deck: Deck, has_exam: bool) -> list[
     camera: dict[str, Any] = {}
     comments = []
     if "folder" in source:
-        camera = {"views": recipe.views_for(len(deck)), **recipe.DISTORTIONS}
+        camera = {"views": own_data_defaults.views_for(len(deck)), **own_data_defaults.DISTORTIONS}
         comments = [
             "  # Each picture is cropped to its figure; if its place matters, add `crop: none` to the lesson.",
             "  # `views` shows each picture that many times, moved and bent a little at random.",
         ]
-    passes = recipe.passes_for(len(deck) * camera.get("views", 1))
+    passes = own_data_defaults.passes_for(len(deck) * camera.get("views", 1))
     if has_exam:
         sets = {"lesson": {"split": "lesson", **camera}, "exam": {"split": "exam"}, "everything": camera}
         steps = [

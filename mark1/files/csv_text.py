@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from mark1.errors import InputError, quoted
-from mark1.files.limited import MB, open_unzipped, require_file
+from mark1.files.size_limits import MB, open_unzipped, require_file
 
 MAX_LINES = 2_000_000
 MAX_LINE = 2_000_000  # characters

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from mark1.errors import InputError
 from mark1.files.atomic import as_bytes, require_folder, require_replaceable, write_files
-from mark1.files.limited import MB, read_bytes
+from mark1.files.size_limits import MB, read_bytes
 
 LEDGER = ".mark1-files"  # a line of `SHA-256 command/name` for each file that was written
 _DIGEST_LENGTH = 64  # hex digits

@@ -17,7 +17,7 @@ from typing import Any
 import numpy as np
 
 from mark1.compute.jit import inline, kernel
-from mark1.compute.lanes import WIDTH, aligned_zeros, filled, load, padded, store
+from mark1.compute.simd import WIDTH, aligned_zeros, filled, load, padded, store
 from mark1.hardware.config import MachineConfig
 from mark1.hardware.plugboard import Plugboard
 

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mark1.compute.jit import inline, kernel
-from mark1.compute.lanes import WIDTH, load, store
 from mark1.compute.resampling import Shape, cells_per_pixel, pieces, resized
-from mark1.core.frames import as_frames
+from mark1.compute.simd import WIDTH, load, store
+from mark1.core.camera_frames import as_frames
 from mark1.errors import InputError
 
 _BITS = 16

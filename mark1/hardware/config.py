@@ -5,7 +5,7 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from mark1.core.config import LearnerConfig, RetinaSize
-from mark1.errors import InputError, clash
+from mark1.errors import InputError, conflict
 from mark1.hardware.devices.settings import CELL, DeviceSettings, ReadoutSettings
 from mark1.settings.layers import DEFAULT_DEVICE
 from mark1.settings.model import FilePath, Model, setting
@@ -173,7 +173,7 @@ class DeviceConfig(RetinaConfig):
         if self.device.kind != CELL and self.pulse_v and not 0.000999 <= self.pulse_v <= 100:
             cause = f"one pulse would be {self.pulse_v:.3g} V; it should be from 0.001 to 100 V, or 0"
             rate = ["trainer.rate"] if "trainer" in type(self).model_fields else []
-            raise clash(cause, *rate, "motors.speed_v_s", "clock.reinforce_s", "motors.delay_s")
+            raise conflict(cause, *rate, "motors.speed_v_s", "clock.reinforce_s", "motors.delay_s")
         return self
 
 
@@ -244,16 +244,16 @@ class MachineConfig(DeviceConfig):
         wire_keys = "association.excitatory", "association.inhibitory"
         if not 1 <= each <= room:
             cause = f"an A-unit has {each} wires, and needs from 1 to the {room} cells that it can reach"
-            raise clash(cause, *wire_keys, "plugboard.window", "photocells.rows", "photocells.columns")
+            raise conflict(cause, *wire_keys, "plugboard.window", "photocells.rows", "photocells.columns")
         keys = "association.units", "plugboard.sockets", *wire_keys, "photocells.rows"
         if board.sockets and wires > board.sockets * cells:
-            raise clash(
+            raise conflict(
                 f"{self.units:,} A-units of {each} wires need {wires:,} sockets, and {cells:,} cells of "
                 f"{board.sockets} have {board.sockets * cells:,}; set plugboard.sockets to 0 for no limit",
                 *keys,
             )
         if wires > MAX_WIRES:
-            raise clash(f"{wires:,} wires are more than the limit of {MAX_WIRES:,}", *keys)
+            raise conflict(f"{wires:,} wires are more than the limit of {MAX_WIRES:,}", *keys)
         return self
 
     @model_validator(mode="after")
@@ -262,16 +262,16 @@ class MachineConfig(DeviceConfig):
         trainer = self.trainer
         if self.shared and self.units * response.units > MAX_DIALS:
             cause = f"A-units times R-units is more than the limit of {MAX_DIALS:,} dials"
-            raise clash(cause, "association.units", "response.units")
+            raise conflict(cause, "association.units", "response.units")
         if self.photocells.grey and not (self.shared and self.plugboard.wiring == "identity"):
             cause = "grey levels need identity wiring and shared source sets"
-            raise clash(cause, "photocells.grey", "plugboard.wiring", "response.source_sets")
+            raise conflict(cause, "photocells.grey", "plugboard.wiring", "response.source_sets")
         if self.association.signed and not self.photocells.grey:
-            raise clash("signed inputs need grey levels", "association.signed", "photocells.grey")
+            raise conflict("signed inputs need grey levels", "association.signed", "photocells.grey")
         if trainer.signs == "reward" and response.code in ("binary", "auto"):
             cause = "reward alone can never turn a lamp off, so it cannot teach the binary code"
-            raise clash(f"{cause}; set response.code to strongest", "trainer.signs", "response.code")
+            raise conflict(f"{cause}; set response.code to strongest", "trainer.signs", "response.code")
         if trainer.relative_margin and response.code != "strongest":
             cause = "a relative margin compares classes, so it needs response.code to be strongest"
-            raise clash(cause, "trainer.relative_margin", "response.code")
+            raise conflict(cause, "trainer.relative_margin", "response.code")
         return self

@@ -63,6 +63,6 @@ def speckle(light: np.ndarray, share: float, key: int) -> None:
 @kernel
 def _speckle(light: np.ndarray, first: int, limit: int, key: int) -> None:
     for n in range(len(light)):
-        stamp = draw(key, first + n)
+        event_key = draw(key, first + n)
         for cell in range(light.shape[1]):
-            light[n, cell] ^= 255 * (draw(stamp, cell) >> 31 < limit)
+            light[n, cell] ^= 255 * (draw(event_key, cell) >> 31 < limit)

@@ -9,9 +9,9 @@ import numpy as np
 
 from mark1.compute import rng
 from mark1.core.arguments import checked_index
+from mark1.core.camera_frames import Frames, read_only
 from mark1.core.config import MICRO
-from mark1.core.faults import redrawn
-from mark1.core.frames import Frames, read_only
+from mark1.core.faults import resampled_mask
 from mark1.core.labels import NO_LABEL
 from mark1.core.learner import Learner, Readout
 from mark1.core.npz_container import Archive
@@ -121,7 +121,7 @@ class Machine(OnDevices[MachineConfig]):
         self.own_thresholds = thresholds
         self.plugboard = plugboard
         was = old_seeds.of("units"), old.association.removed
-        self.removed = redrawn(self.removed, was, (seeds.of("units"), config.association.removed))
+        self.removed = resampled_mask(self.removed, was, (seeds.of("units"), config.association.removed))
         if (old.plugboard, old.association, old_seeds) != (config.plugboard, config.association, seeds):
             self._lay_out(config)
         self._trainer = trainer_of(config, seeds)

@@ -16,7 +16,8 @@ import numpy as np
 
 from mark1.compute import rng
 from mark1.compute.jit import inline, kernel
-from mark1.compute.lanes import (
+from mark1.compute.rng import NEAR_NORMAL_MEAN, draw, near_normal, scramble
+from mark1.compute.simd import (
     WIDTH,
     aligned_copy,
     aligned_zeros,
@@ -32,21 +33,20 @@ from mark1.compute.lanes import (
     total,
     where,
 )
-from mark1.compute.rng import BELL_MEAN, bell, draw, scramble
-from mark1.core.faults import redrawn
-from mark1.core.frames import Frames, read_only
+from mark1.core.camera_frames import Frames, read_only
+from mark1.core.faults import resampled_mask
 from mark1.core.npz_container import Archive
 from mark1.core.seeds import Seeds
 from mark1.hardware.config import RetinaConfig
 
 FULL = 255 << 7  # a cell in full light
-ALL = 1 << 15  # a share of 1, for the gap between a cell's level and its target
+GAP_ONE = 1 << 15  # a share of 1, for the gap between a cell's level and its target
 NOMINAL = 1 << 12  # sensitivity
 _FADED_AFTER = 12  # presentations
 _MIN_TO_LOOK_UP = 1024  # binary pictures, from which it pays to sense only black and white, and to look the rest up
 
 
-class Cells(NamedTuple):
+class PhotocellParameters(NamedTuple):
     curve: np.ndarray  # target for each of the 256 levels of light
     sensitivity: np.ndarray
     floor: np.ndarray  # FULL for a cell stuck on
@@ -57,7 +57,7 @@ class Cells(NamedTuple):
 
 
 class Lag(NamedTuple):
-    """The share of each gap that remains, out of ALL."""
+    """The share of each gap that remains, out of GAP_ONE."""
 
     rise: int
     fall: int
@@ -80,7 +80,7 @@ def _picture_hash(targets: np.ndarray) -> Any:
 
 @kernel
 def _sense(
-    light: np.ndarray, binary: bool, order: np.ndarray, cells: Cells, lag: Lag, first: int,
+    light: np.ndarray, binary: bool, order: np.ndarray, cells: PhotocellParameters, lag: Lag, first: int,
     state: np.ndarray, targets: np.ndarray, lit: np.ndarray, levels: np.ndarray,
 ) -> None:  # fmt: skip
     """Expose the pictures in `order`. `first` numbers the first presentation, or is -1 to test each on its own.
@@ -106,7 +106,7 @@ def _sense(
                 store(targets, at, minimum(grey, 1) * FULL)
             else:
                 store(targets, at, load(cells.curve, grey))
-        stamp = draw(cells.key, first + n if first >= 0 else _picture_hash(targets)) if noisy else 0
+        event_key = draw(cells.key, first + n if first >= 0 else _picture_hash(targets)) if noisy else 0
         for at in range(0, size, WIDTH):
             level = target = load(targets, at)
             if lag.rise | lag.fall:
@@ -116,7 +116,9 @@ def _sense(
                 store(state, at, (level * lag.dark) >> 15)
             signal = (level * load(cells.sensitivity, at)) >> 12
             if noisy and (len(levels) or (signal + reach >= cells.threshold) != (signal - reach >= cells.threshold)):
-                signal = signal + (((cast(bell(stamp, numbered(at)), np.int32) - BELL_MEAN) * cells.noise) >> 8)
+                signal = signal + (
+                    ((cast(near_normal(event_key, numbered(at)), np.int32) - NEAR_NORMAL_MEAN) * cells.noise) >> 8
+                )
             signal = minimum(maximum(signal, load(cells.floor, at)), load(cells.ceiling, at))
             lit[n, np.uint64(at >> 4)] = signal >= cells.threshold
             if len(levels):
@@ -141,8 +143,8 @@ def _response(gamma: float) -> np.ndarray:
 
 @lru_cache(64)
 def _remaining(tau_s: float, tick_s: float, ticks: int) -> np.ndarray:
-    later = [round(ALL * math.exp(-tick * tick_s / tau_s)) if tau_s else 0 for tick in range(1, ticks + 1)]
-    return np.array([ALL, *later], np.int32)
+    later = [round(GAP_ONE * math.exp(-tick * tick_s / tau_s)) if tau_s else 0 for tick in range(1, ticks + 1)]
+    return np.array([GAP_ONE, *later], np.int32)
 
 
 class Photocells:
@@ -157,8 +159,8 @@ class Photocells:
         if saved:
             self.state[:count] = saved.take("photocells.state", np.int32, (count,), 0, FULL)
             self.curve = saved.take("photocells.curve", np.int32, (256,), 0, FULL)
-            self.rise = saved.take("photocells.rise", np.int32, (ticks + 1,), 0, ALL)
-            self.fall = saved.take("photocells.fall", np.int32, (ticks + 1,), 0, ALL)
+            self.rise = saved.take("photocells.rise", np.int32, (ticks + 1,), 0, GAP_ONE)
+            self.fall = saved.take("photocells.fall", np.int32, (ticks + 1,), 0, GAP_ONE)
             self.sensitivity = saved.take("photocells.sensitivity", np.int32, (count,), 0, 8 * NOMINAL)
             self.dead = saved.take("photocells.dead", bool, (count,))
             self.stuck_on = saved.take("photocells.stuck_on", bool, (count,))
@@ -193,9 +195,9 @@ class Photocells:
         floor[: settings.cells] = FULL * self.stuck_on
         ceiling[: settings.cells] = FULL * ~self.dead
         threshold = 64 if settings.grey else max(1, round(settings.threshold * FULL))  # 64 is half a grey level
-        noise = round(settings.read_noise * FULL * 256 / rng.BELL_SD)
+        noise = round(settings.read_noise * FULL * 256 / rng.NEAR_NORMAL_SD)
         key = rng.key(self.seeds.noise, "read")
-        self.cells = Cells(self.curve, sensitivity, floor, ceiling, threshold, noise, key)
+        self.cells = PhotocellParameters(self.curve, sensitivity, floor, ceiling, threshold, noise, key)
         self.cycle = self._lag(len(self.fall) - 1)
         self._doubtful: np.ndarray | None = None
 
@@ -208,8 +210,8 @@ class Photocells:
         self.seeds = seeds
         if changed:
             self._draw()
-        self.dead = redrawn(self.dead, (before.of("dead_cells"), old.dead), (seeds.of("dead_cells"), new.dead))
-        self.stuck_on = redrawn(
+        self.dead = resampled_mask(self.dead, (before.of("dead_cells"), old.dead), (seeds.of("dead_cells"), new.dead))
+        self.stuck_on = resampled_mask(
             self.stuck_on, (before.of("stuck_cells"), old.stuck_on), (seeds.of("stuck_cells"), new.stuck_on)
         )
         self._assemble()
@@ -332,7 +334,7 @@ class Photocells:
         """Let any number of ticks pass in the dark."""
         while ticks and self.state.any():
             step = min(ticks, len(self.fall) - 1)
-            if self.fall[step] == ALL:
+            if self.fall[step] == GAP_ONE:
                 return
             self.state[:] = (self.state * self.fall[step]) >> 15
             ticks -= step

@@ -6,8 +6,8 @@ import numpy as np
 
 from mark1.compute import rng
 from mark1.compute.jit import inline, kernel
-from mark1.compute.rng import below, draw
-from mark1.core.faults import Draw, redrawn
+from mark1.compute.rng import draw, integer_below
+from mark1.core.faults import Draw, resampled_mask
 from mark1.core.npz_container import Archive
 from mark1.core.seeds import Seeds
 from mark1.errors import InputError
@@ -69,7 +69,7 @@ def _redrawn_wires(broken: np.ndarray, old: Draw, new: Draw) -> np.ndarray:
     key, share = old
     if old != new and not broken.ravel()[rng.share_of(key, broken.size, share)].all():
         broken = np.zeros_like(broken)
-    return redrawn(broken, old, new)
+    return resampled_mask(broken, old, new)
 
 
 def wiring_plan(config: MachineConfig, seeds: Seeds) -> tuple[object, ...]:
@@ -179,9 +179,9 @@ def _plug_at_random(
             spare = -later * wires
             for cell in range(len(free)):
                 spare += min(free[cell], later)
-        stamp = draw(key, unit)
-        top = below(draw(stamp, -1), rows - height + 1)
-        left = below(draw(stamp, -2), columns - width + 1)
+        event_key = draw(key, unit)
+        top = integer_below(draw(event_key, -1), rows - height + 1)
+        left = integer_below(draw(event_key, -2), columns - width + 1)
         window = _Window(top, left, height, width)
         tries = misses = 0
         for wire in range(wires):
@@ -190,15 +190,15 @@ def _plug_at_random(
             while cell < 0:
                 tries += 1
                 if sockets and misses >= _MAX_MISSES:
-                    cell = _draw_usable(window, columns, free, owner, unit, reserved, draw(stamp, 3 * tries))
+                    cell = _draw_usable(window, columns, free, owner, unit, reserved, draw(event_key, 3 * tries))
                     if cell < 0:
                         window = _widened(window, rows, columns)
                     continue
-                row = window.top + below(draw(stamp, 3 * tries), window.height)
-                column = window.left + below(draw(stamp, 3 * tries + 1), window.width)
+                row = window.top + integer_below(draw(event_key, 3 * tries), window.height)
+                column = window.left + integer_below(draw(event_key, 3 * tries + 1), window.width)
                 cell = row * columns + column
                 if sockets:
-                    socket = below(draw(stamp, 3 * tries + 2), sockets)
+                    socket = integer_below(draw(event_key, 3 * tries + 2), sockets)
                     usable = socket < _usable_sockets(cell, free, owner, unit, reserved)
                 else:
                     usable = owner[cell] != unit

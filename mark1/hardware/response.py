@@ -13,15 +13,15 @@ from typing import NamedTuple
 import numpy as np
 
 from mark1.compute.jit import inline
-from mark1.compute.lanes import WIDTH, aligned_zeros, padded
-from mark1.compute.rng import BELL_SD, bell_of, draw
+from mark1.compute.rng import NEAR_NORMAL_SD, draw, near_normal_of
+from mark1.compute.simd import WIDTH, aligned_zeros, padded
 from mark1.core.config import MICRO
 from mark1.hardware.config import MachineConfig
 
 NO_ANSWER = UNDECIDED = -1
 CODES = "binary", "one_each", "strongest"
 BINARY, ONE_EACH, STRONGEST = range(len(CODES))
-_SIZES = 5  # the place of that field in a `Panel`
+_SIZES = 5  # the place of that field in `Signals`
 
 
 class Response(NamedTuple):
@@ -32,11 +32,11 @@ class Response(NamedTuple):
     threshold: int
     dead_zone: int
     scale: int  # microvolts in one count of the dials
-    noise: int = 0  # on each sum, in 256ths of a microvolt for each step of `bell`
+    noise: int = 0  # on each sum, in 256ths of a microvolt for each step of `near_normal`
     step: int = 0  # of the converter, in microvolts
 
 
-class Panel(NamedTuple):
+class Signals(NamedTuple):
     """The working numbers of one presentation. All but the last have a place for every R-unit."""
 
     nets: np.ndarray
@@ -51,7 +51,7 @@ class Panel(NamedTuple):
 
 
 class Workspace(NamedTuple):
-    """The memory of a `Panel`. Fewer arrays are quicker to hand to a kernel."""
+    """The memory of `Signals`. Fewer arrays are quicker to hand to a kernel."""
 
     rows: np.ndarray
     listed: np.ndarray
@@ -65,9 +65,9 @@ def new_workspace(sizes: np.ndarray, slots: int) -> Workspace:
 
 
 @inline
-def panel_in(workspace: Workspace) -> Panel:
+def signals_in(workspace: Workspace) -> Signals:
     rows = workspace.rows
-    return Panel(rows[0], rows[1], rows[2], rows[3], rows[4], rows[_SIZES], rows[6], rows[7], workspace.listed)
+    return Signals(rows[0], rows[1], rows[2], rows[3], rows[4], rows[_SIZES], rows[6], rows[7], workspace.listed)
 
 
 def response_of(config: MachineConfig, units: int, classes: int) -> Response:
@@ -77,24 +77,24 @@ def response_of(config: MachineConfig, units: int, classes: int) -> Response:
     threshold = round(settings.threshold_v * MICRO)
     dead_zone = round(settings.dead_zone_v * MICRO)
     full_scale = config.full_scale_v * MICRO
-    noise = round(config.readout.noise * full_scale * 256 / BELL_SD)
+    noise = round(config.readout.noise * full_scale * 256 / NEAR_NORMAL_SD)
     inputs = config.units if config.shared else -(-config.units // units)
     step = max(1, round(2 * inputs * full_scale / (2**config.readout.bits - 1))) if config.readout.bits else 0
     return Response(units, classes, code, settings.rule == "mean", threshold, dead_zone, 1, noise, step)
 
 
 @inline
-def read_out(response: Response, panel: Panel, key: int) -> None:
+def read_out(response: Response, signals: Signals, key: int) -> None:
     """Add noise to each sum, and round it to the converter's step.
 
     The noise follows from the sum as well as from `key`, so a test, which has one key, does not depend on its order.
     """
     for r in range(response.units):
-        total = panel.sums[r]
-        total += (bell_of(draw(draw(key, r), total)) * response.noise) >> 8
+        total = signals.sums[r]
+        total += (near_normal_of(draw(draw(key, r), total)) * response.noise) >> 8
         if response.step:
             total = (total + response.step // 2) // response.step * response.step
-        panel.sums[r] = total
+        signals.sums[r] = total
 
 
 @inline
@@ -110,15 +110,15 @@ def strongest(nets: np.ndarray, units: int, but: int) -> int:
 
 
 @inline
-def decide(response: Response, panel: Panel) -> int:
+def decide(response: Response, signals: Signals) -> int:
     """Set the nets and the lamps from the sums, and give the answer."""
-    nets = panel.nets
-    lamps = panel.lamps
+    nets = signals.nets
+    lamps = signals.lamps
     shown = lit = undecided = 0
     for r in range(response.units):
-        net = panel.sums[r] * response.scale
+        net = signals.sums[r] * response.scale
         if response.mean:
-            net = np.sign(net) * (abs(net) // max(1, panel.active[r]))
+            net = np.sign(net) * (abs(net) // max(1, signals.active[r]))
         nets[r] = net = net - response.threshold
         on = net > response.dead_zone
         in_dead_zone = abs(net) <= response.dead_zone

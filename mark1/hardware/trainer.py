@@ -12,13 +12,13 @@ rival. Spontaneous training forces the machine's own answer. With a of the n uni
 from typing import NamedTuple
 
 from mark1.compute import rng
-from mark1.compute.fixed_point import WHOLE, part_of
+from mark1.compute.fixed_point import FIXED_ONE, fixed_multiply
 from mark1.compute.jit import inline
-from mark1.compute.rng import below, draw
+from mark1.compute.rng import draw, integer_below
 from mark1.core.config import MICRO
 from mark1.core.seeds import Seeds
 from mark1.hardware.config import MachineConfig
-from mark1.hardware.response import BINARY, STRONGEST, UNDECIDED, Panel, Response, lamp_for, strongest
+from mark1.hardware.response import BINARY, STRONGEST, UNDECIDED, Response, Signals, lamp_for, strongest
 
 CORRECTIVE, FORCED, SPONTANEOUS = range(3)
 ALPHA, BETA, GAMMA = range(3)
@@ -43,56 +43,56 @@ def trainer_of(config: MachineConfig, seeds: Seeds) -> Trainer:
         system=("alpha", "beta", "gamma").index(settings.system),
         both_signs=settings.signs == "both",
         margin=round(settings.margin_v * MICRO),
-        relative_margin=round(settings.relative_margin * WHOLE),
-        wrong=round(settings.wrong * WHOLE),
+        relative_margin=round(settings.relative_margin * FIXED_ONE),
+        wrong=round(settings.wrong * FIXED_ONE),
         key=rng.key(seeds.noise, "trainer"),
     )
 
 
 @inline
-def instructed(trainer: Trainer, response: Response, panel: Panel, label: int, stamp: int) -> int:
+def instructed(trainer: Trainer, response: Response, signals: Signals, label: int, event_key: int) -> int:
     """The class to train toward. Under the binary code its bits are the lamps, and it may be no class at all."""
     if trainer.procedure == SPONTANEOUS and response.code == STRONGEST:
         leaders = 0
         for r in range(response.units):
-            if panel.lamps[r]:
+            if signals.lamps[r]:
                 leaders += 1
-                label = r if below(draw(stamp, -3 - r), leaders) == 0 else label
-    elif trainer.wrong and below(draw(stamp, -1), WHOLE) < trainer.wrong:
-        label = (label + 1 + below(draw(stamp, -2), response.classes - 1)) % response.classes
+                label = r if integer_below(draw(event_key, -3 - r), leaders) == 0 else label
+    elif trainer.wrong and integer_below(draw(event_key, -1), FIXED_ONE) < trainer.wrong:
+        label = (label + 1 + integer_below(draw(event_key, -2), response.classes - 1)) % response.classes
     return label
 
 
 @inline
-def give_orders(trainer: Trainer, response: Response, panel: Panel, target: int, stamp: int) -> bool:
-    """Set `panel.orders`, and say whether there are any."""
-    nets = panel.nets
+def give_orders(trainer: Trainer, response: Response, signals: Signals, target: int, event_key: int) -> bool:
+    """Set `signals.orders`, and say whether there are any."""
+    nets = signals.nets
     needed = response.dead_zone + trainer.margin
     rival = -1
     if trainer.procedure == CORRECTIVE and response.code == STRONGEST:
         rival = strongest(nets, response.units, target)
-        if nets[target] - part_of(abs(nets[target]), trainer.relative_margin, 0) - nets[rival] > needed:
+        if nets[target] - fixed_multiply(abs(nets[target]), trainer.relative_margin, 0) - nets[rival] > needed:
             return False
     any_order = 0
     for r in range(response.units):
         on = lamp_for(response.code, target, r)
         if trainer.procedure == SPONTANEOUS and response.code != STRONGEST:
-            on = panel.lamps[r] if panel.lamps[r] != UNDECIDED else draw(stamp, -3 - r) & 1
+            on = signals.lamps[r] if signals.lamps[r] != UNDECIDED else draw(event_key, -3 - r) & 1
         order = 2 * on - 1
         if trainer.procedure == CORRECTIVE:
             order *= order * nets[r] <= needed if rival < 0 else (r == target) | (r == rival)
-        panel.orders[r] = order = order if trainer.both_signs else max(order, 0)
+        signals.orders[r] = order = order if trainer.both_signs else max(order, 0)
         any_order |= order
     return any_order != 0
 
 
 @inline
-def share_out(trainer: Trainer, response: Response, panel: Panel, up: int, down: int) -> None:
+def share_out(trainer: Trainer, response: Response, signals: Signals, up: int, down: int) -> None:
     """Turn the orders into drives, given how far a motor gets each way."""
     for r in range(response.units):
-        order = panel.orders[r]
-        active = panel.active[r]
-        size = panel.sizes[r]
+        order = signals.orders[r]
+        active = signals.active[r]
+        size = signals.sizes[r]
         forward, backward = (down, up) if order < 0 else (up, down)
         drive = order * forward
         idle = 0
@@ -106,5 +106,5 @@ def share_out(trainer: Trainer, response: Response, panel: Panel, up: int, down:
                 drive = order * (forward * size // (10 * max(1, active)))
             elif response.code != BINARY:
                 drive = idle = up // 10
-        panel.drive[r] = drive
-        panel.idle_drive[r] = idle
+        signals.drive[r] = drive
+        signals.idle_drive[r] = idle

@@ -7,7 +7,7 @@ import numpy as np
 
 from mark1.errors import InputError, quoted
 from mark1.files.csv_text import Row, read_table, whole_number, write_csv
-from mark1.files.limited import MB
+from mark1.files.size_limits import MB
 from mark1.settings.document import plain_name
 
 MAX_WIRING_BYTES = 100 * MB

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from mark1.errors import InputError, nearest, quoted
-from mark1.experiments.means import Mean, Rows, is_share, keys_of, means_by, tests_of, values_of, varied_keys
+from mark1.experiments.sweep_statistics import Mean, Rows, is_share, keys_of, means_by, tests_of, values_of, varied_keys
 from mark1.plots.drawing import COLOURS, Axes, Curve, draw_curves, given_or_new, legend, scale, text
 from mark1.plots.titles import measure_title, setting_title
 from mark1.wording import counted, percent

@@ -10,8 +10,8 @@ import numpy as np
 
 from mark1.errors import InputError
 from mark1.experiments.story import Claim, Quantity, Rival, Source
-from mark1.replays.reach import Unreached
 from mark1.replays.trials import Samples, Trials, shows_share
+from mark1.replays.unreached_claims import Unreached
 from mark1.wording import counted, percent
 
 VERDICTS = "reproduced", "qualitative", "fitted", "differs", "skipped"

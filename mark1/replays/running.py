@@ -9,8 +9,8 @@ from mark1.experiments.runner import Run, finish_with_progress
 from mark1.experiments.scenario import load_plan
 from mark1.progress import ProgressBar
 from mark1.replays.claims import StoryResult
-from mark1.replays.reach import Source, unreached_claims, warning_about
 from mark1.replays.trials import Trials
+from mark1.replays.unreached_claims import Source, unreached_claims, warning_about
 
 
 def run(

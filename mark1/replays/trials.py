@@ -8,14 +8,14 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from mark1.errors import InputError
-from mark1.experiments.decks import Decks
-from mark1.experiments.lost_options import refuse_lost_seeds
+from mark1.experiments.deck_cache import DeckCache
+from mark1.experiments.overridden_options import refuse_lost_seeds
 from mark1.experiments.runner import Run
 from mark1.experiments.scenario import Change, Plan
 from mark1.experiments.story import MAX_SEEDS, SHARES, Claim, Place, Quantity, Story
 from mark1.replays import measures
-from mark1.replays.lost_changes import refuse_lost_changes
 from mark1.replays.outside_data import find_file
+from mark1.replays.overridden_changes import refuse_lost_changes
 
 Progress = Callable[[str, float, float], None]
 
@@ -91,7 +91,7 @@ class Trials:
         self.variants = {name: self._trial(name) for name in self._wanted}
         # For each (variant, measure, step): a dict from place to value for each seed. A single number's place is None.
         self._taken: dict[tuple[str, str, str | None], list[dict[float | None, float]]] = {}
-        self._decks = Decks()
+        self._decks = DeckCache()
 
     def _trial(self, name: str) -> Trial:
         document = self.plan.document

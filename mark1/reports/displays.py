@@ -14,13 +14,13 @@ from mark1.core.training import Training
 from mark1.errors import InputError
 from mark1.experiments.results import TestResult, TrainResult
 from mark1.experiments.runner import Run
-from mark1.hardware.abilities import has_plugboard
+from mark1.hardware.capabilities import has_plugboard
 from mark1.hardware.devices.device import Device
 from mark1.hardware.engine.probes import Probe
 from mark1.plots.answers import confusion_size
 from mark1.plots.pictures import size_for, weight_maps_of, weights_size
 from mark1.reports.curve_names import named_trainings
-from mark1.reports.figures import drawn
+from mark1.reports.figure_rendering import drawn
 from mark1.reports.outcome import run_outcome, score_in_words
 from mark1.reports.page import render
 from mark1.stimuli import Deck, StimulusSet, make_deck

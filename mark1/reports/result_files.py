@@ -14,7 +14,7 @@ from mark1.experiments.runner import Run
 from mark1.experiments.scenario import Plan
 from mark1.experiments.steps import FINAL_MACHINE, Probe, Save
 from mark1.files.csv_text import write_csv
-from mark1.hardware.abilities import write_costs
+from mark1.hardware.capabilities import write_costs
 from mark1.replays.claims import StoryResult
 from mark1.settings.yaml_text import dump_yaml
 from mark1.version import __version__

@@ -7,7 +7,7 @@ import numpy as np
 from mark1.experiments.story import Claim, Plot, Quantity, Story
 from mark1.plots.drawing import Curve
 from mark1.replays.trials import Trials, shows_share
-from mark1.reports.figures import Bar, bar_plot, line_plot
+from mark1.reports.figure_rendering import Bar, bar_plot, line_plot
 
 
 def plots_of(trials: Trials) -> list[tuple[Plot, str]]:

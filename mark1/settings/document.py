@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from mark1.errors import Clash, InputError, Key, quoted
+from mark1.errors import InputError, Key, SettingsConflict, quoted
 
 SHORTHAND = "<short form>"
 """The key that keeps a short form, such as the `lesson` of `train: lesson`, when another key is set beneath it.
@@ -100,12 +100,12 @@ class Document:
 
     def located(self, error: InputError, *parts: object) -> InputError:
         """Add the file and line to an error whose key is relative to `parts`."""
-        if not (isinstance(error, Clash) and error.keys):
+        if not (isinstance(error, SettingsConflict) and error.keys):
             return self.error(error.cause, *parts, error.key)
         written = {key: order for order, key in enumerate(self.origins)}
         last_written = max(error.keys, key=lambda key: written.get(plain_key(*parts, key), -1))
         found = self.error(error.cause, *parts, last_written)
-        return Clash(found.cause, found.file, found.line, found.key)
+        return SettingsConflict(found.cause, found.file, found.line, found.key)
 
     @contextmanager
     def errors_at(self, *parts: object) -> Iterator[None]:

@@ -8,7 +8,7 @@ from typing import Any
 import yaml
 
 from mark1.errors import InputError, Key, quoted
-from mark1.files.limited import MB, read_bytes
+from mark1.files.size_limits import MB, read_bytes
 from mark1.settings.document import BACKSLASH_ADVICE, Document, FileText, Origin, plain_key
 
 MAX_YAML_BYTES = 20 * MB

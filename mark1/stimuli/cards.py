@@ -10,7 +10,7 @@ from mark1.compute.resampling import Shape
 from mark1.core.input_reading import Reading
 from mark1.core.labels import name_of
 from mark1.errors import InputError, quoted
-from mark1.files.limited import MB
+from mark1.files.size_limits import MB
 
 MAX_STIMULI = 2_000_000
 MAX_SET_BYTES = 1_000 * MB  # of a set's pictures, at a byte for each pixel

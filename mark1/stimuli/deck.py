@@ -10,14 +10,13 @@ import numpy as np
 
 from mark1.compute import rng
 from mark1.compute.resampling import Shape
-from mark1.core.frames import fingerprints_of
+from mark1.core.camera_frames import fingerprints_of
 from mark1.core.input_reading import Lens, PictureReading, Reading, SoundReading, TableReading
 from mark1.core.notebook_display import html_of
 from mark1.errors import InputError, quoted
 from mark1.hardware import lens
 from mark1.hardware.camera import UPRIGHT, shoot
 from mark1.stimuli.cards import Cards, blanks, require_room
-from mark1.stimuli.choosing import chosen
 from mark1.stimuli.generated.sequences import filmed, strip_shape
 from mark1.stimuli.photos.framing import card_crop, cards_of_pages, thresholded
 from mark1.stimuli.records import Records, log
@@ -25,6 +24,7 @@ from mark1.stimuli.scaling.fitting import Hints, are_pictures, read_records
 from mark1.stimuli.scaling.pixels import MIN_PAGE_SIDE, size_of
 from mark1.stimuli.scaling.placement import with_placement
 from mark1.stimuli.sets import StimulusSet, View
+from mark1.stimuli.subsets import chosen
 
 Loader = Callable[[StimulusSet, Shape, int, Reading | None], Cards | Records]
 """Gives all that a set's source holds, as `StimulusSet.load` does."""
@@ -138,7 +138,7 @@ def make_deck(
     labels = source.labels[which]
     if spec.random_labels:
         classes = np.unique(source.labels if "classes" in spec.source.asks else labels)
-        labels = classes[rng.below(rng.draws(rng.key(key, "labels"), len(labels)), len(classes))]
+        labels = classes[rng.integer_below(rng.draws(rng.key(key, "labels"), len(labels)), len(classes))]
 
     cards, order = _read(spec, source, which, strip, lesson)
     poses = [_poses(spec, view, len(order), rng.key(key, "pose", number)) for number, view in enumerate(views)]

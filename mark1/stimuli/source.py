@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from mark1.compute.resampling import Shape
-from mark1.core.frames import as_frames
+from mark1.core.camera_frames import as_frames
 from mark1.core.registry import SOURCES
 from mark1.errors import InputError
 from mark1.stimuli.cards import Cards

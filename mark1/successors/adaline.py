@@ -13,8 +13,8 @@ import numpy as np
 from pydantic import Field
 
 from mark1.compute import rng
+from mark1.core.camera_frames import Frames
 from mark1.core.config import MICRO
-from mark1.core.frames import Frames
 from mark1.core.labels import NO_LABEL, name_of
 from mark1.core.learner import Readout
 from mark1.core.snapshot import Layer

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from mark1.errors import InputError, clash
+from mark1.errors import InputError, conflict
 from mark1.hardware.config import PhotocellSettings, RetinaConfig
 from mark1.settings.model import Model, setting
 
@@ -115,7 +115,7 @@ class NetworkConfig(SuccessorConfig):
         layers = len(self.network.hidden) + 1
         if given not in (0, layers):
             cause = f"there are {given} rates for {layers} layers, counting the outputs"
-            raise clash(cause, "descent.layer_rates", "network.hidden")
+            raise conflict(cause, "descent.layer_rates", "network.hidden")
         return self
 
 

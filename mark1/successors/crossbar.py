@@ -19,10 +19,10 @@ from pydantic import Field, model_validator
 
 from mark1.compute import rng
 from mark1.compute.jit import inline, kernel
-from mark1.compute.lanes import WIDTH, aligned_zeros, filled, load, lowest_bit, padded, store
-from mark1.compute.rng import BELL_SD, bell_of, draw
+from mark1.compute.rng import NEAR_NORMAL_SD, draw, near_normal_of
+from mark1.compute.simd import WIDTH, aligned_zeros, filled, load, lowest_bit, padded, store
+from mark1.core.camera_frames import Frames
 from mark1.core.config import MICRO
-from mark1.core.frames import Frames
 from mark1.core.labels import NO_LABEL
 from mark1.core.learner import Readout
 from mark1.core.snapshot import Layer
@@ -84,7 +84,7 @@ class Circuit(NamedTuple):
     per_microvolt: float  # the weight that a microvolt stands for
     floor: float  # the lowest conductance, over the range
     codes: int  # the converter's highest, or 0 with no converter
-    noise: float  # for each step of `bell`
+    noise: float  # for each step of `near_normal`
     up: float  # quanta of drive for a change of 1
     down: float
     max_quanta: float
@@ -102,7 +102,7 @@ def _forward(array: Array, circuit: Circuit, values: np.ndarray, count: int, key
         store(array.sums, column, total)
     if circuit.noise:
         for unit in range(array.units):
-            noise = bell_of(draw(draw(key, array.first + unit), array.sums[unit])) * circuit.noise
+            noise = near_normal_of(draw(draw(key, array.first + unit), array.sums[unit])) * circuit.noise
             array.sums[unit] += np.int64(noise / circuit.per_microvolt)
     half = circuit.per_microvolt / 2
     if circuit.codes:
@@ -199,7 +199,7 @@ class Crossbar(DeviceLearner[CrossbarConfig]):
 
     def _starting_volts(self) -> np.ndarray:
         count = sum(map(math.prod, self._shapes))
-        levels = rng.below(rng.draws(self.seeds.of("start"), count), _STARTING_LEVELS)
+        levels = rng.integer_below(rng.draws(self.seeds.of("start"), count), _STARTING_LEVELS)
         return (levels / (_STARTING_LEVELS // 2) - 1) * self.config.full_scale_v
 
     @property
@@ -234,7 +234,7 @@ class Crossbar(DeviceLearner[CrossbarConfig]):
             per_microvolt=1 / microvolts,
             floor=1 / (config.device.on_off - 1) if has_floor else 0.0,
             codes=2**config.readout.bits - 1,
-            noise=config.readout.noise / BELL_SD,
+            noise=config.readout.noise / NEAR_NORMAL_SD,
             up=up,
             down=down,
             max_quanta=min(self.devices.max_pulse_v / config.full_scale_v * max(up, down), 2.0**31 - 1),

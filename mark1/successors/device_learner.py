@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from mark1.compute.lanes import WIDTH
+from mark1.compute.simd import WIDTH
 from mark1.core.config import MICRO
 from mark1.core.learner import Learner
 from mark1.core.npz_container import Archive

@@ -14,13 +14,13 @@ import numpy as np
 from pydantic import BeforeValidator, Field, model_validator
 
 from mark1.compute import rng
+from mark1.core.camera_frames import Frames
 from mark1.core.config import MICRO, SeedSettings
-from mark1.core.frames import Frames
 from mark1.core.learner import Readout
 from mark1.core.npz_container import Archive
 from mark1.core.seeds import Seeds, derive_seeds
 from mark1.core.snapshot import Layer
-from mark1.errors import InputError, clash
+from mark1.errors import InputError, conflict
 from mark1.hardware import source_sets
 from mark1.hardware.config import MAX_UNITS, MachineConfig
 from mark1.hardware.engine.retina_learner import RetinaLearner
@@ -76,10 +76,10 @@ class HierarchyConfig(SuccessorConfig):
     def _windows_fit(self) -> Self:
         count = len(self.windows)
         if not count:
-            raise clash("a lower machine's retina is larger than the whole", "lower.photocells", "photocells")
+            raise conflict("a lower machine's retina is larger than the whole", "lower.photocells", "photocells")
         if count > MAX_LOWER or count * self.lower.units > MAX_UNITS:
             cause = f"{count:,} lower machines pass the limit of {MAX_LOWER}, with {MAX_UNITS:,} A-units between them"
-            raise clash(cause, "copies", "stride", "lower.association.units")
+            raise conflict(cause, "copies", "stride", "lower.association.units")
         self.check_classes(2)
         return self
 

@@ -13,8 +13,8 @@ from typing import Any
 import numpy as np
 
 from mark1.compute import rng
+from mark1.core.camera_frames import Frames
 from mark1.core.config import MICRO
-from mark1.core.frames import Frames
 from mark1.core.learner import Learner
 from mark1.core.npz_container import Archive
 from mark1.core.seeds import Seeds

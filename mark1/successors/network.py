@@ -11,8 +11,8 @@ from typing import Any, Self, TypeVar
 import numpy as np
 
 from mark1.compute import rng
-from mark1.compute.lanes import padded
-from mark1.core.frames import Frames, fingerprints_of
+from mark1.compute.simd import padded
+from mark1.core.camera_frames import Frames, fingerprints_of
 from mark1.core.labels import NO_LABEL
 from mark1.core.learner import LabelledSet, Readout
 from mark1.core.npz_container import Archive

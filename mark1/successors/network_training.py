@@ -7,7 +7,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from mark1.compute import rng
-from mark1.core.frames import Frames, fingerprints_of
+from mark1.core.camera_frames import Frames, fingerprints_of
 from mark1.core.labels import NO_LABEL, Label
 from mark1.core.learner import LabelledSet
 from mark1.core.training import Trainable, Training

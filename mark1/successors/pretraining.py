@@ -12,10 +12,10 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from mark1.compute import rng
-from mark1.core.frames import Frames
+from mark1.core.camera_frames import Frames
 from mark1.core.labels import NO_LABEL
 from mark1.core.npz_container import Archive
-from mark1.errors import clash
+from mark1.errors import conflict
 from mark1.settings.model import Model
 from mark1.successors.config import NetworkConfig, later
 from mark1.successors.dense import ITSELF
@@ -45,7 +45,7 @@ class PretrainedConfig(NetworkConfig):
     @model_validator(mode="after")
     def _sigmoids(self) -> Self:
         if self.network.activation != "sigmoid" or not self.network.bias:
-            raise clash("pretraining needs sigmoid units with a bias", "network.activation", "network.bias")
+            raise conflict("pretraining needs sigmoid units with a bias", "network.activation", "network.bias")
         return self
 
 

@@ -10,8 +10,8 @@ from typing import Any, Literal, Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from mark1.compute.lanes import padded
-from mark1.core.frames import Frames
+from mark1.compute.simd import padded
+from mark1.core.camera_frames import Frames
 from mark1.core.labels import NO_LABEL
 from mark1.core.learner import LabelledSet, Readout
 from mark1.core.npz_container import Archive

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mark1.compute.lanes import aligned_copy, aligned_zeros, padded
 from mark1.compute.products import Scratch
+from mark1.compute.simd import aligned_copy, aligned_zeros, padded
 from mark1.successors.dense import ACTIVATIONS, LAYER, Net
 
 

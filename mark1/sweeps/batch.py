@@ -13,7 +13,7 @@ from mark1.compute.threads import one_thread
 from mark1.core.loading import learner_type
 from mark1.core.registry import restore_additions
 from mark1.errors import InputError
-from mark1.experiments.decks import Decks
+from mark1.experiments.deck_cache import DeckCache
 from mark1.experiments.runner import Run
 from mark1.experiments.scenario import Plan
 from mark1.sweeps.columns import Row, measured
@@ -61,6 +61,6 @@ def run_batch(run_groups: list[RunGroup], inputs: SweepInputs) -> BatchResult:
 
 
 @lru_cache(1)
-def _decks(inputs: SweepInputs) -> Decks:
+def _decks(inputs: SweepInputs) -> DeckCache:
     """Decks are cached between batches, for as long as the input files are the same."""
-    return Decks(inputs.load)
+    return DeckCache(inputs.load)

@@ -8,11 +8,11 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from mark1.experiments.means import keys_of
 from mark1.experiments.runner import Run
 from mark1.experiments.scenario import Plan
 from mark1.experiments.steps import Test
-from mark1.hardware.abilities import dials_at_stops, write_costs
+from mark1.experiments.sweep_statistics import keys_of
+from mark1.hardware.capabilities import dials_at_stops, write_costs
 
 Row = dict[str, Any]
 

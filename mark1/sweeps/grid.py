@@ -9,8 +9,8 @@ from itertools import product
 from math import isfinite, prod
 from typing import Any, NamedTuple
 
-from mark1.errors import Clash, InputError, quoted
-from mark1.experiments.lost_options import refuse_lost_seeds, refuse_lost_settings
+from mark1.errors import InputError, SettingsConflict, quoted
+from mark1.experiments.overridden_options import refuse_lost_seeds, refuse_lost_settings
 from mark1.experiments.scenario import Change, Plan, in_order, setting_key
 from mark1.experiments.story import is_number
 from mark1.hardware.devices.device import Device
@@ -40,7 +40,7 @@ _UNUSUAL_SPELLING = re.compile(
 class Point(NamedTuple):
     values: Row  # as the table shows them
     plan: Plan | None
-    clash: str = ""  # why there is no plan
+    conflict: str = ""  # why there is no plan
     digest: str = ""  # of all that decides its results, but for the seed
 
 
@@ -69,7 +69,7 @@ class Sweep:
         self.points = [self._point(plan, overrides or {}, changes) for changes in grid]
         plans = [point.plan for point in self.points if point.plan]
         if not plans:
-            raise InputError(self.points[0].clash)
+            raise InputError(self.points[0].conflict)
         self.plan = plans[0]
         for each in plans:
             refuse_lost_settings(each)
@@ -121,8 +121,8 @@ class Sweep:
         every = [Change(key, value, Origin("--set")) for key, value in overrides.items()] + varied
         try:
             return Point(values, plan.changed(in_order(every)))
-        except Clash as clash:
-            return Point(values, None, str(clash))
+        except SettingsConflict as conflict:
+            return Point(values, None, str(conflict))
 
     def place(self, run: int) -> tuple[Point, int]:
         """A run's point and seed."""

@@ -13,11 +13,11 @@ from mark1.core.input_reading import Reading
 from mark1.core.npz_container import MAX_ARCHIVE_BYTES
 from mark1.core.registry import additions
 from mark1.errors import InputError
-from mark1.experiments.decks import Decks, text_key
+from mark1.experiments.deck_cache import DeckCache, text_key
 from mark1.experiments.runner import Run
 from mark1.experiments.scenario import Plan, paths_in, with_paths
 from mark1.experiments.steps import Load
-from mark1.files.limited import read_bytes
+from mark1.files.size_limits import read_bytes
 from mark1.settings.document import plain_name
 from mark1.stimuli import StimulusSet
 from mark1.stimuli.cards import Cards
@@ -88,7 +88,7 @@ class SweepInputs:
             return source
 
         try:
-            Run(plan, Decks(load), bare=True).check()
+            Run(plan, DeckCache(load), bare=True).check()
         except InputError:
             if unreadable:
                 raise

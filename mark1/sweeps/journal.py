@@ -8,8 +8,8 @@ from typing import Any
 
 from mark1.errors import InputError
 from mark1.files.atomic import write_files
-from mark1.files.limited import MB, read_bytes
 from mark1.files.out_folder import OutFolder
+from mark1.files.size_limits import MB, read_bytes
 from mark1.sweeps.columns import Row
 from mark1.sweeps.grid import RunKey, Sweep
 
@@ -17,7 +17,7 @@ JOURNAL = "sweep.jsonl"
 MAX_JOURNAL_BYTES = 2000 * MB
 
 
-class KeptRuns:
+class FinishedRuns:
     """Finished runs, in memory. Failed runs are not kept, so they are tried again when the sweep resumes."""
 
     def __init__(self, sweep: Sweep) -> None:
@@ -38,7 +38,7 @@ class KeptRuns:
         self.by_key |= runs
 
 
-class Journal(KeptRuns):
+class Journal(FinishedRuns):
     """Finished runs, in a file too. Each line is a JSON object that describes a sweep, or a list of finished runs.
 
     A folder takes any sweep that has a combination of settings in common with one that it holds.

@@ -13,7 +13,7 @@ from mark1.errors import InputError, quoted
 from mark1.experiments.scenario import load_plan
 from mark1.progress import ProgressBar
 from mark1.sweeps.grid import Sweep
-from mark1.sweeps.journal import Journal, KeptRuns
+from mark1.sweeps.journal import FinishedRuns, Journal
 from mark1.sweeps.report import write_sweep
 from mark1.sweeps.returned_rows import SweepRows
 from mark1.sweeps.summary import keys_without_effect
@@ -46,7 +46,7 @@ def sweep(
     _check_arguments(vary, seeds, jobs, scheduler, resume)
     axes = {key: _values(key, values) for key, values in (vary or {}).items()}
     grid = Sweep(load_plan(scenario, config), axes, int(seeds), overrides)
-    kept = KeptRuns(grid) if out is None else Journal(Path(out), grid)
+    kept = FinishedRuns(grid) if out is None else Journal(Path(out), grid)
     if resume is not None:
         kept.add(resume.finished)
 

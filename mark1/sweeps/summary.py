@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from mark1.experiments.means import Mean, keys_of, means_by, tests_of, varied_keys
+from mark1.experiments.sweep_statistics import Mean, keys_of, means_by, tests_of, varied_keys
 from mark1.settings.model import meaning_of
 from mark1.sweeps.columns import Row, averaged_columns
 from mark1.sweeps.grid import Sweep

@@ -16,7 +16,7 @@ from mark1.sweeps.batch import BatchResult, RunGroup, run_batch
 from mark1.sweeps.cluster import on_dask
 from mark1.sweeps.columns import Row
 from mark1.sweeps.grid import Sweep
-from mark1.sweeps.journal import KeptRuns
+from mark1.sweeps.journal import FinishedRuns
 
 _BATCH_S = 0.25  # long enough to hide the cost of sending it, and short enough that a kill loses little
 _MAX_GROUP_RUNS = 64
@@ -26,7 +26,7 @@ Batches = Iterator[list[RunGroup]]
 
 def run_sweep(
     sweep: Sweep,
-    kept: KeptRuns | None = None,
+    kept: FinishedRuns | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
     progress: Callable[[int], None] = lambda done: None,
@@ -35,8 +35,8 @@ def run_sweep(
     outcomes = dict(kept.finished if kept else {})
     for run in range(len(sweep)):
         point, _ = sweep.place(run)
-        if point.clash:
-            outcomes[run] = {"error": point.clash}
+        if point.conflict:
+            outcomes[run] = {"error": point.conflict}
     by_seed = sorted(range(len(sweep)), key=lambda run: run % sweep.seeds)
     isolating = False
     while waiting := [run for run in by_seed if run not in outcomes]:

@@ -76,7 +76,7 @@ def test_kernels_run_where_nothing_can_be_written(tmp_path):
 
 def test_editing_a_function_that_a_kernel_inlines_compiles_it_again(tmp_path):
     shutil.copytree(Path(mark1.__file__).parent, tmp_path / "mark1", ignore=shutil.ignore_patterns("__pycache__"))
-    code = "import numpy, mark1.core.frames as f; print(f.fingerprints_of(numpy.ones((1, 8), 'u1')))"
+    code = "import numpy, mark1.core.camera_frames as f; print(f.fingerprints_of(numpy.ones((1, 8), 'u1')))"
     before = python(code, tmp_path).stdout
     assert list(tmp_path.rglob("*_hash_rows*.kernel"))
     inlined = tmp_path / "mark1/compute/rng.py"  # in another package than the kernel

@@ -18,7 +18,7 @@ from mark1.console import fonts, language
 from mark1.console.control.kiosk import Kiosk
 from mark1.console.control.kiosk_settings import set_up
 from mark1.console.control.visit_statistics import add_visit, check_statistics_file
-from mark1.console.view import lettering, shaping
+from mark1.console.view import lettering, text_shaping
 from mark1.errors import InputError
 from mark1.settings.document import Document
 
@@ -97,7 +97,7 @@ def test_fuzzy_and_obsolete_entries_are_left_out():
 
 def test_joiners_survive_the_ordering_of_persian():
     word = "می\u200cبیند"
-    assert [run.text for run in shaping.runs_of(word, "sans", None)] == [word]
+    assert [run.text for run in text_shaping.runs_of(word, "sans", None)] == [word]
 
 
 # The other files and settings
@@ -183,7 +183,7 @@ def test_a_logo_with_too_many_pixels_is_refused():
 def test_a_font_that_goes_away_gives_way_to_dejavu(caplog):
     shutil.copy(fonts.bundled_font("serif"), "own.ttf")
     rig = Rig(exhibit={"font": "own.ttf"}, visitor=True)
-    shaping._font.cache_clear()
+    text_shaping._font.cache_clear()
     Path("own.ttf").unlink()
     rig.press("Touch to begin")
     assert "Draw something simple" in rig.words and not caplog.text

@@ -15,7 +15,7 @@ from mark1.console import language, sounds
 from mark1.console.control.kiosk import Kiosk
 from mark1.console.control.kiosk_settings import DEFAULT_PLAYLIST, read_exhibit
 from mark1.console.events import key_name
-from mark1.console.view.shaping import runs_of
+from mark1.console.view.text_shaping import runs_of
 from mark1.errors import InputError
 from mark1.experiments.scenario import load_plan
 

@@ -18,12 +18,12 @@ from scipy import stats
 
 from mark1 import InputError, Machine, plots
 from mark1 import sweep as sweep_from_python
-from mark1.experiments import decks
+from mark1.experiments import deck_cache
 from mark1.experiments.runner import Run
 from mark1.experiments.scenario import load_plan
 from mark1.experiments.steps import Train
 from mark1.files.csv_text import write_csv
-from mark1.reports.figures import canvas
+from mark1.reports.figure_rendering import canvas
 from mark1.stimuli import StimulusSet, make_deck
 from mark1.sweeps import Journal, Sweep, run_sweep
 from mark1.sweeps import workers as dealing
@@ -65,7 +65,7 @@ def test_each_row_is_what_a_run_alone_gives(name, config, axes):
 
 def test_paired_runs_share_their_decks_and_their_training(monkeypatch):
     made, begun, begin = [], [], Train.begin
-    monkeypatch.setattr(decks, "make_deck", lambda *given: made.append(1) or make_deck(*given))
+    monkeypatch.setattr(deck_cache, "make_deck", lambda *given: made.append(1) or make_deck(*given))
     monkeypatch.setattr(Train, "begin", lambda *given: begun.append(1) or begin(*given))
     steps = [{"train": "a"}, {"damage": {"part": "units", "share": 0}}, {"test": "a"}]
     plan = load_plan({"stimuli": {"a": {"letters": "KY", "count": 50, "shift": 2}}, "steps": steps})

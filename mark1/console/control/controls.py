@@ -6,7 +6,7 @@ from typing import get_args
 from mark1.console.control import actions, menus, teaching, tour
 from mark1.console.control.console import Console, Control, Menu, Row
 from mark1.console.language import N_, _
-from mark1.console.model.card import STAND_IN
+from mark1.console.model.card import PLACEHOLDER_CLASS
 from mark1.experiments.steps.step import Panel
 
 PANELS: tuple[str, ...] = get_args(Panel)
@@ -59,7 +59,7 @@ def answers(console: Console) -> list[Control]:
     session = console.session
     names = session.classes
     if session.has_own_figures:
-        names = [name for name in session.named_in_order() if name != STAND_IN]
+        names = [name for name in session.named_in_order() if name != PLACEHOLDER_CLASS]
     return [
         Control(
             name,
@@ -181,7 +181,7 @@ MENUS = (
     Control(N_("Keys"), N_("List the keys."), lambda c: c.open(_keys), "keyboard", ("?",)),
 )
 BACK = Control(N_("Close"), N_("Close this."), _back, "", ("escape",), "cross")
-WHOLE = Control(
+WHOLE_CONSOLE = Control(
     N_("Back"), N_("Show the whole machine again."), lambda c: setattr(c, "enlarged", None), on=lambda c: True
 )
 NEXT = Control(

@@ -17,7 +17,7 @@ from mark1.errors import InputError
 from mark1.experiments.scenario import load_plan
 from mark1.experiments.steps import Step
 from mark1.files.atomic import write_files
-from mark1.hardware.abilities import with_plugboard
+from mark1.hardware.capabilities import with_plugboard
 from mark1.hardware.wiring_list import wiring_text
 from mark1.settings.yaml_text import dump_yaml
 

@@ -11,7 +11,7 @@ from mark1.console.language import _, n_, number
 from mark1.console.model.narration import volts
 from mark1.console.model.snapshot import ConsoleSnapshot
 from mark1.hardware import source_sets
-from mark1.hardware.abilities import HasPlugboard
+from mark1.hardware.capabilities import HasPlugboard
 from mark1.hardware.engine.weight_maps import meanings
 
 _NONE = np.zeros(0, np.intp)

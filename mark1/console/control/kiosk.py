@@ -14,7 +14,7 @@ from mark1.console.control.visit_statistics import add_visit
 from mark1.console.language import N_, Language, _
 from mark1.console.model.session import Session, checked
 from mark1.experiments.scenario import load_plan
-from mark1.files.limited import MB
+from mark1.files.size_limits import MB
 
 log = logging.getLogger("mark1.console")
 

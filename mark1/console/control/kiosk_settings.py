@@ -18,8 +18,8 @@ from mark1.console.po_file import check_translation
 from mark1.errors import InputError, nearest, quoted
 from mark1.experiments.scenario import Plan, load_plan
 from mark1.experiments.steps import option
-from mark1.experiments.steps.step import Wording, in_language
-from mark1.files.limited import MB, require_file
+from mark1.experiments.steps.step import LocalisedText, in_language
+from mark1.files.size_limits import MB, require_file
 from mark1.settings.bundled import find
 from mark1.settings.document import Document, plain_name
 from mark1.settings.model import FilePath, Model, comma_separated, validate
@@ -52,12 +52,12 @@ Codes = Annotated[list[str], BeforeValidator(comma_separated)]
 class Exhibit(Model):
     """What a kiosk plays, how it looks, and what it lets visitors do."""
 
-    title: Wording = option("", "In the place of the machine's name")
+    title: LocalisedText = option("", "In the place of the machine's name")
     logo: OptionalFile = option(None, "A picture to show beside the title")
     font: OptionalFile = option(None, "A TrueType or OpenType font")
     text_scale: float = option(1, "Multiplies the size of the visitor's text, as far as it fits", ge=1, le=2)
     languages: Codes = option([ENGLISH], "Codes, of which the first is the default", min_length=1, max_length=12)
-    sentences: dict[str, Wording] = option({}, "Your own words, each in the place of an English sentence")
+    sentences: dict[str, LocalisedText] = option({}, "Your own words, each in the place of an English sentence")
     sound: bool = option(False, "Let the relays click and the motors whirr")
     statistics: OptionalFile = option(None, "A CSV file that gets a row for each visit")
     playlist: list[str] = option([], "Scenarios to play when left alone", max_length=MAX_PLAYLIST)

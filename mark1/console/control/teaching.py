@@ -10,12 +10,12 @@ import numpy as np
 
 from mark1.console.control.console import Console
 from mark1.console.language import _, n_
-from mark1.console.model.card import MAX_CARDS, STAND_IN, Card, Taught, as_set
+from mark1.console.model.card import MAX_CARDS, PLACEHOLDER_CLASS, Card, Taught, as_set
 from mark1.console.model.drawing import OWN_FIGURES, Drawing, Point
 from mark1.console.model.player import Task
 from mark1.core.labels import sorted_classes
 from mark1.errors import InputError
-from mark1.experiments import recipe
+from mark1.experiments import own_data_defaults
 from mark1.experiments.classifying import light_of_file
 from mark1.experiments.steps import Step, Teach, Train
 
@@ -177,7 +177,7 @@ def add_class(console: Console, name: str) -> None:
         teach(console, known[0])
         return
     teachable(console, name)
-    had_room = len(session.classes) <= recipe.MARK1_LAMPS or not session.has_own_figures
+    had_room = len(session.classes) <= own_data_defaults.MARK1_LAMPS or not session.has_own_figures
     with console.undoable():
         if isinstance(console.player.card, Drawing) and console.centring:
             console.player.hold(replace(console.player.card, aid=OWN_FIGURES))
@@ -187,7 +187,7 @@ def add_class(console: Console, name: str) -> None:
     console.open(None)
     console.player.pause()
     console.player.look(_practised(console))
-    if had_room and len(session.classes) > recipe.MARK1_LAMPS:
+    if had_room and len(session.classes) > own_data_defaults.MARK1_LAMPS:
         console.say(_("The Mark I has only eight lamps, so this is now a larger machine, with 32,000 A-units."))
 
 
@@ -195,7 +195,7 @@ def _serve_the_deck(console: Console) -> None:
     session = console.session
     labels = {card.label for card in session.pile}
     if len(labels) < 2:
-        labels.add("else" if STAND_IN in labels else STAND_IN)
+        labels.add("else" if PLACEHOLDER_CLASS in labels else PLACEHOLDER_CLASS)
     session.start_own_figures(_machine_for(console, len(labels)), sorted_classes(labels))
 
 
@@ -203,7 +203,7 @@ def _machine_for(console: Console, classes: int) -> dict[str, Any]:
     """The recipe's machine. A retina too small to draw on keeps the machine that suits it."""
     config = console.session.learner.config
     if config.photocells.shape == (20, 20):
-        return recipe.machine_for_drawings(classes)
+        return own_data_defaults.machine_for_drawings(classes)
     return dict(config.model_dump(mode="json", exclude_none=True))
 
 
@@ -239,7 +239,7 @@ def hint(console: Console) -> str:
         return _("Draw a simple figure on the black card.")
     if not console.permits("teach"):
         return _("Move or turn the card, and see how long the answer holds.")
-    if len(taught) == 1 and STAND_IN in session.classes:
+    if len(taught) == 1 and PLACEHOLDER_CLASS in session.classes:
         return _("It knows only one figure so far. Draw a different one, and press New class again.")
     if console.spent:
         return _("Draw a fresh figure, and see what the machine makes of it.")

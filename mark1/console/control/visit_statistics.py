@@ -5,7 +5,7 @@ import time
 from pathlib import Path
 
 from mark1.errors import InputError
-from mark1.files.limited import MB, require_file
+from mark1.files.size_limits import MB, require_file
 
 MAX_STATISTICS_BYTES = 1000 * MB
 

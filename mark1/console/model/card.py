@@ -12,13 +12,13 @@ from mark1.console.model.drawing import Point
 from mark1.core.labels import name_of
 from mark1.core.learner import Learner
 from mark1.errors import InputError
-from mark1.experiments import recipe
+from mark1.experiments import own_data_defaults
 from mark1.hardware.camera import UPRIGHT, Pose, photograph
 from mark1.stimuli import StimulusSet, draw_text, picture_to_text
 from mark1.stimuli.cards import MAX_LABEL
 
 MAX_CARDS = 500
-STAND_IN = "…"  # a machine needs two classes, and a visitor names them one at a time
+PLACEHOLDER_CLASS = "…"  # a machine needs two classes, and a visitor names them one at a time
 _SIDE = 400  # pixels, near enough, along a card that is drawn on
 _PEN, _ERASER = 0.062, 0.09  # radii, as shares of that side
 
@@ -107,9 +107,9 @@ def as_set(pile: Pile, jiggled: bool = False) -> StimulusSet:
     keys: dict[str, Any] = {"bitmaps": bitmaps}
     side = min(pile[0].light.shape)
     if jiggled and side >= 8:
-        keys |= recipe.DISTORTIONS
+        keys |= own_data_defaults.DISTORTIONS
         keys["shift"] *= side / 20
-        keys["count"] = recipe.views_for(len(pile)) * len(pile)
+        keys["count"] = own_data_defaults.views_for(len(pile)) * len(pile)
     return StimulusSet.model_validate(keys)
 
 
@@ -129,7 +129,7 @@ def attached_own_classes(learner: Learner[Any]) -> list[str]:
         names = list(dict.fromkeys(card.label for card in attached(learner)))
     if not (isinstance(names, list) and all(isinstance(name, str) for name in names)):
         return []
-    return names if {*names, STAND_IN} == {*classes, STAND_IN} else []
+    return names if {*names, PLACEHOLDER_CLASS} == {*classes, PLACEHOLDER_CLASS} else []
 
 
 def attached(learner: Learner[Any]) -> Pile:

@@ -6,7 +6,7 @@ import numpy as np
 
 from mark1.console.model.snapshot import ConsoleSnapshot
 from mark1.core.learner import Learner
-from mark1.hardware.abilities import HasPlugboard, has_gradient, has_plugboard
+from mark1.hardware.capabilities import HasPlugboard, has_gradient, has_plugboard
 
 MAX_UNITS = 16  # in one layer
 _MAX_LAYERS = 3

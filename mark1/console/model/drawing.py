@@ -8,7 +8,7 @@ import numpy as np
 
 from mark1.compute.resampling import Shape, fit
 from mark1.core.input_reading import Framing
-from mark1.experiments import recipe
+from mark1.experiments import own_data_defaults
 
 Point = tuple[float, float]  # across and down, each from 0 to 1
 
@@ -28,7 +28,11 @@ class Aid(NamedTuple):
     stretch: float = 0  # from 0, which keeps a narrow figure's shape, to 1, which makes it as wide as it is high
 
 
-OWN_FIGURES = Aid(Framing(fill=recipe.DRAWING_FILL, centre="mass"), recipe.DRAWING_STROKE, recipe.DRAWING_STRETCH)
+OWN_FIGURES = Aid(
+    Framing(fill=own_data_defaults.DRAWING_FILL, centre="mass"),
+    own_data_defaults.DRAWING_STROKE,
+    own_data_defaults.DRAWING_STRETCH,
+)
 
 
 class View(NamedTuple):

@@ -10,7 +10,7 @@ import numpy as np
 from mark1.core.labels import NO_LABEL, name_of
 from mark1.core.learner import Learner
 from mark1.core.snapshot import Layer, Snapshot, with_weights_of
-from mark1.hardware.abilities import HasPlugboard, has_plugboard
+from mark1.hardware.capabilities import HasPlugboard, has_plugboard
 
 EXPOSE, READ, REINFORCE, REST = range(4)
 

@@ -8,7 +8,7 @@ from functools import lru_cache
 import pygame
 
 from mark1.console import fonts
-from mark1.console.view.shaping import Run, runs_of
+from mark1.console.view.text_shaping import Run, runs_of
 from mark1.console.view.theme import Colour
 
 _LEADING = 1.3

@@ -128,7 +128,7 @@ def _header(pen: Pen, rect: Rect) -> None:
     menus = [control for control in controls.MENUS if console.permits(control.group)]
     menus += console.host_controls
     if console.enlarged:
-        menus.append(controls.WHOLE)
+        menus.append(controls.WHOLE_CONSOLE)
     if rect.height > pen.px(100):
         words, row = pen.rows(rect, Fill(), Fill(), gap=6)
         places = pen.columns(row, *[Fill()] * len(menus), gap=8)

@@ -13,7 +13,7 @@ from mark1.console.view.menu import framed
 from mark1.console.view.panels.rack import full_turn
 from mark1.console.view.pen import CENTRE, FINGER, RIGHT, Fill, Pen, inside
 from mark1.console.view.theme import BLACK, DIM, GLOW, PAPER, TEXT, WELL
-from mark1.hardware.abilities import HasPlugboard
+from mark1.hardware.capabilities import HasPlugboard
 
 
 def draw(pen: Pen, showing: CardPlayback) -> None:

@@ -7,7 +7,7 @@ from pydantic import BeforeValidator, Field, GetJsonSchemaHandler, field_validat
 
 from mark1.experiments.results import EditResult
 from mark1.experiments.steps.action import Action, Edit, Progress, RunState, option
-from mark1.hardware.abilities import with_devices, with_plugboard
+from mark1.hardware.capabilities import with_devices, with_plugboard
 from mark1.hardware.wiring_list import MAX_THRESHOLD
 from mark1.settings.document import path_of, plain_key, plain_name
 from mark1.settings.model import NOTHING, comma_separated

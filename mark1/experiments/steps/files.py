@@ -11,7 +11,7 @@ from mark1.errors import InputError, nearest, quoted
 from mark1.experiments.results import ProbeResult
 from mark1.experiments.steps.action import Action, Edit, Progress, RunState, option
 from mark1.experiments.steps.presenting import MAX_PRESENTATIONS
-from mark1.hardware.abilities import with_devices
+from mark1.hardware.capabilities import with_devices
 from mark1.hardware.engine import probes
 from mark1.settings.document import plain_name
 from mark1.settings.model import FilePath, Model, comma_separated

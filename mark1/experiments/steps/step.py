@@ -35,11 +35,11 @@ def _checked_languages(wording: Any) -> Any:
     return wording
 
 
-Wording = Annotated[Text | Annotated[dict[str, Text], Field(min_length=1)], BeforeValidator(_checked_languages)]
+LocalisedText = Annotated[Text | Annotated[dict[str, Text], Field(min_length=1)], BeforeValidator(_checked_languages)]
 """Text, or text for each language's code."""
 
 
-def in_language(wording: Wording, code: str) -> str:
+def in_language(wording: LocalisedText, code: str) -> str:
     """In that language if it is given, or else in English, or else in the first that is."""
     if isinstance(wording, str):
         return wording
@@ -50,7 +50,7 @@ def in_language(wording: Wording, code: str) -> str:
 class WrittenStep(Model):
     """One action, with or without a caption; or a caption alone."""
 
-    caption: Wording = option("", "What a presenter would say here: text, or text for each language's code")
+    caption: LocalisedText = option("", "What a presenter would say here: text, or text for each language's code")
     enlarge: Panel | None = option(None, "The console's panel that fills the window while this caption is shown")
     train: Train | None = None
     test: Test | None = None
@@ -101,7 +101,7 @@ class WrittenStep(Model):
 
 class Step(BaseModel, frozen=True):
     action: Action
-    wording: Wording = ""
+    wording: LocalisedText = ""
     enlarge: Panel | None = None
 
     @classmethod

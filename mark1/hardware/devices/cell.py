@@ -5,8 +5,8 @@ from typing import Any, Self
 import numpy as np
 
 from mark1.compute import rng
-from mark1.compute.fixed_point import WHOLE
-from mark1.compute.lanes import WIDTH, aligned_copy
+from mark1.compute.fixed_point import FIXED_ONE
+from mark1.compute.simd import WIDTH, aligned_copy
 from mark1.core.config import MICRO
 from mark1.core.npz_container import Archive
 from mark1.core.seeds import Seeds
@@ -58,7 +58,7 @@ class Cells(DeviceArray):
         device = config.device
         self.banks = len(arrays["cells.levels"])
         has_drift = bool(device.drift or device.drift_spread)
-        leak = round(config.potentiometers.decay * WHOLE)
+        leak = round(config.potentiometers.decay * FIXED_ONE)
         self._law = CellLaw(
             table=cell_law.table_of(device),
             noise=cell_law.noise_of(device),
@@ -201,7 +201,7 @@ class Cells(DeviceArray):
         start = arrays["cells.ages"] + cell_law.DRIFT_START_S * MICRO
         passed = round(cycles * self._law.cycle_us)
         kept = ((start + passed) / start) ** (-self._banked(self._state.powers) / TOP)
-        unleaked = 1 - decay_over(self.config.potentiometers.decay, cycles) / WHOLE
+        unleaked = 1 - decay_over(self.config.potentiometers.decay, cycles) / FIXED_ONE
         for name in "cells.levels", "cells.other_levels":
             drifted = (arrays[name] + self._law.floor) * kept - self._law.floor
             levels = np.rint((drifted - TOP // 2) * unleaked + TOP // 2).clip(0, TOP).astype(np.int64)

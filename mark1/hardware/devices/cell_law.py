@@ -15,10 +15,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mark1.compute.fixed_point import WHOLE
+from mark1.compute.fixed_point import FIXED_ONE
 from mark1.compute.jit import inline
-from mark1.compute.lanes import lowest_bit, prefetch, store
-from mark1.compute.rng import BELL_SD, bell_of, draw
+from mark1.compute.rng import NEAR_NORMAL_SD, draw, near_normal_of
+from mark1.compute.simd import lowest_bit, prefetch, store
 from mark1.hardware.devices.settings import MAX_NONLINEARITY, DeviceSettings, Ramp
 
 TOP = 1 << 24
@@ -39,11 +39,11 @@ _MAX_OVERSHOOT = 60  # ranges; more would not fit in 32 bits
 
 class CellLaw(NamedTuple):
     table: np.ndarray  # (variants, 2 MAX_RUN + 1, bins + 1), flattened: the level after n pulses from each bin's edge
-    noise: np.ndarray  # (MAX_RUN + 1,): for each count of pulses, in 256ths of a level for each step of `bell`
+    noise: np.ndarray  # (MAX_RUN + 1,): for each count of pulses, in 256ths of a level for each step of `near_normal`
     full_scale: int  # microvolts
     pair: bool
     decay: int  # not 0 if `age_cells` has anything to do
-    leak: int  # out of WHOLE, toward the middle in each cycle
+    leak: int  # out of FIXED_ONE, toward the middle in each cycle
     cycle_us: int
     floor: int  # the lowest conductance, in levels
 
@@ -137,7 +137,7 @@ def _table(up: str, down: str, spread: float) -> np.ndarray:
 
 
 def noise_of(device: DeviceSettings) -> np.ndarray:
-    return np.rint(device.pulse_noise * np.sqrt(np.arange(MAX_RUN + 1)) * TOP * 256 / BELL_SD).astype(np.int64)
+    return np.rint(device.pulse_noise * np.sqrt(np.arange(MAX_RUN + 1)) * TOP * 256 / NEAR_NORMAL_SD).astype(np.int64)
 
 
 @inline
@@ -155,7 +155,7 @@ def _after_run(state: CellState, law: CellLaw, variant: int, level: Any, run: in
     below = np.int64(law.table[at])
     above = np.int64(law.table[at + np.uint64(1)])
     after = below + (((above - below) * (level - (edge << _BIN_BITS))) >> _BIN_BITS)
-    after = min(max(after + ((bell_of(key) * law.noise[np.uint64(abs(run))]) >> 8), 0), TOP)
+    after = min(max(after + ((near_normal_of(key) * law.noise[np.uint64(abs(run))]) >> 8), 0), TOP)
     way = np.uint64(run > 0)
     state.written[way, 0] += abs(run)
     state.written[way, 1] += abs(run) * ((level + after) >> 9)
@@ -237,7 +237,7 @@ def age_cells(state: CellState, law: CellLaw, key: int) -> None:
 
     In a cycle dt, dG / G = -power x dt / (age + 20 s + dt / 2).
     """
-    dither = key & (WHOLE - 1)  # it keeps the smallest loss right on average
+    dither = key & (FIXED_ONE - 1)  # it keeps the smallest loss right on average
     for place in range(len(state.cells)):
         if state.cells[place, VARIANT] == STUCK:
             continue
@@ -249,7 +249,7 @@ def age_cells(state: CellState, law: CellLaw, key: int) -> None:
         for column in range(1 + law.pair):
             level = np.int64(state.cells[place, column])
             level -= ((level + law.floor) * lost + (key & (TOP - 1))) >> 24
-            level -= ((level - TOP // 2) * law.leak + dither) // WHOLE
+            level -= ((level - TOP // 2) * law.leak + dither) // FIXED_ONE
             state.cells[place, column] = min(max(level, 0), TOP)
         state.values.flat[place] = value_of(
             law, np.int64(state.cells[place, LEVEL]), np.int64(state.cells[place, OTHER_LEVEL])

@@ -8,7 +8,7 @@ import numpy as np
 
 from mark1.compute import rng
 from mark1.core.config import MICRO
-from mark1.core.faults import redrawn
+from mark1.core.faults import resampled_mask
 from mark1.core.npz_container import Archive
 from mark1.core.registry import DEVICES
 from mark1.core.seeds import Seeds
@@ -145,7 +145,7 @@ class DeviceArray(ABC):
 
     def reconfigure(self, config: DeviceConfig, seeds: Seeds, layout: Layout) -> None:
         was = self.seeds.of("dials"), self.config.stuck_share
-        self.stuck = redrawn(self.stuck, was, (seeds.of("dials"), config.stuck_share))
+        self.stuck = resampled_mask(self.stuck, was, (seeds.of("dials"), config.stuck_share))
         self.config = config
         self.seeds = seeds
         self.layout = layout

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from mark1.compute.jit import by_type, kernel
-from mark1.compute.lanes import WIDTH, load
+from mark1.compute.simd import WIDTH, load
 from mark1.hardware.devices.cell_law import CellState, age_cells, pulse_cells, pulse_columns
 from mark1.hardware.devices.motors_and_decay import IdealState, MotorState, decay_shafts, step_ideally, turn_motors
 from mark1.hardware.devices.numpy_device import PulseOrders, note_drive

@@ -14,10 +14,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mark1.compute.fixed_point import WHOLE, part_of
+from mark1.compute.fixed_point import FIXED_ONE, fixed_multiply
 from mark1.compute.jit import inline
-from mark1.compute.lanes import WIDTH, cast, load, maximum, minimum, numbered, scaled, store, where
-from mark1.compute.rng import BELL_MEAN, BELL_SD, bell
+from mark1.compute.rng import NEAR_NORMAL_MEAN, NEAR_NORMAL_SD, near_normal
+from mark1.compute.simd import WIDTH, cast, load, maximum, minimum, numbered, scaled, store, where
 from mark1.core.config import MICRO
 from mark1.hardware.config import DeviceConfig
 from mark1.hardware.engine.layout import MAX_MICROVOLTS
@@ -25,13 +25,13 @@ from mark1.hardware.engine.layout import MAX_MICROVOLTS
 NOMINAL_GAIN = 1 << 16
 
 
-class Law(NamedTuple):
+class MotorParameters(NamedTuple):
     low: int  # the end stops
     high: int
     backlash: int = 0
     winding: int = 0  # one turn of it
     jitter: int = 0
-    decay: int = 0  # out of WHOLE
+    decay: int = 0  # out of FIXED_ONE
 
 
 class MotorState(NamedTuple):
@@ -49,17 +49,17 @@ class IdealState(NamedTuple):
     values: np.ndarray  # int32
 
 
-def law_of(config: DeviceConfig) -> Law:
+def law_of(config: DeviceConfig) -> MotorParameters:
     motors = config.motors
     dials = config.potentiometers
     high = round(dials.range_v * MICRO) or MAX_MICROVOLTS
-    return Law(
+    return MotorParameters(
         low=0 if dials.stop_at_zero else -high,
         high=high,
         backlash=round(motors.backlash_v * MICRO),
         winding=round(dials.resolution_v * MICRO),
-        jitter=round(motors.jitter * NOMINAL_GAIN * 256 / BELL_SD),
-        decay=round(dials.decay * WHOLE),
+        jitter=round(motors.jitter * NOMINAL_GAIN * 256 / NEAR_NORMAL_SD),
+        decay=round(dials.decay * FIXED_ONE),
     )
 
 
@@ -73,17 +73,17 @@ def travel_of(config: DeviceConfig) -> np.ndarray:
 
 
 def decay_over(decay: float, cycles: float) -> int:
-    """The share of WHOLE that is lost in some cycles. Decimal's powers are the same on every processor."""
-    return round(WHOLE * (1 - (1 - Decimal(decay)) ** Decimal(cycles))) if decay and cycles else 0
+    """The share of FIXED_ONE that is lost in some cycles. Decimal's powers are the same on every processor."""
+    return round(FIXED_ONE * (1 - (1 - Decimal(decay)) ** Decimal(cycles))) if decay and cycles else 0
 
 
 @inline
-def _within_stops(law: Law, shaft: Any) -> Any:
+def _within_stops(law: MotorParameters, shaft: Any) -> Any:
     return minimum(maximum(shaft, law.low), law.high)
 
 
 @inline
-def _move_shafts(state: MotorState, law: Law, at: Any, shaft: Any) -> None:
+def _move_shafts(state: MotorState, law: MotorParameters, at: Any, shaft: Any) -> None:
     shaft = _within_stops(law, shaft)
     store(state.shafts, at, shaft)
     if law.winding:  # a tie goes away from zero, so that neither sign is favoured
@@ -92,12 +92,12 @@ def _move_shafts(state: MotorState, law: Law, at: Any, shaft: Any) -> None:
     store(state.values, at, shaft)
 
 
-def turn_motors(state: MotorState, law: Law, at: Any, drive: Any, key: int, number: Any) -> None:
+def turn_motors(state: MotorState, law: MotorParameters, at: Any, drive: Any, key: int, number: Any) -> None:
     """`at` and `number` are those of the first of sixteen neighbours, or else lanes that name any sixteen."""
     dtype = state.shafts.dtype
     travel = scaled(drive, cast(load(state.gains, at), dtype))
     if law.jitter:
-        jitter = ((cast(bell(key, numbered(number)), np.int32) - BELL_MEAN) * law.jitter) >> 8
+        jitter = ((cast(near_normal(key, numbered(number)), np.int32) - NEAR_NORMAL_MEAN) * law.jitter) >> 8
         travel = scaled(travel, cast(maximum(jitter + NOMINAL_GAIN, 0), dtype))
     if law.backlash:
         pushed = cast(load(state.slack, at), dtype) + travel
@@ -107,14 +107,14 @@ def turn_motors(state: MotorState, law: Law, at: Any, drive: Any, key: int, numb
     _move_shafts(state, law, at, load(state.shafts, at) + travel)
 
 
-def step_ideally(state: IdealState, law: Law, at: int, drive: Any, key: int, number: int) -> None:
+def step_ideally(state: IdealState, law: MotorParameters, at: int, drive: Any, key: int, number: int) -> None:
     store(state.values, at, _within_stops(law, load(state.values, at) + drive))
 
 
-def decay_shafts(state: MotorState, law: Law, key: int) -> None:
-    dither = key & (WHOLE - 1)  # it keeps the smallest loss right on average
+def decay_shafts(state: MotorState, law: MotorParameters, key: int) -> None:
+    dither = key & (FIXED_ONE - 1)  # it keeps the smallest loss right on average
     for at in range(0, state.shafts.size, WIDTH):
         shaft = load(state.shafts, at)
         is_free = load(state.gains, at) >= 1
-        loss = cast(part_of(cast(shaft, np.int64), law.decay, dither), state.shafts.dtype)
+        loss = cast(fixed_multiply(cast(shaft, np.int64), law.decay, dither), state.shafts.dtype)
         _move_shafts(state, law, at, where(is_free, shaft - loss, shaft))

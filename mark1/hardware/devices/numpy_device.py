@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mark1.compute.lanes import load, store
+from mark1.compute.simd import load, store
 from mark1.core.config import MICRO
 from mark1.core.npz_container import Archive
 from mark1.core.seeds import Seeds

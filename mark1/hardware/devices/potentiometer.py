@@ -5,7 +5,7 @@ from typing import Any, Self
 import numpy as np
 
 from mark1.compute import rng
-from mark1.compute.lanes import MAX_SCALED, aligned_copy
+from mark1.compute.simd import MAX_SCALED, aligned_copy
 from mark1.core.config import MICRO
 from mark1.core.npz_container import Archive
 from mark1.core.seeds import Seeds
@@ -16,7 +16,7 @@ from mark1.hardware.devices.kernels import decay_each, drive_each
 from mark1.hardware.devices.motors_and_decay import (
     NOMINAL_GAIN,
     IdealState,
-    Law,
+    MotorParameters,
     MotorState,
     decay_over,
     law_of,
@@ -193,7 +193,7 @@ class Potentiometers(DeviceArray):
             self._max_step = 1
             high = min(law.high // step, 2**31 - 1)
             counts = IdealState(self._laid_out(shafts // step if self._peak else 0, np.int32))
-            self._view = KernelView(counts, Law(-high if law.low else 0, high), _ONE_WHOLE_PULSE, step)
+            self._view = KernelView(counts, MotorParameters(-high if law.low else 0, high), _ONE_WHOLE_PULSE, step)
             return
         gains = self.gains[: self.banks]
         max_gain = (1 + int(gains.max()) // NOMINAL_GAIN) * (_MAX_JITTER_FACTOR if law.jitter else 1)
@@ -209,7 +209,7 @@ class Potentiometers(DeviceArray):
         drive_each(state, law, self._laid_out(0, dtype), 0, 0)  # this lets the wipers read
         self._view = KernelView(state, law, travel, 1)
 
-    def _are_whole_steps(self, shafts: np.ndarray, law: Law, step: int) -> bool:
+    def _are_whole_steps(self, shafts: np.ndarray, law: MotorParameters, step: int) -> bool:
         if step <= 0 or self._peak >= step * _MAX_IDEAL_COUNT:
             return False
         stops_are_whole = law.high == MAX_MICROVOLTS or law.high % step == 0

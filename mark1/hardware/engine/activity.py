@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mark1.compute.lanes import aligned_zeros
+from mark1.compute.simd import aligned_zeros
 from mark1.compute.threads import ahead, two_at_a_time
-from mark1.core.frames import Frames
+from mark1.core.camera_frames import Frames
 from mark1.hardware import source_sets
 from mark1.hardware.association import BLOCK, Association, slots_of
 from mark1.hardware.config import MachineConfig

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mark1.compute.lanes import WIDTH, aligned_zeros, padded
+from mark1.compute.simd import WIDTH, aligned_zeros, padded
 
 MAX_MICROVOLTS = 1 << 48  # where a weight with no end stops would stop; no run is allowed near it
 

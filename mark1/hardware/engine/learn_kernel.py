@@ -9,7 +9,7 @@ from mark1.compute.rng import draw
 from mark1.core.labels import NO_LABEL
 from mark1.hardware.devices.kernels import decay_all
 from mark1.hardware.engine.weighted_sums import add_up, count_active, fetch, reinforce
-from mark1.hardware.response import BINARY, Response, Workspace, decide, panel_in, read_out
+from mark1.hardware.response import BINARY, Response, Workspace, decide, read_out, signals_in
 from mark1.hardware.trainer import ALPHA, CORRECTIVE, Trainer, give_orders, instructed, share_out
 
 ALL_TICKS = 1 << 62
@@ -58,40 +58,42 @@ def _present(
     activity: Any, rows: np.ndarray, labels: np.ndarray, dials: Any, law: Any, travel: np.ndarray,
     response: Response, trainer: Trainer, first: int, ticks: int, workspace: Workspace, record: Record,
 ) -> None:  # fmt: skip
-    panel = panel_in(workspace)
+    signals = signals_in(workspace)
     last = len(rows) - 1
     whole_pulse = len(travel) - 1
     for n in range(len(rows)):
         row = np.uint32(rows[n])
         target = labels[n]
         pulses = 0
-        stamp = draw(trainer.key, first + n)
+        event_key = draw(trainer.key, first + n)
         fetch(activity, rows[min(n + 2, last)], rows[min(n + 12, last)])
         if response.mean or trainer.system != ALPHA:
-            count_active(activity, row, response.units, panel)
+            count_active(activity, row, response.units, signals)
         while pulses < trainer.hold:
-            add_up(activity, row, dials, response.units, panel)
+            add_up(activity, row, dials, response.units, signals)
             if response.noise or response.step:
-                read_out(response, panel, trainer.key if target == NO_LABEL else draw(stamp, READ_OUT_DRAW - pulses))
-            answer = decide(response, panel)
+                read_out(
+                    response, signals, trainer.key if target == NO_LABEL else draw(event_key, READ_OUT_DRAW - pulses)
+                )
+            answer = decide(response, signals)
             if pulses == 0:
                 record.answers[n] = answer
-                _note(record, n, _NETS, panel.nets)
-                _note(record, n, _LAMPS, panel.lamps)
+                _note(record, n, _NETS, signals.nets)
+                _note(record, n, _LAMPS, signals.lamps)
                 if target == NO_LABEL:
                     break
-                target = instructed(trainer, response, panel, target, stamp)
-            if not give_orders(trainer, response, panel, target, stamp):
+                target = instructed(trainer, response, signals, target, event_key)
+            if not give_orders(trainer, response, signals, target, event_key):
                 break
             if pulses == 0:
-                _note(record, n, _ORDERS, panel.orders)
+                _note(record, n, _ORDERS, signals.orders)
             elapsed = min(max(0, ticks - pulses * whole_pulse), whole_pulse)
-            share_out(trainer, response, panel, travel[elapsed, 0], travel[elapsed, 1])
-            reinforce(activity, row, dials, law, response.units, panel, draw(stamp, pulses))
+            share_out(trainer, response, signals, travel[elapsed, 0], travel[elapsed, 1])
+            reinforce(activity, row, dials, law, response.units, signals, draw(event_key, pulses))
             pulses += 1
         record.pulses[n] = pulses
         if law.decay:
-            decay_all(dials, law, stamp)
+            decay_all(dials, law, event_key)
 
 
 @kernel

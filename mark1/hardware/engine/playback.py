@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from mark1.core.camera_frames import Frames
 from mark1.core.config import Phases
-from mark1.core.frames import Frames
 from mark1.core.snapshot import Playback, Snapshot
 from mark1.hardware import source_sets
 from mark1.hardware.devices.device_array import DeviceArray

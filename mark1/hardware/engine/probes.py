@@ -13,11 +13,11 @@ from typing import Any, Self
 import numpy as np
 
 from mark1.core.arguments import checked_index
+from mark1.core.camera_frames import Frames
 from mark1.core.config import MICRO
-from mark1.core.frames import Frames
 from mark1.core.notebook_display import html_of
 from mark1.errors import InputError, nearest, quoted
-from mark1.hardware.abilities import has_devices, has_plugboard
+from mark1.hardware.capabilities import has_devices, has_plugboard
 from mark1.hardware.devices.device_array import DeviceArray
 from mark1.hardware.devices.potentiometer import Potentiometers
 from mark1.hardware.engine.learn_kernel import Record, new_record

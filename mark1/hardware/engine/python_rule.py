@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mark1.core.frames import Frames, read_only
-from mark1.hardware.abilities import HasPlugboard
+from mark1.core.camera_frames import Frames, read_only
+from mark1.hardware.capabilities import HasPlugboard
 from mark1.hardware.engine.activity import Activity
 
 _INPUTS_AT_ONCE = 500_000  # that are worked out ahead of the rule

@@ -4,7 +4,7 @@ from typing import Any, Self, TypeVar
 
 import numpy as np
 
-from mark1.core.frames import Frames
+from mark1.core.camera_frames import Frames
 from mark1.core.labels import Label
 from mark1.core.learner import Learner
 from mark1.core.npz_container import Archive

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mark1.compute.jit import kernel
-from mark1.core.frames import read_only
+from mark1.core.camera_frames import read_only
 from mark1.core.labels import name_of
 from mark1.core.learner import Learner
 from mark1.hardware import source_sets
-from mark1.hardware.abilities import HasPlugboard, has_plugboard
+from mark1.hardware.capabilities import HasPlugboard, has_plugboard
 from mark1.hardware.response import BINARY, lamp_for
 
 MAX_MAPS = 12

@@ -16,11 +16,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mark1.compute.jit import by_type, inline, kernel
-from mark1.compute.lanes import WIDTH, cast, count_bits, filled, load, lowest_bit, prefetch, store, total, where
+from mark1.compute.simd import WIDTH, cast, count_bits, filled, load, lowest_bit, prefetch, store, total, where
 from mark1.hardware.devices.kernels import drive_lanes
 from mark1.hardware.devices.motors_and_decay import MotorState
 from mark1.hardware.engine.layout import NUMBERS_PER_BANK, NUMBERS_PER_UNIT
-from mark1.hardware.response import Panel
+from mark1.hardware.response import Signals
 
 
 class Bits(NamedTuple):
@@ -42,7 +42,7 @@ def _quarter(dials: Any, at: int, word: Any, quarter: int) -> Any:
     return where(word >> np.uint64(WIDTH * quarter), load(dials.values, at + WIDTH * quarter), 0)
 
 
-def _add_bits(bits: Bits, row: int, dials: Any, r_units: int, panel: Panel) -> None:
+def _add_bits(bits: Bits, row: int, dials: Any, r_units: int, signals: Signals) -> None:
     for r in range(r_units):
         even = odd = filled(0, dials.values.dtype)
         for word in range(bits.members.shape[1]):
@@ -50,15 +50,15 @@ def _add_bits(bits: Bits, row: int, dials: Any, r_units: int, panel: Panel) -> N
             members = bits.active[row, word] & bits.members[r, word]
             even = even + _quarter(dials, at, members, 0) + _quarter(dials, at, members, 2)
             odd = odd + _quarter(dials, at, members, 1) + _quarter(dials, at, members, 3)
-        panel.sums[r] = total(cast(even + odd, np.int64))
+        signals.sums[r] = total(cast(even + odd, np.int64))
 
 
-def _count_bits(bits: Bits, row: int, r_units: int, panel: Panel) -> None:
+def _count_bits(bits: Bits, row: int, r_units: int, signals: Signals) -> None:
     for r in range(r_units):
         count = 0
         for word in range(bits.members.shape[1]):
             count += count_bits(bits.active[row, word] & bits.members[r, word])
-        panel.active[r] = count
+        signals.active[r] = count
 
 
 @inline
@@ -76,41 +76,41 @@ def _list_word(bits: Any, first: int, units: np.ndarray, end: int) -> int:
         at += np.uint64(4)
 
 
-def _drive_active(dials: Any, bits: Bits, row: int, law: Any, r_units: int, panel: Panel, stamp: int) -> None:
+def _drive_active(dials: Any, bits: Bits, row: int, law: Any, r_units: int, signals: Signals, event_key: int) -> None:
     """A motor's law is long and most units are idle, so the active ones are listed and gathered sixteen at a time."""
     for r in range(r_units):
-        if panel.idle_drive[r]:
-            _drive_all(dials, bits, row, law, r_units, panel, stamp)
+        if signals.idle_drive[r]:
+            _drive_all(dials, bits, row, law, r_units, signals, event_key)
             return
     for r in range(r_units):
         count = 0
-        for word in range(bits.members.shape[1] if panel.drive[r] else 0):
-            count = _list_word(bits.active[row, word] & bits.members[r, word], 64 * word, panel.listed, count)
+        for word in range(bits.members.shape[1] if signals.drive[r] else 0):
+            count = _list_word(bits.active[row, word] & bits.members[r, word], 64 * word, signals.listed, count)
         if count:  # the last unit fills the spare lanes, which all then store the same result
-            store(panel.listed, count, filled(panel.listed[np.uint64(count - 1)], np.uint32))
+            store(signals.listed, count, filled(signals.listed[np.uint64(count - 1)], np.uint32))
         for at in range(0, count, WIDTH):
-            units = load(panel.listed, at)
-            drive_lanes(dials, law, units, filled(panel.drive[r], dials.values.dtype), stamp, units)
+            units = load(signals.listed, at)
+            drive_lanes(dials, law, units, filled(signals.drive[r], dials.values.dtype), event_key, units)
 
 
 @inline
-def _drive_all(dials: Any, bits: Bits, row: int, law: Any, r_units: int, panel: Panel, stamp: int) -> None:
+def _drive_all(dials: Any, bits: Bits, row: int, law: Any, r_units: int, signals: Signals, event_key: int) -> None:
     """The source sets are interleaved, so the drives of all the R-units are gathered and each dial is visited once."""
     for word in range(bits.members.shape[1]):
         active = bits.active[row, word]
         first = second = third = fourth = filled(0, dials.values.dtype)
         for r in range(r_units):
-            drive = filled(panel.drive[r], dials.values.dtype)
+            drive = filled(signals.drive[r], dials.values.dtype)
             driven = active & bits.members[r, word]
             first, second, third, fourth = _driven(driven, drive, first, second, third, fourth)
-            if panel.idle_drive[r]:
-                drive = filled(panel.idle_drive[r], dials.values.dtype)
+            if signals.idle_drive[r]:
+                drive = filled(signals.idle_drive[r], dials.values.dtype)
                 first, second, third, fourth = _driven(
                     driven ^ bits.members[r, word], drive, first, second, third, fourth
                 )
         at = 64 * word
         for drives in first, second, third, fourth:
-            drive_lanes(dials, law, at, drives, stamp, at)
+            drive_lanes(dials, law, at, drives, event_key, at)
             at += WIDTH
 
 
@@ -128,15 +128,15 @@ def _driven(word: Any, drive: Any, first: Any, second: Any, third: Any, fourth: 
 _drive_bits = by_type({MotorState: _drive_active}, otherwise=_drive_all)
 
 
-def _reinforce_bits(bits: Bits, row: int, dials: Any, law: Any, r_units: int, panel: Panel, stamp: int) -> None:
-    _drive_bits(dials, bits, row, law, r_units, panel, stamp)
+def _reinforce_bits(bits: Bits, row: int, dials: Any, law: Any, r_units: int, signals: Signals, event_key: int) -> None:
+    _drive_bits(dials, bits, row, law, r_units, signals, event_key)
 
 
 def _fetch_bits(bits: Bits, soon: int, later: int) -> None:
     prefetch(bits.active, later * bits.active.shape[1])
 
 
-def _add_lists(lists: Lists, row: int, dials: Any, r_units: int, panel: Panel) -> None:
+def _add_lists(lists: Lists, row: int, dials: Any, r_units: int, signals: Signals) -> None:
     units = lists.units[lists.starts[row] : lists.starts[row + 1]]
     lanes = dials.values.shape[1]
     for first in range(0, r_units, WIDTH):
@@ -146,20 +146,22 @@ def _add_lists(lists: Lists, row: int, dials: Any, r_units: int, panel: Panel) -
             odd = odd + load(dials.values, units[2 * pair + 1] * lanes + first)
         if len(units) % 2:
             even = even + load(dials.values, units[-1] * lanes + first)
-        store(panel.sums, first, cast(even + odd, np.int64))
+        store(signals.sums, first, cast(even + odd, np.int64))
 
 
-def _count_lists(lists: Lists, row: int, r_units: int, panel: Panel) -> None:
+def _count_lists(lists: Lists, row: int, r_units: int, signals: Signals) -> None:
     for r in range(r_units):
-        panel.active[r] = lists.starts[row + 1] - lists.starts[row]
+        signals.active[r] = lists.starts[row + 1] - lists.starts[row]
 
 
-def _reinforce_lists(lists: Lists, row: int, dials: Any, law: Any, r_units: int, panel: Panel, stamp: int) -> None:
+def _reinforce_lists(
+    lists: Lists, row: int, dials: Any, law: Any, r_units: int, signals: Signals, event_key: int
+) -> None:
     units = lists.units[lists.starts[row] : lists.starts[row + 1]]
     size, lanes = dials.values.shape
     for first in range(0, r_units, WIDTH):
-        drive = cast(load(panel.drive, first), dials.values.dtype)
-        idle = cast(load(panel.idle_drive, first), dials.values.dtype)
+        drive = cast(load(signals.drive, first), dials.values.dtype)
+        idle = cast(load(signals.idle_drive, first), dials.values.dtype)
         drives_idle_units = idle != 0
         n = 0
         unit = 0
@@ -169,7 +171,7 @@ def _reinforce_lists(lists: Lists, row: int, dials: Any, law: Any, r_units: int,
                 push = drive
                 unit = units[n]
                 n += 1
-            drive_lanes(dials, law, unit * lanes + first, push, stamp, NUMBERS_PER_UNIT * unit + first)
+            drive_lanes(dials, law, unit * lanes + first, push, event_key, NUMBERS_PER_UNIT * unit + first)
             unit += 1
 
 
@@ -185,32 +187,34 @@ def _in_full_light(amount: Any) -> Any:
     return (amount + 127) // 255
 
 
-def _add_levels(levels: Levels, row: int, dials: Any, r_units: int, panel: Panel) -> None:
+def _add_levels(levels: Levels, row: int, dials: Any, r_units: int, signals: Signals) -> None:
     slots = levels.grey.shape[1]
     for r in range(r_units):
         sums = filled(0, np.int64)
         for at in range(0, slots, WIDTH):
             sums = sums + load(dials.values, r * slots + at) * cast(load(levels.grey, row * slots + at), np.int64)
-        panel.sums[r] = _in_full_light(total(sums))
+        signals.sums[r] = _in_full_light(total(sums))
 
 
-def _count_levels(levels: Levels, row: int, r_units: int, panel: Panel) -> None:
+def _count_levels(levels: Levels, row: int, r_units: int, signals: Signals) -> None:
     slots = levels.grey.shape[1]
     count = 0
     for at in range(0, slots, WIDTH):
         count += count_bits(load(levels.grey, row * slots + at) != 0)
     for r in range(r_units):
-        panel.active[r] = count
+        signals.active[r] = count
 
 
-def _reinforce_levels(levels: Levels, row: int, dials: Any, law: Any, r_units: int, panel: Panel, stamp: int) -> None:
+def _reinforce_levels(
+    levels: Levels, row: int, dials: Any, law: Any, r_units: int, signals: Signals, event_key: int
+) -> None:
     slots = levels.grey.shape[1]
     for r in range(r_units):
-        if panel.drive[r] or panel.idle_drive[r]:
+        if signals.drive[r] or signals.idle_drive[r]:
             for at in range(0, slots, WIDTH):
                 grey = cast(load(levels.grey, row * slots + at), np.int64)
-                push = where(grey != 0, _in_full_light(grey * panel.drive[r]), panel.idle_drive[r])
-                drive_lanes(dials, law, r * slots + at, push, stamp, NUMBERS_PER_BANK * r + at)
+                push = where(grey != 0, _in_full_light(grey * signals.drive[r]), signals.idle_drive[r])
+                drive_lanes(dials, law, r * slots + at, push, event_key, NUMBERS_PER_BANK * r + at)
 
 
 def _fetch_levels(levels: Levels, soon: int, later: int) -> None:
@@ -219,11 +223,11 @@ def _fetch_levels(levels: Levels, soon: int, later: int) -> None:
 
 
 add_up = by_type({Bits: _add_bits, Lists: _add_lists, Levels: _add_levels})
-"""Put each R-unit's sum of active values in `panel.sums`."""
+"""Put each R-unit's sum of active values in `signals.sums`."""
 count_active = by_type({Bits: _count_bits, Lists: _count_lists, Levels: _count_levels})
-"""Put each R-unit's number of active units in `panel.active`."""
+"""Put each R-unit's number of active units in `signals.active`."""
 reinforce = by_type({Bits: _reinforce_bits, Lists: _reinforce_lists, Levels: _reinforce_levels})
-"""Run the motors of active units by `panel.drive`, and of the others by `panel.idle_drive`."""
+"""Run the motors of active units by `signals.drive`, and of the others by `signals.idle_drive`."""
 fetch = by_type({Bits: _fetch_bits, Lists: _fetch_lists, Levels: _fetch_levels})
 """Prefetch two rows that are coming up, because the processor cannot predict a shuffled order."""
 

@@ -6,7 +6,7 @@ from mark1 import theory
 from mark1.errors import InputError
 from mark1.experiments.results import SetResult
 from mark1.experiments.runner import Run
-from mark1.hardware.abilities import with_plugboard
+from mark1.hardware.capabilities import with_plugboard
 from mark1.replays.measures.measure import Value, bundled_measure, deck_of
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from mark1.experiments.results import SetResult, TrainResult
 from mark1.experiments.runner import Run
-from mark1.hardware.abilities import with_gradient
+from mark1.hardware.capabilities import with_gradient
 from mark1.replays.measures.measure import Value, bundled_measure, deck_of
 
 

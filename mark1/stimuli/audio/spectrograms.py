@@ -11,7 +11,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from mark1.compute.resampling import Shape
 from mark1.core.input_reading import SoundReading
 from mark1.errors import InputError
-from mark1.files.limited import MB, read_bytes
+from mark1.files.size_limits import MB, read_bytes
 from mark1.stimuli.cards import Cards, as_labels, in_turn, require_room
 from mark1.stimuli.readers.folders import Listing, stamped_files
 

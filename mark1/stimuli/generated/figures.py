@@ -10,7 +10,7 @@ import numpy as np
 
 from mark1.compute.jit import kernel
 from mark1.compute.resampling import Shape
-from mark1.compute.rng import below, draw
+from mark1.compute.rng import draw, integer_below
 from mark1.errors import InputError, quoted
 from mark1.stimuli.cards import Cards, as_labels, detailed, labelled, require_room
 from mark1.stimuli.generated.typefaces import draw_text
@@ -145,6 +145,6 @@ def _scatter(pictures: np.ndarray, cells: np.ndarray, lit: int, kept: int, key: 
                 pictures[n, cells[place]] = 255
         for place in range(first, last):
             here = np.uint64(place)
-            other = np.uint64(place + below(draw(pattern_key, place), len(cells) - place))
+            other = np.uint64(place + integer_below(draw(pattern_key, place), len(cells) - place))
             cells[here], cells[other] = cells[other], cells[here]
             pictures[n, cells[here]] = 255

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, BinaryIO
 import numpy as np
 
 from mark1.errors import InputError
-from mark1.files.limited import MB, require_file
+from mark1.files.size_limits import MB, require_file
 
 if TYPE_CHECKING:
     from PIL.Image import Image

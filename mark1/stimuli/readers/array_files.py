@@ -16,7 +16,7 @@ from typing import IO, Any, TypeVar
 import numpy as np
 
 from mark1.errors import InputError, nearest, quoted
-from mark1.files.limited import MB, open_unzipped, require_file
+from mark1.files.size_limits import MB, open_unzipped, require_file
 from mark1.stimuli.cards import MAX_LABEL, as_labels, require_room
 from mark1.stimuli.records import Records
 

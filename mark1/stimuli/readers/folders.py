@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from mark1.compute.resampling import Shape
-from mark1.core.frames import fingerprints_of
+from mark1.core.camera_frames import fingerprints_of
 from mark1.core.input_reading import Crop, Ink, Lens, PictureReading, Reading
 from mark1.core.labels import name_of
 from mark1.errors import InputError, nearest

@@ -15,7 +15,7 @@ from mark1.core.input_reading import Columns
 from mark1.core.labels import name_of
 from mark1.errors import InputError, quoted
 from mark1.files.csv_text import read_table, whole_number
-from mark1.files.limited import MB
+from mark1.files.size_limits import MB
 from mark1.settings.document import plain_name
 from mark1.stimuli.cards import as_labels, require_room
 from mark1.stimuli.readers.array_files import remembered

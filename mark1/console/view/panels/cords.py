@@ -14,7 +14,7 @@ from mark1.console.view import sprites
 from mark1.console.view.panels.parts import Field, titled
 from mark1.console.view.pen import CENTRE, FINGER, Drag, Fill, Pen, Pixel, Spot
 from mark1.console.view.theme import AMBER, BLUE, DIM, RULE, TEXT, WELL, mix
-from mark1.hardware.abilities import HasPlugboard
+from mark1.hardware.capabilities import HasPlugboard
 
 UNITS_SHOWN = 6
 _MAX_CORDS = 60  # of one unit

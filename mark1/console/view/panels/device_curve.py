@@ -9,7 +9,7 @@ from mark1.console.view import sprites
 from mark1.console.view.panels.parts import titled
 from mark1.console.view.pen import CENTRE, Fill, Pen
 from mark1.core.config import MICRO
-from mark1.hardware.abilities import has_devices
+from mark1.hardware.capabilities import has_devices
 from mark1.hardware.config import DeviceConfig
 from mark1.hardware.devices.device import full_swing, responses
 

@@ -7,7 +7,7 @@ from mark1.console.language import _
 from mark1.console.view.panels.parts import titled
 from mark1.console.view.pen import FINGER, Fill, Pen
 from mark1.console.view.theme import PAPER
-from mark1.experiments.recipe import MARK1_LAMPS
+from mark1.experiments.own_data_defaults import MARK1_LAMPS
 
 _MAX_ANSWERS = 40
 

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from mark1.compute.jit import kernel
-from mark1.compute.lanes import WIDTH, filled, greatest, load, maximum, padded
 from mark1.compute.resampling import fit
 from mark1.compute.rng import draw
+from mark1.compute.simd import WIDTH, filled, greatest, load, maximum, padded
 from mark1.errors import InputError
 
 _EXPECTED = "images should be booleans, floats in 0..1 or integers in 0..255"

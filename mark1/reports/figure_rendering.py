@@ -1,4 +1,4 @@
-"""Figures for pages and files: the reports' style, SVG and PDF, and the plots of a story."""
+"""Renders figures in the reports' style, as SVG or PDF. Each report chooses its own figures."""
 
 import io
 import os

@@ -10,12 +10,12 @@ from mark1 import plots
 from mark1.diagnosis.remarks import Remark
 from mark1.experiments.results import Result, TestResult
 from mark1.experiments.runner import Run
-from mark1.hardware.abilities import has_plugboard
+from mark1.hardware.capabilities import has_plugboard
 from mark1.plots.answers import MAX_NAMED_CLASSES, confusion_size
 from mark1.plots.pictures import sample_of, size_for
 from mark1.replays.claims import StoryResult
 from mark1.reports.curve_names import named_trainings
-from mark1.reports.figures import drawn
+from mark1.reports.figure_rendering import drawn
 from mark1.reports.outcome import run_outcome, story_outcome
 from mark1.reports.page import render
 from mark1.reports.result_files import results_of

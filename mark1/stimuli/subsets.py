@@ -4,7 +4,7 @@ import numpy as np
 
 from mark1.compute import rng
 from mark1.compute.resampling import fit
-from mark1.core.frames import fingerprints_of
+from mark1.core.camera_frames import fingerprints_of
 from mark1.errors import InputError, nearest, quoted
 from mark1.stimuli.cards import Cards, by_class, in_turn
 from mark1.stimuli.records import Records, log

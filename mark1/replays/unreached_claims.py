@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from mark1.errors import InputError
-from mark1.experiments.decks import text_key
+from mark1.experiments.deck_cache import text_key
 from mark1.experiments.scenario import Plan, load_plan
 from mark1.replays.trials import Trial, Trials
 from mark1.settings.document import plain_key

@@ -7,8 +7,8 @@ import pytest
 import mark1
 from mark1.experiments.runner import Run
 from mark1.experiments.scenario import load_plan
-from mark1.replays.reach import unreached_claims
 from mark1.replays.trials import Trials
+from mark1.replays.unreached_claims import unreached_claims
 
 GATE = {
     "machine": {"base": "textbook", "photocells": {"rows": 1, "columns": 2}},
