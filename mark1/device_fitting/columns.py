@@ -3,7 +3,8 @@
 import csv
 import re
 import unicodedata
-from math import isnan
+from collections.abc import Iterable
+from math import inf, isnan
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,8 +12,9 @@ import numpy as np
 from scipy.ndimage import median_filter
 
 from mark1.device_fitting.pulse_numbers import PULSE_HEADING, check_order, counter_columns, restarts_in
+from mark1.device_fitting.read_voltage import READ_VOLTAGE_HEADING, read_volts
 from mark1.device_fitting.turns import MIN_READINGS, is_only_noise
-from mark1.device_fitting.units import Unit, base_in, in_siemens, unit_in
+from mark1.device_fitting.units import MAX_READING, Unit, base_in, in_siemens, parse_unit, unit_in
 from mark1.errors import InputError, quoted
 from mark1.files.csv_text import Table, read_table
 from mark1.files.size_limits import MB
@@ -28,6 +30,11 @@ _NOT_READINGS = re.compile(
     r"(?i)(#|n|no|index|step|t|v|(pulses?|cycle|ramp|direction|phase|time|volt(age|s)?|amplitude)\b.*)"
 )
 _STATISTICS = re.compile(r"(?i)\b(std|sd|st\.? ?dev|std ?dev|deviation|sigma|sem|err|error|var|variance|min|max|ci)\b")
+_TIME_OR_VOLTAGE = re.compile(r"(?i)\btime(stamp)?\b|[(\[]m?V[)\]]")
+_READ = re.compile(r"(?i)(?<![a-z]{2})read(?!ing)")  # `Iread`, but not `spread`
+_WRITE = re.compile(r"(?i)(?<!after )(write|writing|prog|compliance)")
+_LEAKAGE = re.compile(r"(?i)(?<![a-z]{2})(gate|leak)|^i ?gs?\b")
+_MAX_ROUGHNESS = 1.5  # noise alone has 2, and cycles of the shortest ramps have about 1
 _BASES = "S", "ohm", "A"  # in order of preference, if a file has several
 _SPIKE = 0.5  # of the usual range: how far a reading must stand out from its neighbours
 
@@ -42,25 +49,24 @@ class Columns(NamedTuple):
 
 def read_columns(path: Path, unit: Unit | None, read_voltage: float | None, may_be_faint: bool) -> Columns:
     """A column that shows only noise is left out, unless its ramps `may_be_faint`."""
-    grid = read_grid(_without_preamble(read_table(path, MAX_RAMP_BYTES)))
-    if grid.values.shape[1] > MAX_RAMP_COLUMNS:
-        raise InputError(f"it has more than the limit of {MAX_RAMP_COLUMNS:,} columns; each ramp should run down one")
-    headings = [""] * grid.values.shape[1]
-    if grid.header:
-        headings = [unicodedata.normalize("NFKC", cell).strip() for cell in grid.header.cells]
+    grid, headings = _grid_and_headings(_without_preamble(read_table(path, MAX_RAMP_BYTES)))
     names = [quoted(heading) if heading else f"column {place + 1}" for place, heading in enumerate(headings)]
     counters = counter_columns(grid, headings)
     check_order(grid, headings, counters)
     filled = [
         place for place, column in enumerate(grid.values.T) if place not in counters and not np.isnan(column).all()
     ]
-    candidates = {place: headings[place] for place in filled if not _is_other(headings[place])}
+    candidates = {place: headings[place] for place in filled if not _is_other(headings[place], headings)}
+    units = _units(candidates, unit, grid.header.line if grid.header else None)
+    units = {place: units[place] for place in units if _READ.search(headings[place])} or units
+    _refuse_ramps_along_rows(grid, list(units))
     found = {}
-    for place, its_unit in _units(candidates, unit, grid.header.line if grid.header else None).items():
+    for place, its_unit in units.items():
         readings = _readings(grid, place)
         if not may_be_faint and is_only_noise(readings):
             continue
-        siemens = in_siemens(readings, its_unit, read_voltage)
+        volts = read_volts(grid, headings, read_voltage, len(readings)) if its_unit.base == "A" else None
+        siemens = in_siemens(readings, its_unit, volts)
         if not unit and np.median(siemens) > MAX_LIKELY_SIEMENS:
             raise InputError(
                 f"by its headings, a cell conducts {np.median(siemens):.3g} siemens; add --unit, such as uS"
@@ -68,13 +74,35 @@ def read_columns(path: Path, unit: Unit | None, read_voltage: float | None, may_
         _refuse_spike(siemens, grid, place)
         found[place] = siemens
     _refuse_unlike_columns(found, names, grid)
+    if found and not may_be_faint and _roughness(found.values()) > _MAX_ROUGHNESS:
+        cause = "the readings go up and down like noise; each ramp should run down a column"
+        raise InputError(cause, line=int(grid.lines[0]))
     restarts = restarts_in(grid.values[:, counters[0]]) if counters else []
     series = {place: np.split(siemens, restarts) for place, siemens in found.items()}
     return Columns(series, names, [place for place in filled if place not in found])
 
 
+def _grid_and_headings(table: Table) -> tuple[Grid, list[str]]:
+    """A row of units under the headings, as Origin writes it, becomes part of them."""
+    grid = read_grid(table)
+    width = grid.values.shape[1]
+    if width > MAX_RAMP_COLUMNS:
+        raise InputError(f"it has more than the limit of {MAX_RAMP_COLUMNS:,} columns; each ramp should run down one")
+    if not grid.header:
+        return grid, [""] * width
+    headings = grid.header.cells
+    line, cells = next(row for row in table.rows() if row.line > grid.header.line)
+    units = [cell.strip(" ()[]") for cell in cells]
+    units = [text if parse_unit(text) or text in ("V", "mV") else "" for text in units]
+    if any(units) and np.isnan(grid.values[0]).all():
+        headings = [f"{name.strip()} ({text})" if text else name for name, text in zip(headings, units, strict=True)]
+        lines = [*table.lines[: line - 1], "\n", *table.lines[line:]]
+        grid = read_grid(table._replace(lines=lines), headed=True)
+    return grid, [unicodedata.normalize("NFKC", heading).strip() for heading in headings]
+
+
 def _without_preamble(table: Table) -> Table:
-    """An instrument's notes end at the first row that has a unit or `pulse` as a heading, with numbers beneath it."""
+    """An instrument's notes end at the first row with a unit, `pulse` or `index` as a heading over numbers."""
     if table.separator == " ":  # a heading's words cannot be told from its cells
         return table
     rows = []
@@ -96,7 +124,11 @@ def _without_preamble(table: Table) -> Table:
 
 
 def _heads_numbers(cells: list[str], below: list[list[str]]) -> bool:
-    places = [place for place, cell in enumerate(cells) if unit_in(cell) or PULSE_HEADING.fullmatch(cell)]
+    places = [
+        place
+        for place, cell in enumerate(cells)
+        if unit_in(cell) or PULSE_HEADING.fullmatch(cell) or cell.lower() == "index"
+    ]
     if any(cell.startswith(("(", "[")) for cell in cells):  # a row of units, whose headings are above it
         return False
     return any(all(place < len(row) and not isnan(number(row[place])) for row in below) for place in places)
@@ -122,6 +154,27 @@ def _units(headings: dict[int, str], given: Unit | None, line: int | None) -> di
     return dict.fromkeys(units or headings, given)
 
 
+def _refuse_ramps_along_rows(grid: Grid, places: list[int]) -> None:
+    """Such a table changes both more and more smoothly along its rows than down its columns."""
+    block = grid.values[:, places]
+    block = block[:, ~np.isnan(block).any(axis=0)]
+    if block.shape[1] < 2 * MIN_READINGS or abs(block).max() > MAX_READING:
+        return
+    if block.var(axis=1).mean() > block.var(axis=0).mean() and _roughness(block) < min(1, _roughness(block.T)):
+        cause = "the ramps seem to run along the rows; transpose the table, since each ramp should run down a column"
+        raise InputError(cause, line=int(grid.lines[0]))
+
+
+def _roughness(runs: Iterable[np.ndarray]) -> float:
+    """Von Neumann's ratio: the squares of the steps, over the squares of the distances from the mean."""
+    steps = 0.0
+    distances = 0.0
+    for run in runs:
+        steps += np.sum(np.diff(run) ** 2)
+        distances += len(run) * run.var()
+    return steps / distances if steps else inf
+
+
 def _refuse_unlike_columns(found: dict[int, np.ndarray], names: list[str], grid: Grid) -> None:
     """A leakage current that drifts can look like a ramp, but it is far smaller."""
     tops = {place: siemens.max() for place, siemens in found.items()}
@@ -145,12 +198,20 @@ def _refuse_spike(siemens: np.ndarray, grid: Grid, place: int) -> None:
         raise InputError(cause, line=int(grid.lines[heights.argmax()]))
 
 
-def _is_other(heading: str) -> bool:
+def _is_other(heading: str, headings: list[str]) -> bool:
     """Whether a heading names something other than readings. `ramp 1` and `cycle 2` head readings."""
-    if _STATISTICS.search(heading.replace("_", " ")):
+    words = heading.replace("_", " ")
+    base = base_in(heading)
+    if _STATISTICS.search(words):
+        return True
+    if not base and (_TIME_OR_VOLTAGE.search(words) or READ_VOLTAGE_HEADING.fullmatch(heading)):
+        return True
+    if re.fullmatch(r"V\d+", heading) and f"I{heading[1:]}" in headings:  # an analyser's channel
+        return True
+    if base in ("A", None) and (_LEAKAGE.search(words) or (_WRITE.search(words) and not _READ.search(words))):
         return True
     is_numbered = bool(re.search(r"\d$", heading))
-    return bool(_NOT_READINGS.fullmatch(heading.replace("_", " "))) and not (is_numbered or unit_in(heading))
+    return bool(_NOT_READINGS.fullmatch(words)) and not (is_numbered or unit_in(heading))
 
 
 def _readings(grid: Grid, place: int) -> np.ndarray:

@@ -5,8 +5,8 @@ import re
 import numpy as np
 
 from mark1.device_fitting.units import unit_in
-from mark1.errors import InputError
-from mark1.stimuli.readers.table_cells import Grid
+from mark1.errors import InputError, quoted
+from mark1.stimuli.readers.table_cells import MISSING, Grid
 
 PULSE_HEADING = re.compile(r"(?i)pulses?[ _]?(no\.?|num\.?|number|count|index|idx|id|#)?( ?[(\[](#|n|count)[)\]])?")
 _COUNTER_HEADING = re.compile(r"(?i)#|n|no\.?|index|step")
@@ -51,6 +51,7 @@ def restarts_in(pulse_numbers: np.ndarray) -> list[int]:
 
 
 def check_order(grid: Grid, headings: list[str], counters: list[int]) -> None:
+    _refuse_unnumbered_rows(grid, headings, counters)
     for place, heading in enumerate(headings):
         column = grid.values[:, place]
         if PULSE_HEADING.fullmatch(heading) or _COUNTER_HEADING.fullmatch(heading):
@@ -61,6 +62,22 @@ def check_order(grid: Grid, headings: list[str], counters: list[int]) -> None:
             _refuse_mixed_cells(grid, place)
     if counters:
         _refuse_repeats_and_falls(grid, grid.values[:, counters[0]])
+
+
+def _refuse_unnumbered_rows(grid: Grid, headings: list[str], counters: list[int]) -> None:
+    """A spreadsheet may end in a row of averages, which has a word or nothing in the place of its pulse or time."""
+    is_number = ~np.isnan(grid.values)
+    times = [place for place, heading in enumerate(headings) if _TIME_HEADING.fullmatch(heading)]
+    places = counters + [place for place in times if is_number[:, place].mean() > 0.5]
+    is_unnumbered = is_number.any(axis=1) & ~is_number[:, places].any(axis=1)
+    for place in places:
+        gaps = np.flatnonzero(~is_number[:, place]).tolist()
+        cells = grid.text(place) if gaps else []
+        for row in gaps:
+            if is_unnumbered[row] or cells[row].lower() not in ("", *MISSING):
+                cell = quoted(cells[row]) if cells[row] else "nothing"
+                cause = f"column {place + 1} has {cell} in the place of a number"
+                raise InputError(f"{cause}; delete this line if it is not a reading", line=int(grid.lines[row]))
 
 
 def _refuse_skips(grid: Grid, column: np.ndarray) -> None:

@@ -60,7 +60,8 @@ def base_in(heading: str) -> str | None:
     return unit.base if unit else next((base for word, base in _QUANTITIES.items() if word in heading.lower()), None)
 
 
-def in_siemens(readings: np.ndarray, unit: Unit, read_voltage: float | None) -> np.ndarray:
+def in_siemens(readings: np.ndarray, unit: Unit, read_volts: np.ndarray | float | None) -> np.ndarray:
+    """`read_volts` is one voltage, or one for each reading."""
     sizes = abs(readings[readings != 0])
     if ((sizes < 1 / MAX_READING) | (sizes > MAX_READING)).any():
         raise InputError(
@@ -68,9 +69,10 @@ def in_siemens(readings: np.ndarray, unit: Unit, read_voltage: float | None) -> 
         )
     values = readings * unit.factor
     if unit.base == "A":
-        if not read_voltage:
+        if read_volts is None:
             raise InputError("these are currents; add --read-voltage, the volts at which they were read")
-        values = values * np.sign(np.median(values)) / abs(read_voltage)
+        values = values / read_volts
+        values = values * np.sign(np.median(values))
     if values.min() <= 0 and (unit.base == "ohm" or np.median(values) <= 0):
         raise InputError("a resistance or a conductance should be above zero")
     return 1 / values if unit.base == "ohm" else values
