@@ -6,14 +6,14 @@ pulses: read noise adds the same to every k, and variation between pulses adds i
     variance of (departure[n + k] - departure[n]) = 2 read^2 + k pulse^2
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.optimize import isotonic_regression, least_squares, nnls
 from scipy.signal import savgol_filter
 
-from mark1.device_fitting.ramps import Ramps
+from mark1.device_fitting.ramps import Ramps, mean_ramp
 from mark1.errors import InputError
 from mark1.hardware.devices.cell_law import label_of
 from mark1.hardware.devices.device import Device
@@ -24,6 +24,7 @@ _LAGS = np.arange(1, 5)
 _ENOUGH_RAMPS = 4  # for their mean to stand for the law
 _MAX_DEGREE = 5  # of the polynomial that gives the usual change at each level
 _SLIGHT_NOISE = 0.002  # of the range; so little does not bend a mean ramp
+_RESCALING_GAIN = 0.8  # rescaled ramps are used if they leave less than this share of the variation between pulses
 _MAX_GAP = 0.03  # of the range, between ends that are taken to meet
 _KNOTS = 9
 _RESTRAINT = 0.05  # keeps a correction that makes no difference near zero
@@ -42,14 +43,8 @@ class Fit(NamedTuple):
     errors: dict[str, float]  # the largest gap between the model's mean ramp and the data's, as a share of the range
     means: dict[str, np.ndarray]  # of the data, in siemens
     models: dict[str, np.ndarray]  # (readings, cells), likewise
-
-
-def mean_ramp(ramps: list[np.ndarray]) -> np.ndarray:
-    """The mean after each pulse, of the ramps that go on so long."""
-    padded = np.full((len(ramps), max(map(len, ramps))), np.nan)
-    for row, ramp in zip(padded, ramps, strict=True):
-        row[: len(ramp)] = ramp
-    return np.nanmean(padded, axis=0)
+    measured_spread: float  # the standard deviation of the ramps' mean conductances, as a share of their mean
+    model_spread: float  # the same, of the model's ramps
 
 
 def _smoothed(mean: np.ndarray, way: int, noise: float) -> np.ndarray:
@@ -100,12 +95,41 @@ def _noises(directions: list[list[np.ndarray]], low: float, high: float) -> tupl
     return read, pulse
 
 
+def _rescaled(ramps: list[np.ndarray]) -> list[np.ndarray]:
+    """Each ramp, shifted and stretched to the range of their mean."""
+    mean = mean_ramp(ramps)
+    rescaled = []
+    for ramp in ramps:
+        terms = np.column_stack([mean[: len(ramp)] / mean.max(), np.ones(len(ramp))])
+        height, offset = np.linalg.lstsq(terms, ramp, rcond=None)[0]
+        rescaled.append((ramp - offset) * mean.max() / height if height > 0 else ramp)
+    return rescaled
+
+
+def _noises_within_cells(ramps: Ramps, low: float, high: float) -> tuple[float, float]:
+    """Cells of different ranges take steps of different sizes, which must not count as variation between pulses."""
+    read, pulse = _noises(list(ramps), low, high)
+    rescaled_read, rescaled_pulse = _noises([_rescaled(measured) for measured in ramps], low, high)
+    if rescaled_pulse < _RESCALING_GAIN * pulse:
+        return rescaled_read, rescaled_pulse
+    return read, pulse
+
+
+def _spread(directions: Iterable[list[np.ndarray]]) -> float:
+    """The standard deviation of the ramps' mean conductances, as a share of their mean."""
+    ratios = []
+    for ramps in directions:
+        mean = mean_ramp(ramps)
+        ratios += [ramp.mean() / mean[: len(ramp)].mean() for ramp in ramps]
+    return float(np.std(ratios))
+
+
 def fit_device(ramps: Ramps, title: str) -> Fit:
     means = {"up": mean_ramp(ramps.up), "down": mean_ramp(ramps.down)}
     if max(map(len, means.values())) > MAX_STATES:
         raise InputError(f"a ramp has more than the limit of {MAX_STATES:,} pulses")
     every = np.concatenate(list(means.values()))
-    read_noise, pulse_noise = _noises(list(ramps), every.min(), every.max())
+    read_noise, pulse_noise = _noises_within_cells(ramps, every.min(), every.max())
     targets = {
         name: _smoothed(means[name], way, read_noise / np.sqrt(len(measured)))
         for name, way, measured in (("up", 1, ramps.up), ("down", -1, ramps.down))
@@ -115,17 +139,20 @@ def fit_device(ramps: Ramps, title: str) -> Fit:
     if not all(np.ptp(target) for target in targets.values()) or high <= low * 1.0002:
         raise InputError("the conductance hardly changes along these ramps")
     low = max(low, high * 1e-9)
+    # Noise lifts the mean off the bottom of the range, so the cell's own bottom may be lower.
+    floor = np.clip(min(ramp.min() for ramp in ramps.up + ramps.down), low / 2, low)
     about = {"title": title, "source": f"Fitted to {len(ramps.up)} measured ramps up and {len(ramps.down)} down"}
 
     def settings_for(curves: dict[str, np.ndarray]) -> dict[str, Any]:
-        return about | _cell_settings(curves, low, pulse_noise)
+        return about | _cell_settings(curves, floor, pulse_noise)
 
     is_noisy = pulse_noise > _SLIGHT_NOISE * (high - low)
     settings = settings_for(_corrected_for_noise(targets, high - low, settings_for) if is_noisy else targets)
     models = _simulated(settings, targets)
     errors = {name: float(abs(models[name].mean(axis=1) - mean).max() / (high - low)) for name, mean in means.items()}
     labels = {"up": label_of(targets["up"]), "down": label_of(targets["down"][::-1])}
-    return Fit(settings, read_noise / (high - low), labels, errors, means, models)
+    model_spread = _spread(list(model.T) for model in models.values())
+    return Fit(settings, read_noise / (high - low), labels, errors, means, models, _spread(ramps), model_spread)
 
 
 def _corrected_for_noise(targets: Curves, span: float, settings_for: Callable[[Curves], dict[str, Any]]) -> Curves:
@@ -157,8 +184,9 @@ def _corrected_for_noise(targets: Curves, span: float, settings_for: Callable[[C
     return corrected(found.x - 1)
 
 
-def _cell_settings(curves: Curves, low: float, pulse_noise: float) -> dict[str, Any]:
-    """All in siemens."""
+def _cell_settings(curves: Curves, floor: float, pulse_noise: float) -> dict[str, Any]:
+    """All in siemens. The range goes no lower than `floor`."""
+    low = max(floor, min(curve.min() for curve in curves.values()))
     high = max(curve.max() for curve in curves.values())
     return {
         "on_ohms": float(f"{1 / high:.6g}"),

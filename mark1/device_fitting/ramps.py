@@ -5,13 +5,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from scipy.optimize import isotonic_regression
 
 from mark1.device_fitting.columns import read_columns
-from mark1.device_fitting.turns import MIN_READINGS, split
+from mark1.device_fitting.turns import MIN_READINGS, cuts_of
 from mark1.device_fitting.units import Unit
 from mark1.errors import InputError
 
 _MAX_NAMED = 6  # columns in a sentence
+_MIN_EXPLAINED = 0.5  # the share of a mean ramp's variance that a steady rise or fall must explain
 
 
 class Ramps(NamedTuple):
@@ -19,6 +21,14 @@ class Ramps(NamedTuple):
 
     up: list[np.ndarray]
     down: list[np.ndarray]
+
+
+def mean_ramp(ramps: list[np.ndarray]) -> np.ndarray:
+    """The mean after each pulse, of the ramps that go on so long."""
+    padded = np.full((len(ramps), max(map(len, ramps))), np.nan)
+    for row, ramp in zip(padded, ramps, strict=True):
+        row[: len(ramp)] = ramp
+    return np.nanmean(padded, axis=0)
 
 
 def read_ramps(
@@ -37,20 +47,24 @@ def read_ramps(
             columns = read_columns(path, unit, read_voltage, may_be_faint=bool(direction))
         except InputError as error:
             raise InputError(error.cause, path, error.line) from None
-        found = []
-        used: list[int] = []
-        unused = list(columns.unused)
-        for place, runs in columns.series.items():
-            own = [ramp for series in runs for ramp in split(series, direction)]
-            found += own
-            (used if own else unused).append(place)
-        if not found:
-            raise InputError(f"it holds no ramp of {MIN_READINGS} or more readings that rises or falls clearly", path)
-        for ramp in found:
-            if direction and _direction(ramp) != direction:
-                raise InputError("its conductance goes the other way; exchange --up and --down, or check --unit", path)
-            (ramps.up if _direction(ramp) > 0 else ramps.down).append(ramp)
+        runs = [(place, run) for place, series in columns.series.items() for run in series]
+        all_cuts = cuts_of([run for _, run in runs], may_be_faint=bool(direction))
+        own = Ramps([], [])
+        used = set()
+        for (place, run), cuts in zip(runs, all_cuts, strict=True):
+            for cut in cuts:
+                (own.up if cut.direction > 0 else own.down).append(run[cut.rows])
+                used.add(place)
+        unused = {*columns.unused, *columns.series} - used
         left_out = f", and left out {_listed(columns.names, unused)}" if unused else ""
+        if not used:
+            cause = f"it holds no ramp of {MIN_READINGS} or more readings that rises or falls clearly"
+            raise InputError(f"{cause}; left out {_listed(columns.names, unused)}" if unused else cause, path)
+        _refuse_shapeless(own, path)
+        if (direction > 0 and own.down) or (direction < 0 and own.up):
+            raise InputError("its conductance goes the other way; exchange --up and --down, or check --unit", path)
+        ramps.up.extend(own.up)
+        ramps.down.extend(own.down)
         note(f"{path.name}: used {_listed(columns.names, used)}{left_out}.")
     for name, found in ramps._asdict().items():
         if not found:
@@ -58,11 +72,17 @@ def read_ramps(
     return ramps
 
 
-def _listed(names: list[str], places: list[int]) -> str:
+def _refuse_shapeless(ramps: Ramps, path: Path) -> None:
+    for name, found in ramps._asdict().items():
+        if not found:
+            continue
+        mean = mean_ramp(found)
+        steady = isotonic_regression(mean, increasing=name == "up").x
+        if steady.var() < _MIN_EXPLAINED * mean.var():
+            cause = f"a ramp {name} explains only {steady.var() / mean.var():.0%} of how its readings vary"
+            raise InputError(f"{cause}; check that each column has one reading after each pulse", path)
+
+
+def _listed(names: list[str], places: set[int]) -> str:
     shown = ", ".join(names[place] for place in sorted(places)[:_MAX_NAMED])
     return f"{shown} and {len(places) - _MAX_NAMED:,} more" if len(places) > _MAX_NAMED else shown
-
-
-def _direction(ramp: np.ndarray) -> int:
-    part = max(1, len(ramp) // 10)
-    return 1 if ramp[-part:].mean() > ramp[:part].mean() else -1

@@ -26,7 +26,9 @@ def figures_of(fit: Fit) -> dict[str, Any]:
         }
         for name in ("up", "down")
     }
-    return ways | {key: settings[key] for key in ("on_ohms", "on_off", "pulse_noise")} | {"read_noise": fit.read_noise}
+    cell = {key: settings[key] for key in ("on_ohms", "on_off", "pulse_noise")}
+    spreads = {"measured": fit.measured_spread, "model": fit.model_spread}
+    return ways | cell | {"read_noise": fit.read_noise, "difference_between_ramps": spreads}
 
 
 def figures_in_words(fit: Fit) -> list[tuple[str, str]]:
@@ -37,6 +39,10 @@ def figures_in_words(fit: Fit) -> list[tuple[str, str]]:
         ("Nonlinearity label", f"{fit.labels['up']:.2f} up, {fit.labels['down']:.2f} down"),
         ("Variation between pulses", f"{settings['pulse_noise']:.2%} of the range"),
         ("Read noise", f"{fit.read_noise:.2%} of the range, which is not part of the device"),
+        (
+            "Difference between ramps",
+            f"{fit.measured_spread:.1%} of the mean conductance, and {fit.model_spread:.1%} in the model",
+        ),
         ("Largest gap in the mean ramp", f"{fit.errors['up']:.1%} of the range up, {fit.errors['down']:.1%} down"),
     ]
 

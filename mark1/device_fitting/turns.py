@@ -1,17 +1,33 @@
-"""Cutting a run of readings into ramps, at its turning points."""
+"""Cutting runs of readings into ramps, at their turning points.
+
+Noise moves the peak of a single cycle by many pulses. So runs and cycles that repeat are cut where their mean turns.
+"""
 
 from collections.abc import Iterator
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 MIN_READINGS = 4  # in a ramp
 
 _MAX_IRREGULARITY = 0.12  # of the range, for cycles to count as being of one length
+_MIN_CYCLES = 3  # in a run, to look for their period
+_MIN_SHARED = 0.6  # the standard deviation of a mean that stands for its runs, as a share of theirs
+_MAX_DEPARTURE = 7  # standard deviations, by which noise may take a run away from the mean
+_MIN_NOISY_PULSES = 16  # an end of the range undoes at once the noise of many pulses, so at least these are allowed for
+_MAX_PERIOD_ERROR = 20  # pulses on each side of the spectrum's period that are tried
 _TURN = 0.4  # of the whole range: how far the readings must come back to count as a new ramp
 _MIN_SIGNAL = 1.5  # the readings' standard deviation, as a multiple of their noise
 _MARGIN = 6  # readings on each side of a plateau, that show the slopes
 _MAX_CORNERS = 200  # places that are tried for a turn
+
+
+class Cut(NamedTuple):
+    """Where a ramp lies in a run."""
+
+    rows: slice
+    direction: int  # 1 up, or -1 down
 
 
 def is_only_noise(series: np.ndarray) -> bool:
@@ -26,18 +42,77 @@ def _noise(series: np.ndarray) -> float:
     return 0.605 * float(np.median(abs(np.diff(series, 2))))
 
 
-def split(series: np.ndarray, direction: int) -> Iterator[np.ndarray]:
-    """A series cut at its turning points. A jump back to the start of the next ramp is no ramp itself."""
+def cuts_of(runs: list[np.ndarray], may_be_faint: bool) -> list[list[Cut]]:
+    """The ramps in each run. Runs of one length share the cuts of their mean, unless they clearly differ from it."""
+    shared: dict[int, list[Cut]] = {}
+    for length in {len(run) for run in runs if len(run) >= MIN_READINGS}:
+        places = [place for place, run in enumerate(runs) if len(run) == length and np.ptp(run)]
+        if len(places) < 2:
+            continue
+        alike = np.array([runs[place] for place in places])
+        alike = (alike - alike.mean(axis=1, keepdims=True)) / alike.std(axis=1, keepdims=True)
+        mean = alike.mean(axis=0)
+        if mean.std() < _MIN_SHARED:
+            continue
+        scales = alike @ mean / (mean @ mean)
+        is_like_mean = (scales > 0) & _are_noise(alike - np.outer(scales, mean))
+        cuts = _cuts(mean, may_be_faint)
+        shared |= {place: cuts for place, is_like in zip(places, is_like_mean, strict=True) if is_like}
+    return [shared[place] if place in shared else _cuts(run, may_be_faint) for place, run in enumerate(runs)]
+
+
+def _are_noise(departures: np.ndarray) -> np.ndarray:
+    """For each row, whether read noise and variation between pulses can explain it.
+
+    A difference over k pulses has a variance of 2 read^2 + k pulse^2. A second difference has 6 read^2 + 2 k pulse^2.
+    """
+    length = departures.shape[1]
+    lag = min(4, (length - 1) // 2)
+    near = _second_difference_variance(departures, 1)
+    far = _second_difference_variance(departures, lag)
+    pulse_variance = max(0, far - near) / (2 * max(1, lag - 1))
+    read_variance = max(0, near - 2 * pulse_variance) / 6
+    are_noise = np.ones(len(departures), bool)
+    for power in range((length - 1).bit_length()):
+        pulses = 2**power
+        changes = abs(departures[:, pulses:] - departures[:, :-pulses]).max(axis=1)
+        variance = 2 * read_variance + max(pulses, _MIN_NOISY_PULSES) * pulse_variance
+        are_noise &= changes <= _MAX_DEPARTURE * np.sqrt(variance)
+    return are_noise
+
+
+def _second_difference_variance(rows: np.ndarray, lag: int) -> float:
+    """From the median, to which a few corners add nothing."""
+    differences = rows[:, 2 * lag :] - 2 * rows[:, lag:-lag] + rows[:, : -2 * lag]
+    return float(1.483 * np.median(abs(differences))) ** 2
+
+
+def _cuts(series: np.ndarray, may_be_faint: bool) -> list[Cut]:
+    """A jump back to the start of the next ramp is no ramp itself."""
     if len(series) < MIN_READINGS or not np.ptp(series):
-        return
-    turns = _turns(series)
-    turns = _turns_of_mean_cycle(series, turns)
+        return []
+    last = len(series) - 1
+    cycle = _repeated_cycle(series)
+    if cycle is None:
+        turns = _turns(series)
+    else:
+        series = np.resize(cycle, len(series))
+        tops = range(_top_of(cycle), last, len(cycle))
+        bottoms = range(_top_of(-cycle), last, len(cycle))
+        turns = sorted({0, *tops, *bottoms, last})
+    min_height = 0 if may_be_faint else _TURN * np.ptp(series)
+    cuts = []
     for start, end in pairwise(turns):
         ramp = series[start : end + 1]
         is_jump = abs(np.diff(ramp)).max(initial=0) > 0.8 * np.ptp(ramp)
-        is_clear = bool(direction) or np.ptp(ramp) > _TURN * np.ptp(series)
-        if len(ramp) >= MIN_READINGS and is_clear and not (is_jump and len(turns) > 2):
-            yield ramp
+        if len(ramp) >= MIN_READINGS and np.ptp(ramp) > min_height and not (is_jump and len(turns) > 2):
+            cuts.append(Cut(slice(start, end + 1), _direction(ramp)))
+    return cuts
+
+
+def _direction(ramp: np.ndarray) -> int:
+    part = max(1, len(ramp) // 10)
+    return 1 if ramp[-part:].mean() > ramp[:part].mean() else -1
 
 
 def _turns(series: np.ndarray) -> list[int]:
@@ -46,18 +121,37 @@ def _turns(series: np.ndarray) -> list[int]:
     return [0, *_turning_points(series, max(_TURN * np.ptp(series), 6 * noise), noise), len(series) - 1]
 
 
-def _turns_of_mean_cycle(series: np.ndarray, turns: list[int]) -> list[int]:
-    """If the series repeats a cycle of one length, the turns of its mean cycle, which noise hardly moves."""
-    cycles = (len(turns) - 1) // 2
-    if cycles < 3 or len(series) % cycles > 1:
-        return turns
-    period = len(series) // cycles
-    mean = series[: cycles * period].reshape(cycles, period).mean(axis=0)
-    if period < 3 or np.std(series - np.resize(mean, len(series))) >= _MAX_IRREGULARITY * np.ptp(series):
-        return turns
-    last = len(series) - 1
-    places = {place for cycle in (mean, -mean) for place in range(_top_of(cycle), last, period)}
-    return sorted({0, *places, last})
+def _repeated_cycle(series: np.ndarray) -> np.ndarray | None:
+    """The mean cycle, if the series repeats a cycle of one length. Its period is near the peak of the spectrum."""
+    padded_length = 8 * len(series)
+    spectrum = abs(np.fft.rfft(series - series.mean(), padded_length))
+    rough_period = round(padded_length / max(1, int(spectrum.argmax())))
+    count = round(len(series) / rough_period)
+    if count < _MIN_CYCLES or rough_period < MIN_READINGS:
+        return None
+
+    def departures(period: int) -> np.ndarray:
+        return np.asarray(series - np.resize(_mean_cycle(series, period), len(series)))
+
+    reach = min(_MAX_PERIOD_ERROR, rough_period // (4 * count) + 1)
+    periods = range(rough_period - reach, rough_period + reach + 1)
+    period = min(periods, key=lambda each: departures(each).std())
+    is_regular = False
+    if len(series) % count <= 1:
+        misfit = departures(len(series) // count).std()
+        # A few noisy cycles hardly fix their period, so one that divides the series may fit a little worse.
+        if misfit <= (1 + 1 / count) * departures(period).std():
+            period = len(series) // count
+            is_regular = misfit < _MAX_IRREGULARITY * np.ptp(series)
+    cycle = _mean_cycle(series, period)
+    if cycle.std() >= _MIN_SHARED * series.std() and (is_regular or _are_noise(departures(period)[None]).all()):
+        return cycle
+    return None
+
+
+def _mean_cycle(series: np.ndarray, period: int) -> np.ndarray:
+    phases = np.arange(len(series)) % period
+    return np.asarray(np.bincount(phases, series) / np.bincount(phases))
 
 
 def _top_of(cycle: np.ndarray) -> int:
