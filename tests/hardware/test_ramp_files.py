@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from mark1 import InputError
+from mark1.device_fitting.fit import fit_device
 from mark1.device_fitting.ramps import read_ramps
 from mark1.device_fitting.units import parse_unit
 
@@ -166,3 +167,126 @@ def test_cycles_that_saturate_under_pulse_noise_are_cut_where_the_slope_changes(
         levels.append(np.clip(levels[-1] + 0.04 * (goal - levels[-1]) + random.normal(0, 0.02), 0, 1))
     ramps = read("G (uS)", 10 + 90 * random.normal(levels, 0.005))
     assert {len(ramp) for ramp in ramps.up + ramps.down} == {51}
+
+
+def linear_cycles(seed, pulse_noise, cells=1, lengths=(50, 50), read_noise=0.0):
+    """The microsiemens of 50-state cells, before the first pulse and after each one. There is a row for each cell."""
+    random = np.random.default_rng(seed)
+    levels = [np.zeros(cells)]
+    for way in np.repeat(np.resize([1, -1], len(lengths)), lengths):
+        levels.append(np.clip(levels[-1] + random.normal(way / 50, pulse_noise, cells), 0, 1))
+    return 10 + 90 * random.normal(levels, read_noise).T
+
+
+def read_cells(cells):
+    return read_table({f"c{place} (uS)": cell for place, cell in enumerate(cells)})
+
+
+def states_of(ramps):
+    return [[len(ramp) - 1 for ramp in each] for each in ramps]
+
+
+NOISES = [(0.002, 0), (0.005, 0), (0.01, 0.01), (0.02, 0), (0.03, 0), (0, 0.02)]
+
+
+@pytest.mark.parametrize(("pulse_noise", "read_noise"), NOISES)
+def test_noisy_columns_share_one_turn(pulse_noise, read_noise):
+    for seed in range(20):
+        ramps = read_cells(linear_cycles(seed, pulse_noise, 30, read_noise=read_noise))
+        [up], [down] = map(set, states_of(ramps))
+        assert len(ramps.up) == len(ramps.down) == 30
+        assert (up, down) == pytest.approx((50, 50), abs=pulse_noise > 0.02)
+
+
+@pytest.mark.parametrize("extra_pulses", [0, 30])
+@pytest.mark.parametrize(("pulse_noise", "read_noise"), NOISES)
+def test_noisy_cycles_in_one_column_share_one_period(pulse_noise, read_noise, extra_pulses):
+    for seed in range(20):
+        [readings] = linear_cycles(seed, pulse_noise, 1, [50] * 60 + [extra_pulses], read_noise)
+        up, down = states_of(read("G (uS)", readings))
+        assert up[:30] + down == pytest.approx([50] * 60, abs=pulse_noise > 0.02)
+
+
+@pytest.mark.parametrize(("pulse_noise", "read_noise"), [(0, 0), (0.002, 0), (0, 0.005)])
+def test_ramps_that_clearly_turn_at_different_places_keep_their_own_turns(pulse_noise, read_noise):
+    cells = [linear_cycles(up, pulse_noise, 1, (up, 80 - up), read_noise)[0] for up in (40, 45, 50)]
+    assert states_of(read_cells(cells))[0] == pytest.approx([40, 45, 50], abs=1)
+    lengths = [50, 50, 35, 35, 50, 50, 42, 42, 50, 50]
+    [readings] = linear_cycles(1, pulse_noise, 1, lengths, read_noise)
+    assert states_of(read("G (uS)", readings))[0] == pytest.approx(lengths[::2], abs=1)
+
+
+@pytest.mark.parametrize(("pulse_noise", "read_noise"), [(0, 0), (0, 0.003), (0.003, 0)])
+def test_cells_of_different_ranges_are_not_variation_between_pulses(pulse_noise, read_noise):
+    scales = np.linspace(0.6, 1.4, 10)
+    fit = fit_device(read_cells(scales[:, None] * linear_cycles(1, pulse_noise, 10, read_noise=read_noise)), "")
+    assert (fit.settings["pulse_noise"], fit.read_noise) == pytest.approx((pulse_noise, read_noise), abs=0.001)
+    assert fit.measured_spread == pytest.approx(scales.std(), abs=0.02)
+    assert fit.model_spread < 0.04
+
+
+@pytest.mark.parametrize("heading", ["Pulse", "Index", "Time (s)", "k"])
+@pytest.mark.parametrize("word", ["Average", ""])
+def test_a_footer_is_refused(heading, word):
+    with pytest.raises(InputError, match=r"r\.csv:19: column 1 has .* delete this line"):
+        read_table({heading: [*range(17), word], "G (uS)": [*BOTH, 12]})
+
+
+@pytest.mark.parametrize("count", [1, 3, 8, 30])
+@pytest.mark.parametrize("pulse_noise", [0, 0.02])
+def test_ramps_along_rows_are_refused(count, pulse_noise):
+    np.savetxt("r.csv", linear_cycles(1, pulse_noise, count, read_noise=0.002), delimiter=",")
+    with pytest.raises(InputError, match=r"r\.csv:1: .* each ramp should run down a column"):
+        read_ramps({Path("r.csv"): 0}, parse_unit("uS"))
+
+
+@pytest.mark.parametrize(("shape", "direction", "message"), [((8, 100), 0, "like noise"), ((100, 1), 1, "explains")])
+def test_noise_is_not_fitted(shape, direction, message):
+    np.savetxt("r.csv", np.random.default_rng(1).normal(50, 1, shape), delimiter=",")
+    with pytest.raises(InputError, match=message):
+        read_ramps({Path("r.csv"): direction}, parse_unit("uS"))
+
+
+@pytest.mark.parametrize(
+    ("other", "own"),
+    [("I_write", "I_read"), ("Ipulse", "Iread"), ("Iprog", "I"), ("Gate current", "Id"), ("I_leak", "I after write")],
+)
+def test_only_the_read_current_is_used(other, own):
+    assert_one_ramp_each_way(read_table({f"{other} (uA)": 2 * BOTH, f"{own} (uA)": BOTH / 5}, read_voltage=0.2))
+
+
+@pytest.mark.parametrize(
+    ("heading", "factor"), [("Vread (V)", 1), ("V_read", -1), ("Read voltage [mV]", 1000), ("Vr_mV", 1000)]
+)
+def test_a_files_read_voltage_is_used_and_a_conflict_is_refused(heading, factor):
+    volts = np.where(np.arange(17) < 5, 0.1, 0.2)
+    columns = {heading: factor * volts, "I (uA)": volts * BOTH}
+    assert_one_ramp_each_way(read_table(columns))
+    with pytest.raises(InputError, match=r"r\.csv:7: .*0\.2 V, which disagrees with --read-voltage"):
+        read_table(columns, read_voltage=0.1)
+    assert_one_ramp_each_way(read_table({heading: [factor / 5] * 17, "I (uA)": BOTH / 5}, read_voltage=0.2))
+
+
+@pytest.mark.parametrize(
+    ("above", "row", "unit"),
+    [
+        ("Pulse\tConductance\n\tuS", "{pulse}\t{microsiemens}", ""),
+        ("Pulse,Vread,I\n(#),(mV),(A)", "{pulse},200,{amperes}", ""),
+        (
+            "Style,Standard\nCount,17\nIndex,Reading,Unit,Value,Relative Time",
+            "{pulse},{amperes},Amp DC,0.2,{time}",
+            "A",
+        ),
+        ("SetupTitle, LTP\nDimension1, 17, 17\nDataName, Index, V1, I1", "DataValue, {pulse}, 0.2, {amperes}", "A"),
+    ],
+)
+def test_an_instruments_export_is_read(above, row, unit):
+    rows = [row.format(pulse=n, microsiemens=each, amperes=each * 2e-7, time=n / 50) for n, each in enumerate(BOTH)]
+    Path("r.csv").write_text("\n".join([above, *rows]))
+    assert_one_ramp_each_way(read_ramps({Path("r.csv"): 0}, parse_unit(unit), 0.2))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_pulse_noise_does_not_shrink_the_on_off_ratio(seed):
+    fit = fit_device(read("G (uS)", linear_cycles(seed, 0.02, 1, [50] * 200)[0]), "")
+    assert (fit.settings["on_off"], fit.settings["pulse_noise"]) == pytest.approx((10, 0.02), rel=0.1)
