@@ -13,7 +13,7 @@ from scipy.ndimage import median_filter
 
 from mark1.device_fitting.pulse_numbers import PULSE_HEADING, check_order, counter_columns, restarts_in
 from mark1.device_fitting.read_voltage import READ_VOLTAGE_HEADING, read_volts
-from mark1.device_fitting.turns import MIN_READINGS, is_only_noise
+from mark1.device_fitting.turning_points import MIN_READINGS, is_only_noise
 from mark1.device_fitting.units import MAX_READING, Unit, base_in, in_siemens, parse_unit, unit_in
 from mark1.errors import InputError, quoted
 from mark1.files.csv_text import Table, read_table

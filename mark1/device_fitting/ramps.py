@@ -8,7 +8,7 @@ import numpy as np
 from scipy.optimize import isotonic_regression
 
 from mark1.device_fitting.columns import read_columns
-from mark1.device_fitting.turns import MIN_READINGS, cuts_of
+from mark1.device_fitting.turning_points import MIN_READINGS, cuts_of
 from mark1.device_fitting.units import Unit
 from mark1.errors import InputError
 
