@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 import numba
 from numba.extending import overload, register_jitable
 
+from mark1.compute.inline_compiler import InlineCompiler
 from mark1.compute.kernel_cache import KernelCache
 
 NUMBA_VERSION: str = numba.__version__
@@ -15,6 +16,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 # Kernels allocate nothing: their callers hand them every array. That lets them run without reference counts, which
 # would otherwise cost more than a whole presentation.
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}
+_INLINE_OPTIONS = _OPTIONS | {"forceinline": True, "pipeline_class": InlineCompiler}
 
 
 def kernel(function: F) -> F:
@@ -26,7 +28,7 @@ def kernel(function: F) -> F:
 
 def inline(function: F) -> F:
     """Let kernels use a function at no cost. It stays an ordinary function for Python."""
-    return register_jitable(forceinline=True, **_OPTIONS)(function)
+    return register_jitable(**_INLINE_OPTIONS)(function)
 
 
 def by_type(cases: dict[type, Any], otherwise: Any = None) -> Callable[..., Any]:
@@ -38,7 +40,7 @@ def by_type(cases: dict[type, Any], otherwise: Any = None) -> Callable[..., Any]
     def chosen(*arguments: Any) -> Any:
         return cases.get(type(arguments[0]), otherwise)(*arguments)
 
-    @overload(chosen, strict=False, jit_options={"forceinline": True, **_OPTIONS})
+    @overload(chosen, strict=False, jit_options=_INLINE_OPTIONS)
     def choose(*arguments: Any) -> Any:
         return cases.get(arguments[0].instance_class, otherwise)
 

@@ -109,6 +109,11 @@ class Learner(ABC, Generic[C]):
         """What a config's `learner` calls it."""
         return str(cls.config_type.model_fields["learner"].default)
 
+    @property
+    def first_block(self) -> int:
+        """The presentations that a training makes before it knows how fast they go."""
+        return max(512, self.min_block)
+
     def __repr__(self) -> str:
         about = f"{len(self.classes)} classes, {self.presentations:,} presentations"
         return f"<{type(self).__name__} with seed {self.seed}: {about}>"

@@ -47,6 +47,9 @@ class Trainable(Protocol):
     min_block: int
     classes: list[Label]
 
+    @property
+    def first_block(self) -> int: ...
+
     def present(
         self, frames: Frames, order: np.ndarray, labels: np.ndarray, rule: Rule | None = None
     ) -> tuple[np.ndarray, np.ndarray]: ...
@@ -114,7 +117,7 @@ class Training:
         self._span = len(frames)  # presentations to a point of the curve
         self._this_pass = Tally()
         self._shuffled = (0, 0), np.empty(0, np.int32)  # the key and first pass of some orders, and those orders
-        self._block_size = max(512, learner.min_block)
+        self._block_size = learner.min_block if rule else learner.first_block
 
     def __repr__(self) -> str:
         return f"<Training: {self.passes:g} passes, {self.tally.corrections} corrections; {self.reason or 'under way'}>"

@@ -36,6 +36,7 @@ from mark1.hardware.response import class_strengths, lamp_table, new_workspace, 
 from mark1.hardware.trainer import Trainer, trainer_of
 from mark1.hardware.wiring_list import MAX_THRESHOLD, read_thresholds
 
+_WEIGHTS_IN_FIRST_BLOCK = 1 << 22  # over all its presentations
 _WEIGHTS_AT_ONCE = 100_000_000  # a kernel cannot hear Ctrl-C, so it is given no more than this to change
 _UNLABELLED = np.full(1, NO_LABEL, np.int32)
 
@@ -161,6 +162,10 @@ class Machine(OnDevices[MachineConfig]):
         return self.devices.values / MICRO
 
     # Training
+
+    @property
+    def first_block(self) -> int:
+        return max(self.min_block, _WEIGHTS_IN_FIRST_BLOCK // (self.devices.banks * self.devices.size))
 
     def _present(self, frames: Frames, order: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         record = new_record(len(order), self._response.units)

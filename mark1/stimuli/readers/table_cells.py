@@ -33,6 +33,7 @@ _MAX_FAST_TEXT_COLUMNS = 16  # the fast parser splits every line again for each 
 # 1,234 is over a thousand in some countries, and under two in others.
 _AMBIGUOUS_CELL = re.compile(r"[-+−]?[1-9]\d{0,2}[,.]\d{3}")
 _GROUPED = re.compile(r"([-+]?[1-9]\d{0,2}(?P<mark>[,. '’\xa0\u202f])\d{3}(?:(?P=mark)\d{3})*)(?!(?P=mark))([.,]\d+)?")
+_DIGITS_AS_ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
 _DECIMAL_COMMA = re.compile(r"[-+]?\d*,\d+([eE][-+]?\d+)?")
 
 
@@ -166,15 +167,17 @@ def _fast_grid(table: Table, header: Row | None, sample: list[Row], lesson: Colu
     if len(text_columns) > _MAX_FAST_TEXT_COLUMNS:
         return None
     separator = None if table.separator == " " else table.separator
+    are_integers = not text_columns and _has_only_small_integers(texts, sample)
     try:
         values = np.loadtxt(
             (text.replace(",", ".") for text in texts) if mark == "," else texts,
+            dtype=np.int64 if are_integers else float,  # integers are parsed several times faster
             delimiter=separator,
             converters=dict.fromkeys(text_columns, cache(_number_without_comma)),
             comments=None,
             quotechar='"',
             ndmin=2,
-        )
+        ).astype(float, copy=False)
     except ValueError:
         return None
     if values.shape != (len(texts), table.width) or np.isnan(values).all(axis=1).any() or np.isinf(values).any():
@@ -188,6 +191,13 @@ def _fast_grid(table: Table, header: Row | None, sample: list[Row], lesson: Colu
         return [text.split(separator, column + 1)[column].strip() for text in texts]
 
     return Grid(header, values, np.array([line for line, _ in numbered]), text_of, table.separator, mark)
+
+
+def _has_only_small_integers(texts: list[str], sample: list[Row]) -> bool:
+    if not all(cell.strip().isdecimal() for cell in sample[0].cells):
+        return False
+    kinds = "".join(texts).encode().translate(_DIGITS_AS_ZEROS, b"\r\n")
+    return b"0" * 16 not in kinds and not kinds.translate(None, b"0,;|\t ")
 
 
 def _has_plain_numbers(table: Table, texts: list[str], mark: Mark | None, lesson: Columns | None) -> bool:
