@@ -26,8 +26,8 @@ sys.path.append(str(Path(__file__).resolve().parents[1] / "tests/console"))
 from rig import Rig, pester, pygame, unsuitable_files, visit
 
 from mark1.console import picture
-from mark1.console.control.console import GROUPS
-from mark1.console.control.desktop import Desktop
+from mark1.console.control.console_state import GROUPS
+from mark1.console.control.desktop_mode import Desktop
 from mark1.console.control.kiosk import Kiosk
 from mark1.console.control.kiosk_settings import set_up
 from mark1.console.model.player import FLAT_OUT

@@ -18,7 +18,7 @@ sys.path.append(str(Path(__file__).resolve().parents[1] / "tests/console"))
 
 from rig import Rig
 
-from mark1.console.control.console import CLASS_NAMES
+from mark1.console.control.console_state import CLASS_NAMES
 
 MIN_STEP = 0.03  # of the card, between the pointer's events
 TESTED = 5  # drawings of each character

@@ -33,7 +33,7 @@ if TYPE_CHECKING:
     from mark1.stimuli.deck import make_deck as make_deck
     from mark1.stimuli.sets import StimulusSet as StimulusSet
     from mark1.stimuli.source import register_source as register_source
-    from mark1.sweeps.running import sweep as sweep
+    from mark1.sweeps.whole_sweep import sweep as sweep
 
 # Exported lazily, because importing numba takes longer than all of `mark1 --help`.
 _EXPORTS = {
@@ -62,7 +62,7 @@ _EXPORTS = {
     "register_source": "mark1.stimuli.source:register_source",
     "run": "mark1.replays.running:run",
     "show": "mark1.notebook:show",
-    "sweep": "mark1.sweeps.running:sweep",
+    "sweep": "mark1.sweeps.whole_sweep:sweep",
     "setting": "mark1.settings.model:setting",
 }
 __all__ = list(_EXPORTS)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from mark1 import console
-from mark1.console.control.desktop import Desktop
+from mark1.console.control.desktop_mode import Desktop
 from mark1.console.control.notebook_cell import NotebookCell
 from mark1.console.control.python_sessions import empty_session, load_copy, session_after
 from mark1.console.control.shared_machine import SharedMachine

@@ -15,7 +15,7 @@ from mark1.errors import InputError, nearest, quoted
 from mark1.files.atomic import require_folder, write_files
 
 if TYPE_CHECKING:
-    from mark1.console.control.desktop import Desktop
+    from mark1.console.control.desktop_mode import Desktop
     from mark1.console.control.kiosk import Kiosk
     from mark1.console.model.session import Session
 
@@ -92,7 +92,7 @@ def command(
 
     def host() -> "Desktop | Kiosk":
         from mark1.console import language as languages
-        from mark1.console.control.desktop import Desktop
+        from mark1.console.control.desktop_mode import Desktop
         from mark1.console.control.kiosk import Kiosk
         from mark1.console.control.kiosk_settings import read_exhibit, set_up, with_sentences
         from mark1.settings.document import Document
@@ -164,7 +164,7 @@ def _take_pictures(
 ) -> None:
     console.require_pygame()
     from mark1.console import screenshots
-    from mark1.console.control.controls import PANELS
+    from mark1.console.control.buttons_and_keys import PANELS
 
     if panel and panel not in PANELS:
         raise InputError(f"{quoted(panel)} is not a panel{nearest(panel, PANELS)}", "--panel")

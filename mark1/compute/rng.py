@@ -85,7 +85,7 @@ def normal(key: int, count: int) -> np.ndarray:
     return (near_normal(key, np.arange(count, dtype=np.uint32)) - float(NEAR_NORMAL_MEAN)) / NEAR_NORMAL_SD
 
 
-def share_of(key: int, count: int, share: float) -> np.ndarray:
+def random_mask(key: int, count: int, share: float) -> np.ndarray:
     """A mask of that share of `count` things, to the nearest one. A larger share includes a smaller one."""
     mask = np.zeros(count, bool)
     taken = round(share * count)

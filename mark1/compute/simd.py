@@ -234,7 +234,7 @@ def filled(_: Any, value: Any, dtype: Any) -> Any:
 
 
 @intrinsic
-def numbered(_: Any, first: Any) -> Any:
+def lane_indices(_: Any, first: Any) -> Any:
     """`first`, `first + 1` and so on, unsigned and of 32 bits. Lanes are numbers already, and stay as they are."""
     lanes: Any = Lanes(types.uint32)
 

@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING
 from mark1.errors import InputError
 
 if TYPE_CHECKING:
-    from mark1.console.control.desktop import Desktop
+    from mark1.console.control.desktop_mode import Desktop
     from mark1.console.control.kiosk import Kiosk
     from mark1.experiments.runner import Run
     from mark1.experiments.scenario import Plan
@@ -73,7 +73,7 @@ def watch(plans: Sequence["Plan"], size: tuple[int, int] | None = None) -> str:
     """Play these one after another, with their captions."""
 
     def make_host() -> "Desktop":
-        from mark1.console.control.desktop import Desktop
+        from mark1.console.control.desktop_mode import Desktop
         from mark1.console.model.session import Session
 
         return Desktop(Session(plans[0]), plans[1:])

@@ -8,9 +8,9 @@ from pathlib import Path
 import pygame
 from pygame import Event, Rect, Surface
 
-from mark1.console.control import controls, files, teaching
-from mark1.console.control.console import Console
-from mark1.console.control.desktop import Desktop
+from mark1.console.control import buttons_and_keys, files, teaching
+from mark1.console.control.console_state import Console
+from mark1.console.control.desktop_mode import Desktop
 from mark1.console.control.kiosk import Kiosk
 from mark1.console.sounds import Sounds
 from mark1.console.view.pen import Drag, Pixel, Spot
@@ -175,7 +175,7 @@ class EventHandler:
         elif key == "return" and at is not None and not self.console.typed:
             self._press(buttons[at])
         else:
-            controls.press_key(self.console, key)
+            buttons_and_keys.press_key(self.console, key)
             self._outdated = True
 
     # One pointer at a time, so that a second finger spoils nothing

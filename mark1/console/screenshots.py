@@ -7,7 +7,7 @@ import zlib
 import pygame
 from pygame import Surface
 
-from mark1.console.control.console import Console
+from mark1.console.control.console_state import Console
 from mark1.console.control.python_sessions import session_after
 from mark1.console.events import png_of
 from mark1.console.model import narration

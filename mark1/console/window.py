@@ -22,7 +22,7 @@ from mark1.errors import InputError
 from mark1.wording import counted
 
 if TYPE_CHECKING:
-    from mark1.console.control.desktop import Desktop
+    from mark1.console.control.desktop_mode import Desktop
     from mark1.console.control.kiosk import Kiosk
     from mark1.console.events import EventHandler
 

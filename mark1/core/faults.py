@@ -15,7 +15,7 @@ def resampled_mask(mask: np.ndarray, old: Draw, new: Draw) -> np.ndarray:
     """Update a mask of faults after their share or seed has changed. Faults added by `damage` stay."""
     if old == new:
         return mask
-    was, now = (rng.share_of(key, mask.size, share).reshape(mask.shape) for key, share in (old, new))
+    was, now = (rng.random_mask(key, mask.size, share).reshape(mask.shape) for key, share in (old, new))
     return (mask & ~was) | now
 
 
@@ -24,7 +24,7 @@ def picked(count: int, key: int, share: float | None, indices: Sequence[int] | N
     if share is not None and indices is None:
         if not 0 <= checked_number(share, "share") <= 1:
             raise InputError(f"should be from 0 to 1, not {share}", key="share")
-        return rng.share_of(key, count, share)
+        return rng.random_mask(key, count, share)
     if indices is None or share is not None:
         raise InputError("give either a share or indices")
     given = np.ravel(indices)

@@ -8,5 +8,5 @@ from pkgutil import resolve_name
 
 
 def html_of(shown: object, function: str) -> str:
-    """For an object's `_repr_html_`. `function` is a name in `reports/displays.py`, or else `module:name`."""
-    return str(resolve_name(function if ":" in function else f"mark1.reports.displays:{function}")(shown))
+    """For an object's `_repr_html_`. `function` is a name in `reports/notebook_views.py`, or else `module:name`."""
+    return str(resolve_name(function if ":" in function else f"mark1.reports.notebook_views:{function}")(shown))

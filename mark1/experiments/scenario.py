@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field, field_validator, model_validator
 from mark1.core.config import MAX_SEED, LearnerConfig
 from mark1.core.loading import read_config
 from mark1.errors import InputError, Key, nearest, quoted
-from mark1.experiments.steps import NewMachine, Set, Step, StepField, option
+from mark1.experiments.steps import NewMachine, Set, Step, StepField, yaml_key
 from mark1.experiments.story import Story
 from mark1.settings.bundled import find
 from mark1.settings.document import Document, Origin, plain_key, plain_name
@@ -20,14 +20,14 @@ from mark1.stimuli import StimulusSet, refuse_overlap
 
 
 class Scenario(Model):
-    title: str = option("", "One line for lists and reports", max_length=200)
-    description: str = option("", "A few sentences on what it shows", max_length=10_000)
-    machine: Any = option("mark1", "A config's name, a path, or settings with a `base`")
-    seed: int = option(1, "Derives the four seeds of the machine", ge=0, le=MAX_SEED)
-    classes: list[str] | None = option(None, "The classes, if not those of the first training")
+    title: str = yaml_key("", "One line for lists and reports", max_length=200)
+    description: str = yaml_key("", "A few sentences on what it shows", max_length=10_000)
+    machine: Any = yaml_key("mark1", "A config's name, a path, or settings with a `base`")
+    seed: int = yaml_key(1, "Derives the four seeds of the machine", ge=0, le=MAX_SEED)
+    classes: list[str] | None = yaml_key(None, "The classes, if not those of the first training")
     stimuli: dict[str, StimulusSet] = Field(default_factory=dict, description="Named sets, each with its own draw")
-    steps: list[StepField] = option(..., "What to do, in order", min_length=1)
-    story: Story | None = option(None, "Claims over variants and seeds, which make this a lesson or a replay")
+    steps: list[StepField] = yaml_key(..., "What to do, in order", min_length=1)
+    story: Story | None = yaml_key(None, "Claims over variants and seeds, which make this a lesson or a replay")
 
     @model_validator(mode="after")
     def _sets_exist(self) -> Self:

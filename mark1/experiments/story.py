@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from mark1.errors import InputError, nearest, quoted
-from mark1.experiments.steps import Bounds, option
+from mark1.experiments.steps import Bounds, yaml_key
 from mark1.settings.document import plain_name
 from mark1.settings.model import Model, as_list
 
@@ -28,8 +28,8 @@ Series = Annotated[list[Any], Field(min_length=1, max_length=MAX_POINTS)]
 class Source(Model):
     """Where a published result comes from."""
 
-    cite: str = option(..., "The reference, as a reader would look it up")
-    status: Literal["original", "second-hand", "assumed"] = option(
+    cite: str = yaml_key(..., "The reference, as a reader would look it up")
+    status: Literal["original", "second-hand", "assumed"] = yaml_key(
         ..., "Read in the document itself; read in someone else's account; or with no source found"
     )
 
@@ -37,17 +37,17 @@ class Source(Model):
 class Variant(Model):
     """The scenario with some changes, which apply in the order of these keys."""
 
-    label: str = option("", "Its name in plots and tables")
-    like: str | None = option(None, "An earlier variant to start from")
-    machine: Any = option(None, "Another machine, in place of the scenario's")
+    label: str = yaml_key("", "Its name in plots and tables")
+    like: str | None = yaml_key(None, "An earlier variant to start from")
+    machine: Any = yaml_key(None, "Another machine, in place of the scenario's")
     stimuli: dict[str, Any] = Field(default_factory=dict, description="Sets to add, or to replace by name")
-    steps: list[Any] | None = option(None, "Other steps, in place of the scenario's")
+    steps: list[Any] | None = yaml_key(None, "Other steps, in place of the scenario's")
     set: dict[str, Any] = Field(default_factory=dict, description="Changes by dotted key, as with --set")
     data: dict[str, str] = Field(default_factory=dict, description="Dotted keys that take files found under --data")
     over: dict[str, Series] = Field(default_factory=dict, description="A series: dotted keys that change together")
-    x: list[float] | None = option(None, "The series' places on a plot, if not the values of its first key")
-    seeds: int | None = option(None, "How many seeds, if not the story's", ge=1, le=MAX_SEEDS)
-    long: bool = option(False, "Run this only when --long is given")
+    x: list[float] | None = yaml_key(None, "The series' places on a plot, if not the values of its first key")
+    seeds: int | None = yaml_key(None, "How many seeds, if not the story's", ge=1, le=MAX_SEEDS)
+    long: bool = yaml_key(False, "Run this only when --long is given")
 
     @model_validator(mode="after")
     def _one_series(self) -> Self:
@@ -76,14 +76,14 @@ def is_number(value: Any) -> bool:
 class Quantity(Model):
     """Something to measure on every seed of a variant. A bare name stands for a variant."""
 
-    variant: str = option(MAIN, "Whose runs to measure")
-    measure: str = option("accuracy", "A number in a step's summary, `curve.` and a column, or a named measure")
-    step: str | None = option(None, "A step's name, set, or number from 0; else the last that has the measure")
-    at: list[Place] | None = option(
+    variant: str = yaml_key(MAIN, "Whose runs to measure")
+    measure: str = yaml_key("accuracy", "A number in a step's summary, `curve.` and a column, or a named measure")
+    step: str | None = yaml_key(None, "A step's name, set, or number from 0; else the last that has the measure")
+    at: list[Place] | None = yaml_key(
         None, "Only these places of a series or a curve: numbers, `first` or `last`", min_length=1
     )
-    meets: Bounds | None = option(None, "Count the share of seeds on which the measure is within these bounds")
-    average: Literal["mean", "median"] = option("mean", "How the seeds are summed up")
+    meets: Bounds | None = yaml_key(None, "Count the share of seeds on which the measure is within these bounds")
+    average: Literal["mean", "median"] = yaml_key("mean", "How the seeds are summed up")
 
     @field_validator("measure")
     @classmethod
@@ -111,7 +111,7 @@ class Quantity(Model):
 class Rival(Quantity):
     """What a claim compares with: a bare number, a variant's name, or whichever keys differ from the claim's."""
 
-    value: float | None = option(None, "A fixed number")
+    value: float | None = yaml_key(None, "A fixed number")
 
     @classmethod
     def from_shorthand(cls, data: Any) -> Any:
@@ -123,23 +123,25 @@ class Rival(Quantity):
 class Claim(Quantity):
     """A published number and a tolerance, or else comparisons that must all hold."""
 
-    says: str = option(..., "The claim, in a sentence", max_length=1000)
-    source: str | None = option(None, "The name of one of the story's sources")
-    published: float | dict[float, float] | None = option(None, "The published value, or one for each place")
-    published_as: Literal["exactly", "at_least", "at_most"] = option("exactly", "Whether the source gives only a bound")
-    tolerance: float | None = option(None, "The most that the measured value may be off", ge=0)
-    relative_tolerance: float | None = option(None, "Or that, as a share of the published value", "share", ge=0)
-    above: Rival | None = option(None, "It is more than this")
-    below: Rival | None = option(None, "It is less than this")
-    by: float = option(0, "The gap that `above` and `below` must exceed", ge=0)
-    at_least: Rival | None = option(None, "It is no less than this")
-    at_most: Rival | None = option(None, "It is no more than this")
-    near: Rival | None = option(None, "It is within the tolerance of this")
-    fitted: bool = option(
+    says: str = yaml_key(..., "The claim, in a sentence", max_length=1000)
+    source: str | None = yaml_key(None, "The name of one of the story's sources")
+    published: float | dict[float, float] | None = yaml_key(None, "The published value, or one for each place")
+    published_as: Literal["exactly", "at_least", "at_most"] = yaml_key(
+        "exactly", "Whether the source gives only a bound"
+    )
+    tolerance: float | None = yaml_key(None, "The most that the measured value may be off", ge=0)
+    relative_tolerance: float | None = yaml_key(None, "Or that, as a share of the published value", "share", ge=0)
+    above: Rival | None = yaml_key(None, "It is more than this")
+    below: Rival | None = yaml_key(None, "It is less than this")
+    by: float = yaml_key(0, "The gap that `above` and `below` must exceed", ge=0)
+    at_least: Rival | None = yaml_key(None, "It is no less than this")
+    at_most: Rival | None = yaml_key(None, "It is no more than this")
+    near: Rival | None = yaml_key(None, "It is within the tolerance of this")
+    fitted: bool = yaml_key(
         False, "The machine was fitted to this result, so a match is called fitted, and not reproduced"
     )
-    every_seed: bool = option(False, "Hold each seed to the claim, rather than their average")
-    if_differs: str = option("", "The likely reason, shown if the claim fails", max_length=2000)
+    every_seed: bool = yaml_key(False, "Hold each seed to the claim, rather than their average")
+    if_differs: str = yaml_key("", "The likely reason, shown if the claim fails", max_length=2000)
 
     @field_validator("published", mode="before")
     @classmethod
@@ -174,39 +176,39 @@ class Claim(Quantity):
 class Line(Quantity):
     """A curve, or a bar if the quantity is a single number."""
 
-    label: str = option("", "Its name, if not the variant's")
-    dashed: bool = option(False, "Draw it dashed, in the colour of the line before, as for that line's theory")
+    label: str = yaml_key("", "Its name, if not the variant's")
+    dashed: bool = yaml_key(False, "Draw it dashed, in the colour of the line before, as for that line's theory")
 
 
 class Plot(Quantity):
     """Lines, with the published values of their claims. Each takes from the plot whatever it does not say."""
 
-    title: str = option(..., "What it shows", max_length=200)
-    caption: str = option("", "How to read it", max_length=2000)
-    x: str = option("", "The name of the horizontal axis", max_length=200)
-    y: str = option("", "The name of the vertical axis", max_length=200)
-    log_x: bool = option(False, "Space the horizontal axis by ratios")
-    log_y: bool = option(False, "Space the vertical axis by ratios")
-    lines: list[Line] = option([MAIN], "What to draw", min_length=1, max_length=40, validate_default=True)
+    title: str = yaml_key(..., "What it shows", max_length=200)
+    caption: str = yaml_key("", "How to read it", max_length=2000)
+    x: str = yaml_key("", "The name of the horizontal axis", max_length=200)
+    y: str = yaml_key("", "The name of the vertical axis", max_length=200)
+    log_x: bool = yaml_key(False, "Space the horizontal axis by ratios")
+    log_y: bool = yaml_key(False, "Space the vertical axis by ratios")
+    lines: list[Line] = yaml_key([MAIN], "What to draw", min_length=1, max_length=40, validate_default=True)
 
 
 class Story(Model):
     """What makes a scenario a lesson or, with a `date`, a replay."""
 
-    date: str = option("", "1960-06-23, 1958-11, or any text that starts with the year", max_length=200)
-    place: str = option("", "Where it was done", max_length=200)
-    ran_on: str = option("", "The machine that it was done on, if any", max_length=200)
-    order: float = option(0, "The place among the lessons, or among replays of the same date")
+    date: str = yaml_key("", "1960-06-23, 1958-11, or any text that starts with the year", max_length=200)
+    place: str = yaml_key("", "Where it was done", max_length=200)
+    ran_on: str = yaml_key("", "The machine that it was done on, if any", max_length=200)
+    order: float = yaml_key(0, "The place among the lessons, or among replays of the same date")
     sources: dict[str, Source] = Field(default_factory=dict, description="References, by a short name")
-    assumed: Sentences = option([], "What the sources do not say, and had to be chosen")
-    hindsight: Sentences = option([], "Assumptions chosen after seeing the published figure")
-    question: str = option("", "Something for students to think about", max_length=2000)
-    get_data: str = option("", "How to get the files that variants take from --data", max_length=2000)
-    seeds: int = option(10, "How many seeds, counting on from the scenario's", ge=1, le=MAX_SEEDS)
-    steps: list[Any] | None = option(None, "The steps that the variants start from, if not the scenario's own")
+    assumed: Sentences = yaml_key([], "What the sources do not say, and had to be chosen")
+    hindsight: Sentences = yaml_key([], "Assumptions chosen after seeing the published figure")
+    question: str = yaml_key("", "Something for students to think about", max_length=2000)
+    get_data: str = yaml_key("", "How to get the files that variants take from --data", max_length=2000)
+    seeds: int = yaml_key(10, "How many seeds, counting on from the scenario's", ge=1, le=MAX_SEEDS)
+    steps: list[Any] | None = yaml_key(None, "The steps that the variants start from, if not the scenario's own")
     variants: dict[str, Variant] = Field(default_factory=dict, max_length=MAX_VARIANTS, description="By a short name")
-    claims: list[Claim] = option(..., "What should be found", min_length=1)
-    plots: list[Plot] = option([], "What to draw in the report")
+    claims: list[Claim] = yaml_key(..., "What should be found", min_length=1)
+    plots: list[Plot] = yaml_key([], "What to draw in the report")
 
     @field_validator("date")
     @classmethod

@@ -24,11 +24,11 @@ from mark1.hardware.association import Association
 from mark1.hardware.config import MachineConfig
 from mark1.hardware.devices.device_array import DeviceArray, build_devices
 from mark1.hardware.engine.activity import Activity, ActivityPipeline
+from mark1.hardware.engine.custom_rule_inputs import Seen, sensed_ahead
 from mark1.hardware.engine.device_edits import checked_counts, source_to_program
 from mark1.hardware.engine.learn_kernel import ALL_TICKS, READ_OUT_DRAW, Record, learn, new_record
 from mark1.hardware.engine.on_devices import OnDevices
 from mark1.hardware.engine.playback import Presentation, Trace
-from mark1.hardware.engine.python_rule import Seen, sensed_ahead
 from mark1.hardware.hand_wiring import rewired
 from mark1.hardware.photocells import unpack
 from mark1.hardware.plugboard import plug, reconfigured_plugboard, restore_plugboard, wiring_plan
@@ -90,7 +90,7 @@ class Machine(OnDevices[MachineConfig]):
         else:
             self.own_thresholds = _listed_thresholds(config)
             self.plugboard = plug(config, seeds)
-            self.removed = rng.share_of(seeds.of("units"), config.units, config.association.removed)
+            self.removed = rng.random_mask(seeds.of("units"), config.units, config.association.removed)
         self.devices = build_devices(config, seeds, source_sets.layout_of(config), self._banks, saved)
         self._trainer = trainer_of(config, seeds)
         self._response = response_of(config, self.r_units, len(self.classes))

@@ -23,10 +23,10 @@ from mark1.compute.simd import (
     aligned_zeros,
     cast,
     filled,
+    lane_indices,
     load,
     maximum,
     minimum,
-    numbered,
     padded,
     prefetch,
     store,
@@ -74,7 +74,7 @@ def _picture_hash(targets: np.ndarray) -> Any:
     """A hash of a picture, so that a test's noise does not depend on its place in the batch."""
     mixed = filled(0, np.uint32)
     for at in range(0, len(targets), WIDTH):
-        mixed = mixed + scramble(cast(load(targets, at), np.uint32) ^ (numbered(at) << 15))
+        mixed = mixed + scramble(cast(load(targets, at), np.uint32) ^ (lane_indices(at) << 15))
     return -1 - np.int64(total(mixed))
 
 
@@ -117,7 +117,7 @@ def _sense(
             signal = (level * load(cells.sensitivity, at)) >> 12
             if noisy and (len(levels) or (signal + reach >= cells.threshold) != (signal - reach >= cells.threshold)):
                 signal = signal + (
-                    ((cast(near_normal(event_key, numbered(at)), np.int32) - NEAR_NORMAL_MEAN) * cells.noise) >> 8
+                    ((cast(near_normal(event_key, lane_indices(at)), np.int32) - NEAR_NORMAL_MEAN) * cells.noise) >> 8
                 )
             signal = minimum(maximum(signal, load(cells.floor, at)), load(cells.ceiling, at))
             lit[n, np.uint64(at >> 4)] = signal >= cells.threshold
@@ -166,8 +166,8 @@ class Photocells:
             self.stuck_on = saved.take("photocells.stuck_on", bool, (count,))
         else:
             self._draw()
-            self.dead = rng.share_of(seeds.of("dead_cells"), count, config.photocells.dead)
-            self.stuck_on = rng.share_of(seeds.of("stuck_cells"), count, config.photocells.stuck_on)
+            self.dead = rng.random_mask(seeds.of("dead_cells"), count, config.photocells.dead)
+            self.stuck_on = rng.random_mask(seeds.of("stuck_cells"), count, config.photocells.stuck_on)
         self._assemble()
 
     def arrays(self) -> dict[str, np.ndarray]:

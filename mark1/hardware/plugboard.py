@@ -62,12 +62,12 @@ def reconfigured_plugboard(
 
 
 def _redrawn_wires(broken: np.ndarray, old: Draw, new: Draw) -> np.ndarray:
-    """As `redrawn`, for a board that may have changed its width since the draw, by hand or by `program`.
+    """As `resampled_mask`, for a board that may have changed its width since the draw, by hand or by `program`.
 
     The old draw cannot be found on such a board, so all its wires are mended. `Learner.set` then repeats any damage.
     """
     key, share = old
-    if old != new and not broken.ravel()[rng.share_of(key, broken.size, share)].all():
+    if old != new and not broken.ravel()[rng.random_mask(key, broken.size, share)].all():
         broken = np.zeros_like(broken)
     return resampled_mask(broken, old, new)
 
@@ -104,7 +104,7 @@ def plug(config: MachineConfig, seeds: Seeds) -> Plugboard:
         for first in range(0, units.units, step):
             last = min(first + step, units.units)
             _plug_at_random(cells, first, last, retina.shape, config.window, sockets, free, owner, key)
-    broken = rng.share_of(seeds.of("wires"), cells.size, board.broken).reshape(cells.shape)
+    broken = rng.random_mask(seeds.of("wires"), cells.size, board.broken).reshape(cells.shape)
     return Plugboard(cells, signs, broken)
 
 

@@ -41,7 +41,7 @@ class Signals(NamedTuple):
 
     nets: np.ndarray
     lamps: np.ndarray
-    orders: np.ndarray  # from the trainer: 1 up, -1 down, 0 nothing
+    directions: np.ndarray  # from the trainer: 1 up, -1 down, 0 nothing
     sums: np.ndarray
     active: np.ndarray
     sizes: np.ndarray  # of the source sets

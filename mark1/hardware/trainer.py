@@ -26,25 +26,25 @@ ALPHA, BETA, GAMMA = range(3)
 
 class Trainer(NamedTuple):
     procedure: int
-    hold: int
+    max_pulses: int  # for one presentation; the setting `hold`
     system: int
     both_signs: bool
     margin: int
     relative_margin: int
-    wrong: int
-    key: int
+    label_noise: int  # the share of presentations that get a wrong label
+    key: int  # for random numbers
 
 
 def trainer_of(config: MachineConfig, seeds: Seeds) -> Trainer:
     settings = config.trainer
     return Trainer(
         procedure=("corrective", "forced", "spontaneous").index(settings.procedure),
-        hold=settings.hold if settings.procedure == "corrective" else 1,
+        max_pulses=settings.hold if settings.procedure == "corrective" else 1,
         system=("alpha", "beta", "gamma").index(settings.system),
         both_signs=settings.signs == "both",
         margin=round(settings.margin_v * MICRO),
         relative_margin=round(settings.relative_margin * FIXED_ONE),
-        wrong=round(settings.wrong * FIXED_ONE),
+        label_noise=round(settings.wrong * FIXED_ONE),
         key=rng.key(seeds.noise, "trainer"),
     )
 
@@ -58,14 +58,14 @@ def instructed(trainer: Trainer, response: Response, signals: Signals, label: in
             if signals.lamps[r]:
                 leaders += 1
                 label = r if integer_below(draw(event_key, -3 - r), leaders) == 0 else label
-    elif trainer.wrong and integer_below(draw(event_key, -1), FIXED_ONE) < trainer.wrong:
+    elif trainer.label_noise and integer_below(draw(event_key, -1), FIXED_ONE) < trainer.label_noise:
         label = (label + 1 + integer_below(draw(event_key, -2), response.classes - 1)) % response.classes
     return label
 
 
 @inline
-def give_orders(trainer: Trainer, response: Response, signals: Signals, target: int, event_key: int) -> bool:
-    """Set `signals.orders`, and say whether there are any."""
+def choose_directions(trainer: Trainer, response: Response, signals: Signals, target: int, event_key: int) -> bool:
+    """Set `signals.directions`, and say whether there are any."""
     nets = signals.nets
     needed = response.dead_zone + trainer.margin
     rival = -1
@@ -81,7 +81,7 @@ def give_orders(trainer: Trainer, response: Response, signals: Signals, target: 
         order = 2 * on - 1
         if trainer.procedure == CORRECTIVE:
             order *= order * nets[r] <= needed if rival < 0 else (r == target) | (r == rival)
-        signals.orders[r] = order = order if trainer.both_signs else max(order, 0)
+        signals.directions[r] = order = order if trainer.both_signs else max(order, 0)
         any_order |= order
     return any_order != 0
 
@@ -90,7 +90,7 @@ def give_orders(trainer: Trainer, response: Response, signals: Signals, target: 
 def share_out(trainer: Trainer, response: Response, signals: Signals, up: int, down: int) -> None:
     """Turn the orders into drives, given how far a motor gets each way."""
     for r in range(response.units):
-        order = signals.orders[r]
+        order = signals.directions[r]
         active = signals.active[r]
         size = signals.sizes[r]
         forward, backward = (down, up) if order < 0 else (up, down)

@@ -74,7 +74,7 @@ def svg(axes: Any) -> Markup:
     return Markup(file.getvalue()[file.getvalue().index("<svg") :])
 
 
-def drawn(plot: Callable[..., object], size: tuple[float, float] = (8.6, 3.8)) -> Markup:
+def render_svg(plot: Callable[..., object], size: tuple[float, float] = (8.6, 3.8)) -> Markup:
     """The SVG of a plot function that lacks only its `ax`, at so many inches."""
     with canvas(*size) as axes:
         plot(ax=axes)

@@ -15,11 +15,11 @@ from mark1.plots.answers import MAX_NAMED_CLASSES, confusion_size
 from mark1.plots.pictures import sample_of, size_for
 from mark1.replays.claims import StoryResult
 from mark1.reports.curve_names import named_trainings
-from mark1.reports.figure_rendering import drawn
-from mark1.reports.outcome import run_outcome, story_outcome
+from mark1.reports.figure_rendering import render_svg
 from mark1.reports.page import render
 from mark1.reports.result_files import results_of
 from mark1.reports.story_plots import plots_of
+from mark1.reports.summary_sentences import run_outcome, story_outcome
 from mark1.settings.yaml_text import dump_yaml
 
 # A page shows no more than these. The files beside it hold everything.
@@ -79,7 +79,7 @@ def _cards(run: Run, name: str, which: np.ndarray, labels: np.ndarray) -> Sample
     """Some of a set's pictures as the S-units see them, each with its label."""
     deck = run.deck_as_used(name)
     draw = partial(plots.retina, deck.light[which] / 255, labels[which], machine=run, count=_CARDS)
-    drawing = drawn(draw, size_for(len(which), deck.light.shape[1:]))
+    drawing = render_svg(draw, size_for(len(which), deck.light.shape[1:]))
     return Sample(len(which), drawing, [deck.file(place) for place in which if deck.files])
 
 
@@ -90,7 +90,7 @@ def _curves(run: Run) -> list[str]:
     for column in "accuracy", "loss":
         points = sum(row.get(column) is not None for result in trainings for row in result.curve)
         if points > 1:
-            drawings.append(drawn(partial(plots.learning_curve, trainings, column)))
+            drawings.append(render_svg(partial(plots.learning_curve, trainings, column)))
     return drawings
 
 
@@ -104,5 +104,5 @@ def _test(run: Run, number: int, result: TestResult) -> dict[str, Any]:
         misread = _cards(run, result.stimuli, wrong[sample_of(shown[wrong], _CARDS)], captions)
     confusion = ""
     if len(result.classes) <= MAX_NAMED_CLASSES:
-        confusion = drawn(partial(plots.confusion, result), confusion_size(result))
+        confusion = render_svg(partial(plots.confusion, result), confusion_size(result))
     return {"number": number, "summary": result.summary, "confusion": confusion, "misread": misread}

@@ -54,7 +54,7 @@ def held_out(labels: np.ndarray, groups: np.ndarray, share: float, key: int) -> 
     for label in np.unique(labels):
         members = np.flatnonzero(labels == label)
         firsts = np.sort(np.unique(groups[members], return_index=True)[1])
-        held = rng.share_of(rng.key(key, label), len(firsts), share)
+        held = rng.random_mask(rng.key(key, label), len(firsts), share)
         mask[members] = np.isin(groups[members], groups[members[firsts[held]]])
     if not mask.any():
         cause = f"a lesson of {len(np.unique(groups))} different pictures is too small to hold any out"

@@ -18,8 +18,8 @@ from typing import Any
 import cloudpickle
 
 from mark1.errors import InputError
-from mark1.sweeps.batch import BatchResult, RunGroup, run_batch
 from mark1.sweeps.inputs import SweepInputs
+from mark1.sweeps.run_batch import BatchResult, RunGroup, run_batch
 from mark1.version import __version__
 
 log = logging.getLogger("mark1.sweep")

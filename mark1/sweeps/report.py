@@ -11,8 +11,8 @@ from mark1 import plots
 from mark1.experiments.sweep_statistics import tests_of, varied_keys
 from mark1.files.csv_text import write_csv
 from mark1.plots.sweeps import MAX_LINES
-from mark1.reports.displays import display, figure
 from mark1.reports.figure_rendering import canvas, pdf, svg
+from mark1.reports.notebook_views import display, figure
 from mark1.reports.page import render
 from mark1.sweeps.columns import REPORT_COLUMNS, Row
 from mark1.sweeps.grid import Sweep

@@ -12,11 +12,11 @@ from contextlib import closing
 from math import ceil
 
 from mark1.settings.document import plain_key
-from mark1.sweeps.batch import BatchResult, RunGroup, run_batch
 from mark1.sweeps.cluster import on_dask
 from mark1.sweeps.columns import Row
 from mark1.sweeps.grid import Sweep
 from mark1.sweeps.journal import FinishedRuns
+from mark1.sweeps.run_batch import BatchResult, RunGroup, run_batch
 
 _BATCH_S = 0.25  # long enough to hide the cost of sending it, and short enough that a kill loses little
 _MAX_GROUP_RUNS = 64
@@ -26,13 +26,13 @@ Batches = Iterator[list[RunGroup]]
 
 def run_sweep(
     sweep: Sweep,
-    kept: FinishedRuns | None = None,
+    journal: FinishedRuns | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
     progress: Callable[[int], None] = lambda done: None,
 ) -> list[Row]:
     """A row for each run. `jobs` is the number of local processes, by default one for each core."""
-    outcomes = dict(kept.finished if kept else {})
+    outcomes = dict(journal.finished if journal else {})
     for run in range(len(sweep)):
         point, _ = sweep.place(run)
         if point.conflict:
@@ -49,8 +49,8 @@ def run_sweep(
         try:
             with closing(source):
                 for done in source:
-                    if kept:
-                        kept.keep(done.outcomes)
+                    if journal:
+                        journal.keep(done.outcomes)
                     outcomes |= done.outcomes
                     batcher.record_pace(done)
                     progress(len(outcomes))

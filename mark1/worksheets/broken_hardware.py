@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from mark1.replays.running import run
-from mark1.sweeps.running import sweep
+from mark1.sweeps.whole_sweep import sweep
 from mark1.worksheets.checks import Checks, as_number, require, result_of
 
 check = Checks()

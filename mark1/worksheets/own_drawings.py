@@ -13,7 +13,7 @@ import numpy as np
 from mark1.errors import InputError
 from mark1.hardware.machine import Machine
 from mark1.stimuli import StimulusSet, make_deck
-from mark1.sweeps.running import sweep
+from mark1.sweeps.whole_sweep import sweep
 from mark1.worksheets.checks import Checks, Wrong, as_number, as_numbers, require, require_unchanged, result_of
 
 check = Checks()

@@ -12,8 +12,8 @@ import mark1.console  # noqa: F401 (it quietens pygame)
 # isort: split
 import pygame
 
-from mark1.console.control.controls import KEYED
-from mark1.console.control.desktop import Desktop
+from mark1.console.control.buttons_and_keys import KEYED
+from mark1.console.control.desktop_mode import Desktop
 from mark1.console.control.kiosk import Kiosk
 from mark1.console.control.kiosk_settings import set_up
 from mark1.console.events import EventHandler

@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 
 from mark1 import Machine
 from mark1.cli import app
-from mark1.console.control import controls, files, teaching
+from mark1.console.control import buttons_and_keys, files, teaching
 from mark1.console.control.files import opened_machine
 from mark1.console.control.wiring import change_threshold
 
@@ -93,7 +93,7 @@ def name_letters(console, *pairs):
 
 
 def answer_buttons(rig):
-    return [control.label for control in controls.answers(rig.console)]
+    return [control.label for control in buttons_and_keys.answers(rig.console)]
 
 
 def test_a_reopened_machine_goes_on_with_its_own_figures_in_their_order(tmp_path):

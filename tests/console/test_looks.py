@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from mark1.console import picture
-from mark1.console.control.controls import PANELS
+from mark1.console.control.buttons_and_keys import PANELS
 from mark1.console.view.lettering import fitted, lettering
 from mark1.experiments.runner import Run
 from mark1.experiments.scenario import load_plan

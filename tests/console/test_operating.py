@@ -6,8 +6,8 @@ from learners import ONE_OF_EACH_KIND
 from PIL import Image
 
 from mark1.console import language
-from mark1.console.control import controls, tour
-from mark1.console.control.console import Focus
+from mark1.console.control import buttons_and_keys, tour
+from mark1.console.control.console_state import Focus
 from mark1.console.model.card import Card
 from mark1.console.model.player import FLAT_OUT
 from mark1.console.model.session import MAX_CHECKPOINTS
@@ -229,7 +229,7 @@ def test_every_control_has_a_tooltip_and_every_key_one_meaning():
     for key in "escape", "ctrl+k", "ctrl+l", "ctrl+d", "ctrl+o":
         rig.keys(key)
         assert all(spot.control.tip for spot in rig.handler.scene.spots if spot.control)
-    keys = [key for control in controls.KEYED for key in control.keys]
+    keys = [key for control in buttons_and_keys.KEYED for key in control.keys]
     assert len(keys) == len(set(keys))
     rig.keys("?")
     assert "Ctrl+Z | Undo" in rig.words

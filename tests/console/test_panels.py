@@ -7,7 +7,7 @@ import pytest
 from console.rig import Rig
 
 from mark1.console import language
-from mark1.console.control.console import Focus
+from mark1.console.control.console_state import Focus
 from mark1.console.model import narration
 from mark1.console.model.diagram import diagram_of
 from mark1.console.model.snapshot import CardPlayback

@@ -10,7 +10,7 @@ from console.rig import Rig, circle, cross
 
 from mark1 import run
 from mark1.console.control import teaching
-from mark1.console.control.console import CLASS_NAMES
+from mark1.console.control.console_state import CLASS_NAMES
 from mark1.console.model.narration import volts
 from mark1.experiments.catalogue import catalogue
 from mark1.experiments.steps import Test as Exam

@@ -108,7 +108,7 @@ def test_a_malformed_request_is_ignored_and_a_failure_is_reported(book, monkeypa
     [widget] = book.consoles
     book.receive(widget, {"view": "a", "events": 7})
     with monkeypatch.context() as patch:
-        patch.setattr("mark1.console.control.controls.press_key", lambda *_: 1 / 0)
+        patch.setattr("mark1.console.control.buttons_and_keys.press_key", lambda *_: 1 / 0)
         book.ask(widget, TEACH[0])
     book.ask(widget)
     assert book.kinds_sent(widget) == ["error", "frame"]

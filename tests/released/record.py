@@ -15,7 +15,7 @@ import numpy as np
 from PIL import Image
 
 from mark1.console.control import files, teaching
-from mark1.console.control.console import Console
+from mark1.console.control.console_state import Console
 from mark1.console.model.session import checked
 from mark1.core.format_versions import FORMAT
 from mark1.core.loading import load_learner

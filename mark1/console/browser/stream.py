@@ -7,7 +7,7 @@ from pygame import Surface
 
 from mark1.console.browser.messages import MAX_EVENTS, Request, Size
 from mark1.console.browser.tiles import TILE, Patch, TileEncoder
-from mark1.console.control.desktop import Desktop
+from mark1.console.control.desktop_mode import Desktop
 from mark1.console.control.shared_machine import SharedMachine
 from mark1.console.events import EventHandler
 

@@ -16,7 +16,7 @@ from PIL import Image
 from mark1.console.browser.kernel import this_kernel
 from mark1.console.browser.messages import MAX_EVENTS, Request, read_request
 from mark1.console.browser.stream import Reply, Stream
-from mark1.console.control.desktop import Desktop
+from mark1.console.control.desktop_mode import Desktop
 from mark1.console.control.shared_machine import SharedMachine
 from mark1.console.control.teaching import MAX_NAME
 from mark1.errors import InputError

@@ -8,7 +8,7 @@ from pathlib import Path
 from platformdirs import user_state_path
 
 from mark1.console.control import teaching
-from mark1.console.control.console import Console
+from mark1.console.control.console_state import Console
 from mark1.console.language import _
 from mark1.console.model.card import attach, attached, attached_own_classes
 from mark1.console.model.session import Session

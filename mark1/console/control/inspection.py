@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from mark1.console.control import wiring
-from mark1.console.control.actions import turn_dial
-from mark1.console.control.console import Console, Control, Focus
+from mark1.console.control.console_state import Console, Control, Focus
+from mark1.console.control.dials_and_playback import turn_dial
 from mark1.console.language import _, n_, number
 from mark1.console.model.narration import volts
 from mark1.console.model.snapshot import ConsoleSnapshot
@@ -43,7 +43,7 @@ def _breaking(label: str, tip: str, part: str, index: int, already: object) -> C
     def action(console: Console) -> None:
         console.do(damage={"part": part, "indices": [int(index)]})
 
-    return Control(label, " ".join([tip, _("Undo mends it.")]), action, "damage", able=lambda console: not already)
+    return Control(label, " ".join([tip, _("Undo mends it.")]), action, "damage", enabled=lambda console: not already)
 
 
 def _turning(label: str, way: int, focus: Focus, stuck: object) -> Control:
@@ -52,7 +52,7 @@ def _turning(label: str, way: int, focus: Focus, stuck: object) -> Control:
         turn_dial(console, focus)(way * (console.snapshot.machine.config.pulse_v or 0.05))
 
     return Control(
-        label, _("Turn it by hand, as far as one pulse would."), action, "turn", able=lambda console: not stuck
+        label, _("Turn it by hand, as far as one pulse would."), action, "turn", enabled=lambda console: not stuck
     )
 
 

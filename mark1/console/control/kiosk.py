@@ -7,7 +7,7 @@ from logging.handlers import RotatingFileHandler
 
 from mark1.console import fonts, language
 from mark1.console.control import files, teaching
-from mark1.console.control.console import Console, Control, Menu, Row
+from mark1.console.control.console_state import Console, Control, Menu, Row
 from mark1.console.control.kiosk_settings import DEFAULT_PLAYLIST, Setup
 from mark1.console.control.visit import Visit
 from mark1.console.control.visit_statistics import add_visit
@@ -92,7 +92,7 @@ class Kiosk:
             console.open(None)
             console.player.sentence = ""
 
-        return Control(chosen.name, "", choose, on=lambda console: language.current() is chosen)
+        return Control(chosen.name, "", choose, is_active=lambda console: language.current() is chosen)
 
     def start_over(self) -> None:
         """Begin a visit, on a machine that knows nothing."""

@@ -9,7 +9,7 @@ import numpy as np
 from pydantic import BeforeValidator, Field
 
 from mark1.console import fonts
-from mark1.console.control.console import CLASS_NAMES, GROUPS, Group
+from mark1.console.control.console_state import CLASS_NAMES, GROUPS, Group
 from mark1.console.control.teaching import MAX_NAME
 from mark1.console.control.visit_statistics import check_statistics_file
 from mark1.console.language import ENGLISH, Language, Message, bundled_codes, load_language, window_sentences
@@ -17,7 +17,7 @@ from mark1.console.model.session import checked
 from mark1.console.po_file import check_translation
 from mark1.errors import InputError, nearest, quoted
 from mark1.experiments.scenario import Plan, load_plan
-from mark1.experiments.steps import option
+from mark1.experiments.steps import yaml_key
 from mark1.experiments.steps.step import LocalisedText, in_language
 from mark1.files.size_limits import MB, require_file
 from mark1.settings.bundled import find
@@ -52,19 +52,19 @@ Codes = Annotated[list[str], BeforeValidator(comma_separated)]
 class Exhibit(Model):
     """What a kiosk plays, how it looks, and what it lets visitors do."""
 
-    title: LocalisedText = option("", "In the place of the machine's name")
-    logo: OptionalFile = option(None, "A picture to show beside the title")
-    font: OptionalFile = option(None, "A TrueType or OpenType font")
-    text_scale: float = option(1, "Multiplies the size of the visitor's text, as far as it fits", ge=1, le=2)
-    languages: Codes = option([ENGLISH], "Codes, of which the first is the default", min_length=1, max_length=12)
-    sentences: dict[str, LocalisedText] = option({}, "Your own words, each in the place of an English sentence")
-    sound: bool = option(False, "Let the relays click and the motors whirr")
-    statistics: OptionalFile = option(None, "A CSV file that gets a row for each visit")
-    playlist: list[str] = option([], "Scenarios to play when left alone", max_length=MAX_PLAYLIST)
-    idle_s: float = option(60, "Time without a touch before all is cleared", "s", ge=5, le=86_400)
-    warning_s: float = option(10, "How much of that time is a warning", "s", ge=0, le=86_400)
-    controls: list[Annotated[Group, BeforeValidator(plain_name)]] = option(list(GROUPS), "What visitors may use")
-    class_names: Names | dict[str, Names] = option(list(CLASS_NAMES), "The names offered for new classes")
+    title: LocalisedText = yaml_key("", "In the place of the machine's name")
+    logo: OptionalFile = yaml_key(None, "A picture to show beside the title")
+    font: OptionalFile = yaml_key(None, "A TrueType or OpenType font")
+    text_scale: float = yaml_key(1, "Multiplies the size of the visitor's text, as far as it fits", ge=1, le=2)
+    languages: Codes = yaml_key([ENGLISH], "Codes, of which the first is the default", min_length=1, max_length=12)
+    sentences: dict[str, LocalisedText] = yaml_key({}, "Your own words, each in the place of an English sentence")
+    sound: bool = yaml_key(False, "Let the relays click and the motors whirr")
+    statistics: OptionalFile = yaml_key(None, "A CSV file that gets a row for each visit")
+    playlist: list[str] = yaml_key([], "Scenarios to play when left alone", max_length=MAX_PLAYLIST)
+    idle_s: float = yaml_key(60, "Time without a touch before all is cleared", "s", ge=5, le=86_400)
+    warning_s: float = yaml_key(10, "How much of that time is a warning", "s", ge=0, le=86_400)
+    controls: list[Annotated[Group, BeforeValidator(plain_name)]] = yaml_key(list(GROUPS), "What visitors may use")
+    class_names: Names | dict[str, Names] = yaml_key(list(CLASS_NAMES), "The names offered for new classes")
 
     def class_names_in(self, code: str) -> list[str]:
         """A language that has none of its own gets the default ones."""

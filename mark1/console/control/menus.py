@@ -3,8 +3,8 @@
 from functools import cache, partial
 from pathlib import Path
 
-from mark1.console.control import actions, files, teaching, wiring
-from mark1.console.control.console import Console, Control, Menu, Row
+from mark1.console.control import dials_and_playback, files, teaching, wiring
+from mark1.console.control.console_state import Console, Control, Menu, Row
 from mark1.console.language import N_, _, translated
 from mark1.console.model.card import Taught
 from mark1.experiments.catalogue import Entry, catalogue
@@ -49,7 +49,7 @@ def scenarios(console: Console) -> Menu:
             _("Play this from its start. In a terminal it is called {name}.", name=each.name),
             lambda console: console.play(load_plan(each.name)),
             "scenarios",
-            on=lambda console: console.session.plan.name == each.name,
+            is_active=lambda console: console.session.plan.name == each.name,
         )
 
     kinds = {"scenario": _("Scenarios"), "replay": _("Replays, by date"), "lesson": _("Lessons, in order")}
@@ -80,18 +80,18 @@ def settings(console: Console) -> Menu:
         return Control(
             each.name,
             _("{title}. The scenario starts again.", title=each.title),
-            partial(actions.switch_config, name=each.name),
+            partial(dials_and_playback.switch_config, name=each.name),
             "settings",
-            on=lambda console: console.session.learner.config.title == each.title,
+            is_active=lambda console: console.session.learner.config.title == each.title,
         )
 
-    def choice(setting: actions.Setting, value: object) -> Control:
+    def choice(setting: dials_and_playback.Setting, value: object) -> Control:
         return Control(
             (value if isinstance(value, str) else f"{value:g}".replace("-", "−")),
             setting.meaning(console),
             partial(setting.choose, value=value),
             "settings",
-            on=lambda console: setting.value(console) == value,
+            is_active=lambda console: setting.value(console) == value,
         )
 
     def breaking(label: str, part: str) -> Control:
@@ -107,7 +107,7 @@ def settings(console: Console) -> Menu:
     rows = [Row(_("View"), [LIGHT, CABINET, WIRE])]
     if not console.keeps_machine:
         rows.append(Row(_("Machine"), [config(each) for each in configs(console)]))
-    for setting in actions.SETTINGS:
+    for setting in dials_and_playback.SETTINGS:
         if (now := setting.value(console)) is not None:
             values = setting.choices if now in setting.choices else sorted((*setting.choices, now))
             rows.append(Row(setting.label, [choice(setting, value) for value in values]))
@@ -193,9 +193,9 @@ RESET = Control(
 REWIRE = Control(
     N_("Rewire the plugboard"),
     N_("Draw all the wires afresh, and leave the dials as they are."),
-    actions.rewire,
+    dials_and_playback.rewire,
     "damage",
-    able=lambda c: c.snapshot.machine,
+    enabled=lambda c: c.snapshot.machine,
 )
 TRAIN = Control(
     N_("Train on deck"),
@@ -203,14 +203,14 @@ TRAIN = Control(
     teaching.train_on_deck,
     "teach",
     ("ctrl+t",),
-    able=lambda c: c.session.pile,
+    enabled=lambda c: c.session.pile,
 )
 PRUNE = Control(
     N_("Prune"),
     N_("While this is on, picking one of your cards takes it out of the deck."),
     lambda c: setattr(c, "pruning", not c.pruning),
     "teach",
-    on=lambda c: c.pruning,
+    is_active=lambda c: c.pruning,
 )
 WIRE = Control(
     N_("Wire by hand"),
@@ -218,7 +218,7 @@ WIRE = Control(
     wiring.open_board,
     "wire",
     ("ctrl+w",),
-    able=wiring.can_be_wired,
+    enabled=wiring.can_be_wired,
 )
 EMPTY_BOARD = Control(N_("Empty board"), N_("Start from a few A-units with no cords."), wiring.empty_board, "wire")
 WIRING_LIST = Control(
@@ -226,7 +226,7 @@ WIRING_LIST = Control(
     N_("Write the cords and thresholds as a CSV wiring list."),
     files.save_wiring,
     "files",
-    able=wiring.can_be_wired,
+    enabled=wiring.can_be_wired,
 )
 LIGHT = Control(
     N_("Light theme"),
@@ -234,7 +234,7 @@ LIGHT = Control(
     lambda c: setattr(c, "theme", "dark" if c.theme == "light" else "light"),
     "settings",
     ("ctrl+b",),
-    on=lambda c: c.theme == "light",
+    is_active=lambda c: c.theme == "light",
 )
 CABINET = Control(
     N_("Always the cabinet"),
@@ -242,7 +242,7 @@ CABINET = Control(
     lambda c: setattr(c, "prefers_cabinet", not c.prefers_cabinet),
     "settings",
     ("ctrl+h",),
-    on=lambda c: c.prefers_cabinet,
+    is_active=lambda c: c.prefers_cabinet,
 )
 SAVE = Control(
     N_("Save the machine"), N_("Save the machine with its deck, in this folder."), files.save, "files", ("ctrl+s",)

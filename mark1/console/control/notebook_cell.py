@@ -1,6 +1,6 @@
 """The console in a notebook's cell."""
 
-from mark1.console.control.desktop import Desktop
+from mark1.console.control.desktop_mode import Desktop
 from mark1.console.model.session import Session
 
 

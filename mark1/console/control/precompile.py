@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from mark1.console.control import actions, menus, teaching, wiring
-from mark1.console.control.console import Console, Focus
+from mark1.console.control import dials_and_playback, menus, teaching, wiring
+from mark1.console.control.console_state import Console, Focus
 from mark1.console.control.kiosk import Kiosk
 from mark1.console.model.session import checked
 from mark1.experiments.scenario import Plan, load_plan
@@ -46,8 +46,8 @@ def _edits(console: Console) -> Iterator[object]:
     yield None
     yield console.attempt(teaching.nudge, console, 1, 1, 5)
     if machine := console.snapshot.machine:
-        yield console.attempt(actions.turn_dial(console, Focus("unit", 0)), machine.config.pulse_v / 3)
-    for setting in (*actions.SWITCHES, *actions.SETTINGS):
+        yield console.attempt(dials_and_playback.turn_dial(console, Focus("unit", 0)), machine.config.pulse_v / 3)
+    for setting in (*dials_and_playback.SWITCHES, *dials_and_playback.SETTINGS):
         if setting.value(console) is not None:
             yield console.attempt(setting.choose, console, setting.choices[-1])
     yield console.attempt(teaching.teach, console, console.session.classes[0]) if console.session.classes else None

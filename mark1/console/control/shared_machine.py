@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from mark1.console.control.console import Console
+from mark1.console.control.console_state import Console
 from mark1.console.control.python_sessions import load_copy
 from mark1.console.model.card import attach
 from mark1.console.model.session import Place

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from mark1.console.control.console import Console
+from mark1.console.control.console_state import Console
 from mark1.console.language import _, n_
 from mark1.console.model.card import MAX_CARDS, PLACEHOLDER_CLASS, Card, Taught, as_set
 from mark1.console.model.drawing import OWN_FIGURES, Drawing, Point

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mark1.console.control.console import Console
+from mark1.console.control.console_state import Console
 from mark1.console.language import N_, _
 from mark1.console.model.snapshot import EXPOSE, READ, REINFORCE, CardPlayback
 from mark1.errors import InputError

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Protocol
 
 from mark1.console import language
 from mark1.console.control import teaching
-from mark1.console.control.console import Console, Control, Screen
+from mark1.console.control.console_state import Console, Control, Screen
 from mark1.console.control.kiosk_settings import Setup
 from mark1.console.language import N_, Language, _, translated
 from mark1.console.model.drawing import OWN_FIGURES, Drawing
@@ -193,7 +193,7 @@ class Visit:
             _("Draw a third thing, or let the machine learn these two."),
         )
         is_blank = not self.console.snapshot.light.any()
-        last = _button(_("Done"), partial(self._go, "name"), able=lambda console: not is_blank)
+        last = _button(_("Done"), partial(self._go, "name"), enabled=lambda console: not is_blank)
         if is_blank and drawn >= 2:
             last = _button(_("Let it learn"), self._learn)
         return screen._replace(
@@ -227,7 +227,7 @@ class Visit:
             note=_("It knows only these: {names}.", names=", ".join(card.label for card in self.console.session.pile)),
             buttons=[
                 _button(_("Clear"), self._clear),
-                _button(_("Next"), self._start_fooling, able=lambda c: is_drawn),
+                _button(_("Next"), self._start_fooling, enabled=lambda c: is_drawn),
             ],
             is_card_live=True,
             shows_answer=True,
@@ -252,7 +252,7 @@ class Visit:
             instruction=_("Now break some of it. How much can it lose, and still know your drawing?"),
             note=_("{share} is broken. Its memory is spread over all the dials.", share=share),
             buttons=[
-                _button(_("Break some"), self._break_more, able=lambda console: can_break),
+                _button(_("Break some"), self._break_more, enabled=lambda console: can_break),
                 _button(_("Next"), self._after_breaking),
             ],
             is_card_live=True,

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mark1.console.control.console import Console
+from mark1.console.control.console_state import Console
 from mark1.console.language import _
 from mark1.console.model.card import Card, Taught, as_set
 from mark1.errors import InputError

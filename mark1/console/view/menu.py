@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from pygame import Rect
 
-from mark1.console.control.console import Control, Menu
-from mark1.console.control.controls import BACK
+from mark1.console.control.buttons_and_keys import BACK
+from mark1.console.control.console_state import Control, Menu
 from mark1.console.language import _, translated
 from mark1.console.view import sprites
 from mark1.console.view.lettering import fitted

@@ -9,7 +9,7 @@ import numpy as np
 import pygame
 from pygame import Rect, Surface, Vector2
 
-from mark1.console.control.console import Console, Control, Focus
+from mark1.console.control.console_state import Console, Control, Focus
 from mark1.console.control.inspection import findings
 from mark1.console.language import translated
 from mark1.console.view import sprites
@@ -219,8 +219,8 @@ class Pen:
         """With an icon above its label, or beside it if the button is long."""
         if self.bare or not self.console.permits(control.group):
             return
-        able = control.able(self.console)
-        colour = AMBER if control.on(self.console) else colour or self.theme.button
+        able = control.enabled(self.console)
+        colour = AMBER if control.is_active(self.console) else colour or self.theme.button
         if self.offer(rect, control) and able:
             colour = mix(colour, TEXT, 0.16)
         ink = (INK if sum(colour) > 380 else TEXT) if able else self.theme.faint

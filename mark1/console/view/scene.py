@@ -4,8 +4,8 @@ import copy
 
 from pygame import Rect, Surface
 
-from mark1.console.control import controls, tour
-from mark1.console.control.console import Console, Screen
+from mark1.console.control import buttons_and_keys, tour
+from mark1.console.control.console_state import Console, Screen
 from mark1.console.control.wiring import can_be_wired
 from mark1.console.language import _
 from mark1.console.view import backdrop, menu, visitor, worked_mistake
@@ -125,10 +125,10 @@ class Scene:
 def _header(pen: Pen, rect: Rect) -> None:
     console = pen.console
     plan = pen.console.session.plan
-    menus = [control for control in controls.MENUS if console.permits(control.group)]
+    menus = [control for control in buttons_and_keys.MENUS if console.permits(control.group)]
     menus += console.host_controls
     if console.enlarged:
-        menus.append(controls.WHOLE_CONSOLE)
+        menus.append(buttons_and_keys.WHOLE_CONSOLE)
     if rect.height > pen.px(100):
         words, row = pen.rows(rect, Fill(), Fill(), gap=6)
         places = pen.columns(row, *[Fill()] * len(menus), gap=8)
@@ -152,7 +152,7 @@ def _spotlight(pen: Pen, layout: Layout, name: str) -> None:
     kept = [(pen.surface.subsurface(rect).copy(), rect) for rect in (each.clip(pen.surface.get_rect()) for each in lit)]
     pen.dim(pen.surface.get_rect(), 0.38)
     pen.surface.blits(kept)
-    pen.spots[:] = [spot for spot in pen.spots if spot.control in (controls.BACK, controls.NEXT)]
+    pen.spots[:] = [spot for spot in pen.spots if spot.control in (buttons_and_keys.BACK, buttons_and_keys.NEXT)]
 
 
 def _offer(pen: Pen, cabinet: Rect) -> None:
@@ -161,8 +161,8 @@ def _offer(pen: Pen, cabinet: Rect) -> None:
     words, yes, no = pen.columns(pen.inset(rect, 20, 6), Fill(), 190, 140, gap=10)
     pen.spots.append(Spot(rect))
     pen.text(_("New here? Follow one card through the machine."), words, 20)
-    pen.button(yes, controls.TOUR, 20, AMBER, _("Take the tour"))
-    pen.button(no, controls.BACK, 20, label=_("Not now"), icon="")
+    pen.button(yes, buttons_and_keys.TOUR, 20, AMBER, _("Take the tour"))
+    pen.button(no, buttons_and_keys.BACK, 20, label=_("Not now"), icon="")
 
 
 def _label(pen: Pen, text: str, size: float, widest: float, ink: Colour) -> tuple[Surface, Rect]:

@@ -6,7 +6,7 @@ import numpy as np
 import pygame
 from pygame import Rect, Surface
 
-from mark1.console.control.console import Screen
+from mark1.console.control.console_state import Screen
 from mark1.console.language import _
 from mark1.console.view import sprites
 from mark1.console.view.panels import camera, rack

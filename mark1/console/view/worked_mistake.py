@@ -3,7 +3,7 @@
 import numpy as np
 from pygame import Rect
 
-from mark1.console.control import controls
+from mark1.console.control import buttons_and_keys
 from mark1.console.language import _, n_
 from mark1.console.model import narration
 from mark1.console.model.narration import volts
@@ -61,8 +61,8 @@ def draw(pen: Pen, showing: CardPlayback) -> None:
             pen, pen.inset(row, 20, 10), name, bank.values[shown_dials], scale, f"… {result}" if has_more else result
         )
     close, again = pen.columns(foot, Fill(), 160, 260, gap=10)[1:]
-    pen.button(close, controls.BACK, 21, icon="")
-    pen.button(again, controls.MISTAKE, 21, PAPER, _("Next mistake"))
+    pen.button(close, buttons_and_keys.BACK, 21, icon="")
+    pen.button(again, buttons_and_keys.MISTAKE, 21, PAPER, _("Next mistake"))
 
 
 def _addition(count: int, unit: str, total: float, is_mean: bool) -> str:

@@ -3,7 +3,7 @@
 To add a kind of step, write an `Action` and list it in `WrittenStep`.
 """
 
-from mark1.experiments.steps.action import Action, option
+from mark1.experiments.steps.action import Action, yaml_key
 from mark1.experiments.steps.editing import Damage, Reset, Set, Turn, Wait, Wire
 from mark1.experiments.steps.files import FINAL_MACHINE, Load, Probe, Program, Save
 from mark1.experiments.steps.new_machine import NewMachine
@@ -34,5 +34,5 @@ __all__ = [
     "Wait",
     "Wire",
     "WrittenStep",
-    "option",
+    "yaml_key",
 ]

@@ -30,7 +30,7 @@ class RunState(Protocol):
     def own_reading(self, name: str) -> str: ...
 
 
-def option(default: Any, meaning: str, unit: str = "", **limits: Any) -> Any:
+def yaml_key(default: Any, meaning: str, unit: str = "", **limits: Any) -> Any:
     """Declare a key of a scenario. Unlike a setting of the machine, it claims nothing about history."""
     return setting(default, meaning, unit, basis="", **limits)
 

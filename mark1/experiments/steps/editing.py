@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field, GetJsonSchemaHandler, field_validator, model_serializer
 
 from mark1.experiments.results import EditResult
-from mark1.experiments.steps.action import Action, Edit, Progress, RunState, option
+from mark1.experiments.steps.action import Action, Edit, Progress, RunState, yaml_key
 from mark1.hardware.capabilities import with_devices, with_plugboard
 from mark1.hardware.wiring_list import MAX_THRESHOLD
 from mark1.settings.document import path_of, plain_key, plain_name
@@ -19,9 +19,9 @@ class Turn(Edit):
     """Set one dial by hand."""
 
     kind = "turn"
-    unit: int = option(..., "The A-unit whose dial it is", ge=0)
-    volts: float = option(..., "Where to set it", "V")
-    r_unit: int = option(0, "Which of the unit's dials, with shared source sets", ge=0)
+    unit: int = yaml_key(..., "The A-unit whose dial it is", ge=0)
+    volts: float = yaml_key(..., "Where to set it", "V")
+    r_unit: int = yaml_key(0, "Which of the unit's dials, with shared source sets", ge=0)
 
     def apply(self, run: RunState) -> None:
         with_devices(run.learner).turn(self.unit, self.volts, self.r_unit)
@@ -31,11 +31,11 @@ class Wire(Edit):
     """Wire one A-unit by hand. Cells count from 0, along each row in turn."""
 
     kind = "wire"
-    unit: int = option(..., "The A-unit", ge=0)
-    excitatory: Cells | None = option(None, "Cells to plug in, that excite it")
-    inhibitory: Cells | None = option(None, "Cells to plug in, that inhibit it")
-    pull: Cells | None = option(None, "Cells whose cords are first pulled out")
-    threshold: int | None = option(None, "This unit's own threshold", "wires", ge=-MAX_THRESHOLD, le=MAX_THRESHOLD)
+    unit: int = yaml_key(..., "The A-unit", ge=0)
+    excitatory: Cells | None = yaml_key(None, "Cells to plug in, that excite it")
+    inhibitory: Cells | None = yaml_key(None, "Cells to plug in, that inhibit it")
+    pull: Cells | None = yaml_key(None, "Cells whose cords are first pulled out")
+    threshold: int | None = yaml_key(None, "This unit's own threshold", "wires", ge=-MAX_THRESHOLD, le=MAX_THRESHOLD)
 
     def apply(self, run: RunState) -> None:
         cords = self.excitatory or (), self.inhibitory or (), self.pull or ()
@@ -81,9 +81,9 @@ class Damage(Edit):
     """Break some parts for the rest of the run."""
 
     kind = "damage"
-    part: str = option(..., "`dead_cells`, `stuck_cells`, `wires`, `units` or `dials`")
-    share: float | None = option(None, "How many; a larger share includes every smaller one", "share", ge=0, le=1)
-    indices: list[int] | None = option(None, "Or which ones, counting from 0")
+    part: str = yaml_key(..., "`dead_cells`, `stuck_cells`, `wires`, `units` or `dials`")
+    share: float | None = yaml_key(None, "How many; a larger share includes every smaller one", "share", ge=0, le=1)
+    indices: list[int] | None = yaml_key(None, "Or which ones, counting from 0")
 
     def apply(self, run: RunState) -> None:
         run.learner.damage(plain_name(self.part), self.share, self.indices)
@@ -93,7 +93,7 @@ class Reset(Edit):
     """Send the dials back to their start."""
 
     kind = "reset"
-    classes: list[str] | None = option(None, "New classes to serve")
+    classes: list[str] | None = yaml_key(None, "New classes to serve")
 
     @classmethod
     def from_shorthand(cls, data: Any) -> Any:
@@ -109,7 +109,7 @@ class Wait(Edit):
 
     kind = "wait"
     short = "seconds"
-    seconds: float = option(..., "Machine time", "s", ge=0, le=1e10)
+    seconds: float = yaml_key(..., "Machine time", "s", ge=0, le=1e10)
 
     def apply(self, run: RunState) -> None:
         run.learner.wait(self.seconds)

@@ -9,7 +9,7 @@ from mark1.core.learner import Learner
 from mark1.core.loading import load_learner
 from mark1.errors import InputError, nearest, quoted
 from mark1.experiments.results import ProbeResult
-from mark1.experiments.steps.action import Action, Edit, Progress, RunState, option
+from mark1.experiments.steps.action import Action, Edit, Progress, RunState, yaml_key
 from mark1.experiments.steps.presenting import MAX_PRESENTATIONS
 from mark1.hardware.capabilities import with_devices
 from mark1.hardware.engine import probes
@@ -35,7 +35,7 @@ class Save(Edit):
 
     kind = "save"
     short = "name"
-    name: MachineName = option(..., "A bare file name; `.npz` is added if it is missing")
+    name: MachineName = yaml_key(..., "A bare file name; `.npz` is added if it is missing")
 
     def apply(self, run: RunState) -> None:
         if self.name.lower() in map(str.lower, run.saved):
@@ -47,8 +47,8 @@ class Load(Edit):
     """Carry on with a saved machine, its settings and seeds included. This ends every probe."""
 
     kind = "load"
-    file: FilePath | None = option(None, "A saved machine's file")
-    saved: MachineName | None = option(None, "Or the name that an earlier `save` step gave it")
+    file: FilePath | None = yaml_key(None, "A saved machine's file")
+    saved: MachineName | None = yaml_key(None, "Or the name that an earlier `save` step gave it")
 
     @classmethod
     def from_shorthand(cls, data: Any) -> Any:
@@ -95,12 +95,12 @@ class Probe(Action):
 
     kind = "probe"
     short = "parts"
-    parts: list[str] = option(..., f"Any of {', '.join(probes.PARTS)}", min_length=1)
-    every: Literal["presentation", "tick"] = option("presentation", "When to record a row")
-    indices: list[int] | None = option(None, "Only these members of each part, counting from 0", min_length=1)
-    presentations: int | None = option(None, "Stop after this many", ge=1, le=MAX_PRESENTATIONS)
-    name: BareName | None = option(None, "It is written as probe-NAME; the default is its first part")
-    format: Literal["csv", "npz"] = option("csv", "A table, or NumPy arrays")
+    parts: list[str] = yaml_key(..., f"Any of {', '.join(probes.PARTS)}", min_length=1)
+    every: Literal["presentation", "tick"] = yaml_key("presentation", "When to record a row")
+    indices: list[int] | None = yaml_key(None, "Only these members of each part, counting from 0", min_length=1)
+    presentations: int | None = yaml_key(None, "Stop after this many", ge=1, le=MAX_PRESENTATIONS)
+    name: BareName | None = yaml_key(None, "It is written as probe-NAME; the default is its first part")
+    format: Literal["csv", "npz"] = yaml_key("csv", "A table, or NumPy arrays")
 
     @field_validator("parts", mode="before")
     @classmethod

@@ -10,7 +10,7 @@ from mark1.core.labels import name_of
 from mark1.core.training import Training
 from mark1.errors import InputError
 from mark1.experiments.results import CardResult, TrainResult
-from mark1.experiments.steps.action import Action, Progress, RunState, option
+from mark1.experiments.steps.action import Action, Progress, RunState, yaml_key
 from mark1.stimuli import StimulusSet
 
 MAX_PASSES = 10_000_000
@@ -22,11 +22,11 @@ class Train(Action):
 
     kind = "train"
     short = "stimuli"
-    stimuli: str = option(..., "The name of a set")
-    passes: int = option(1, "Times through the set; the limit, with `until_no_errors`", ge=0, le=MAX_PASSES)
-    presentations: int | None = option(None, "Single presentations, in place of `passes`", ge=0, le=MAX_PRESENTATIONS)
-    until_no_errors: bool = option(False, "Stop after a pass in which every answer was right")
-    shuffle: bool = option(True, "A new order for each pass")
+    stimuli: str = yaml_key(..., "The name of a set")
+    passes: int = yaml_key(1, "Times through the set; the limit, with `until_no_errors`", ge=0, le=MAX_PASSES)
+    presentations: int | None = yaml_key(None, "Single presentations, in place of `passes`", ge=0, le=MAX_PRESENTATIONS)
+    until_no_errors: bool = yaml_key(False, "Stop after a pass in which every answer was right")
+    shuffle: bool = yaml_key(True, "A new order for each pass")
 
     @model_validator(mode="after")
     def _has_a_limit(self) -> Self:
@@ -78,9 +78,9 @@ class Show(Action):
 
     kind = "show"
     short = "stimuli"
-    stimuli: str | None = option(None, "The name of a set to take the card from")
-    index: int = option(0, "The card's place in that set", ge=0)
-    card: StimulusSet | None = option(None, "Or the card itself, written as a set whose first picture is used")
+    stimuli: str | None = yaml_key(None, "The name of a set to take the card from")
+    index: int = yaml_key(0, "The card's place in that set", ge=0)
+    card: StimulusSet | None = yaml_key(None, "Or the card itself, written as a set whose first picture is used")
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:
@@ -103,7 +103,7 @@ class Teach(Show):
     """Present one card, and give the answer."""
 
     kind = "teach"
-    label: str | None = option(None, "The answer, if not the card's own label")
+    label: str | None = yaml_key(None, "The answer, if not the card's own label")
 
     def light_and_label(self, run: RunState) -> tuple[np.ndarray, str]:
         light, own_label = super().light_and_label(run)

@@ -8,7 +8,7 @@ from pydantic import BaseModel, BeforeValidator, Field, GetCoreSchemaHandler, Ge
 from pydantic_core import core_schema
 
 from mark1.errors import InputError, quoted
-from mark1.experiments.steps.action import Action, option
+from mark1.experiments.steps.action import Action, yaml_key
 from mark1.experiments.steps.editing import Damage, Reset, Set, Turn, Wait, Wire
 from mark1.experiments.steps.files import Load, Probe, Program, Save
 from mark1.experiments.steps.new_machine import NewMachine
@@ -50,8 +50,8 @@ def in_language(wording: LocalisedText, code: str) -> str:
 class WrittenStep(Model):
     """One action, with or without a caption; or a caption alone."""
 
-    caption: LocalisedText = option("", "What a presenter would say here: text, or text for each language's code")
-    enlarge: Panel | None = option(None, "The console's panel that fills the window while this caption is shown")
+    caption: LocalisedText = yaml_key("", "What a presenter would say here: text, or text for each language's code")
+    enlarge: Panel | None = yaml_key(None, "The console's panel that fills the window while this caption is shown")
     train: Train | None = None
     test: Test | None = None
     show: Show | None = None

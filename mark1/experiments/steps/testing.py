@@ -9,13 +9,13 @@ from pydantic import Field, field_validator, model_validator
 from mark1.core.labels import name_of, numbers_of, sorted_classes
 from mark1.errors import InputError
 from mark1.experiments.results import Expectation, TestResult
-from mark1.experiments.steps.action import Action, Progress, RunState, option
+from mark1.experiments.steps.action import Action, Progress, RunState, yaml_key
 from mark1.settings.model import Model
 
 
 class Bounds(Model):
-    min: float | None = option(None, "The least that passes")
-    max: float | None = option(None, "The most that passes")
+    min: float | None = yaml_key(None, "The least that passes")
+    max: float | None = yaml_key(None, "The most that passes")
 
     @model_validator(mode="after")
     def _can_pass_and_fail(self) -> Self:
@@ -30,9 +30,9 @@ class Bounds(Model):
 
 
 class Expect(Model):
-    accuracy: Bounds | None = option(None, "Right answers", "share")
-    undecided: Bounds | None = option(None, "Pictures with no answer", "share")
-    errors: Bounds | None = option(None, "Answers that were not right", "pictures")
+    accuracy: Bounds | None = yaml_key(None, "Right answers", "share")
+    undecided: Bounds | None = yaml_key(None, "Pictures with no answer", "share")
+    errors: Bounds | None = yaml_key(None, "Answers that were not right", "pictures")
 
     @model_validator(mode="after")
     def _nothing_left_blank(self) -> Self:
@@ -54,8 +54,8 @@ class Test(Action):
 
     kind = "test"
     short = "stimuli"
-    stimuli: str = option(..., "The name of a set")
-    name: str = option("", "What a sweep's column and curve call it, if not the set's name", max_length=100)
+    stimuli: str = yaml_key(..., "The name of a set")
+    name: str = yaml_key("", "What a sweep's column and curve call it, if not the set's name", max_length=100)
     expect: Expect = Field(default_factory=Expect, description="Bounds, outside which the run fails")
 
     def do(self, run: RunState, progress: Progress | None = None) -> TestResult:

@@ -40,7 +40,7 @@ class DeviceArray(ABC):
         if saved:
             self.stuck = saved.take("potentiometers.stuck", bool, shape)
         else:
-            self.stuck = rng.share_of(seeds.of("dials"), shape[0] * shape[1], config.stuck_share).reshape(shape)
+            self.stuck = rng.random_mask(seeds.of("dials"), shape[0] * shape[1], config.stuck_share).reshape(shape)
 
     @property
     def size(self) -> int:

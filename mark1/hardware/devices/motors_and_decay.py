@@ -17,7 +17,7 @@ import numpy as np
 from mark1.compute.fixed_point import FIXED_ONE, fixed_multiply
 from mark1.compute.jit import inline
 from mark1.compute.rng import NEAR_NORMAL_MEAN, NEAR_NORMAL_SD, near_normal
-from mark1.compute.simd import WIDTH, cast, load, maximum, minimum, numbered, scaled, store, where
+from mark1.compute.simd import WIDTH, cast, lane_indices, load, maximum, minimum, scaled, store, where
 from mark1.core.config import MICRO
 from mark1.hardware.config import DeviceConfig
 from mark1.hardware.engine.layout import MAX_MICROVOLTS
@@ -97,7 +97,7 @@ def turn_motors(state: MotorState, law: MotorParameters, at: Any, drive: Any, ke
     dtype = state.shafts.dtype
     travel = scaled(drive, cast(load(state.gains, at), dtype))
     if law.jitter:
-        jitter = ((cast(near_normal(key, numbered(number)), np.int32) - NEAR_NORMAL_MEAN) * law.jitter) >> 8
+        jitter = ((cast(near_normal(key, lane_indices(number)), np.int32) - NEAR_NORMAL_MEAN) * law.jitter) >> 8
         travel = scaled(travel, cast(maximum(jitter + NOMINAL_GAIN, 0), dtype))
     if law.backlash:
         pushed = cast(load(state.slack, at), dtype) + travel

@@ -10,7 +10,7 @@ from mark1.core.labels import NO_LABEL
 from mark1.hardware.devices.kernels import decay_all
 from mark1.hardware.engine.weighted_sums import add_up, count_active, fetch, reinforce
 from mark1.hardware.response import BINARY, Response, Workspace, decide, read_out, signals_in
-from mark1.hardware.trainer import ALPHA, CORRECTIVE, Trainer, give_orders, instructed, share_out
+from mark1.hardware.trainer import ALPHA, CORRECTIVE, Trainer, choose_directions, instructed, share_out
 
 ALL_TICKS = 1 << 62
 READ_OUT_DRAW = -1000  # the index, among a presentation's draws, of the noise on its first read
@@ -69,7 +69,7 @@ def _present(
         fetch(activity, rows[min(n + 2, last)], rows[min(n + 12, last)])
         if response.mean or trainer.system != ALPHA:
             count_active(activity, row, response.units, signals)
-        while pulses < trainer.hold:
+        while pulses < trainer.max_pulses:
             add_up(activity, row, dials, response.units, signals)
             if response.noise or response.step:
                 read_out(
@@ -83,10 +83,10 @@ def _present(
                 if target == NO_LABEL:
                     break
                 target = instructed(trainer, response, signals, target, event_key)
-            if not give_orders(trainer, response, signals, target, event_key):
+            if not choose_directions(trainer, response, signals, target, event_key):
                 break
             if pulses == 0:
-                _note(record, n, _ORDERS, signals.orders)
+                _note(record, n, _ORDERS, signals.directions)
             elapsed = min(max(0, ticks - pulses * whole_pulse), whole_pulse)
             share_out(trainer, response, signals, travel[elapsed, 0], travel[elapsed, 1])
             reinforce(activity, row, dials, law, response.units, signals, draw(event_key, pulses))
@@ -109,10 +109,9 @@ def learn(
     # `_present` is compiled twice. With the usual settings as constants, it takes a third less time.
     one_lamp = Response(1, 2, BINARY, False, response.threshold, response.dead_zone, response.scale, 0, 0)
     usual = Trainer(CORRECTIVE, 1, ALPHA, True, trainer.margin, 0, 0, trainer.key)
-    if (
-        (response.units == 1 and not (response.mean or response.noise or response.step) and not len(record.detail))
-        and (trainer.procedure == CORRECTIVE and trainer.hold == 1 and trainer.system == ALPHA and not trainer.wrong)
-    ):  # fmt: skip
+    is_one_lamp = response.units == 1 and not (response.mean or response.noise or response.step)
+    is_usual_rule = trainer.procedure == CORRECTIVE and trainer.system == ALPHA and trainer.max_pulses == 1
+    if is_one_lamp and is_usual_rule and not (trainer.label_noise or len(record.detail)):
         _present(activity, rows, labels, dials, law, travel, one_lamp, usual, first, ticks, workspace, record)
     else:
         _present(activity, rows, labels, dials, law, travel, response, trainer, first, ticks, workspace, record)

@@ -7,7 +7,7 @@ import pygame
 from pygame import Rect, Surface
 
 from mark1.console.control import teaching
-from mark1.console.control.controls import CENTRING, ENLARGE, TOOLS
+from mark1.console.control.buttons_and_keys import CENTRING, ENLARGE, TOOLS
 from mark1.console.language import _
 from mark1.console.model.snapshot import EXPOSE
 from mark1.console.view import sprites

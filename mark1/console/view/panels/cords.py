@@ -7,7 +7,7 @@ import numpy as np
 from pygame import Rect
 
 from mark1.console.control import wiring
-from mark1.console.control.console import Console, Control
+from mark1.console.control.console_state import Console, Control
 from mark1.console.language import N_, _
 from mark1.console.model.narration import volts
 from mark1.console.view import sprites
@@ -21,7 +21,7 @@ _MAX_CORDS = 60  # of one unit
 
 
 def _cord(name: str, label: str, tip: str) -> Control:
-    return Control(label, tip, lambda c: setattr(c, "cord", name), "wire", on=lambda c: c.cord == name)
+    return Control(label, tip, lambda c: setattr(c, "cord", name), "wire", is_active=lambda c: c.cord == name)
 
 
 CORDS = (

@@ -4,7 +4,7 @@ import numpy as np
 import pygame
 from pygame import Rect
 
-from mark1.console.control import actions
+from mark1.console.control import dials_and_playback
 from mark1.console.language import _, n_, number
 from mark1.console.model.curve import Curve
 from mark1.console.view import sprites
@@ -59,7 +59,7 @@ def draw(pen: Pen, rect: Rect) -> None:
         pen.text(_("drag to rewind"), left, 15, pen.theme.faint, align=LEFT)
 
         def grab(pixel: Pixel) -> Drag:
-            go = actions.rewind(console)
+            go = dials_and_playback.rewind(console)
             go(share_of(plot, pixel)[0] * width)
             return lambda pixel: go(share_of(plot, pixel)[0] * width)
 

@@ -2,7 +2,7 @@
 
 from pygame import Rect
 
-from mark1.console.control.console import Focus
+from mark1.console.control.console_state import Focus
 from mark1.console.language import _
 from mark1.console.view.panels import device_curve, plane
 from mark1.console.view.panels.parts import heat_map, titled

@@ -3,8 +3,8 @@
 import numpy as np
 from pygame import Rect
 
-from mark1.console.control.console import Focus
-from mark1.console.control.controls import switches
+from mark1.console.control.buttons_and_keys import switches
+from mark1.console.control.console_state import Focus
 from mark1.console.language import n_
 from mark1.console.view import sprites
 from mark1.console.view.panels.parts import Field, heat_map, recess, titled
@@ -27,7 +27,7 @@ def draw(pen: Pen, rect: Rect) -> None:
         place = place.clip(Rect(0, 0, pen.px(120), pen.px(120)).move_to(center=place.center))
         if pen.offer(place, control):
             pen.box(place, mix(ENAMEL, PAPER, 0.5), 8)
-        on = bool(control.on(pen.console))
+        on = bool(control.is_active(pen.console))
         _unused, light, handle, label, _unused = pen.rows(
             place, Fill(), 20, min(54, place.height / pen.unit - 42), 22, Fill()
         )

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from pygame import Rect, Vector2
 
-from mark1.console.control.controls import ENLARGE
+from mark1.console.control.buttons_and_keys import ENLARGE
 from mark1.console.view import sprites
 from mark1.console.view.pen import CENTRE, FINGER, Fill, Pen, Pixel, inside
 from mark1.console.view.theme import BLACK, ENAMEL, INK, PAPER, PENCIL, WELL, Colour, mix

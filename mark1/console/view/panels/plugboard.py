@@ -7,7 +7,7 @@ import pygame
 from pygame import Rect, Surface
 
 from mark1.compute import rng
-from mark1.console.control.console import Focus
+from mark1.console.control.console_state import Focus
 from mark1.console.language import _
 from mark1.console.model.snapshot import READ
 from mark1.console.view import sprites

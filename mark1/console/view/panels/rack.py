@@ -3,8 +3,8 @@
 import numpy as np
 from pygame import Rect
 
-from mark1.console.control import actions
-from mark1.console.control.console import Focus
+from mark1.console.control import dials_and_playback
+from mark1.console.control.console_state import Focus
 from mark1.console.language import _, n_
 from mark1.console.model.narration import volts
 from mark1.console.model.snapshot import Bank, ConsoleSnapshot
@@ -52,7 +52,7 @@ def draw(pen: Pen, rect: Rect) -> None:
         focus = part(start)
         if not (snapshot.machine and console.permits("turn") and focus):
             return None
-        turn = actions.turn_dial(console, focus)
+        turn = dials_and_playback.turn_dial(console, focus)
         moved = False
 
         def drag(pixel: Pixel) -> None:

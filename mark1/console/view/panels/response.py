@@ -3,7 +3,7 @@
 import numpy as np
 from pygame import Rect
 
-from mark1.console.control.console import Focus
+from mark1.console.control.console_state import Focus
 from mark1.console.language import _
 from mark1.console.model.narration import volts
 from mark1.console.view import sprites

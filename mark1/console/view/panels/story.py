@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from pygame import Rect
 
 from mark1.console import language
-from mark1.console.control import controls, teaching, tour
-from mark1.console.control.console import Control
+from mark1.console.control import buttons_and_keys, teaching, tour
+from mark1.console.control.console_state import Control
 from mark1.console.language import N_, _, translated
 from mark1.console.model.player import AUTO, FLAT_OUT
 from mark1.console.view.pen import CENTRE, FINGER, RIGHT, TOP, Fill, Pen, Spot
@@ -18,7 +18,7 @@ _PHASES = N_("expose"), N_("read"), N_("reinforce"), N_("rest")
 def draw(pen: Pen, rect: Rect) -> None:
     console = pen.console
     body = pen.inset(rect, 18, 12)
-    pen.offer(Rect(rect.topleft, (rect.width, pen.px(FINGER))), controls.ENLARGE["story"])
+    pen.offer(Rect(rect.topleft, (rect.width, pen.px(FINGER))), buttons_and_keys.ENLARGE["story"])
     if body.width > 5 * body.height:
         words, side = pen.columns(body, Fill(), 620, gap=24)
         phases, buttons = pen.rows(side, Fill(), 62, gap=8)
@@ -31,8 +31,8 @@ def draw(pen: Pen, rect: Rect) -> None:
         _words(pen, words, stop.title, stop.text)
         count, leave, on = pen.columns(buttons, Fill(), 150, 190, gap=8)
         pen.text(_("{number} of {count}", number=console.tour + 1, count=len(tour.STOPS)), count, 19, pen.theme.dim)
-        pen.button(leave, controls.BACK, label=_("Leave"), icon="")
-        pen.button(on, controls.NEXT, 21, AMBER, _("Finish") if last else None, face="bold")
+        pen.button(leave, buttons_and_keys.BACK, label=_("Leave"), icon="")
+        pen.button(on, buttons_and_keys.NEXT, 21, AMBER, _("Finish") if last else None, face="bold")
         return
     if pen.findings and console.pinned:
         _words(pen, words, pen.findings.title, pen.findings.text)
@@ -84,7 +84,7 @@ def _row(pen: Pen, rect: Rect, actions: Sequence[Control]) -> None:
     *places, close = pen.columns(rect, *[Fill()] * max(3, len(actions)), 62, gap=6)
     for control, place in zip(actions, places, strict=False):
         pen.button(place, control, 17)
-    pen.button(close, controls.BACK, label="")
+    pen.button(close, buttons_and_keys.BACK, label="")
 
 
 def _speed_in_words(speed: float) -> tuple[str, str]:
@@ -101,11 +101,13 @@ def _transport(pen: Pen, rect: Rect) -> None:
     sizes = Fill(9), Fill(6), Fill(6), Fill(6), Fill(8), Fill(7), FINGER, Fill(9), FINGER
     run, *steps, mistake, exam, slower, speed, faster = pen.columns(rect, *sizes, gap=6)
     label, icon = (_("Pause"), "pause") if player.running else (_("Run"), "play")
-    pen.button(run, controls.RUN, 16, PAPER, label, icon)
-    for control, place in zip((*controls.STEPS, controls.MISTAKE, controls.EXAM), (*steps, mistake, exam), strict=True):
+    pen.button(run, buttons_and_keys.RUN, 16, PAPER, label, icon)
+    for control, place in zip(
+        (*buttons_and_keys.STEPS, buttons_and_keys.MISTAKE, buttons_and_keys.EXAM), (*steps, mistake, exam), strict=True
+    ):
         pen.button(place, control, 16)
-    pen.button(slower, controls.SLOWER, label="", colour=pen.theme.button)
-    pen.button(faster, controls.FASTER, label="", colour=pen.theme.button)
+    pen.button(slower, buttons_and_keys.SLOWER, label="", colour=pen.theme.button)
+    pen.button(faster, buttons_and_keys.FASTER, label="", colour=pen.theme.button)
     figure, unit = _speed_in_words(player.speed)
     upper, lower = pen.rows(pen.inset(speed, 0, 6), Fill(3), Fill(2))
     pen.text(figure, upper, 20, pen.theme.text, "bold", CENTRE)

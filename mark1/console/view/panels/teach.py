@@ -2,7 +2,7 @@
 
 from pygame import Rect
 
-from mark1.console.control import controls, menus
+from mark1.console.control import buttons_and_keys, menus
 from mark1.console.language import _
 from mark1.console.view.panels.parts import titled
 from mark1.console.view.pen import FINGER, Fill, Pen
@@ -15,7 +15,7 @@ _MAX_ANSWERS = 40
 def draw(pen: Pen, rect: Rect) -> None:
     console = pen.console
     body = titled(pen, rect, "teach", _("Press the right answer") if console.permits("teach") else "", pale=False)
-    answers = controls.answers(console)[:_MAX_ANSWERS]
+    answers = buttons_and_keys.answers(console)[:_MAX_ANSWERS]
     slots = len(answers)
     if console.session.has_own_figures:  # so that no button moves when a class is added
         slots = -(-max(1, slots) // MARK1_LAMPS) * MARK1_LAMPS
@@ -33,6 +33,6 @@ def draw(pen: Pen, rect: Rect) -> None:
         pen.button(place, control, size, PAPER, face="bold")
     narrow = new.width < pen.px(150)
     pile = len(console.session.pile)
-    pen.button(new, controls.NEW_CLASS, 17 if narrow else 20, pen.theme.button, icon="" if narrow else None)
-    pen.button(cards, controls.CARDS, 18, label=_("Cards ({number})", number=pile) if pile else None)
+    pen.button(new, buttons_and_keys.NEW_CLASS, 17 if narrow else 20, pen.theme.button, icon="" if narrow else None)
+    pen.button(cards, buttons_and_keys.CARDS, 18, label=_("Cards ({number})", number=pile) if pile else None)
     pen.button(train, menus.TRAIN, 17 if narrow else 18)

@@ -42,8 +42,8 @@ class Control:
     group: Group | Literal["files", "keyboard", ""] = ""  # with none, it is always permitted
     keys: tuple[str, ...] = ()
     icon: str = ""
-    on: Callable[["Console"], object] = lambda console: False
-    able: Callable[["Console"], object] = lambda console: True
+    is_active: Callable[["Console"], object] = lambda console: False
+    enabled: Callable[["Console"], object] = lambda console: True
     picture: np.ndarray | None = None
 
 
@@ -234,7 +234,7 @@ class Console:
             return self.say(error)
 
     def press(self, control: Control) -> None:
-        if self.permits(control.group) and control.able(self):
+        if self.permits(control.group) and control.enabled(self):
             self.attempt(control.action, self)
 
     def open(self, menu: Callable[["Console"], Menu] | None) -> None:

@@ -6,7 +6,7 @@ from functools import reduce
 from typing import Any, NamedTuple
 
 from mark1.compute import rng
-from mark1.console.control.console import Console, Focus
+from mark1.console.control.console_state import Console, Focus
 from mark1.console.language import N_, _, number
 from mark1.console.model import narration
 from mark1.console.model.player import SPEEDS

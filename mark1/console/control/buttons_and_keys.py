@@ -3,8 +3,8 @@
 from functools import partial
 from typing import get_args
 
-from mark1.console.control import actions, menus, teaching, tour
-from mark1.console.control.console import Console, Control, Menu, Row
+from mark1.console.control import dials_and_playback, menus, teaching, tour
+from mark1.console.control.console_state import Console, Control, Menu, Row
 from mark1.console.language import N_, _
 from mark1.console.model.card import PLACEHOLDER_CLASS
 from mark1.experiments.steps.step import Panel
@@ -74,8 +74,8 @@ def answers(console: Console) -> list[Control]:
 
 def switches(console: Console) -> list[Control]:
     return [
-        Control(each.label, each.meaning(console), each.flip, "settings", on=each.is_on)
-        for each in actions.SWITCHES
+        Control(each.label, each.meaning(console), each.flip, "settings", is_active=each.is_on)
+        for each in dials_and_playback.SWITCHES
         if each.value(console) is not None and console.permits("settings")
     ]
 
@@ -120,7 +120,13 @@ CARDS = Control(
 )
 
 RUN = Control(
-    N_("Run"), N_("Run or pause."), actions.run_or_pause, "run", ("space",), "play", lambda c: c.player.running
+    N_("Run"),
+    N_("Run or pause."),
+    dials_and_playback.run_or_pause,
+    "run",
+    ("space",),
+    "play",
+    lambda c: c.player.running,
 )
 STEPS = (
     _step("tick", N_("Tick"), "tick", N_("Go on by one tick of the clock."), "."),
@@ -130,7 +136,7 @@ STEPS = (
 MISTAKE = Control(
     N_("Mistake"),
     N_("Run to the next mistake, and show the rule with its numbers."),
-    actions.to_mistake,
+    dials_and_playback.to_mistake,
     "run",
     ("end", "ctrl+m"),
     "flag",
@@ -138,18 +144,25 @@ MISTAKE = Control(
 EXAM = Control(
     N_("Test"),
     N_("Take the scenario’s test again, on the machine as it is now."),
-    actions.retake_exam,
+    dials_and_playback.retake_exam,
     "run",
     ("ctrl+x",),
     "right",
-    able=lambda c: c.session.exam(),
+    enabled=lambda c: c.session.exam(),
 )
-SLOWER = Control(N_("Slower"), N_("Run more slowly."), partial(actions.change_speed, by=-1), "run", ("-",), "minus")
+SLOWER = Control(
+    N_("Slower"), N_("Run more slowly."), partial(dials_and_playback.change_speed, by=-1), "run", ("-",), "minus"
+)
 FASTER = Control(
-    N_("Faster"), N_("Run faster, up to flat out."), partial(actions.change_speed, by=1), "run", ("+", "="), "plus"
+    N_("Faster"),
+    N_("Run faster, up to flat out."),
+    partial(dials_and_playback.change_speed, by=1),
+    "run",
+    ("+", "="),
+    "plus",
 )
 
-UNDO = Control(N_("Undo"), N_("Take back the last change."), Console.undo, "", ("ctrl+z",), able=lambda c: c.undos)
+UNDO = Control(N_("Undo"), N_("Take back the last change."), Console.undo, "", ("ctrl+z",), enabled=lambda c: c.undos)
 TOUR = Control(N_("Tour"), N_("Follow one card through the machine."), tour.begin, "tour", ("home",))
 MENUS = (
     TOUR,
@@ -182,7 +195,7 @@ MENUS = (
 )
 BACK = Control(N_("Close"), N_("Close this."), _back, "", ("escape",), "cross")
 WHOLE_CONSOLE = Control(
-    N_("Back"), N_("Show the whole machine again."), lambda c: setattr(c, "enlarged", None), on=lambda c: True
+    N_("Back"), N_("Show the whole machine again."), lambda c: setattr(c, "enlarged", None), is_active=lambda c: True
 )
 NEXT = Control(
     N_("Next"), N_("Go on to the next stop."), tour.go_on, "tour", ("right", "down", "space", "return", "page down")
@@ -206,7 +219,7 @@ _NUDGES = (
     _nudge(N_("Turn left"), "[", degrees=-5),
     _nudge(N_("Turn right"), "]", degrees=5),
 )
-_QUIT = Control(N_("Quit"), "", lambda c: c.wants.add("quit"), "keyboard", ("ctrl+q",), able=lambda c: c.has_window)
+_QUIT = Control(N_("Quit"), "", lambda c: c.wants.add("quit"), "keyboard", ("ctrl+q",), enabled=lambda c: c.has_window)
 KEYED = (
     RUN,
     *STEPS,
@@ -214,8 +227,8 @@ KEYED = (
     EXAM,
     SLOWER,
     FASTER,
-    Control(N_("Next caption"), "", partial(actions.turn_page, by=1), "run", ("page down",)),
-    Control(N_("Caption before"), "", partial(actions.turn_page, by=-1), "run", ("page up",)),
+    Control(N_("Next caption"), "", partial(dials_and_playback.turn_page, by=1), "run", ("page down",)),
+    Control(N_("Caption before"), "", partial(dials_and_playback.turn_page, by=-1), "run", ("page up",)),
     *TOOLS,
     CENTRING,
     menus.WIRE,
@@ -226,7 +239,7 @@ KEYED = (
     menus.TRAIN,
     menus.RESET,
     *MENUS,
-    Control(N_("Redo"), "", Console.redo, "", ("ctrl+y", "ctrl+shift+z"), able=lambda c: c.redos),
+    Control(N_("Redo"), "", Console.redo, "", ("ctrl+y", "ctrl+shift+z"), enabled=lambda c: c.redos),
     menus.SAVE,
     menus.EXPORT,
     menus.PICTURE,

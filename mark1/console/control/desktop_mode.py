@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from mark1.console.control import files
-from mark1.console.control.console import Console
+from mark1.console.control.console_state import Console
 from mark1.console.model.session import Session
 from mark1.experiments.scenario import Plan
 

@@ -46,9 +46,9 @@ def sweep(
     _check_arguments(vary, seeds, jobs, scheduler, resume)
     axes = {key: _values(key, values) for key, values in (vary or {}).items()}
     grid = Sweep(load_plan(scenario, config), axes, int(seeds), overrides)
-    kept = FinishedRuns(grid) if out is None else Journal(Path(out), grid)
+    journal = FinishedRuns(grid) if out is None else Journal(Path(out), grid)
     if resume is not None:
-        kept.add(resume.finished)
+        journal.add(resume.finished)
 
     def report(done: int) -> None:
         bar("Sweeping", done, len(grid))
@@ -56,15 +56,15 @@ def sweep(
 
     try:
         with ProgressBar() as bar:
-            rows = run_sweep(grid, kept, jobs, scheduler, report)
-        if isinstance(kept, Journal):
-            write_sweep(grid, kept, rows)
+            rows = run_sweep(grid, journal, jobs, scheduler, report)
+        if isinstance(journal, Journal):
+            write_sweep(grid, journal, rows)
     except KeyboardInterrupt as interrupt:
-        keep_interrupted(SweepRows(grid.rows(kept.finished), grid.plan.title, kept.by_key), interrupt)
+        keep_interrupted(SweepRows(grid.rows(journal.finished), grid.plan.title, journal.by_key), interrupt)
         raise
     for sentence in keys_without_effect(rows):
         log.warning(sentence)
-    return SweepRows(rows, grid.plan.title, kept.by_key)
+    return SweepRows(rows, grid.plan.title, journal.by_key)
 
 
 def _check_arguments(vary: object, seeds: object, jobs: object, scheduler: object, resume: object) -> None:

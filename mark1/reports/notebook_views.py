@@ -20,9 +20,9 @@ from mark1.hardware.engine.probes import Probe
 from mark1.plots.answers import confusion_size
 from mark1.plots.pictures import size_for, weight_maps_of, weights_size
 from mark1.reports.curve_names import named_trainings
-from mark1.reports.figure_rendering import drawn
-from mark1.reports.outcome import run_outcome, score_in_words
+from mark1.reports.figure_rendering import render_svg
 from mark1.reports.page import render
+from mark1.reports.summary_sentences import run_outcome, score_in_words
 from mark1.stimuli import Deck, StimulusSet, make_deck
 from mark1.wording import counted, duration
 
@@ -44,7 +44,7 @@ def display(
 
 def figure(plot: Callable[..., object], size: tuple[float, float] = _CURVE_INCHES) -> str:
     """A plot as the address of an image, since a notebook removes inline SVG from output that it does not trust."""
-    return f"data:image/svg+xml;base64,{base64.b64encode(drawn(plot, size).encode()).decode()}"
+    return f"data:image/svg+xml;base64,{base64.b64encode(render_svg(plot, size).encode()).decode()}"
 
 
 def learner_html(learner: Learner[Any]) -> str:
