@@ -16,7 +16,7 @@ from mark1.core.camera_frames import Frames
 from mark1.core.input_reading import Lens, PictureReading, Reading, Scale, TableReading
 from mark1.core.labels import Label
 from mark1.core.learner import Readout
-from mark1.errors import InputError
+from mark1.errors import InputError, quoted
 from mark1.experiments import own_data_defaults
 from mark1.hardware.machine import Machine
 from mark1.settings.document import plain_key
@@ -74,6 +74,7 @@ class Mark1Classifier(ClassifierMixin, BaseEstimator):
     def fit(self, X: Any, y: Any) -> Self:
         if self.__sklearn_is_fitted__():
             del self.n_iter_  # so that a fit which fails leaves no half-made machine in use
+        self._check_table(X, is_first=True)
         X, y = validate_data(self, X, y)
         check_classification_targets(y)
         frames = self._start(X, np.unique(y))
@@ -83,6 +84,7 @@ class Mark1Classifier(ClassifierMixin, BaseEstimator):
     def partial_fit(self, X: Any, y: Any, classes: Any = None) -> Self:
         """Make one more pass, over these rows. The first call needs all the `classes`, and decides how X is read."""
         is_first = not self.__sklearn_is_fitted__()
+        self._check_table(X, is_first)
         X, y = validate_data(self, X, y, reset=is_first)
         check_classification_targets(y)
         if not is_first:
@@ -106,6 +108,18 @@ class Mark1Classifier(ClassifierMixin, BaseEstimator):
 
     def _is_auto(self) -> bool:
         return isinstance(self.config, str) and self.config == "auto"
+
+    def _check_table(self, X: Any, is_first: bool) -> None:
+        """scikit-learn does not name a column of dates, and does not compare headings that are numbers."""
+        headings = list(getattr(X, "columns", ()))
+        for heading, dtype in zip(headings, getattr(X, "dtypes", ()), strict=False):
+            if getattr(dtype, "kind", "") in ("m", "M"):
+                raise InputError(f"the column {quoted(heading)} holds dates or times; remove it, or make it numbers")
+        if is_first:
+            self._headings = headings
+        is_reordered = headings != self._headings and set(headings) == set(self._headings)
+        if is_reordered and not hasattr(self, "feature_names_in_"):
+            raise InputError("X has its columns in another order than in `fit`")
 
     def _start(self, X: np.ndarray, classes: np.ndarray) -> Frames:
         """Decide how X is read, build the machine, and give X as that machine sees it."""
@@ -168,6 +182,7 @@ class Mark1Classifier(ClassifierMixin, BaseEstimator):
 
     def _read(self, X: Any) -> Readout:
         check_is_fitted(self)
+        self._check_table(X, is_first=False)
         return self.machine_.read(self._frames(validate_data(self, X, reset=False)))
 
     def _records(self, X: np.ndarray) -> Records:

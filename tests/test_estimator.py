@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.datasets import load_breast_cancer, load_digits, load_iris, load_wine, make_classification
 from sklearn.ensemble import BaggingClassifier
@@ -8,7 +9,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
 
-from mark1 import Machine, Mark1Classifier
+from mark1 import InputError, Machine, Mark1Classifier
 from mark1.stimuli import StimulusSet, make_deck
 
 DECK = make_deck(StimulusSet(letters="EFX", count=90, shift=3, rotation=10), (20, 20), 1, "lesson")
@@ -129,3 +130,14 @@ def test_booleans_give_what_the_same_numbers_give(is_negative):
     assert as_booleans.reading_ == as_numbers.reading_
     assert as_booleans.machine_.fingerprint == as_numbers.machine_.fingerprint
     assert np.array_equal(as_booleans.decision_function(X), as_numbers.decision_function(X))
+
+
+def test_numbered_columns_in_another_order_and_dates_are_refused():
+    X, y = load_iris(return_X_y=True)
+    table = pd.DataFrame(X)
+    fitted = Mark1Classifier().fit(table, y)
+    assert fitted.score(table, y) == fitted.score(X, y)
+    with pytest.raises(InputError, match="another order"):
+        fitted.predict(table[[2, 1, 0, 3]])
+    with pytest.raises(InputError, match="'day' holds dates"):
+        fitted.fit(table.rename(columns=str).assign(day=pd.date_range("2020-01-01", periods=150)), y)

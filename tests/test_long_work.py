@@ -36,12 +36,12 @@ def usual_handler():
 def test_an_interrupted_training_goes_on_to_the_same_dials(monkeypatch):
     deck = mark1.make_deck(LESSON)
     whole, stopped = mark1.build("worn"), mark1.build("worn")
-    expected = whole.train(deck, passes=8)
+    expected = whole.train(deck, passes=80)
     press_ctrl_c_in_mid_block(monkeypatch)
     with pytest.raises(KeyboardInterrupt):
-        stopped.train(deck, passes=8)
+        stopped.train(deck, passes=80)
     training = mark1.interrupted()
-    assert 0 < training.tally.presentations == stopped.presentations < 1600
+    assert 0 < training.tally.presentations == stopped.presentations < 16_000
     training.finish()
     assert (stopped.fingerprint, training.curve) == (whole.fingerprint, expected.curve)
 
@@ -56,10 +56,10 @@ def test_a_second_ctrl_c_acts_at_once(monkeypatch):
 def test_an_interrupted_run_keeps_its_training_so_far(monkeypatch):
     press_ctrl_c_in_mid_block(monkeypatch)
     with pytest.raises(KeyboardInterrupt):
-        mark1.run("letters")
+        mark1.run("letters", overrides={"steps.0.train.passes": 100})
     run = mark1.interrupted()
     (training,) = run.results
-    assert 0 < training.tally.presentations == run.learner.presentations < 2000
+    assert 0 < training.tally.presentations == run.learner.presentations < 20_000
     assert "interrupted" in run._repr_html_()
     assert run.finish().tests[0].accuracy > 0.6
 

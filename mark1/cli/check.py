@@ -36,7 +36,12 @@ def _checked_kind(file: str) -> str:
 def _check_exhibit(path: Path) -> None:
     from mark1.console.control.kiosk_settings import read_exhibit
 
-    for code in read_exhibit(path).exhibit.languages:
+    exhibit = read_exhibit(path).exhibit
+    if len({len(exhibit.class_names_in(code.lower())) for code in exhibit.languages}) > 1:
+        terminal.note(
+            f"mark1: {path}: the lists of class_names differ in length, so taught names will not be translated"
+        )
+    for code in exhibit.languages:
         own_file = path.with_name(f"{code}.po")
         if own_file.is_file():
             _note_unused_translations(own_file)

@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from mark1.errors import InputError
+
 if TYPE_CHECKING:
     from mark1.experiments.scenario import Plan
 
@@ -35,6 +37,8 @@ def plan_from(
     from mark1.experiments.scenario import load_plan
     from mark1.settings.layers import parse_assignment
 
+    if scenario.lower().endswith((".csv", ".tsv")):
+        raise InputError("this is a table; `mark1 new mine.yaml --from TABLE` writes a scenario for it", scenario)
     plan = load_plan(scenario, config, seed, dict(map(parse_assignment, sets or [])))
     if seed is not None:
         refuse_lost_seeds(plan, "--seed")

@@ -58,6 +58,8 @@ def classify(
 
     A file that cannot be read raises `InputError`, unless `on_error` takes the error; then the rest go on.
     """
+    if isinstance(machine, str | os.PathLike) and os.path.isfile(Path(machine, "machine.npz")):  # noqa: PTH113
+        machine = Path(machine, "machine.npz")  # of an --out folder
     learner, source = (
         (load_learner(machine), Path(machine)) if isinstance(machine, str | os.PathLike) else (machine, None)
     )

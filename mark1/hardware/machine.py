@@ -33,7 +33,7 @@ from mark1.hardware.hand_wiring import rewired
 from mark1.hardware.photocells import unpack
 from mark1.hardware.plugboard import plug, reconfigured_plugboard, restore_plugboard, wiring_plan
 from mark1.hardware.response import class_strengths, lamp_table, new_workspace, response_of
-from mark1.hardware.trainer import Trainer, trainer_of
+from mark1.hardware.trainer import Trainer, label_for_rule, trainer_of
 from mark1.hardware.wiring_list import MAX_THRESHOLD, read_thresholds
 
 _WEIGHTS_IN_FIRST_BLOCK = 1 << 22  # over all its presentations
@@ -228,7 +228,10 @@ class Machine(OnDevices[MachineConfig]):
             for activity, row, inputs in sensed_ahead(self, frames, order, self.presentations):
                 record = self._read_for_rule(activity, row)
                 active = inputs if inputs.shape == owners.shape else np.broadcast_to(inputs, owners.shape)
-                counts = rule(Seen(active, owners, record.nets[0] / MICRO, record.lamps[0], wanted[labels[done]]))
+                label = labels[done]
+                if self._trainer.label_noise:
+                    label = label_for_rule(self._trainer, len(self.classes), int(label), self.presentations)
+                counts = rule(Seen(active, owners, record.nets[0] / MICRO, record.lamps[0], wanted[label]))
                 answers[done] = record.answers[0]
                 pulses[done] = self._obey(counts)
                 done += 1

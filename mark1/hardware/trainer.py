@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from mark1.compute import rng
 from mark1.compute.fixed_point import FIXED_ONE, fixed_multiply
-from mark1.compute.jit import inline
+from mark1.compute.jit import inline, kernel
 from mark1.compute.rng import draw, integer_below
 from mark1.core.config import MICRO
 from mark1.core.seeds import Seeds
@@ -58,9 +58,21 @@ def instructed(trainer: Trainer, response: Response, signals: Signals, label: in
             if signals.lamps[r]:
                 leaders += 1
                 label = r if integer_below(draw(event_key, -3 - r), leaders) == 0 else label
-    elif trainer.label_noise and integer_below(draw(event_key, -1), FIXED_ONE) < trainer.label_noise:
-        label = (label + 1 + integer_below(draw(event_key, -2), response.classes - 1)) % response.classes
+        return label
+    return _with_label_noise(trainer, response.classes, label, event_key)
+
+
+@inline
+def _with_label_noise(trainer: Trainer, classes: int, label: int, event_key: int) -> int:
+    if trainer.label_noise and integer_below(draw(event_key, -1), FIXED_ONE) < trainer.label_noise:
+        return (label + 1 + integer_below(draw(event_key, -2), classes - 1)) % classes
     return label
+
+
+@kernel
+def label_for_rule(trainer: Trainer, classes: int, label: int, presentation: int) -> int:
+    """The label that the built-in rule would be given, for a rule that is written in Python."""
+    return _with_label_noise(trainer, classes, label, draw(trainer.key, presentation))
 
 
 @inline

@@ -197,7 +197,6 @@ def _compared(
     average = float(samples.average(other.average)[0]) if rival.value is None else rival.value
     theirs = samples.values[: len(ours), 0] if claim.every_seed else np.array([average])
     words = f"{name.replace('_', ' ')} {_shown(average, other)}{whose}"
-    ours = ours[: len(theirs)]
     if name == "near":
         return _close(claim, ours, theirs), words + _tolerance_in_words(claim)
     gap = {"above": claim.by, "below": -claim.by}.get(name, 0)
@@ -233,6 +232,8 @@ def _measure(quantity: Quantity) -> str:
 
 
 def _shown(value: float, quantity: Quantity) -> str:
+    if not np.isfinite(value):
+        return "no value" if np.isnan(value) else "an infinite value"
     if shows_share(quantity):
         return percent(value).replace(".0%", "%")
     return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"

@@ -59,6 +59,11 @@ def _refuse_percentages(claim: Claim) -> None:
             raise InputError(f"{SHARES}, and for 5 points 0.05", key=key)
 
 
+def _refuse_bounds_beyond_a_share(*bounds: float | None) -> None:
+    if not all(0 <= bound <= 1 for bound in bounds if bound is not None):
+        raise InputError(SHARES, key="meets")
+
+
 class Trial(NamedTuple):
     """One variant, ready to run."""
 
@@ -155,7 +160,11 @@ class Trials:
         for number, claim in enumerate(self.story.claims):
             with self.plan.document.errors_at("story", "claims", number):
                 _refuse_percentages(claim)
+                self._refuse_unlike_rivals(claim)
         for key, quantity in self.story.quantities().items():
+            if quantity.meets and measures.is_share(quantity.measure):
+                with self.plan.document.errors_at("story", key):
+                    _refuse_bounds_beyond_a_share(quantity.meets.min, quantity.meets.max)
             places = self.variants[quantity.variant].places
             if places:
                 published = getattr(quantity, "published", None)
@@ -169,6 +178,20 @@ class Trials:
                 with self.plan.document.errors_at("story", key):
                     measures.check(run, measure, step_name)
         return self
+
+    def _refuse_unlike_rivals(self, claim: Claim) -> None:
+        """A comparison goes point by point, and with `every_seed` seed by seed."""
+        ours = self.variants[claim.variant]
+        for name, rival in claim.rivals.items():
+            if rival.value is not None:
+                continue
+            other = rival.within(claim)
+            theirs = self.variants[other.variant]
+            if claim.every_seed and theirs.seeds < ours.seeds:
+                cause = f"`every_seed` compares {ours.seeds} seeds, and `{other.variant}` has only {theirs.seeds}"
+                raise InputError(f"{cause}; give both the same number", key=name)
+            if ours.places and len(theirs.places or ()) > 1 and not (claim.at or other.at):
+                _columns_of(theirs.places or [], ours.places)
 
     def run(self, progress: Progress | None = None) -> Self:
         running = self._running()

@@ -10,8 +10,10 @@ from statistics import NormalDist
 import numpy as np
 
 from mark1.errors import InputError, quoted
+from mark1.theory.arguments import elementwise
 
 
+@elementwise
 def pa(excitatory: int, inhibitory: int, threshold: int, lit: float) -> float:
     """The share of A-units that a stimulus fires.
 
@@ -23,6 +25,7 @@ def pa(excitatory: int, inhibitory: int, threshold: int, lit: float) -> float:
     return float(np.convolve(e, i[::-1])[max(0, threshold + inhibitory) :].sum())
 
 
+@elementwise
 def pc(excitatory: int, inhibitory: int, threshold: int, lit: float, overlap: float) -> float:
     """The share of the A-units that one stimulus fires which a second, of the same area, fires too.
 
@@ -50,6 +53,7 @@ def pc(excitatory: int, inhibitory: int, threshold: int, lit: float, overlap: fl
     return float(both / pa(excitatory, inhibitory, threshold, lit)) if both else 0.0
 
 
+@elementwise
 def recall(active: float, units: int, patterns: int) -> float:
     """The chance of recalling one of n random `patterns` for each of two responses, with N `units` in each source set.
 

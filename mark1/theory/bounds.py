@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from mark1.errors import InputError
+from mark1.theory.arguments import elementwise
 from mark1.theory.separability import signed
 
 
@@ -31,6 +32,7 @@ def novikoff_bound(patterns: Any, on: Any = True) -> float:
     return float(signed(patterns, on).power(2).sum(axis=1).max()) / margin**2 if margin else inf
 
 
+@elementwise
 def cover(patterns: int, weights: int) -> float:
     """The chance that d `weights` can separate a random labelling of P `patterns` in general position.
 

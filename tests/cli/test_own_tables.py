@@ -141,3 +141,14 @@ def test_pictures_on_a_smaller_scale_than_the_lesson_are_called_blank(mark1, cap
     said = mark1("classify", "out/machine.npz", write("dim.csv", pixels, *values[:5].T / 16), "--json")
     assert [verdict["blank"] for verdict in said.json] == [True] * 5
     assert "it peaks at 1, and white is 16" in caplog.text
+
+
+def test_negatives_of_the_lessons_pictures_are_pointed_out(mark1, caplog):
+    values, digits = load_digits(n_class=3, return_X_y=True)
+    pixels = ",".join(f"p{number}" for number in range(64))
+    teach(mark1, write("t.csv", f"{pixels},label", *values.T, digits))
+    assert mark1("classify", "out", write("new.csv", pixels, *values[:20].T)).status == 0
+    assert not caplog.text
+    mark1("classify", "out", write("negatives.csv", pixels, *(16 - values[:20].T)))
+    assert "If these are negatives" in caplog.text
+    assert "mark1 new" in refusal(mark1, "run", "t.csv")

@@ -337,6 +337,28 @@ def test_the_full_console_takes_drawings_that_are_not_yet_learned():
     assert rig.session.classes == ["Circle", "Cross"] and len(rig.session.pile) == 2
 
 
+@pytest.mark.parametrize("named", [0, 1])
+def test_the_full_console_keeps_a_drawing_that_has_no_name_yet(named):
+    rig = visitors_rig()
+    steps = visit(rig)
+    while len(rig.session.pile) < named or rig.console.visit.stage != "name" or rig.console.spent:
+        next(steps)
+    drawing = rig.console.snapshot.light
+    rig.press("Full console")
+    rig.settle()
+    assert np.array_equal(rig.console.snapshot.light, drawing)
+    rig.press("New class", "Star")
+    assert [card.label for card in rig.session.pile] == ["Circle"] * named + ["Star"]
+    assert np.array_equal(rig.session.pile[-1].light, drawing)
+
+
+def test_the_opening_screen_translates_a_shapes_name():
+    rig = Rig("shapes", exhibit={"languages": ["fr"]}, visitor=True)
+    while not (rig.console.snapshot.answered and rig.console.snapshot.answer):
+        rig.frame(0.1)
+    assert {"Cercle", "Carré"} & set(rig.words.split(" | "))
+
+
 def test_a_change_of_language_renames_the_classes_and_keeps_the_machine():
     rig = visit_until("break")
     rig.press("Break some")

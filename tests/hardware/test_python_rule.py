@@ -19,6 +19,7 @@ def perceptron_rule(seen):
         {"potentiometers.decay": 0.01},
         {"response.source_sets": "shared", "response.code": "one_each"},
         {"readout.noise": 0.02},
+        {"trainer.wrong": 0.3},
     ],
 )
 def test_the_perceptron_rule_in_python_gives_the_dials_of_the_built_in_one(config, overrides):

@@ -1,5 +1,8 @@
 """What a story measures when its steps change the machine."""
 
+import pytest
+
+from mark1 import InputError
 from mark1.experiments.scenario import load_plan
 from mark1.replays.trials import Trials
 from mark1.reports.story_plots import plots_of
@@ -30,3 +33,23 @@ def test_a_measure_sees_the_machine_as_its_step_left_it():
 def test_lines_of_one_variant_are_named_by_their_steps():
     ((_, drawing),) = plots_of(trials_with())
     assert ">before<" in drawing and ">after<" in drawing
+
+
+@pytest.mark.parametrize(
+    ("claim", "cause"),
+    [
+        ({"at_least": "few", "every_seed": True}, "`few` has only 2"),
+        ({"meets": {"max": 60}, "at_least": 1}, "a share is from 0 to 1"),
+        ({"variant": "sizes", "below": "others"}, "no point at 8"),
+    ],
+)
+def test_a_comparison_that_cannot_be_made_is_refused_before_training(claim, cause):
+    variants = {
+        "few": {"seeds": 2},
+        "sizes": {"over": {"association.units": [8, 32]}},
+        "others": {"over": {"association.units": [16, 32]}},
+    }
+    story = {"seeds": 5, "variants": variants, "claims": [{"says": "So.", **claim}]}
+    scenario = {"stimuli": {"lesson": {"letters": "EX"}}, "steps": [{"train": "lesson"}, {"test": "lesson"}]}
+    with pytest.raises(InputError, match=cause):
+        Trials(load_plan(scenario | {"story": story})).check()

@@ -9,9 +9,10 @@ from hypothesis import strategies as st
 from sklearn.datasets import load_digits
 
 from mark1.errors import InputError
-from mark1.files.csv_text import write_csv
+from mark1.files.csv_text import read_table, write_csv
 from mark1.hardware.wiring_list import read_wiring
 from mark1.stimuli import StimulusSet, make_deck
+from mark1.stimuli.readers.table_cells import read_grid
 
 CLEAN = "label,p1,p2,p3\nno,0,0.2,1\n010,1,0.4,0\n"
 
@@ -219,3 +220,10 @@ def test_written_text_is_never_a_formula():
         ["'=1+1", "-1.5", "-2", ""],
         ["' @x", "", "", 'x,"y"\n=1'],
     ]
+
+
+@given(st.lists(st.integers(-(10**20), 10**20) | st.sampled_from(["1.5", "1e3", "007"]), min_size=1, max_size=4))
+def test_numbers_after_many_rows_of_integers_are_read_exactly(tmp_path_factory, cells):
+    text = "1,2\n" * 500 + "".join(f"3,{cell}\n" for cell in cells)
+    grid = read_grid(read_table(saved(tmp_path_factory.mktemp("table"), text), len(text)))
+    assert grid.values[500:, 1].tolist() == list(map(float, cells))

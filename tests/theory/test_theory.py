@@ -122,3 +122,11 @@ def test_solvable_needs_a_label_for_each_picture():
 def test_labels_that_are_not_sides_are_refused(function, on):
     with pytest.raises(InputError, match="labels == 2"):
         function([[0, 0, 1], [0, 1, 1], [1, 0, 1], [1, 1, 1]], on)
+
+
+def test_formulas_take_arrays_and_whole_floats():
+    assert theory.cover(np.array([2.0, 4, 80]), [2, 2, 40]).tolist() == [1, 0.5, 0.5]
+    assert theory.pa(1, 0, 1, lit=np.linspace(0, 1, 5)) == pytest.approx(np.linspace(0, 1, 5))
+    for threshold in 1.5, "1", [1, 2, 3]:
+        with pytest.raises(InputError):
+            theory.pa(5, 5, threshold, [0.1, 0.2])

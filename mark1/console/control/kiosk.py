@@ -12,6 +12,7 @@ from mark1.console.control.kiosk_settings import DEFAULT_PLAYLIST, Setup
 from mark1.console.control.visit import Visit
 from mark1.console.control.visit_statistics import add_visit
 from mark1.console.language import N_, Language, _
+from mark1.console.model.drawing import Drawing
 from mark1.console.model.session import Session, checked
 from mark1.experiments.scenario import load_plan
 from mark1.files.size_limits import MB
@@ -107,18 +108,28 @@ class Kiosk:
 
     def open_console(self) -> None:
         """Leave the visitor's screen for the whole console, with whatever the visitor has taught."""
-        session = self.console.session
-        if session.pile and not session.has_own_figures:
-            teaching.train_on_deck(self.console)
-        elif not session.has_own_figures:
-            self._playlist = cycle(self.plans)
-            self._take(self._next_session())
-            self.console.start(self.console.player.run_out(), running=True)
+        if not self.console.session.has_own_figures:
+            self._carry_drawings_over()
         self.console.visit = None
         self._may_be_nobody = False
         self.console.tool = "draw"
         self.console.fresh_card_s = _FRESH_CARD_S
         self.idle_s = 0
+
+    def _carry_drawings_over(self) -> None:
+        """Named drawings are learned, and one that has no name yet stays on the card."""
+        card = self.console.player.card
+        unnamed = card if isinstance(card, Drawing) and card.light.any() else None
+        if self.console.session.pile:
+            teaching.train_on_deck(self.console)
+            if unnamed:
+                self.console.session.hurry()
+        elif not unnamed:
+            self._playlist = cycle(self.plans)
+            self._take(self._next_session())
+            self.console.start(self.console.player.run_out(), running=True)
+        if unnamed:
+            self.console.player.hold(unnamed)
 
     def _count_visit(self) -> None:
         visit = self._visit

@@ -6,8 +6,8 @@ import numpy as np
 import pygame
 from pygame import Rect, Surface
 
-from mark1.console.control.console_state import Screen
-from mark1.console.language import _
+from mark1.console.control.console_state import CLASS_NAMES, Screen
+from mark1.console.language import _, translated
 from mark1.console.view import sprites
 from mark1.console.view.panels import camera, rack
 from mark1.console.view.pen import CENTRE, TOP, Fill, Pen, Spot, inside
@@ -77,9 +77,16 @@ def _answer(pen: Pen, rect: Rect, screen: Screen) -> None:
     label, said = pen.rows(pen.inset(rect, 12), 92, Fill())
     pen.with_text_growth(screen.text_scale).text(_("The machine says"), label, 34, DIM, align=CENTRE)
     if snapshot.answered:
-        answer = "?" if snapshot.answer is None else snapshot.answer
+        answer = "?" if snapshot.answer is None else _in_visitors_language(pen, snapshot.answer)
         size = min(120, 120 * (said.width / pen.unit - 8) / pen.width(answer, 120, "bold"))
         pen.text(answer, said, max(size, 40), GLOW, "bold", CENTRE)
+
+
+def _in_visitors_language(pen: Pen, answer: str) -> str:
+    """A scenario's class, such as `square`, is translated if it is one of the default names."""
+    if pen.console.session.has_own_figures:
+        return answer
+    return next((translated(name) for name in CLASS_NAMES if name.lower() == answer.lower()), answer)
 
 
 def _choices(pen: Pen, rect: Rect, screen: Screen) -> None:

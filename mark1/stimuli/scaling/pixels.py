@@ -147,7 +147,7 @@ def pictures_of(reading: PictureReading, records: Records) -> np.ndarray:
 
 
 def warn_of_other_ground(reading: PictureReading, pictures: np.ndarray, origin: str) -> None:
-    if reading.plain_ground and np.mean(bright_borders(sample_of(pictures)) > 0.9) > 0.5:
+    if reading.plain_ground and np.mean(bright_borders(sample_of(pictures)) > 0.6) > 0.5:
         advice = "If these are negatives, invert them, or give the set an `ink`."
         log.warning("%r has ink all round its borders, where the lesson had a plain ground. %s", origin, advice)
 
@@ -160,7 +160,7 @@ def _warn_of_misfit(records: Records, scale: Scale) -> None:
         outside = (rows < scale.black) | (rows > scale.white)
         records.warn_of_clipping(outside, f"outside the scale of {scale.black:g} to {scale.white:g}")
     elif 0 < peak < scale.white / 2 and scale.black == 0:
-        advice = "If it has a scale of its own, give the set a `full_scale`."
+        advice = "If it has a scale of its own, rescale it, or in a scenario give its set a `full_scale`."
         log.warning(
             "%r is too dim to light a cell: it peaks at %g, and white is %g. %s",
             records.origin,
