@@ -354,9 +354,10 @@ def test_the_full_console_keeps_a_drawing_that_has_no_name_yet(named):
 
 def test_the_opening_screen_translates_a_shapes_name():
     rig = Rig("shapes", exhibit={"languages": ["fr"]}, visitor=True)
-    while not (rig.console.snapshot.answered and rig.console.snapshot.answer):
-        rig.frame(0.1)
-    assert {"Cercle", "Carré"} & set(rig.words.split(" | "))
+    while not (rig.console.snapshot.answered and rig.console.snapshot.answer == "square"):
+        rig.frame(0.1, draw=False)
+    rig.frame(0)
+    assert "| Carré |" in rig.words
 
 
 def test_a_change_of_language_renames_the_classes_and_keeps_the_machine():
