@@ -7,6 +7,11 @@ from mark1.compute.jit import kernel
 _SPECK = 0.1  # of the largest blob's ink
 _SOLID = 0.6  # the share of its box that a spot fills
 _MARGIN = 0.15  # of a page's side
+_ACROSS = 0.9  # of a page's side: a line this long runs right across it
+_STRAY_GAP = 0.125  # of a page's longer side: a stroke that is nearer to the figure is never stray
+_SMALLEST_FIGURE = 0.1  # of a page's side: anything smaller may be a scratch
+_LARGEST_FIGURE = 0.5  # of a page's side: anything larger may be the middle of a tightly cropped figure
+_WIDE_GAP = 0.5  # of a figure's longer side
 _FIGURE_LEVEL = 76  # of 255: fainter ink is not part of a figure
 
 # A blob is a row of six numbers: top, left, bottom, right, total ink, greatest evidence.
@@ -27,7 +32,7 @@ def figure_box(ink: np.ndarray) -> tuple[slice, slice]:
     """The box around every large blob and any small one nearby, such as the dot of an i. Full ink is 255."""
     _, blobs = _find_blobs(ink, _FIGURE_LEVEL, ink)
     if len(blobs) > 1:
-        blobs = blobs[~_are_holes_or_thumbs(blobs, ink.shape)]
+        blobs = blobs[~_are_stray_marks(blobs, ink.shape)]
         boxes = blobs[:, _BOX]
         weights = blobs[:, _INK]
         large = boxes[weights >= _SPECK * weights.max()]
@@ -37,28 +42,64 @@ def figure_box(ink: np.ndarray) -> tuple[slice, slice]:
     return slice(top, bottom), slice(left, right)
 
 
-def _are_near(boxes: np.ndarray, figure: np.ndarray) -> np.ndarray:
-    """Which boxes come within a third of a figure's size of it. The figure is given by the boxes of its parts."""
+def has_wide_gap(figure: np.ndarray) -> bool:
+    """Whether a band of empty rows or columns splits a cropped figure into parts that lie far apart."""
+    for axis in 0, 1:
+        inked_lines = np.flatnonzero(figure.max(axis) > _FIGURE_LEVEL)
+        if np.diff(inked_lines).max(initial=0) > _WIDE_GAP * max(figure.shape):
+            return True
+    return False
+
+
+def _are_near(boxes: np.ndarray, figure: np.ndarray, min_reach: float = 0) -> np.ndarray:
+    """Which boxes come within a third of a figure's size of it, or within `min_reach` pixels if that is more.
+
+    The figure is given by the boxes of its parts.
+    """
     start, stop = figure[:, _TOP_LEFT].min(0), figure[:, _BOTTOM_RIGHT].max(0)
-    reach = (stop - start).max() / 3
+    reach = max((stop - start).max() / 3, min_reach)
     return (boxes[:, _BOTTOM_RIGHT] > start - reach).all(1) & (boxes[:, _TOP_LEFT] < stop + reach).all(1)
 
 
-def _are_holes_or_thumbs(blobs: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
-    """Which blobs are solid spots in the page's margin, well away from a figure that is made of strokes."""
+def _are_stray_marks(blobs: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
+    """Which blobs lie in the page's margin or run right across it, well away from a figure of strokes further in."""
+    page = np.array(shape)
     starts, stops = blobs[:, _TOP_LEFT], blobs[:, _BOTTOM_RIGHT]
     sides = stops - starts
     is_solid = blobs[:, _INK] > _SOLID * sides.prod(1) * blobs[:, _EVIDENCE]
     is_spot = is_solid & (sides.max(1) < 3 * sides.min(1))
-    size = np.array(shape)
-    is_in_margin = (stops <= _MARGIN * size) | (starts >= (1 - _MARGIN) * size)
-    touches_edge = (starts == 0) | (stops == size)
-    is_outlying = is_spot & (is_in_margin | touches_edge).any(1)
-    rest = blobs[~is_outlying, _INK].max(initial=0)
-    is_figure = ~is_outlying & (blobs[:, _INK] >= max(_SPECK * rest, _SPECK / 5 * blobs[:, _INK].max()))
-    if not (is_figure & ~is_spot).any():
+    is_in_margin = ((stops <= _MARGIN * page) | (starts >= (1 - _MARGIN) * page)).any(1)
+    is_thumb = is_spot & ((starts == 0) | (stops == page)).any(1)
+    runs_across = (sides >= _ACROSS * page).any(1) & (sides <= _MARGIN * page).any(1)
+    is_outlying = is_in_margin | is_thumb | runs_across
+    if not is_outlying.any():
+        return is_outlying
+
+    figure = _figure_among(blobs, ~is_outlying)
+    # An outlying stroke may belong to a figure that is tightly cropped or off-centre, so it needs a stricter test.
+    if _is_figure_with_room(blobs[figure, _BOX], page):
+        is_outlying &= is_spot | ~_are_near(blobs[:, _BOX], blobs[figure, _BOX], _STRAY_GAP * page.max())
+    else:
+        is_outlying &= is_spot
+    figure = _figure_among(blobs, ~is_outlying)
+    if is_spot[figure].all():  # the marks in the margin may belong to a pattern of dots
         return np.zeros(len(blobs), bool)
-    return is_outlying & ~_are_near(blobs[:, _BOX], blobs[is_figure, _BOX])
+    return is_outlying & ~_are_near(blobs[:, _BOX], blobs[figure, _BOX])
+
+
+def _figure_among(blobs: np.ndarray, is_candidate: np.ndarray) -> np.ndarray:
+    """Which of the candidates have enough ink to be the main parts of a figure."""
+    weights = blobs[:, _INK]
+    heaviest = weights[is_candidate].max(initial=0)
+    return is_candidate & (weights >= max(_SPECK * heaviest, _SPECK / 5 * weights.max()))
+
+
+def _is_figure_with_room(boxes: np.ndarray, page: np.ndarray) -> bool:
+    """Whether these parts make a figure that is larger than a scratch, and leaves most of the page empty."""
+    if len(boxes) == 0:
+        return False
+    sides = boxes[:, _BOTTOM_RIGHT].max(0) - boxes[:, _TOP_LEFT].min(0)
+    return bool(_SMALLEST_FIGURE <= (sides / page).max() <= _LARGEST_FIGURE)
 
 
 def _find_blobs(ink: np.ndarray, above: int, evidence: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

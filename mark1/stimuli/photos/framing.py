@@ -19,6 +19,7 @@ from mark1.core.input_reading import Framing, PictureReading
 from mark1.errors import InputError
 from mark1.hardware.camera import photograph
 from mark1.stimuli.cards import DETAIL, require_room
+from mark1.stimuli.photos.blobs import has_wide_gap
 from mark1.stimuli.photos.page import figure_on, ink_on, thickened
 from mark1.stimuli.photos.picture_file import REDUCED_SIDE, in_8_bits, read_picture, white_of_type
 from mark1.stimuli.records import Records, log
@@ -28,6 +29,7 @@ from mark1.stimuli.scaling.placement import has_lesson_ground, is_placed_like_le
 _LARGE_FILE = 4_000  # bytes
 _THREADS = 4
 _MARGIN = 4  # cells kept around the retina, for a pose to bring in
+_SMALLEST_SHEET = 300  # pixels on a side; a smaller picture is taken to hold nothing but its figure
 
 Point = tuple[float, float]  # down and across, in pixels
 
@@ -143,7 +145,11 @@ def _framed_page(path: Path | str, picture: np.ndarray, page: Framing, shape: Sh
         y -= page.offset[0] * shape[0] / zoom
         x -= page.offset[1] * shape[1] / zoom
     if found:
+        is_split = cropped and min(picture.shape) >= _SMALLEST_SHEET and has_wide_gap(ink)
         ink, grown = thickened(ink, 1 / zoom)
+        if is_split and grown:  # bold parts that lie far apart, such as the dots of a die, are shown well enough
+            advice = "If one is a stray mark, crop it out."
+            log.warning("The ink in %r lies in parts far apart, so each is shown small. %s", str(path), advice)
         if cropped:
             zoom *= max(ink.shape) / (max(ink.shape) + grown)
         y, x = y + grown / 2, x + grown / 2
