@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import isotonic_regression
 
+from mark1.device_fitting.baseline import baseline_lengths
 from mark1.device_fitting.columns import read_columns
 from mark1.device_fitting.turning_points import MIN_READINGS, cuts_of
 from mark1.device_fitting.units import Unit
@@ -39,7 +40,7 @@ def read_ramps(
 ) -> Ramps:
     """Each file goes with its direction: 1 up, -1 down, or 0 to find out from its readings.
 
-    `note` is given a sentence for each file, which says which of its columns were used.
+    `note` is given a sentence for each file, which says which of its columns were used, and one for any baseline.
     """
     ramps = Ramps([], [])
     for path, direction in files.items():
@@ -48,6 +49,8 @@ def read_ramps(
         except InputError as error:
             raise InputError(error.cause, path, error.line) from None
         runs = [(place, run) for place, series in columns.series.items() for run in series]
+        before, after = baseline_lengths([run for _, run in runs])
+        runs = [(place, run[before : max(0, len(run) - after)]) for place, run in runs]
         all_cuts = cuts_of([run for _, run in runs], may_be_faint=bool(direction))
         own = Ramps([], [])
         used = set()
@@ -66,6 +69,8 @@ def read_ramps(
         ramps.up.extend(own.up)
         ramps.down.extend(own.down)
         note(f"{path.name}: used {_listed(columns.names, used)}{left_out}.")
+        if before:
+            note(f"{path.name}: left out a flat baseline of {before:,} readings at the start and {after:,} at the end.")
     for name, found in ramps._asdict().items():
         if not found:
             raise InputError(f"no ramp goes {name}; give one in each direction, with --up and --down if they are faint")

@@ -34,10 +34,10 @@ def is_only_noise(series: np.ndarray) -> bool:
     if len(series) < 3 * MIN_READINGS:  # too few to judge their noise
         return not np.ptp(series)
     series = series / (abs(series).max() or 1)
-    return bool(np.std(series) <= _MIN_SIGNAL * _noise(series))
+    return bool(np.std(series) <= _MIN_SIGNAL * noise_of(series))
 
 
-def _noise(series: np.ndarray) -> float:
+def noise_of(series: np.ndarray) -> float:
     """The standard deviation of white noise, from second differences, to which a ramp itself adds little."""
     return 0.605 * float(np.median(abs(np.diff(series, 2))))
 
@@ -158,7 +158,7 @@ def _top_of(cycle: np.ndarray) -> int:
     """Where a cycle turns down: of the places within noise of its peak, the one at which its slope changes."""
     bottom = int(cycle.argmin())
     hill = np.append(np.roll(cycle, -bottom), cycle[bottom])
-    plateau = np.flatnonzero(hill >= hill.max() - 6 * _noise(hill))
+    plateau = np.flatnonzero(hill >= hill.max() - 6 * noise_of(hill))
     places = np.arange(max(0, plateau[0] - _MARGIN), min(len(hill), plateau[-1] + _MARGIN + 1))
 
     def misfit(corner: int) -> float:
@@ -183,18 +183,25 @@ def _turning_points(series: np.ndarray, swing: float, noise: float) -> Iterator[
             lowest = place
         if way >= 0 and series[highest] - value > swing:
             if way:
-                yield _end_of_plateau(series, highest, place, noise)
+                yield _turn_on_plateau(series, highest, place, noise)
             way = -1
             lowest = place
         elif way <= 0 and value - series[lowest] > swing:
             if way:
-                yield _end_of_plateau(-series, lowest, place, noise)
+                yield _turn_on_plateau(-series, lowest, place, noise)
             way = 1
             highest = place
 
 
-def _end_of_plateau(series: np.ndarray, peak: int, later: int, noise: float) -> int:
-    """Noise puts a saturating ramp's peak anywhere on its plateau. If a steep drop ends that, the turn is there."""
+def _turn_on_plateau(series: np.ndarray, peak: int, later: int, noise: float) -> int:
+    """Noise puts a saturating ramp's peak anywhere on its plateau. If a steep drop ends that, the turn is there.
+
+    If a steep rise begins it instead, the plateau is the slow start of the next ramp.
+    """
     on_plateau = np.flatnonzero(series[peak:later] >= series[peak] - 4 * noise)
     last = peak + int(on_plateau[-1])
-    return last if series[last] - series[last + 1] > 5 * noise else peak
+    if series[last] - series[last + 1] > 5 * noise:
+        return last
+    below = np.flatnonzero(series[:peak] < series[peak] - 4 * noise)
+    first = int(below[-1]) + 1 if len(below) else peak
+    return first if series[first] - series[first - 1] > 5 * noise else peak
