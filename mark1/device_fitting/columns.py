@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.ndimage import median_filter
 
+from mark1.device_fitting.derived_columns import is_change_or_logarithm, is_summary, shifted_copies
 from mark1.device_fitting.pulse_numbers import PULSE_HEADING, check_order, counter_columns, restarts_in
 from mark1.device_fitting.read_voltage import READ_VOLTAGE_HEADING, read_volts
 from mark1.device_fitting.turning_points import MIN_READINGS, is_only_noise
@@ -29,7 +30,10 @@ MAX_PREAMBLE_LINES = 200
 _NOT_READINGS = re.compile(
     r"(?i)(#|n|no|index|step|t|v|(pulses?|cycle|ramp|direction|phase|time|volt(age|s)?|amplitude)\b.*)"
 )
-_STATISTICS = re.compile(r"(?i)\b(std|sd|st\.? ?dev|std ?dev|deviation|sigma|sem|err|error|var|variance|min|max|ci)\b")
+_STATISTICS = re.compile(
+    r"(?i)\b(std|sd|st\.? ?dev|std ?dev|deviation|sigma|sem|err|error|var|variance|min|max|ci"
+    r"|minimum|maximum|range|spread|upper|lower|q1|q3|iqr|quartile|percentile)\b"
+)
 _TIME_OR_VOLTAGE = re.compile(r"(?i)\btime(stamp)?\b|[(\[]m?V[)\]]")
 _READ = re.compile(r"(?i)(?<![a-z]{2})read(?!ing)")  # `Iread`, but not `spread`
 _WRITE = re.compile(r"(?i)(?<!after )(write|writing|prog|compliance)")
@@ -49,7 +53,10 @@ class Columns(NamedTuple):
 
 def read_columns(path: Path, unit: Unit | None, read_voltage: float | None, may_be_faint: bool) -> Columns:
     """A column that shows only noise is left out, unless its ramps `may_be_faint`."""
-    grid, headings = _grid_and_headings(_without_preamble(read_table(path, MAX_RAMP_BYTES)))
+    table = read_table(path, MAX_RAMP_BYTES)
+    grid, headings = _grid_and_headings(_without_preamble(table))
+    first_line = grid.header.line if grid.header else int(grid.lines[0])
+    notes = table.lines[: first_line - 1]
     names = [quoted(heading) if heading else f"column {place + 1}" for place, heading in enumerate(headings)]
     counters = counter_columns(grid, headings)
     check_order(grid, headings, counters)
@@ -57,15 +64,24 @@ def read_columns(path: Path, unit: Unit | None, read_voltage: float | None, may_
         place for place, column in enumerate(grid.values.T) if place not in counters and not np.isnan(column).all()
     ]
     candidates = {place: headings[place] for place in filled if not _is_other(headings[place], headings)}
-    units = _units(candidates, unit, grid.header.line if grid.header else None)
+    absolute = {place: heading for place, heading in candidates.items() if not is_change_or_logarithm(heading)}
+    if candidates and not absolute:
+        cause = f"{names[min(candidates)]} is a change or a logarithm; give the readings themselves"
+        raise InputError(cause, line=first_line)
+    units = _units(absolute, unit, grid.header.line if grid.header else None)
     units = {place: units[place] for place in units if _READ.search(headings[place])} or units
+    units = {place: units[place] for place in units if not is_summary(headings[place])} or units
     _refuse_ramps_along_rows(grid, list(units))
+    columns = {place: _readings(grid, place) for place in units}
+    copies = shifted_copies(columns)
     found = {}
     for place, its_unit in units.items():
-        readings = _readings(grid, place)
-        if not may_be_faint and is_only_noise(readings):
+        readings = columns[place]
+        if place in copies or (not may_be_faint and is_only_noise(readings)):
             continue
-        volts = read_volts(grid, headings, read_voltage, len(readings)) if its_unit.base == "A" else None
+        volts = None
+        if its_unit.base == "A":
+            volts = read_volts(grid, headings, notes, place, read_voltage)
         siemens = in_siemens(readings, its_unit, volts)
         if not unit and np.median(siemens) > MAX_LIKELY_SIEMENS:
             raise InputError(

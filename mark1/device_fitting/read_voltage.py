@@ -1,31 +1,118 @@
-"""The voltage at which currents were read, from a column of the table or from the option."""
+"""The voltage at which currents were read, from the table, from the notes above it or from the option."""
 
 import re
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
 from mark1.errors import InputError, quoted
 from mark1.stimuli.readers.table_cells import Grid
 
-READ_VOLTAGE_HEADING = re.compile(
-    r"(?i)((v|volts?|voltage)[ _]?(r|rd|read)|read[ _]?(v|volts?|voltage|bias))[ _/]*[(\[]?(?P<unit>m?V)?[)\]]?"
+_NAME = r"((v|volts?|voltage)[ _]?(r|rd|read)|read(ing|out)?[ _]?(v|volts?|voltage|bias))"
+_UNIT = r"[ _/]*[(\[]?(?P<unit>m?V)?[)\]]?"
+_NUMBER = r"(?P<number>[-+]?\d*[.,]?\d+(e[-+]?\d+)?)"
+
+READ_VOLTAGE_HEADING = re.compile(rf"(?i){_NAME}{_UNIT}")
+_NOTE = re.compile(
+    rf'(?i)(?<![a-z])((?P<drain>v_?ds?)|{_NAME}){_UNIT}[\s,;:="]+{_NUMBER}[\s,;"]*(?P<later_unit>m?V\b)?'
 )
+_IN_HEADING = re.compile(
+    rf"(?i)(?P<marker>(@|\bat|read|\bv ?(r|ds?))[ =:(]*)?{_NUMBER} ?(?P<unit>m?V)\b(?! ?(pulse|set|reset|write))"
+)
+_OTHER_VOLTAGE_IN_HEADING = re.compile(r"(?i)pulse|set|write|prog|gate|\bv ?(gs?|p|w)\b")
+_ANY_VOLTAGE_HEADING = re.compile(rf"(?i)((meas\w*|source|drain|dc)[ _.]*)?(v|volts?|voltage|bias|v_?ds?|v\d){_UNIT}")
 _TOLERANCE = 0.02  # a measured voltage is a little off the one that was set
 
 
-def read_volts(grid: Grid, headings: list[str], given: float | None, length: int) -> np.ndarray | float | None:
-    """For the first `length` rows. The table's own voltages are used if it has any, and all sources must agree."""
-    volts: np.ndarray | float | None = given or None
-    source = "--read-voltage"
+class _Source(NamedTuple):
+    """A voltage that a file states once."""
+
+    name: str
+    volts: float
+    line: int | None
+    is_certain: bool  # if not, it may be the height of the pulses
+
+
+def read_volts(
+    grid: Grid, headings: list[str], notes: list[str], place: int, given: float | None
+) -> np.ndarray | float | None:
+    """For the currents in one column. The file's own voltages are used if it has any, and all sources must agree."""
+    volts = given or None
+    name = "--read-voltage"
+    sources = [*_in_notes(notes), *_in_heading(grid, headings[place]), *_constant_columns(grid, headings)]
+    for source in sources:
+        if source.is_certain:
+            if volts and _differ(source.volts, volts):
+                cause = f"{source.name} is {source.volts:g} V, which disagrees with {name}"
+                raise InputError(f"{cause}; correct or remove one of them", line=source.line)
+            volts = source.volts
+            name = source.name
+    if any(source.is_certain for source in sources) or any(map(READ_VOLTAGE_HEADING.fullmatch, headings)):
+        length = np.flatnonzero(~np.isnan(grid.values[:, place]))[-1] + 1
+        return _from_columns(grid, headings, length, volts, name)
+    if sources and (not given or all(_differ(source.volts, given) for source in sources)):
+        source = sources[0]
+        cause = f"{source.name} is {source.volts:g} V, which may be the read voltage or the height of the pulses"
+        advice = f"confirm it with --read-voltage {source.volts:g}, or take it out of the file"
+        raise InputError(f"{cause}; {advice}", line=source.line)
+    return volts
+
+
+def _differ(volts: np.ndarray | float, other: np.ndarray | float) -> np.ndarray:
+    return np.asarray(abs(np.abs(volts) - np.abs(other)) > _TOLERANCE * np.abs(other))
+
+
+def _factor(unit: str | None) -> float:
+    return 0.001 if (unit or "").lower() == "mv" else 1
+
+
+def _in_notes(notes: list[str]) -> Iterator[_Source]:
+    """From `Read voltage (V),0.2` or `Vread = 200 mV`. A drain voltage may be that of the pulses."""
+    for line, note in enumerate(notes, 1):
+        match = _NOTE.search(note)
+        if match:
+            volts = float(match["number"].replace(",", ".")) * _factor(match["unit"] or match["later_unit"])
+            if volts and match["drain"]:
+                yield _Source(f"the note of {match['drain']}", volts, line, False)
+            elif volts:
+                yield _Source("the note of the read voltage", volts, line, True)
+
+
+def _in_heading(grid: Grid, heading: str) -> Iterator[_Source]:
+    """From `I at 0.1 V (uA)` or `Iread @ 200 mV (uA)`. A bare `I 0.1 V (uA)` does not say what the voltage is."""
+    words = heading.replace("_", " ")
+    names_another = bool(_OTHER_VOLTAGE_IN_HEADING.search(words))
+    for match in _IN_HEADING.finditer(words):
+        volts = float(match["number"].replace(",", ".")) * _factor(match["unit"])
+        is_certain = bool(match["marker"])
+        if names_another and (match["marker"] or "").lower().startswith(("at", "@")):
+            is_certain = "read" in words.lower()  # `I set at 2 V` may give the height of the pulses
+        if volts and grid.header and (match["marker"] or not names_another):
+            yield _Source(f"the voltage in {quoted(heading)}", volts, grid.header.line, is_certain)
+
+
+def _constant_columns(grid: Grid, headings: list[str]) -> Iterator[_Source]:
+    """Such as `Voltage (V)` or `Vd (V)`, which do not say that the cell was read at that voltage."""
+    for heading, column in zip(headings, grid.values.T, strict=True):
+        match = _ANY_VOLTAGE_HEADING.fullmatch(heading)
+        numbers = column[~np.isnan(column)]
+        if match and len(numbers) and numbers[0] and not _differ(numbers, np.median(numbers)).any():
+            volts = float(np.median(numbers)) * _factor(match["unit"])
+            yield _Source(quoted(heading), volts, int(grid.lines[0]), False)
+
+
+def _from_columns(
+    grid: Grid, headings: list[str], length: int, volts: np.ndarray | float | None, source: str
+) -> np.ndarray | float | None:
+    """The first `length` rows of any column of read voltages, which must agree with the `volts` of another source."""
     for place, heading in enumerate(headings):
         match = READ_VOLTAGE_HEADING.fullmatch(heading)
         if not match:
             continue
-        column = grid.values[:length, place]
-        if (match["unit"] or "").lower() == "mv":
-            column = column / 1000
+        column = grid.values[:length, place] * _factor(match["unit"])
         if volts is not None:
-            conflicts = abs(abs(column) - np.abs(volts)) > _TOLERANCE * np.abs(volts)
+            conflicts = _differ(column, volts)
             if conflicts.any():
                 row = conflicts.argmax()
                 cause = f"{quoted(heading)} is {column[row]:g} V, which disagrees with {source}"
