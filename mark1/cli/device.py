@@ -49,7 +49,10 @@ def command(
     columns_used: list[str] = []
     ramps = read_ramps(directions, parse_unit(unit) if unit else None, read_voltage, columns_used.append)
     folder = OutFolder(out, "device", ["device.yaml", "report.html"], directions)
-    fit = fit_device(ramps, f"A device fitted to {' and '.join(path.name for path in directions)}"[:200])
+    try:
+        fit = fit_device(ramps, f"A device fitted to {' and '.join(path.name for path in directions)}"[:200])
+    except InputError as error:
+        raise InputError(error.cause, " and ".join(map(str, directions))) from None
     folder.write({"device.yaml": report.device_file(fit)})
     folder.write({"report.html": report.device_page(fit, ramps)})
     if as_json:

@@ -6,16 +6,18 @@ pulses: read noise adds the same to every k, and variation between pulses adds i
     variance of (departure[n + k] - departure[n]) = 2 read^2 + k pulse^2
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.optimize import isotonic_regression, least_squares, nnls
-from scipy.signal import savgol_filter
+from scipy.signal import savgol_coeffs, savgol_filter
 
 from mark1.device_fitting.ramps import Ramps, mean_ramp
+from mark1.device_fitting.turning_points import noise_of
 from mark1.errors import InputError
-from mark1.hardware.devices.cell_law import label_of
+from mark1.hardware.devices.cell_law import exponential, label_of
 from mark1.hardware.devices.device import Device
 from mark1.hardware.devices.settings import MAX_STATES
 
@@ -23,6 +25,7 @@ _CURVE_POINTS = 49
 _LAGS = np.arange(1, 5)
 _ENOUGH_RAMPS = 4  # for their mean to stand for the law
 _MAX_DEGREE = 5  # of the polynomial that gives the usual change at each level
+_WINDOW = 15  # readings, over which a ramp is smoothed to find its noise
 _SLIGHT_NOISE = 0.002  # of the range; so little does not bend a mean ramp
 _RESCALING_GAIN = 0.8  # rescaled ramps are used if they leave less than this share of the variation between pulses
 _MAX_GAP = 0.03  # of the range, between ends that are taken to meet
@@ -30,6 +33,12 @@ _KNOTS = 9
 _RESTRAINT = 0.05  # keeps a correction that makes no difference near zero
 _MAX_CORRECTED_PULSES = 4000
 _SIMULATED_CELLS = 400
+_GOOD_FIT = 0.02  # of the range: a gap between the model and the data that needs no remedy
+_MAX_MISS = 0.05  # of the range, beyond what noise explains
+_MAX_LABEL_GAP = 0.08  # of the range, between a ramp and the exponential law with its label
+_MAX_FOOT = 0.05  # of the range: the slow start of a ramp, which may be redrawn
+_FOOT_LABELS = 0, -1, -2, -3, -4, -5, -6
+_FOOT_LENGTHS = 12  # how many are tried
 
 
 Curves = dict[str, np.ndarray]
@@ -39,7 +48,7 @@ Curves = dict[str, np.ndarray]
 class Fit(NamedTuple):
     settings: dict[str, Any]  # as a device file has them
     read_noise: float  # as a share of the range
-    labels: dict[str, float]  # the nonlinearity of each direction
+    labels: dict[str, float | None]  # the nonlinearity of each direction, if a label describes its ramp
     errors: dict[str, float]  # the largest gap between the model's mean ramp and the data's, as a share of the range
     means: dict[str, np.ndarray]  # of the data, in siemens
     models: dict[str, np.ndarray]  # (readings, cells), likewise
@@ -65,7 +74,8 @@ def _surprises(ramps: list[np.ndarray], lag: int, low: float, high: float) -> tu
     is_inside = abs((levels - low) / (high - low) - 0.5) < 0.38
     levels = levels[is_inside]
     changes = np.concatenate([ramp[lag:] - ramp[:-lag] for ramp in ramps])[is_inside]
-    degree = min(_MAX_DEGREE, len(np.unique(levels)) // 8)
+    distinct = len(np.unique(levels))
+    degree = min(_MAX_DEGREE, max(distinct // 8, min(2, distinct // 3)))  # an S-shaped ramp needs a parabola
     if len(levels) < 2 or not np.ptp(levels):
         return 0, 0
     by_level = changes - np.polynomial.Polynomial.fit(levels, changes, degree)(levels)
@@ -92,6 +102,28 @@ def _noises(directions: list[list[np.ndarray]], low: float, high: float) -> tupl
         np.column_stack([np.full(len(_LAGS), 2), _LAGS]) / _LAGS[:, None], squares / counts / scale / _LAGS
     )
     read, pulse = np.sqrt(variances * scale).tolist()
+    return read, pulse
+
+
+def _noises_about_smooth_ramps(ramps: list[np.ndarray]) -> tuple[float, float] | None:
+    """A second estimate, for ramps that cross the middle of the range in too few pulses to show their law there.
+
+    It uses what smoothing removes. The filter passes a known share of each kind of noise, at each lag.
+    """
+    ramps = [ramp for ramp in ramps if len(ramp) >= 2 * _WINDOW]
+    if not ramps:
+        return None
+    scale = max(ramp.max() for ramp in ramps)
+    removed = -savgol_coeffs(_WINDOW, _MAX_DEGREE)
+    removed[_WINDOW // 2] += 1
+    shares = []
+    variances = []
+    for lag in _LAGS.tolist():
+        weights = np.pad(removed, (lag, 0)) - np.pad(removed, (0, lag))
+        changes = np.concatenate([np.convolve(ramp / scale, weights, "valid") for ramp in ramps])
+        shares.append([np.sum(weights**2), np.sum(weights.cumsum() ** 2)])
+        variances.append(np.mean(changes**2))
+    read, pulse = (scale * np.sqrt(nnls(shares, variances)[0])).tolist()
     return read, pulse
 
 
@@ -142,17 +174,95 @@ def fit_device(ramps: Ramps, title: str) -> Fit:
     # Noise lifts the mean off the bottom of the range, so the cell's own bottom may be lower.
     floor = np.clip(min(ramp.min() for ramp in ramps.up + ramps.down), low / 2, low)
     about = {"title": title, "source": f"Fitted to {len(ramps.up)} measured ramps up and {len(ramps.down)} down"}
-
-    def settings_for(curves: dict[str, np.ndarray]) -> dict[str, Any]:
-        return about | _cell_settings(curves, floor, pulse_noise)
-
-    is_noisy = pulse_noise > _SLIGHT_NOISE * (high - low)
-    settings = settings_for(_corrected_for_noise(targets, high - low, settings_for) if is_noisy else targets)
-    models = _simulated(settings, targets)
-    errors = {name: float(abs(models[name].mean(axis=1) - mean).max() / (high - low)) for name, mean in means.items()}
-    labels = {"up": label_of(targets["up"]), "down": label_of(targets["down"][::-1])}
+    labels = {"up": _label(targets["up"]), "down": _label(targets["down"][::-1])}
+    span = float(high - low)
+    settings, models = _closest_cell(targets, span, floor, pulse_noise)
+    if any(_gap(models[name], target) > _GOOD_FIT * span for name, target in targets.items()):
+        # Noise hurries a cell through a slow start, so an estimate that is too high spoils the whole ramp.
+        other_read, other_pulse = _noises_about_smooth_ramps(ramps.up + ramps.down) or (read_noise, pulse_noise)
+        is_slight = other_pulse < max(other_read, _SLIGHT_NOISE * span)  # too little to tell from none
+        other_settings, other_models = _closest_cell(targets, span, floor, 0 if is_slight else other_pulse)
+        is_closer = _total_gap(other_models, targets) < _total_gap(models, targets) - _GOOD_FIT * span
+        if is_closer:
+            read_noise = other_read
+            settings = other_settings
+            models = other_models
+    # A pause in a ramp inflates the estimate of the pulse noise, but not the usual roughness of the readings.
+    roughness = max(map(noise_of, ramps.up + ramps.down))
+    wiggle = 4 * read_noise + 8 * min(pulse_noise, 2 * roughness)
+    for name, measured in ramps._asdict().items():
+        _refuse_miss(name, measured, models[name], span, wiggle)
+    errors = {name: _gap(models[name], mean) / span for name, mean in means.items()}
     model_spread = _spread(list(model.T) for model in models.values())
-    return Fit(settings, read_noise / (high - low), labels, errors, means, models, _spread(ramps), model_spread)
+    return Fit(about | settings, read_noise / span, labels, errors, means, models, _spread(ramps), model_spread)
+
+
+def _label(rising: np.ndarray) -> float | None:
+    """None if the exponential law does not describe the ramp, as when it is S-shaped."""
+    label = label_of(rising)
+    law = exponential(np.linspace(0, 1, len(rising)), label)
+    levels = (rising - rising[0]) / np.ptp(rising)
+    return label if abs(levels - law).max() <= _MAX_LABEL_GAP else None
+
+
+def _gap(model: np.ndarray, ramp: np.ndarray) -> float:
+    return float(abs(model.mean(axis=1) - ramp).max())
+
+
+def _total_gap(models: Curves, targets: Curves) -> float:
+    return sum(_gap(models[name], target) for name, target in targets.items())
+
+
+def _refuse_miss(name: str, measured: list[np.ndarray], model: np.ndarray, span: float, wiggle: float) -> None:
+    """`wiggle` is how far noise may take one ramp from its law. No cell repeats that, so it is allowed for."""
+    gaps = abs(model.mean(axis=1) - mean_ramp(measured))
+    counts = np.sum([np.arange(len(gaps)) < len(ramp) for ramp in measured], axis=0)
+    excess = gaps - wiggle / np.sqrt(counts)
+    pulse = int(excess.argmax())
+    if excess[pulse] <= _MAX_MISS * span:
+        return
+    cause = f"the fitted device misses the mean ramp {name} by {gaps[pulse] / span:.0%} of the range at pulse {pulse:,}"
+    advice = "a cell cannot pause, or start more slowly than its noise; remove the flat readings, or give more ramps"
+    if counts[-1] < counts[0]:
+        advice = "the ramps differ in length, so remove any that are cut short or have readings that follow no pulse"
+    raise InputError(f"{cause}; {advice}")
+
+
+def _closest_cell(targets: Curves, span: float, floor: float, pulse_noise: float) -> tuple[dict[str, Any], Curves]:
+    """The settings of a cell with this noise, and its simulated ramps."""
+
+    def settings_for(curves: Curves) -> dict[str, Any]:
+        return _cell_settings(curves, floor, pulse_noise)
+
+    def gap_of(curves: Curves, name: str) -> float:
+        return _gap(_simulated(settings_for(curves), curves)[name], targets[name])
+
+    if pulse_noise > _SLIGHT_NOISE * span:
+        settings = settings_for(_corrected_for_noise(targets, span, settings_for))
+        return settings, _simulated(settings, targets)
+    curves = targets
+    for name in targets:
+        if gap_of(curves, name) > _GOOD_FIT * span:
+            other_ramp = _simulated(settings_for(curves), curves)["down" if name == "up" else "up"]
+            redrawn = _with_other_feet(curves, name, other_ramp[-1].mean(), span)
+            curves = min([curves, *redrawn], key=partial(gap_of, name=name))
+    settings = settings_for(curves)
+    return settings, _simulated(settings, curves)
+
+
+def _with_other_feet(curves: Curves, name: str, other_end: float, span: float) -> Iterator[Curves]:
+    """The curves, with the slow start of one redrawn in several ways as a smooth curve that moves at every pulse.
+
+    A cell's only memory is its conductance. It skips a flat stretch, and then runs ahead for the rest of the ramp.
+    So the new start is at `other_end`, where the ramp in the other direction leaves the cell, if that is near.
+    """
+    curve = curves[name]
+    start = other_end if abs(other_end - curve[0]) <= _MAX_GAP * span else curve[0]
+    longest = np.flatnonzero(abs(curve - curve[0]) <= _MAX_FOOT * span)[-1]
+    for length in range(longest, 1, -(longest // _FOOT_LENGTHS + 1)):
+        for label in _FOOT_LABELS:
+            foot = start + (curve[length] - start) * exponential(np.linspace(0, 1, length + 1), label)
+            yield curves | {name: np.concatenate([foot, curve[length + 1 :]])}
 
 
 def _corrected_for_noise(targets: Curves, span: float, settings_for: Callable[[Curves], dict[str, Any]]) -> Curves:

@@ -21,22 +21,27 @@ def figures_of(fit: Fit) -> dict[str, Any]:
     ways = {
         name: {
             "states": settings[name]["states"],
-            "nonlinearity": round(fit.labels[name], 2),
+            "nonlinearity": None if label is None else round(label, 2),
             "error": fit.errors[name],
         }
-        for name in ("up", "down")
+        for name, label in fit.labels.items()
     }
     cell = {key: settings[key] for key in ("on_ohms", "on_off", "pulse_noise")}
     spreads = {"measured": fit.measured_spread, "model": fit.model_spread}
     return ways | cell | {"read_noise": fit.read_noise, "difference_between_ramps": spreads}
 
 
+def _label_in_words(name: str, label: float | None) -> str:
+    return f"none describes the ramp {name}" if label is None else f"{label:.2f} {name}"
+
+
 def figures_in_words(fit: Fit) -> list[tuple[str, str]]:
     settings = fit.settings
+    on_ohms = float(f"{settings['on_ohms']:.4g}")
     return [
         ("States", f"{settings['up']['states']:,} up, {settings['down']['states']:,} down"),
-        ("On/off ratio", f"{settings['on_off']:.3g}, with {settings['on_ohms']:,.4g} ohms when on"),
-        ("Nonlinearity label", f"{fit.labels['up']:.2f} up, {fit.labels['down']:.2f} down"),
+        ("On/off ratio", f"{settings['on_off']:.3g}, with {on_ohms:,.12g} ohms when on"),
+        ("Nonlinearity label", ", ".join(_label_in_words(name, label) for name, label in fit.labels.items())),
         ("Variation between pulses", f"{settings['pulse_noise']:.2%} of the range"),
         ("Read noise", f"{fit.read_noise:.2%} of the range, which is not part of the device"),
         (
