@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from mark1 import InputError
+from mark1 import Device, InputError
 from mark1.device_fitting.fit import fit_device
 from mark1.device_fitting.ramps import read_ramps
 from mark1.device_fitting.units import parse_unit
@@ -290,3 +290,105 @@ def test_an_instruments_export_is_read(above, row, unit):
 def test_pulse_noise_does_not_shrink_the_on_off_ratio(seed):
     fit = fit_device(read("G (uS)", linear_cycles(seed, 0.02, 1, [50] * 200)[0]), "")
     assert (fit.settings["on_off"], fit.settings["pulse_noise"]) == pytest.approx((10, 0.02), rel=0.1)
+
+
+def s_shaped_cycle():
+    levels = 1 / (1 + np.exp(-(np.arange(61) - 30) / 4))
+    levels = (levels - levels[0]) / np.ptp(levels)
+    return np.concatenate([10 + 90 * levels, 100 - 90 * levels[1:]])
+
+
+@pytest.mark.parametrize(("cells", "read_noise"), [(1, 0), (10, 0), (10, 0.2)])
+def test_an_s_shaped_ramp_is_followed_and_has_no_label(cells, read_noise):
+    truth = s_shaped_cycle()
+    fit = fit_device(read_cells(np.random.default_rng(1).normal(truth, read_noise, (cells, 121))), "")
+    assert (fit.settings["on_ohms"], fit.settings["on_off"]) == pytest.approx((10_000, 10), rel=0.02)
+    assert fit.settings["pulse_noise"] < 0.001
+    up = fit.settings["up"]["states"]
+    assert up == pytest.approx(60, abs=3 if read_noise else 0)  # noise hides where the flat top turns
+    simulated = Device(fit.settings).respond([0] + [1] * up + [-1] * (120 - up), count=100).mean(axis=1)
+    assert simulated * 1e6 == pytest.approx(truth, abs=2.7)
+    assert fit.labels == {"up": None, "down": None}
+
+
+@pytest.mark.parametrize("read_noise", [0, 0.002])
+@pytest.mark.parametrize(("before", "after"), [(5, 0), (20, 20)])
+def test_a_flat_baseline_is_left_out_and_named(before, after, read_noise):
+    truth = np.pad(linear_cycles(1, 0)[0], (before, after), "edge")
+    notes = []
+    ramps = read("G (uS)", np.random.default_rng(1).normal(truth, 90 * read_noise), note=notes.append)
+    assert states_of(ramps) == [[50], [50]]
+    assert f"baseline of {before} readings at the start and {after} at the end" in notes[1]
+    assert max(fit_device(ramps, "").errors.values()) < 0.02
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_slow_start_after_a_steep_end_belongs_to_the_next_ramp(seed):
+    levels = np.expm1(np.linspace(0, 5, 51)) / np.expm1(5)
+    truth = np.concatenate([10 + 90 * levels, 100 - 90 * levels[1:]])
+    assert states_of(read("G (uS)", np.random.default_rng(seed).normal(truth, 0.2))) == [[50], [50]]
+
+
+def test_a_device_that_misses_the_ramps_is_refused(mark1):
+    [readings] = linear_cycles(1, 0)
+    np.savetxt("paused.csv", np.insert(readings, 25, [readings[25]] * 20))
+    result = mark1("device", "paused.csv", "--unit", "uS", "--out", "fit")
+    assert result.status and not Path("fit/device.yaml").exists()
+    assert "paused.csv: the fitted device misses the mean ramp up" in result.err
+
+
+@pytest.mark.parametrize(
+    ("heading", "column"),
+    [
+        *[(heading, 1.1 * BOTH) for heading in ("ΔG", "Delta G", "G-G0", "dG", "log G", "Mean", "G_norm", "Fit")],
+        ("corrected", BOTH - 9.5),
+        ("corrected", BOTH - 100),
+    ],
+)
+def test_a_derived_column_is_not_another_cell(heading, column):
+    assert_one_ramp_each_way(read_table({f"{heading} (uS)": column, "G (uS)": BOTH}))
+
+
+@pytest.mark.parametrize("statistic", ["Min", "Max", "SD", "Range", "Upper", "Q1"])
+def test_a_mean_beside_statistics_alone_is_used(statistic):
+    assert_one_ramp_each_way(read_table({"Mean (uS)": BOTH, f"{statistic} (uS)": BOTH / 2}))
+
+
+def test_a_change_alone_is_refused():
+    with pytest.raises(InputError, match=r"r\.csv:1: .* is a change"):
+        read_table({"ΔG (uS)": BOTH - 9})
+
+
+@pytest.mark.parametrize(
+    ("above", "heading"),
+    [
+        ("", "I at 0.2 V (uA)"),
+        ("", "Iread @ 200 mV (uA)"),
+        ("", "I after set (Vread=-0.2V) (uA)"),
+        ("Read voltage (V),0.2\n", "I (uA)"),
+        ("TestParameter, Vread, 0.2\n", "I (uA)"),
+        ("# Vread = 200 mV\n", "I (uA)"),
+    ],
+)
+def test_a_read_voltage_in_a_heading_or_a_note_is_used_and_a_conflict_is_refused(above, heading):
+    columns = {"Pulse": range(17), heading: BOTH / 5}
+    assert_one_ramp_each_way(read_table(columns, above))
+    with pytest.raises(InputError, match=r"r\.csv:1: .*0\.2 V, which disagrees with --read-voltage"):
+        read_table(columns, above, read_voltage=0.1)
+
+
+def test_each_column_is_read_at_its_own_voltage():
+    ramps = read_table({"I at 0.1 V (uA)": BOTH / 10, "I at 0.5 V (uA)": BOTH / 2})
+    assert np.array(ramps.up) * 1e6 == pytest.approx(np.array([UP, UP]))
+
+
+@pytest.mark.parametrize("heading", ["Voltage (V)", "Vd (V)"])
+def test_a_constant_voltage_must_be_confirmed_unless_it_is_the_pulses(heading):
+    columns = {heading: [0.2] * 17, "I (uA)": BOTH / 5}
+    assert_one_ramp_each_way(read_table(columns, read_voltage=0.2))
+    for volts in None, 0.1:
+        with pytest.raises(InputError, match=r"r\.csv:2: .* may be the read voltage or the height"):
+            read_table(columns, read_voltage=volts)
+    with pytest.raises(InputError, match=r"r\.csv:1: the note of Vds is 0\.2 V"):
+        read_table({"Id (uA)": BOTH / 5}, "Vds,0.2\n", read_voltage=0.1)
+    assert_one_ramp_each_way(read_table({"Pulse voltage (V)": [2] * 17, "I (uA)": BOTH / 5}, read_voltage=0.2))
