@@ -40,7 +40,13 @@ def is_share(name: str) -> bool:
 
 def take(run: Run, name: str, step: str | None = None) -> Value:
     result = result_with(run, name, step)
-    return _named()[name].take(run, result) if name in _named() else _recorded(result)[name]
+    if name in _named():
+        return _named()[name].take(run, result)
+    if name in _curve_measures(result):
+        assert isinstance(result, TrainResult)
+        column = name.removeprefix("curve.")
+        return {row["passes"]: row[column] for row in result.curve if row.get(column) is not None}
+    return _recorded(result)[name]
 
 
 def check(run: Run, name: str, step: str | None) -> None:
@@ -65,7 +71,7 @@ def result_with(run: Run, name: str, step: str | None) -> Result:
     for result in reversed(chosen):
         offered += [key for key, each in _named().items() if each.applies_to(result)]
         if name not in offered:
-            offered += _recorded(result)
+            offered += [*_recorded(result), *_curve_measures(result)]
         if name in offered:
             return result
     if name not in _named() and name in MEASURES:  # asking has loaded the installed plugins
@@ -74,7 +80,15 @@ def result_with(run: Run, name: str, step: str | None) -> Result:
     raise InputError(f"{quoted(name)} {cause}", key="measure")
 
 
+def _curve_measures(result: Result) -> list[str]:
+    """Those of a training's last point, which has every column that the curve has."""
+    if not (isinstance(result, TrainResult) and result.curve):
+        return []
+    return [f"curve.{column}" for column, value in result.curve[-1].items() if isinstance(value, int | float)]
+
+
 def _recorded(result: Result) -> dict[str, Value]:
+    """The numbers in a step's summary."""
     found: dict[str, Value] = {}
 
     def gather(name: str, value: Any) -> None:
@@ -87,8 +101,4 @@ def _recorded(result: Result) -> dict[str, Value]:
             found[name] = dict(enumerate(map(float, value), 1))
 
     gather("", result.summary)
-    for row in result.curve if isinstance(result, TrainResult) else ():
-        for column, value in row.items():
-            if isinstance(value, int | float):
-                found.setdefault(f"curve.{column}", {})[row["passes"]] = value  # type: ignore[index]
     return found
