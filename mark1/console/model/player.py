@@ -35,7 +35,7 @@ _LETTERS_A_SECOND = 22  # at which a caption is read
 
 
 class Player:
-    budget_s = 0.003
+    budget_s = 0.0035
     """Of a frame, for training."""
 
     def __init__(self, session: Session, speed: float = AUTO) -> None:
