@@ -65,16 +65,17 @@ _EXPORTS = {
     "sweep": "mark1.sweeps.whole_sweep:sweep",
     "setting": "mark1.settings.model:setting",
 }
+_SUBPACKAGES = "plots", "stimuli", "theory"
 __all__ = list(_EXPORTS)
 
 
 def __getattr__(name: str) -> Any:
-    if name == "plots":
-        return resolve_name("mark1.plots:")
+    if name in _SUBPACKAGES:
+        return resolve_name(f"mark1.{name}:")
     if name not in _EXPORTS:
         raise AttributeError(f"module 'mark1' has no attribute {name!r}")
     return resolve_name(_EXPORTS[name])
 
 
 def __dir__() -> list[str]:
-    return [*__all__, "plots", "__version__"]
+    return [*__all__, *_SUBPACKAGES, "__version__"]

@@ -97,7 +97,7 @@ def _worst(findings: list[Finding]) -> Finding:
 
 
 def _why_it_differs(claim: Claim, trials: Trials) -> str:
-    if not trials.plan.is_overridden:
+    if not (trials.plan.is_overridden or trials.seeds):
         return claim.if_differs or ("No reason is known." if trials.story.date else "")
     if claim.if_differs:
         return f"Your options may be the cause. Without them, the known reason is this. {claim.if_differs}"
@@ -232,6 +232,8 @@ def _measure(quantity: Quantity) -> str:
 
 
 def _shown(value: float, quantity: Quantity) -> str:
+    if np.isinf(value) and quantity.measure == "first_clean_pass":
+        return "no clean pass"
     if not np.isfinite(value):
         return "no value" if np.isnan(value) else "an infinite value"
     if shows_share(quantity):

@@ -42,7 +42,7 @@ def _columns_of(places: list[float], wanted: Sequence[Place]) -> list[int]:
         if place not in columns:
             shown = ", ".join(f"{each:g}" for each in places[:12])
             if len(places) > 12:
-                shown += ", ..."
+                shown += f", ... {places[-1]:g}"
             raise InputError(f"the series has no point at {place:g}; it has {shown}")
     return [columns[place] for place in wanted]
 

@@ -14,8 +14,14 @@ _AND = 0, 0, 0, 1
 _XOR = 0, 1, 1, 0
 
 
+def _sums(weights: Any, bias: float, inputs: np.ndarray = _CARDS) -> np.ndarray:
+    """As on paper, where 0.2 + 0.1 - 0.3 is exactly 0."""
+    sums = inputs @ weights + bias
+    return np.where(abs(sums) <= 1e-12 * (abs(inputs) @ np.abs(weights) + abs(bias)), 0, sums)
+
+
 def _answers(weights: Any, bias: float, inputs: np.ndarray = _CARDS) -> tuple[int, ...]:
-    return tuple((inputs @ weights + bias > 0).astype(int).tolist())
+    return tuple((_sums(weights, bias, inputs) > 0).astype(int).tolist())
 
 
 def _corrected(weights: np.ndarray, bias: float, card: np.ndarray, target: int) -> tuple[np.ndarray, float]:
@@ -40,7 +46,7 @@ def _weights_for_and(weights: Any, bias: Any) -> str:
 
 
 def _about_ties(weights: np.ndarray, bias: float) -> str:
-    tied = " and ".join(str(tuple(card)) for card in _CARDS[_CARDS @ weights + bias == 0].tolist())
+    tied = " and ".join(str(tuple(card)) for card in _CARDS[_sums(weights, bias) == 0].tolist())
     if not tied:
         return ""
     return f'The sum is exactly 0 for {tied}. Our rule answers 0 there, but the machine in the plot "says nothing".'

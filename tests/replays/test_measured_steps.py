@@ -2,7 +2,7 @@
 
 import pytest
 
-from mark1 import InputError
+from mark1 import InputError, run
 from mark1.experiments.scenario import load_plan
 from mark1.replays.trials import Trials
 from mark1.reports.story_plots import plots_of
@@ -53,3 +53,21 @@ def test_a_comparison_that_cannot_be_made_is_refused_before_training(claim, caus
     scenario = {"stimuli": {"lesson": {"letters": "EX"}}, "steps": [{"train": "lesson"}, {"test": "lesson"}]}
     with pytest.raises(InputError, match=cause):
         Trials(load_plan(scenario | {"story": story})).check()
+
+
+def xor_story(claim, **settings):
+    machine = {"base": "textbook", "photocells": {"rows": 1, "columns": 2}, **settings}
+    steps = [{"train": {"stimuli": "xor", "passes": 40}}]
+    story = {"seeds": 2, "claims": [{"says": "So.", **claim}]}
+    return {"machine": machine, "stimuli": {"xor": {"truth_table": "xor"}}, "steps": steps, "story": story}
+
+
+def test_a_clean_pass_that_never_came_is_not_within_any_limit():
+    (claim,) = run(xor_story({"measure": "first_clean_pass", "at_most": 50})).claims
+    assert (claim["verdict"], claim["found"]) == ("differs", "no clean pass (2 seeds)")
+
+
+@pytest.mark.parametrize("settings", [{"potentiometers.start_v": 5}, {"trainer.margin_v": 1}])
+def test_novikoffs_bound_is_refused_where_it_does_not_apply(settings):
+    with pytest.raises(InputError, match="start at zero"):
+        run(xor_story({"measure": "novikoff_bound", "above": 0}, **settings))

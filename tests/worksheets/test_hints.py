@@ -80,3 +80,10 @@ def test_a_feature_may_not_be_xor_in_disguise(feature, weights, bias, verdict, c
 def test_a_missing_answer_gets_a_hint(capsys):
     perceptron_rule.check(2, [1, 1])
     assert "takes 2 answers, and got 1" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("divisor", [1, 10])
+def test_a_tie_is_judged_as_on_paper(capsys, divisor):
+    perceptron_rule.check(2, np.array([2, 1]) / divisor, -3 / divisor)
+    perceptron_rule.check(6, lambda a, b: a * b, np.array([2, 1, -3]) / divisor, 0)
+    assert [line[0] for line in capsys.readouterr().out.splitlines()] == ["✗", "✓"]

@@ -46,8 +46,8 @@ def thirds(run: Run, result: TestResult) -> Value:
 
 @bundled_measure(curve_column="errors")
 def first_clean_pass(run: Run, result: TrainResult) -> float:
-    """When a training first made a pass with no errors, or else its whole length."""
-    return float(next((row for row in result.curve if not row["errors"]), result.curve[-1])["passes"])
+    """When a training first made a pass with no errors, or infinity if it made none."""
+    return float(next((row["passes"] for row in result.curve if not row["errors"]), np.inf))
 
 
 @bundled_measure(share=True, of_test=True)

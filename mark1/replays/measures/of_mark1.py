@@ -67,6 +67,10 @@ def solvable(run: Run, result: SetResult) -> float:
 @bundled_measure()
 def novikoff_bound(run: Run, result: SetResult) -> float:
     """The most corrections that the perceptron rule can need for these pictures."""
+    config = with_plugboard(run.learner).config
+    starts = config.potentiometers.start_v, config.potentiometers.start_spread_v
+    if any(starts) or config.trainer.margin_v or config.trainer.relative_margin:
+        raise InputError("Novikoff's bound needs dials that start at zero, and a trainer with no margin", key="measure")
     deck = deck_of(run, result)
     return sum(
         theory.novikoff_bound(each.rows)
