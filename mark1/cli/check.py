@@ -29,7 +29,7 @@ def _checked_kind(file: str) -> str:
     if not file.lower().endswith(".po"):
         return check(file, {"exhibit": (Exhibit, _check_exhibit)})
     read_translations(Path(file))
-    _note_unused_translations(Path(file))
+    _remark_on_translation(Path(file))
     return "translation"
 
 
@@ -44,12 +44,12 @@ def _check_exhibit(path: Path) -> None:
     for code in exhibit.languages:
         own_file = path.with_name(f"{code}.po")
         if own_file.is_file():
-            _note_unused_translations(own_file)
+            _remark_on_translation(own_file)
 
 
-def _note_unused_translations(path: Path) -> None:
+def _remark_on_translation(path: Path) -> None:
     from mark1.console.language import window_sentences
-    from mark1.console.po_file import remarks_on_unused
+    from mark1.console.po_file import remarks_on_language, remarks_on_unused
 
-    for remark in remarks_on_unused(path, window_sentences()):
+    for remark in remarks_on_language(path) + remarks_on_unused(path, window_sentences()):
         terminal.note(f"mark1: {remark}")

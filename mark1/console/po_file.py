@@ -55,6 +55,14 @@ def english_sentences(path: Path) -> set[str]:
     return {form for message in _catalog(path) for form in _as_tuple(message.id) if form}
 
 
+def remarks_on_language(path: Path) -> list[str]:
+    """A copy of another language's file may never have been translated."""
+    declared = str(_catalog(path).locale_identifier or path.stem)
+    if re.split("[-_]", declared.lower())[0] == re.split("[-_]", path.stem.lower())[0]:
+        return []
+    return [f"{path}: its header gives the language as {quoted(declared)}; has it been translated?"]
+
+
 def remarks_on_unused(path: Path, known: set[str]) -> list[str]:
     """A line for each translation whose English is not known. That is no fault: it may be from another version."""
     unused = [

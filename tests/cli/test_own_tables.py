@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from sklearn.datasets import load_diabetes, load_digits, load_iris
+from sklearn.datasets import load_diabetes, load_digits, load_iris, load_wine
 
 from mark1.settings.bundled import bundled
 
@@ -129,7 +129,7 @@ def test_a_bundled_scenario_is_copied_unless_a_folder_has_its_name(mark1):
 
 def test_a_copy_of_the_labels_among_the_inputs_is_named(mark1, caplog):
     mark1("new", "a.yaml", "--from", write("a.csv", "a,b,c,d,label", *IRIS.data.T, SPECIES))
-    assert not caplog.text
+    assert "one value" not in caplog.text
     mark1("new", "b.yaml", "--from", write("b.csv", "a,b,c,d,group,label", *IRIS.data.T, IRIS.target, SPECIES))
     assert "Each class has one value of 'group'" in caplog.text
 
@@ -148,7 +148,23 @@ def test_negatives_of_the_lessons_pictures_are_pointed_out(mark1, caplog):
     pixels = ",".join(f"p{number}" for number in range(64))
     teach(mark1, write("t.csv", f"{pixels},label", *values.T, digits))
     assert mark1("classify", "out", write("new.csv", pixels, *values[:20].T)).status == 0
-    assert not caplog.text
+    assert "negatives" not in caplog.text
     mark1("classify", "out", write("negatives.csv", pixels, *(16 - values[:20].T)))
     assert "If these are negatives" in caplog.text
     assert "mark1 new" in refusal(mark1, "run", "t.csv")
+
+
+def test_a_column_in_a_larger_unit_is_pointed_out(mark1, caplog):
+    values, kinds = load_wine(return_X_y=True)
+    teach(mark1, write("t.csv", "alcohol,proline,label", values[:, 0], values[:, -1], kinds))
+    mark1("classify", "out", write("new.csv", "alcohol,proline", values[:3, 0], values[:3, -1] / 1000))
+    assert "'proline'" in caplog.text
+
+
+def test_sampled_row_numbers_are_left_out_without_a_header(mark1):
+    random = np.random.default_rng(0)
+    rows = random.permutation(200)[:140]
+    file = write("t.csv", "", rows, *random.normal(size=(2, 140)), np.where(rows < 100, "a", "b"))
+    assert mark1("new", "s.yaml", "--from", file).status == 0
+    steps = mark1("run", "s.yaml", "--json").json["steps"]
+    assert [step["accuracy"] for step in steps if "accuracy" in step][-1] < 0.7

@@ -13,6 +13,7 @@ from typer.testing import CliRunner
 
 from mark1 import Machine
 from mark1.cli import app
+from mark1.console.language import LOCALES
 from mark1.errors import InputError
 
 MARK1 = sys.executable, "-m", "mark1"
@@ -123,6 +124,12 @@ def test_an_exhibit_file_in_the_place_of_a_scenario_is_recognised(tmp_path):
 
 def check(name):
     return CliRunner().invoke(app, ["check", name], catch_exceptions=False)
+
+
+def test_check_points_out_a_copy_of_another_language(tmp_path):
+    for name, is_pointed_out in ("de.po", True), ("fr-CA.po", False):
+        (tmp_path / name).write_bytes((LOCALES / "fr.po").read_bytes())
+        assert ("gives the language as 'fr'" in check(name).stderr) == is_pointed_out
 
 
 def test_check_reads_a_translation(tmp_path):

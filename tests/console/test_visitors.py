@@ -375,3 +375,19 @@ def test_a_change_of_language_renames_the_classes_and_keeps_the_machine():
     rig.press("Language", "English")
     assert [card.label for card in rig.session.pile] == ["Circle", "Cross", "Circle"]
     assert rig.console.snapshot.answer == "Circle"
+
+
+def test_statistics_count_only_the_time_and_the_steps_that_a_visitor_spent():
+    rig = visitors_rig(statistics="visits.csv")
+    steps = visit(rig)
+    while rig.console.visit.stage != "learn":
+        next(steps)
+    rig.press("Full console")
+    rig.settle()
+    rig.press("Start over")
+    rig.wait(25)
+    rig.draw(circle())
+    rig.press("Start over")
+    first, second = csv.DictReader(Path("visits.csv").read_text().splitlines())
+    assert first["furthest_step"] == "learn"
+    assert int(second["seconds"]) < 5

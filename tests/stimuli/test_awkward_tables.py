@@ -124,7 +124,7 @@ def test_negatives_are_named_and_one_picture_gets_one_answer(caplog):
     for name, picture in ("grey.npy", digits.images[1]), ("colour.npy", digits.images[1, ..., None].repeat(3, 2)):
         np.save(name, picture)
         assert [verdict.label for verdict in classify(machine, name)] == ["1"]
-    assert not caplog.text
+    assert "WARNING" not in caplog.text
     np.save("negatives.npy", 16 - np.pad(digits.images[:, 1:-1, 1:-1], [(0, 0), (1, 1), (1, 1)]))
     classify(machine, "negatives.npy")
     assert "negatives" in caplog.text

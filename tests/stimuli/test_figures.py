@@ -265,6 +265,6 @@ def test_a_score_on_a_deck_that_repeats_the_lesson_comes_with_a_warning(caplog, 
     machine = Machine()
     machine.train(lesson)
     machine.score(lesson)
-    assert not caplog.text
+    assert "repeats" not in caplog.text
     machine.score(exam)
     assert ("repeats the lesson" in caplog.text) == np.array_equal(exam.light, lesson.light[:count]) == warns

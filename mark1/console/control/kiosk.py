@@ -92,6 +92,8 @@ class Kiosk:
             console.class_names = self.exhibit.class_names_in(chosen.code)
             console.open(None)
             console.player.sentence = ""
+            if not console.player.task:
+                console.player.look()
 
         return Control(chosen.name, "", choose, is_active=lambda console: language.current() is chosen)
 
@@ -133,7 +135,7 @@ class Kiosk:
 
     def _count_visit(self) -> None:
         visit = self._visit
-        seconds = round(self._visit_s - (self.idle_s or 0))
+        seconds = max(0, round(self._visit_s - (self.idle_s or 0)))
         self._visit = None
         self._visit_s = 0
         if not (visit and self.exhibit.statistics):
@@ -169,7 +171,7 @@ class Kiosk:
     def update(self, dt: float) -> None:
         self.console.update(dt)
         visit = self.console.visit
-        if self._visit:
+        if self._visit and (self._visit.has_progressed or not self._may_be_nobody):
             self._visit_s += dt
         is_watching = visit and visit.stage == "learn"  # the visitor has been asked only to watch
         if self.idle_s is not None and not is_watching:

@@ -122,7 +122,8 @@ class Visit:
 
     def _then(self, task: Task | None, stage: str) -> Task:
         yield from task or ()
-        self._go(stage)
+        if self.console.visit is self:  # the visitor may have left for the full console
+            self._go(stage)
 
     def _skip_learning(self) -> None:
         while self.console.session.step:

@@ -1,5 +1,6 @@
 """The setting `device`: a registered kind, or an analog cell that is described by its curves."""
 
+import os
 from collections.abc import Mapping
 from itertools import pairwise
 from pathlib import Path
@@ -10,7 +11,7 @@ from pydantic import Field, SerializerFunctionWrapHandler, field_validator, mode
 from mark1.core.registry import DEVICES
 from mark1.errors import InputError, nearest, quoted
 from mark1.settings.bundled import bundled
-from mark1.settings.document import SHORTHAND, Document, plain_name
+from mark1.settings.document import SHORTHAND, Document, path_of, plain_name
 from mark1.settings.layers import layered
 from mark1.settings.model import NOTHING, Model, setting, validate
 
@@ -103,6 +104,8 @@ class DeviceSettings(Model):
             return document
         if name in DEVICES:
             return Document({"kind": name})
+        if os.path.isfile(path_of(name) / "device.yaml"):  # noqa: PTH113 (it never raises)
+            raise InputError(f"{quoted(name)} is a folder; give {name}/device.yaml")
         raise InputError(f"no device or file is called {quoted(name)}{nearest(name, [*DEVICES, *bundled('devices')])}")
 
     def as_mapping(self) -> dict[str, Any]:

@@ -106,4 +106,5 @@ def _are_serial_numbers(grid: Grid, place: int) -> bool:
         return bool(numbers_rows or is_dense or (column[0] >= _MIN_LONG_ID and _rises(column)))
     largest_other = float(np.nan_to_num(abs(grid.values[:100, 1:])).max(initial=0))
     is_long = column.min() >= 0 and np.quantile(column, 0.5, method="lower") >= max(_MIN_LONG_ID, 10 * largest_other)
-    return bool(_rises(column) or has_no_gap or is_long)
+    is_dense = rows >= _MIN_ROWS_IF_DENSE and np.ptp(column) < 2 * rows
+    return bool(_rises(column) or has_no_gap or is_dense or is_long)
