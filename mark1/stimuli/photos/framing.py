@@ -20,7 +20,8 @@ from mark1.errors import InputError
 from mark1.hardware.camera import photograph
 from mark1.stimuli.cards import DETAIL, require_room
 from mark1.stimuli.photos.blobs import has_wide_gap
-from mark1.stimuli.photos.page import figure_on, ink_on, thickened
+from mark1.stimuli.photos.page import Figure, figure_on, ink_on, thickened
+from mark1.stimuli.photos.patterns import figure_among_patterns, looks_like_pattern
 from mark1.stimuli.photos.picture_file import REDUCED_SIDE, in_8_bits, read_picture, white_of_type
 from mark1.stimuli.records import Records, log
 from mark1.stimuli.scaling.pixels import levels_of, size_of, white_for
@@ -132,19 +133,23 @@ def _framed_page(path: Path | str, picture: np.ndarray, page: Framing, shape: Sh
         return ink, min(shape) / page.crop, (top + page.crop / 2, left + page.crop / 2)
 
     cropped = page.crop == "figure"
-    ink, found = figure_on(_page_levels(path, picture, page), page.ink, cropped)
-    is_too_coarse = found and max(ink.shape) < DETAIL * min(shape) and min(picture.shape) >= REDUCED_SIDE
+    figure = _figure_of(path, picture, page)
+    is_too_coarse = figure.found and max(figure.ink.shape) < DETAIL * min(shape) and min(picture.shape) >= REDUCED_SIDE
     if is_too_coarse and isinstance(path, Path):
-        ink, found = figure_on(_page_levels(path, read_picture(path, reduced=False), page), page.ink, cropped)
+        figure = _figure_of(path, read_picture(path, reduced=False), page)
+    ink = figure.ink
     zoom = min(shape[0] / ink.shape[0], shape[1] / ink.shape[1])
     y, x = ink.shape[0] / 2, ink.shape[1] / 2
-    if found and cropped:
+    if figure.found and cropped:
         zoom *= page.fill
         if page.centre == "mass":
             y, x = _centre_of_mass(ink)
         y -= page.offset[0] * shape[0] / zoom
         x -= page.offset[1] * shape[1] / zoom
-    if found:
+    if min(picture.shape) >= _SMALLEST_SHEET and looks_like_pattern(figure):
+        advice = "If it is ruling or a desk, crop the picture or use plain paper."
+        log.warning("The ink in %r is a pattern that runs right across the picture. %s", str(path), advice)
+    if figure.found:
         is_split = cropped and min(picture.shape) >= _SMALLEST_SHEET and has_wide_gap(ink)
         ink, grown = thickened(ink, 1 / zoom)
         if is_split and grown:  # bold parts that lie far apart, such as the dots of a die, are shown well enough
@@ -156,6 +161,11 @@ def _framed_page(path: Path | str, picture: np.ndarray, page: Framing, shape: Sh
     return ink, zoom, (y, x)
 
 
+def _figure_of(path: Path | str, picture: np.ndarray, page: Framing) -> Figure:
+    find = figure_among_patterns if min(picture.shape) >= _SMALLEST_SHEET else figure_on
+    return find(_page_levels(path, picture, page), page.ink, page.crop == "figure")
+
+
 def _page_levels(path: Path | str, picture: np.ndarray, page: Framing) -> np.ndarray:
     """The picture in 8 bits. Ink is judged against its own page, and grey levels against the lesson's white."""
     if picture.dtype == np.uint8:
@@ -163,7 +173,7 @@ def _page_levels(path: Path | str, picture: np.ndarray, page: Framing) -> np.nda
     peak = float(picture.max())
     if page.ink != "as_is":
         stretched = in_8_bits(picture, white_for(peak))
-        if figure_on(stretched, page.ink, cropped=False)[1]:
+        if figure_on(stretched, page.ink, cropped=False).found:
             return stretched
     white = page.deep_white or white_of_type(picture)
     if peak > white:

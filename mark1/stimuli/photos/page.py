@@ -10,7 +10,8 @@ from mark1.compute.jit import kernel
 from mark1.stimuli.photos.blobs import figure_box
 from mark1.stimuli.photos.shadows import dilated, flooded, ink_in_shade, steps
 
-_WORKING_SIDE = 224  # larger pictures are searched at about this size, and the figure is then looked at closely
+WORKING_SIDE = 224  # larger pictures are searched at about this size, and the figure is then looked at closely
+ACROSS = 0.9  # of a picture's side: ink that reaches this far runs right across it
 _THUMBNAIL_SIDE = 84  # at which grain is averaged away and edges are sharp
 _SCENE_SIDE = 40
 _SMALLEST_PAGE = 16  # pixels on a side
@@ -35,11 +36,17 @@ class Inked(NamedTuple):
     desk: np.ndarray | None = None  # a mask of what lies around the sheet, if a sheet was found
 
 
+class Figure(NamedTuple):
+    ink: np.ndarray  # bright on black
+    found: bool
+    span: float = 0  # the larger of its shares of the picture's height and width; 0 if that was not measured
+
+
 def ink_on(picture: np.ndarray, ink: str, widest: float = _WIDEST) -> Inked:
     """Separate the ink from the paper. `ink` is the set's setting: auto, dark, light or as_is."""
     if ink == "as_is":
         return Inked(picture, False, False)
-    thumbnail = _reduced(picture, _THUMBNAIL_SIDE)
+    thumbnail = reduced(picture, _THUMBNAIL_SIDE)
     paper, darkest, brightest, plain = _page_statistics(picture, thumbnail, np.zeros(256, np.int64))
     dark = paper - darkest > brightest - paper if ink == "auto" else ink == "dark"
     contrast = paper - darkest if dark else brightest - paper
@@ -94,32 +101,37 @@ def _drawing_score(page: np.ndarray, marks: np.ndarray, rim: int) -> float:
     return float(((edges - _GRAIN).clip(0) ** 2).sum() / deepest * sqrt((below + _FAINTEST) / int(marks.sum())))
 
 
-def figure_on(picture: np.ndarray, ink: str, cropped: bool, widest: float = _WIDEST) -> tuple[np.ndarray, bool]:
+def figure_on(picture: np.ndarray, ink: str, cropped: bool, widest: float = _WIDEST) -> Figure:
     """The ink, cut down to the figure if `cropped`, and whether there is a figure."""
-    step = _reduction(picture, _WORKING_SIDE)
-    working = _reduced(picture, _WORKING_SIDE)
+    step = reduction(picture, WORKING_SIDE)
+    working = reduced(picture, WORKING_SIDE)
     large_enough = ink != "as_is" and min(working.shape) >= _SMALLEST_PHOTOGRAPH
     working = _without_bars(working) if large_enough else working
     inked = ink_on(working, ink, widest)
     if inked.found and not inked.dark and ink == "auto" and large_enough:
         inked = _writing_on_sheet(working, inked.ink) or inked
-    if not (inked.found and cropped):
-        return inked.ink, inked.found
+    if not inked.found or not (cropped or large_enough):
+        return Figure(inked.ink, inked.found)
     box = figure_box(inked.ink)
     figure = inked.ink[box]
-    if step > 1 and max(figure.shape) < 0.6 * _WORKING_SIDE:
+    span = max(figure.shape[0] / working.shape[0], figure.shape[1] / working.shape[1])
+    if not cropped:
+        return Figure(inked.ink, True, span)
+    if step > 1 and max(figure.shape) < 0.6 * WORKING_SIDE:
         margin = max(figure.shape) // 4 + _LEAST_MARGIN
         while inked.desk is not None and inked.desk[_widened(box, margin + 1)].any():
             margin -= 1  # in a close-up, a corner of the desk would pass for ink
             if margin < _LEAST_MARGIN:
-                return figure, True
+                return Figure(figure, True, span)
         close = picture[_widened(box, margin, step)]
         if max(close.shape) < 0.75 * max(picture.shape):
             shade = "dark" if inked.dark else "light"
             wider = min(widest * sqrt(picture.size / close.size), _WIDEST_CLOSE)
-            closer, found = figure_on(np.ascontiguousarray(close), shade, cropped, wider)
-            figure = closer if found else figure
-    return figure, True
+            closer = figure_on(np.ascontiguousarray(close), shade, cropped, wider)
+            figure = closer.ink if closer.found else figure
+            if closer.span >= ACROSS:  # the close-up shows lines that were too fine to see in the whole picture
+                span = closer.span
+    return Figure(figure, True, span)
 
 
 def _widened(box: tuple[slice, slice], margin: int, zoom: int = 1) -> tuple[slice, ...]:
@@ -160,7 +172,7 @@ def _writing_on_sheet(picture: np.ndarray, light: np.ndarray) -> Inked | None:
     if area < 0.15 * sheet.size:
         return None
     fills_its_box = area >= 0.62 * _box_area(sheet)
-    if not (fills_its_box or _is_rectangle(sheet)):
+    if not (fills_its_box or is_rectangle(sheet)):
         return None
     writing = _in_shade(picture, "dark", 255, _WIDEST)
     if not writing:
@@ -172,7 +184,7 @@ def _writing_on_sheet(picture: np.ndarray, light: np.ndarray) -> Inked | None:
         return writing
     # A light frame or a square letter is a rectangle too, but its holes are wide and solid.
     are_holes = _box_area(marks) > 0.2 * area and inked > 0.7 * _box_area(marks)
-    is_bold_writing = inked <= _BOLD_WRITING * area and not are_holes and _is_rectangle(sheet)
+    is_bold_writing = inked <= _BOLD_WRITING * area and not are_holes and is_rectangle(sheet)
     return writing if is_bold_writing else None
 
 
@@ -180,7 +192,7 @@ def _box_area(mask: np.ndarray) -> int:
     return int(mask.any(0).sum() * mask.any(1).sum())
 
 
-def _is_rectangle(mask: np.ndarray) -> bool:
+def is_rectangle(mask: np.ndarray) -> bool:
     """Whether a shape fills a rectangle at some angle, as far as that lies within the picture."""
     small = mask[::2, ::2]
     down, across = np.indices(small.shape, np.float32).reshape(2, -1)
@@ -213,20 +225,20 @@ def _is_scene(picture: np.ndarray) -> bool:
     """Whether there is detail nearly everywhere, even when the grain is averaged away."""
     if min(picture.shape) < _SMALLEST_PHOTOGRAPH:
         return False
-    small = _reduced(picture, _SCENE_SIDE).astype(np.int16)
+    small = reduced(picture, _SCENE_SIDE).astype(np.int16)
     bend = abs(4 * small[1:-1, 1:-1] - small[2:, 1:-1] - small[:-2, 1:-1] - small[1:-1, 2:] - small[1:-1, :-2])
-    return bool(np.mean(bend > _FAINTEST + _grain(picture) / _reduction(picture, _SCENE_SIDE)) > 0.55)
+    return bool(np.mean(bend > _FAINTEST + _grain(picture) / reduction(picture, _SCENE_SIDE)) > 0.55)
 
 
-def _reduced(picture: np.ndarray, side: int) -> np.ndarray:
+def reduced(picture: np.ndarray, side: int) -> np.ndarray:
     if picture.size <= side * side:
         return picture
     from PIL import Image
 
-    return np.array(Image.fromarray(picture).reduce(_reduction(picture, side)))
+    return np.array(Image.fromarray(picture).reduce(reduction(picture, side)))
 
 
-def _reduction(picture: np.ndarray, side: int) -> int:
+def reduction(picture: np.ndarray, side: int) -> int:
     """The whole factor that leaves no more pixels than a square of this side has."""
     return ceil(sqrt(picture.size) / side)
 

@@ -22,14 +22,14 @@ def ink_in_shade(picture: np.ndarray, dark: bool, widest: float) -> np.ndarray:
     reach = max(round(sqrt(picture.size) * widest / 2), 2)
     if not dark:
         picture = ~picture
-    paper = _closed(picture, reach)
+    paper = closed(picture, reach)
     water = flooded(paper)
-    strokes = _light_missing(picture, paper)
-    hollows = _light_missing(paper, water)
-    held = np.minimum(_light_missing(picture, flooded(picture)), strokes)
+    strokes = light_missing(picture, paper)
+    hollows = light_missing(paper, water)
+    held = np.minimum(light_missing(picture, flooded(picture)), strokes)
     solid = _solid(hollows, int(steps(held).max()), dark)
     paper = np.where(dilated(solid, 2), water, paper)
-    ink = _light_missing(picture, paper) - np.median(strokes[::3, ::3])  # less the grain
+    ink = light_missing(picture, paper) - np.median(strokes[::3, ::3])  # less the grain
     if not dark:  # in the negative a shadow is bright, so it is made up for here
         ground = ~paper + np.float32(_BLACK)
         ink *= (np.median(ground[::3, ::3]) / ground).clip(1, 2)
@@ -64,7 +64,7 @@ def steps(picture: np.ndarray) -> np.ndarray:
     return found
 
 
-def _light_missing(picture: np.ndarray, paper: np.ndarray) -> np.ndarray:
+def light_missing(picture: np.ndarray, paper: np.ndarray) -> np.ndarray:
     """The share of the paper's light that is missing, from 0 to 255.
 
     The divisor has a floor, because very dim paper is probably a desk, whose grain must not be magnified.
@@ -73,7 +73,7 @@ def _light_missing(picture: np.ndarray, paper: np.ndarray) -> np.ndarray:
     return ((paper - picture) * np.float32(255) / lit).astype(np.uint8)
 
 
-def _closed(picture: np.ndarray, reach: int) -> np.ndarray:
+def closed(picture: np.ndarray, reach: int) -> np.ndarray:
     """With every hollow filled that is narrower than twice the reach. The edge is taken to carry on outwards."""
     return ~_max_filter(~_max_filter(np.pad(picture, 2 * reach, "edge"), reach), reach)
 

@@ -1,0 +1,110 @@
+"""Painting out a pattern that would pass for the figure: the ruling of the paper, or the desk around the sheet."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from mark1.stimuli.photos.page import ACROSS, WORKING_SIDE, Figure, figure_on, is_rectangle, reduced, reduction
+from mark1.stimuli.photos.shadows import closed, dilated, light_missing, steps
+
+_WIDE = 0.6  # of a picture's side: ink that reaches this far may be a pattern
+_REPEATS = 6  # marks in a row that make a pattern
+_EDGE = 12  # levels between neighbours
+_RULING_REACHES = (1, 2, 4)  # half the width of a ruled line, in pixels for each `_RULING_SIDE` of the picture
+_RULING_SIDE = 600
+_RULING_SPREAD = 1.4  # the darkest part of the ruling, as a multiple of its usual darkness
+_MAX_EDGE_SHARE = 0.1  # of a page without its ruling; a scene has more edges
+_PAPER_STEPS = (2, 5, 12)  # levels between neighbours on smooth paper, from the cleanest to the grainiest
+_NECKS = (0.01, 0.06, 0.18)  # of a picture's side: half the width at which a light patch of desk may join the sheet
+_MIN_SHEET_SHARE = 0.1  # of a picture's area
+_MAX_SIDES_TOUCHED = 2  # the sky of a scene touches three sides of the picture
+_SHEET_RIM = 2  # pixels of the working picture that are painted out with the desk
+
+
+def figure_among_patterns(picture: np.ndarray, ink: str, cropped: bool) -> Figure:
+    """The figure on a page. If it is wide, or the page looks like a scene, it is sought again without any pattern."""
+    first = figure_on(picture, ink, cropped)
+    is_suspect = first.span >= _WIDE if first.found else first.ink.any()
+    if is_suspect and ink in ("auto", "dark"):
+        for cleaned in _cleaned_pages(picture):
+            second = figure_on(cleaned, "dark", cropped)
+            if second.found and second.span < ACROSS and not _repeats(second.ink > 127):
+                return second
+    return first
+
+
+def looks_like_pattern(figure: Figure) -> bool:
+    """Whether the ink is many marks that reach right across the picture. A tightly cropped figure has few."""
+    return figure.span >= ACROSS and _repeats(figure.ink > 127)
+
+
+def _repeats(marks: np.ndarray) -> bool:
+    """Whether a quarter of the rows, or of the columns, each cross many separate marks."""
+    counts = (np.count_nonzero(lines[:, 1:] & ~lines[:, :-1], axis=1) for lines in (marks, marks.T))
+    return any(np.percentile(count, 75) >= _REPEATS for count in counts)
+
+
+def _cleaned_pages(picture: np.ndarray) -> Iterator[np.ndarray]:
+    """The picture without its desk, and then without ever wider ruling, as far as it has either."""
+    sheet = _without_desk(picture)
+    if sheet is not None:
+        yield sheet
+    scale = max(min(picture.shape) // _RULING_SIDE, 1)
+    for reach in _RULING_REACHES:
+        unruled = _without_ruling(picture, reach * scale)
+        if unruled is not None:
+            yield unruled
+
+
+def _without_ruling(picture: np.ndarray, reach: int) -> np.ndarray | None:
+    """The page with only the marks that are wider than twice the reach, or darker than its ruling."""
+    paper = closed(picture, reach)
+    thin_marks = light_missing(picture, paper)
+    # Ruling crosses every row or every column, so it is the darkest mark in those that miss the figure.
+    ruling = max(np.percentile(thin_marks.max(axis), 25) for axis in (0, 1))
+    if ruling < _EDGE or not _repeats(thin_marks > ruling / 2):
+        return None
+    unruled = np.where(thin_marks > _RULING_SPREAD * ruling, picture, paper)
+    edges = steps(reduced(unruled, WORKING_SIDE)) > _EDGE
+    return unruled if edges.mean() <= _MAX_EDGE_SHARE else None
+
+
+def _without_desk(picture: np.ndarray) -> np.ndarray | None:
+    """The picture with the paper of its sheet carried on outwards, over a patterned desk."""
+    from scipy import ndimage
+
+    working = reduced(picture, WORKING_SIDE)
+    slopes = steps(working)
+    is_bright = working > np.percentile(working, 95) / 2
+    for paper_step in _PAPER_STEPS:
+        paper = is_bright & (slopes <= paper_step)
+        sheet = _sheet_of(paper)
+        if sheet is None or not _repeats((slopes > _EDGE) & ~dilated(sheet, _SHEET_RIM)):
+            continue
+        desk = dilated(~sheet, _SHEET_RIM)
+        nearest = ndimage.distance_transform_edt(desk | ~paper, return_distances=False, return_indices=True)
+        step = reduction(picture, WORKING_SIDE)
+        to_full_size = np.ix_(*(np.arange(side) // step for side in picture.shape))
+        return np.where(desk[to_full_size], working[tuple(nearest)][to_full_size], picture)
+    return None
+
+
+def _sheet_of(paper: np.ndarray) -> np.ndarray | None:
+    """The largest stretch of paper, with what is drawn on it, if that is a large rectangle."""
+    from scipy import ndimage
+
+    stretch = ndimage.binary_fill_holes(_largest_part(paper))
+    for neck in _NECKS:
+        reach = round(neck * np.sqrt(paper.size))
+        sheet = _largest_part(~closed(~stretch, reach))
+        sides_touched = sum(side.any() for side in (sheet[0], sheet[-1], sheet[:, 0], sheet[:, -1]))
+        if sheet.mean() >= _MIN_SHEET_SHARE and sides_touched <= _MAX_SIDES_TOUCHED and is_rectangle(sheet):
+            return sheet
+    return None
+
+
+def _largest_part(mask: np.ndarray) -> np.ndarray:
+    from scipy import ndimage
+
+    numbers, _ = ndimage.label(mask)
+    return mask & (numbers == np.bincount(numbers[mask], minlength=1).argmax())
