@@ -31,13 +31,14 @@ _NOT_READINGS = re.compile(
     r"(?i)(#|n|no|index|step|t|v|(pulses?|cycle|ramp|direction|phase|time|volt(age|s)?|amplitude)\b.*)"
 )
 _STATISTICS = re.compile(
-    r"(?i)\b(std|sd|st\.? ?dev|std ?dev|deviation|sigma|sem|err|error|var|variance|min|max|ci"
-    r"|minimum|maximum|range|spread|upper|lower|q1|q3|iqr|quartile|percentile)\b"
+    r"(?i)\b(std|sd|st\.? ?dev|std ?dev|deviation|sigma|sem|err|error|var|variance|ci"
+    r"|[gri]?(min|max|minimum|maximum)|[gri](std|err)|range|spread|upper|lower|q1|q3|iqr|quartile|percentile)\b"
 )
 _TIME_OR_VOLTAGE = re.compile(r"(?i)\btime(stamp)?\b|[(\[]m?V[)\]]")
 _READ = re.compile(r"(?i)(?<![a-z]{2})read(?!ing)")  # `Iread`, but not `spread`
 _WRITE = re.compile(r"(?i)(?<!after )(write|writing|prog|compliance)")
 _LEAKAGE = re.compile(r"(?i)(?<![a-z]{2})(gate|leak)|^i ?gs?\b")
+_STARTS_AS_NUMBER = re.compile(r"[-+−<>]?[.,]?\d")
 _MAX_ROUGHNESS = 1.5  # noise alone has 2, and cycles of the shortest ramps have about 1
 _BASES = "S", "ohm", "A"  # in order of preference, if a file has several
 _SPIKE = 0.5  # of the usual range: how far a reading must stand out from its neighbours
@@ -60,9 +61,7 @@ def read_columns(path: Path, unit: Unit | None, read_voltage: float | None, may_
     names = [quoted(heading) if heading else f"column {place + 1}" for place, heading in enumerate(headings)]
     counters = counter_columns(grid, headings)
     check_order(grid, headings, counters)
-    filled = [
-        place for place, column in enumerate(grid.values.T) if place not in counters and not np.isnan(column).all()
-    ]
+    filled = _filled_columns(grid, headings, counters)
     candidates = {place: headings[place] for place in filled if not _is_other(headings[place], headings)}
     absolute = {place: heading for place, heading in candidates.items() if not is_change_or_logarithm(heading)}
     if candidates and not absolute:
@@ -79,6 +78,7 @@ def read_columns(path: Path, unit: Unit | None, read_voltage: float | None, may_
         readings = columns[place]
         if place in copies or (not may_be_faint and is_only_noise(readings)):
             continue
+        _refuse_overflow(readings, grid, place)
         volts = None
         if its_unit.base == "A":
             volts = read_volts(grid, headings, notes, place, read_voltage)
@@ -96,6 +96,16 @@ def read_columns(path: Path, unit: Unit | None, read_voltage: float | None, may_
     restarts = restarts_in(grid.values[:, counters[0]]) if counters else []
     series = {place: np.split(siemens, restarts) for place, siemens in found.items()}
     return Columns(series, names, [place for place in filled if place not in found])
+
+
+def _filled_columns(grid: Grid, headings: list[str], counters: list[int]) -> list[int]:
+    """A column of unreadable numbers, such as `10.1u`, is included if it may be the readings, so that it is refused."""
+    places = [place for place in range(len(headings)) if place not in counters]
+    numeric = {place for place in places if not np.isnan(grid.values[:, place]).all()}
+    has_readings = any(not _is_other(headings[place], headings) for place in numeric)
+    suspects = [place for place in places if place not in numeric and (base_in(headings[place]) or not has_readings)]
+    unreadable = {place for place in suspects if any(map(_STARTS_AS_NUMBER.match, grid.text(place)))}
+    return sorted(numeric | unreadable)
 
 
 def _grid_and_headings(table: Table) -> tuple[Grid, list[str]]:
@@ -203,6 +213,14 @@ def _refuse_unlike_columns(found: dict[int, np.ndarray], names: list[str], grid:
     raise InputError(f"{cause}; {advice}", line=grid.header.line if grid.header else int(grid.lines[0]))
 
 
+def _refuse_overflow(readings: np.ndarray, grid: Grid, place: int) -> None:
+    sizes = abs(readings)
+    rows = np.flatnonzero((sizes > MAX_READING) | ((sizes > 0) & (sizes < 1 / MAX_READING)))
+    if len(rows):
+        cause = f"{quoted(grid.text(place)[rows[0]])} in column {place + 1} is too large or too small to be a reading"
+        raise InputError(f"{cause}; correct any overflow marks", line=int(grid.lines[rows[0]]))
+
+
 def _refuse_spike(siemens: np.ndarray, grid: Grid, place: int) -> None:
     """A spike is up to three readings long."""
     if len(siemens) < MIN_READINGS:
@@ -233,7 +251,7 @@ def _is_other(heading: str, headings: list[str]) -> bool:
 def _readings(grid: Grid, place: int) -> np.ndarray:
     """A column as far as it is filled."""
     column = grid.values[:, place]
-    length = np.flatnonzero(~np.isnan(column))[-1] + 1
+    length = np.flatnonzero(~np.isnan(column)).max(initial=-1) + 1
     gaps = np.flatnonzero(np.isnan(column)).tolist()
     cells = grid.text(place) if gaps else []
     for row in gaps:

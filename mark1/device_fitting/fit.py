@@ -15,6 +15,7 @@ from scipy.optimize import isotonic_regression, least_squares, nnls
 from scipy.signal import savgol_coeffs, savgol_filter
 
 from mark1.device_fitting.ramps import Ramps, mean_ramp
+from mark1.device_fitting.ranges import range_of, refuse_distant_ranges
 from mark1.device_fitting.turning_points import noise_of
 from mark1.errors import InputError
 from mark1.hardware.devices.cell_law import exponential, label_of
@@ -27,7 +28,7 @@ _ENOUGH_RAMPS = 4  # for their mean to stand for the law
 _MAX_DEGREE = 5  # of the polynomial that gives the usual change at each level
 _WINDOW = 15  # readings, over which a ramp is smoothed to find its noise
 _SLIGHT_NOISE = 0.002  # of the range; so little does not bend a mean ramp
-_RESCALING_GAIN = 0.8  # rescaled ramps are used if they leave less than this share of the variation between pulses
+_NOISE_GAIN = 0.8  # ramps are taken to differ if allowing for that leaves less than this share of the pulse noise
 _MAX_GAP = 0.03  # of the range, between ends that are taken to meet
 _KNOTS = 9
 _RESTRAINT = 0.05  # keeps a correction that makes no difference near zero
@@ -88,12 +89,12 @@ def _surprises(ramps: list[np.ndarray], lag: int, low: float, high: float) -> tu
     return variance * len(levels), len(levels)
 
 
-def _noises(directions: list[list[np.ndarray]], low: float, high: float) -> tuple[float, float]:
-    """Read noise and pulse noise, in siemens."""
+def _noises(groups: list[list[np.ndarray]], low: float, high: float) -> tuple[float, float]:
+    """Read noise and pulse noise, in siemens. The ramps of a group share one law."""
     if high == low:
         return 0, 0
     squares, counts = np.sum(
-        [[_surprises(ramps, lag, low, high) for lag in _LAGS.tolist()] for ramps in directions], axis=0
+        [[_surprises(ramps, lag, low, high) for lag in _LAGS.tolist()] for ramps in groups], axis=0
     ).T
     if not counts.all():
         return 0, 0
@@ -106,7 +107,7 @@ def _noises(directions: list[list[np.ndarray]], low: float, high: float) -> tupl
 
 
 def _noises_about_smooth_ramps(ramps: list[np.ndarray]) -> tuple[float, float] | None:
-    """A second estimate, for ramps that cross the middle of the range in too few pulses to show their law there.
+    """A second estimate, which needs no law: ramps may differ, or cross the middle of the range in too few pulses.
 
     It uses what smoothing removes. The filter passes a known share of each kind of noise, at each lag.
     """
@@ -139,11 +140,21 @@ def _rescaled(ramps: list[np.ndarray]) -> list[np.ndarray]:
 
 
 def _noises_within_cells(ramps: Ramps, low: float, high: float) -> tuple[float, float]:
-    """Cells of different ranges take steps of different sizes, which must not count as variation between pulses."""
+    """Cells of different ranges or curvatures take different steps, which are not variation between pulses.
+
+    One law for all the ramps gives the best estimate if they are alike. If not, each is rescaled, or has its own law.
+    """
     read, pulse = _noises(list(ramps), low, high)
-    rescaled_read, rescaled_pulse = _noises([_rescaled(measured) for measured in ramps], low, high)
-    if rescaled_pulse < _RESCALING_GAIN * pulse:
-        return rescaled_read, rescaled_pulse
+    rescaled = [_rescaled(measured) for measured in ramps]
+    rescaled_read, rescaled_pulse = _noises(rescaled, low, high)
+    if rescaled_pulse < _NOISE_GAIN * pulse:
+        read = rescaled_read
+        pulse = rescaled_pulse
+    own_read, own_pulse = _noises([[ramp] for measured in rescaled for ramp in measured], low, high)
+    if (own_read or own_pulse) and own_pulse < _NOISE_GAIN * pulse:
+        # A law fitted to one ramp mistakes some read noise for pulse noise. Smoothing does not, but needs long ramps.
+        smooth = _noises_about_smooth_ramps(ramps.up + ramps.down)
+        return smooth if smooth and smooth[1] < own_pulse else (own_read, own_pulse)
     return read, pulse
 
 
@@ -160,6 +171,7 @@ def fit_device(ramps: Ramps, title: str) -> Fit:
     means = {"up": mean_ramp(ramps.up), "down": mean_ramp(ramps.down)}
     if max(map(len, means.values())) > MAX_STATES:
         raise InputError(f"a ramp has more than the limit of {MAX_STATES:,} pulses")
+    refuse_distant_ranges(range_of(means["up"]), range_of(means["down"]))
     every = np.concatenate(list(means.values()))
     read_noise, pulse_noise = _noises_within_cells(ramps, every.min(), every.max())
     targets = {

@@ -8,6 +8,7 @@ import numpy as np
 
 from mark1.device_fitting.fit import Fit
 from mark1.device_fitting.ramps import Ramps
+from mark1.device_fitting.ranges import range_of
 from mark1.plots.drawing import COLOURS
 from mark1.reports.figure_rendering import canvas, svg
 from mark1.reports.page import render
@@ -22,6 +23,7 @@ def figures_of(fit: Fit) -> dict[str, Any]:
         name: {
             "states": settings[name]["states"],
             "nonlinearity": None if label is None else round(label, 2),
+            "range_siemens": range_of(fit.means[name])._asdict(),
             "error": fit.errors[name],
         }
         for name, label in fit.labels.items()
@@ -40,6 +42,7 @@ def figures_in_words(fit: Fit) -> list[tuple[str, str]]:
     on_ohms = float(f"{settings['on_ohms']:.4g}")
     return [
         ("States", f"{settings['up']['states']:,} up, {settings['down']['states']:,} down"),
+        ("Measured range", ", ".join(f"{range_of(mean).in_words()} {name}" for name, mean in fit.means.items())),
         ("On/off ratio", f"{settings['on_off']:.3g}, with {on_ohms:,.12g} ohms when on"),
         ("Nonlinearity label", ", ".join(_label_in_words(name, label) for name, label in fit.labels.items())),
         ("Variation between pulses", f"{settings['pulse_noise']:.2%} of the range"),

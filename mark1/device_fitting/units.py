@@ -62,11 +62,6 @@ def base_in(heading: str) -> str | None:
 
 def in_siemens(readings: np.ndarray, unit: Unit, read_volts: np.ndarray | float | None) -> np.ndarray:
     """`read_volts` is one voltage, or one for each reading."""
-    sizes = abs(readings[readings != 0])
-    if ((sizes < 1 / MAX_READING) | (sizes > MAX_READING)).any():
-        raise InputError(
-            f"a reading's size is outside {1 / MAX_READING:g} to {MAX_READING:g}; remove any overflow marks"
-        )
     values = readings * unit.factor
     if unit.base == "A":
         if read_volts is None:

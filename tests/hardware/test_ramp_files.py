@@ -7,7 +7,8 @@ import pytest
 
 from mark1 import Device, InputError
 from mark1.device_fitting.fit import fit_device
-from mark1.device_fitting.ramps import read_ramps
+from mark1.device_fitting.ramps import Ramps, read_ramps
+from mark1.device_fitting.report import figures_in_words
 from mark1.device_fitting.units import parse_unit
 
 UP = np.linspace(10, 100, 11)  # microsiemens
@@ -54,7 +55,7 @@ def test_many_cycles_in_one_column_are_cut_at_their_turns():
         ("conductance", BOTH, "add --unit"),
         ("resistance in kiloohms", 1000 / BOTH, "add --unit"),
         ("current (A)", BOTH, "add --read-voltage"),
-        ("G (uS)", [*BOTH, 9.9e37], "overflow"),
+        ("G (uS)", [*BOTH, 9.9e37], "r.csv:19: .*overflow"),
         ("G (uS)", UP, "no ramp goes down"),
         ("G (uS)", [*BOTH, np.nan, 3], "r.csv:19: 'nan' is not a number"),
     ],
@@ -392,3 +393,41 @@ def test_a_constant_voltage_must_be_confirmed_unless_it_is_the_pulses(heading):
     with pytest.raises(InputError, match=r"r\.csv:1: the note of Vds is 0\.2 V"):
         read_table({"Id (uA)": BOTH / 5}, "Vds,0.2\n", read_voltage=0.1)
     assert_one_ramp_each_way(read_table({"Pulse voltage (V)": [2] * 17, "I (uA)": BOTH / 5}, read_voltage=0.2))
+
+
+def curved(curvature: float) -> np.ndarray:
+    """From 0 to 1 in 50 pulses."""
+    return np.expm1(-curvature * np.linspace(0, 1, 51)) / np.expm1(-curvature)
+
+
+@pytest.mark.parametrize(("factor", "covered"), [(2, "20 to 200"), (10, "100 to 1000"), (0.5, "5 to 50")])
+def test_ranges_that_are_far_apart_are_refused(factor, covered):
+    with pytest.raises(InputError, match=f"up cover 10 to 100 µS, but the ramps down cover {covered} µS.*read voltage"):
+        fit_device(Ramps([UP / 1e6], [factor * DOWN / 1e6]), "")
+
+
+def test_a_ramp_that_stops_half_way_is_fitted_and_its_range_is_stated():
+    fit = fit_device(read("G (uS)", [*(10 + 90 * curved(2)), *(100 - 45 * curved(3))[1:]]), "")
+    assert dict(figures_in_words(fit))["Measured range"] == "10 to 100 µS up, 55 to 100 µS down"
+
+
+@pytest.mark.parametrize("read_noise", [0, 0.0022])
+def test_cells_of_different_curvatures_are_not_variation_between_pulses(read_noise):
+    rng = np.random.default_rng(1)
+    up = [10 + 90 * curved(each) + rng.normal(0, 90 * read_noise, 51) for each in rng.normal(2, 0.7, 20)]
+    down = [100 - 90 * curved(each) + rng.normal(0, 90 * read_noise, 51) for each in rng.normal(3, 0.7, 20)]
+    fit = fit_device(Ramps([ramp / 1e6 for ramp in up], [ramp / 1e6 for ramp in down]), "")
+    assert fit.settings["pulse_noise"] < 0.001
+    assert fit.read_noise == pytest.approx(read_noise, abs=0.0003)
+
+
+@pytest.mark.parametrize("heading", ["Ideal (uS)", "Gideal (uS)", "G_expected (uS)", "Gmax (uS)", "Gmin (uS)"])
+def test_an_ideal_or_a_bound_is_not_another_cell(heading):
+    [up], [down] = read_table({heading: BOTH**2 / 100, "G (uS)": BOTH})
+    assert up * 1e6 == pytest.approx(UP) and down * 1e6 == pytest.approx(DOWN)
+
+
+@pytest.mark.parametrize("others", [{}, {"other (uS)": BOTH}])
+def test_a_column_of_unreadable_numbers_is_named(others):
+    with pytest.raises(InputError, match=r"r\.csv:2: '10.0u' is not a number, in column 2"):
+        read_table({"pulse": range(17), "G (S)": [f"{each}u" for each in BOTH]} | others)
