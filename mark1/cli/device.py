@@ -1,6 +1,5 @@
 """`mark1 device`."""
 
-import math
 from pathlib import Path
 from typing import Annotated
 
@@ -19,6 +18,8 @@ Unit = Annotated[str | None, typer.Option("--unit", metavar="UNIT", help="Such a
 Volts = Annotated[float | None, typer.Option("--read-voltage", metavar="V", help="At which currents were read.")]
 Up = Annotated[list[Path] | None, typer.Option("--up", metavar="FILE", help="Ramps whose conductance rises.")]
 Down = Annotated[list[Path] | None, typer.Option("--down", metavar="FILE", help="Ramps whose conductance falls.")]
+
+_MAX_READ_VOLTS = 20
 
 
 def command(
@@ -44,8 +45,9 @@ def command(
         raise InputError("this is given to both --up and --down; give a file with both kinds of ramp to neither", path)
     if unit and not parse_unit(unit):
         raise InputError(f"should be a unit such as S, uS, ohm, kohm, A or nA, not {quoted(unit)}", "--unit")
-    if read_voltage is not None and not (read_voltage and math.isfinite(read_voltage)):
-        raise InputError("should be a number of volts other than 0", "--read-voltage")
+    if read_voltage is not None and not 0 < abs(read_voltage) <= _MAX_READ_VOLTS:
+        cause = f"should be a number of volts other than 0, and at most {_MAX_READ_VOLTS}; for 200 mV write 0.2"
+        raise InputError(cause, "--read-voltage")
     columns_used: list[str] = []
     ramps = read_ramps(directions, parse_unit(unit) if unit else None, read_voltage, columns_used.append)
     folder = OutFolder(out, "device", ["device.yaml", "report.html"], directions)

@@ -89,15 +89,15 @@ def _surprises(ramps: list[np.ndarray], lag: int, low: float, high: float) -> tu
     return variance * len(levels), len(levels)
 
 
-def _noises(groups: list[list[np.ndarray]], low: float, high: float) -> tuple[float, float]:
-    """Read noise and pulse noise, in siemens. The ramps of a group share one law."""
+def _noises(groups: list[list[np.ndarray]], low: float, high: float) -> tuple[float, float] | None:
+    """Read noise and pulse noise in siemens, or None if the ramps cannot tell. The ramps of a group share one law."""
     if high == low:
-        return 0, 0
+        return None
     squares, counts = np.sum(
         [[_surprises(ramps, lag, low, high) for lag in _LAGS.tolist()] for ramps in groups], axis=0
     ).T
     if not counts.all():
-        return 0, 0
+        return None
     scale = (high - low) ** 2
     variances, _ = nnls(
         np.column_stack([np.full(len(_LAGS), 2), _LAGS]) / _LAGS[:, None], squares / counts / scale / _LAGS
@@ -144,17 +144,17 @@ def _noises_within_cells(ramps: Ramps, low: float, high: float) -> tuple[float, 
 
     One law for all the ramps gives the best estimate if they are alike. If not, each is rescaled, or has its own law.
     """
-    read, pulse = _noises(list(ramps), low, high)
+    read, pulse = _noises(list(ramps), low, high) or (0, 0)
     rescaled = [_rescaled(measured) for measured in ramps]
-    rescaled_read, rescaled_pulse = _noises(rescaled, low, high)
+    rescaled_read, rescaled_pulse = _noises(rescaled, low, high) or (0, 0)
     if rescaled_pulse < _NOISE_GAIN * pulse:
         read = rescaled_read
         pulse = rescaled_pulse
-    own_read, own_pulse = _noises([[ramp] for measured in rescaled for ramp in measured], low, high)
-    if (own_read or own_pulse) and own_pulse < _NOISE_GAIN * pulse:
+    own = _noises([[ramp] for measured in rescaled for ramp in measured], low, high)
+    if own and own[1] < _NOISE_GAIN * pulse:
         # A law fitted to one ramp mistakes some read noise for pulse noise. Smoothing does not, but needs long ramps.
         smooth = _noises_about_smooth_ramps(ramps.up + ramps.down)
-        return smooth if smooth and smooth[1] < own_pulse else (own_read, own_pulse)
+        return smooth if smooth and smooth[1] < own[1] else own
     return read, pulse
 
 

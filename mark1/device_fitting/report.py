@@ -16,6 +16,8 @@ from mark1.reports.page import render
 _MAX_DRAWN = 40  # measured ramps each way
 _MAX_POINTS = 400  # along each
 
+_MAX_UNREMARKED_WIDENING = 1.1
+
 
 def figures_of(fit: Fit) -> dict[str, Any]:
     settings = fit.settings
@@ -37,13 +39,21 @@ def _label_in_words(name: str, label: float | None) -> str:
     return f"none describes the ramp {name}" if label is None else f"{label:.2f} {name}"
 
 
+def _remark_on_ratio(fit: Fit) -> str:
+    """Noise stops a cell at its ends, so the ends of a noisy model lie beyond those of its mean ramps."""
+    low, high = range_of(np.concatenate(list(fit.means.values())))
+    if low <= 0 or fit.settings["on_off"] <= _MAX_UNREMARKED_WIDENING * high / low:
+        return ""
+    return f". The mean ramps span only {high / low:.3g}; the model is wider, to leave room for its noise"
+
+
 def figures_in_words(fit: Fit) -> list[tuple[str, str]]:
     settings = fit.settings
     on_ohms = float(f"{settings['on_ohms']:.4g}")
     return [
         ("States", f"{settings['up']['states']:,} up, {settings['down']['states']:,} down"),
         ("Measured range", ", ".join(f"{range_of(mean).in_words()} {name}" for name, mean in fit.means.items())),
-        ("On/off ratio", f"{settings['on_off']:.3g}, with {on_ohms:,.12g} ohms when on"),
+        ("On/off ratio", f"{settings['on_off']:.3g}, with {on_ohms:,.12g} ohms when on{_remark_on_ratio(fit)}"),
         ("Nonlinearity label", ", ".join(_label_in_words(name, label) for name, label in fit.labels.items())),
         ("Variation between pulses", f"{settings['pulse_noise']:.2%} of the range"),
         ("Read noise", f"{fit.read_noise:.2%} of the range, which is not part of the device"),

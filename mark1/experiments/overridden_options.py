@@ -34,6 +34,16 @@ def refuse_lost_settings(plan: Plan) -> None:
         has_run = has_run or step.kind not in ("set", "caption", "probe", "reset")
 
 
+def remarks_on_later_machines(plan: Plan) -> list[str]:
+    """An option changes the first machine, and not one that a step brings in."""
+    options = " and ".join(dict.fromkeys(option for option, _ in plan.options))
+    return [
+        f"{options} did not change the machine of step {number}. Use --set steps.{number}.machine.KEY=VALUE for that."
+        for number, step in enumerate(plan.scenario.steps)
+        if options and isinstance(step.action, NewMachine) and step.action.settings
+    ]
+
+
 def _dotted_keys(settings: Mapping[str, Any], prefix: Key = ()) -> Iterator[Key]:
     for name, value in settings.items():
         if isinstance(value, Mapping):

@@ -1,12 +1,14 @@
 """Finding the claims that an option does not reach, because their variants have settings of their own."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from mark1.errors import InputError
 from mark1.experiments.deck_cache import text_key
 from mark1.experiments.scenario import Plan, load_plan
+from mark1.experiments.steps import NewMachine, Step
+from mark1.experiments.story import Quantity
 from mark1.replays.trials import Trial, Trials
 from mark1.settings.document import plain_key
 
@@ -57,27 +59,42 @@ def _is_meant_for_every_claim(key: tuple[str, ...]) -> bool:
 
 
 def _claims_on_the_same_runs(first: Trials, second: Trials) -> list[int]:
-    same = {
-        name
-        for name, trial in first.variants.items()
-        if name in second.variants and _runs_of(trial) == _runs_of(second.variants[name])
-    }
+    def is_same(quantity: Quantity) -> bool:
+        trials = first.variants.get(quantity.variant), second.variants.get(quantity.variant)
+        before, after = (_runs_of(trial, quantity.step) if trial else None for trial in trials)
+        return before is not None and before == after
+
     return [
         number
         for number, claim in enumerate(first.story.claims)
-        if {claim.variant, *(rival.within(claim).variant for rival in claim.rivals.values())} <= same
+        if is_same(claim) and all(is_same(rival.within(claim)) for rival in claim.rivals.values())
     ]
 
 
-def _runs_of(trial: Trial) -> object:
-    return trial.seeds, [_what_decides(plan) for plan in trial.plans]
+def _runs_of(trial: Trial, measured_step: str | None) -> object:
+    return trial.seeds, [_what_decides(plan, measured_step) for plan in trial.plans]
 
 
-def _what_decides(plan: Plan) -> object:
-    """All that a run's results depend on. A set that no step uses is no part of that."""
+def _what_decides(plan: Plan, measured_step: str | None) -> object:
+    """All that a measure depends on. A set that no step uses is no part of that, nor a machine that was replaced."""
     scenario = plan.scenario
     used_sets = [text_key(scenario.stimuli[step.stimuli]) for step in scenario.steps if step.stimuli]
-    return plan.config, scenario.seed, scenario.classes, scenario.steps, used_sets
+    config = plan.config if _depends_on_first_machine(scenario.steps, measured_step) else None
+    return config, scenario.seed, scenario.classes, scenario.steps, used_sets
+
+
+def _depends_on_first_machine(steps: Sequence[Step], measured_step: str | None) -> bool:
+    if any(step.kind == "program" or step.loaded_file for step in steps):
+        return True
+    is_first = True
+    depends = True
+    for number, step in enumerate(steps):
+        if isinstance(step.action, NewMachine):
+            is_first = not step.action.settings
+        names = None, str(number), step.stimuli, getattr(step.action, "name", None)
+        if step.kind in ("train", "test") and measured_step in names:
+            depends = is_first
+    return depends
 
 
 def warning_about(unreached: Unreached, trials: Trials) -> list[str]:
@@ -89,4 +106,5 @@ def warning_about(unreached: Unreached, trials: Trials) -> list[str]:
         lines += [f"  {claims[number].variant}: {claims[number].says}" for number in numbers]
     if lines:
         lines.append("To change a variant, use --set story.variants.NAME.set.KEY=VALUE.")
+        lines.append("To change the machine of a later step, use --set steps.N.machine.KEY=VALUE.")
     return lines

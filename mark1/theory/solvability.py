@@ -8,7 +8,7 @@ import numpy as np
 from mark1.core.labels import numbers_of, sorted_classes
 from mark1.errors import InputError
 from mark1.hardware import source_sets
-from mark1.hardware.capabilities import HasPlugboard
+from mark1.hardware.capabilities import HasPlugboard, with_plugboard
 from mark1.hardware.response import lamp_table
 from mark1.theory.separability import Separation, separable, signed
 
@@ -27,7 +27,7 @@ def demands(machine: HasPlugboard, images: Any, labels: Any) -> Iterator[Demand]
     """
     from scipy import sparse
 
-    config = machine.config
+    config = with_plugboard(machine).config
     classes = machine.classes or sorted_classes(labels)
     response = config.response
     wanted = numbers_of(labels, classes)

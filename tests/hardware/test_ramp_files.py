@@ -431,3 +431,12 @@ def test_an_ideal_or_a_bound_is_not_another_cell(heading):
 def test_a_column_of_unreadable_numbers_is_named(others):
     with pytest.raises(InputError, match=r"r\.csv:2: '10.0u' is not a number, in column 2"):
         read_table({"pulse": range(17), "G (S)": [f"{each}u" for each in BOTH]} | others)
+
+
+def test_a_model_that_is_wider_than_the_mean_ramps_says_so():
+    steps = np.random.default_rng(0).normal(1.8, 0.9, (2, 20, 50))
+    climbs = np.pad(steps.cumsum(axis=2), [(0, 0), (0, 0), (1, 0)])
+    fit = fit_device(Ramps(list((10 + climbs[0]) / 1e6), list((100 - climbs[1]) / 1e6)), "")
+    assert "The mean ramps span only 10" in dict(figures_in_words(fit))["On/off ratio"]
+    clean = fit_device(Ramps([UP / 1e6], [DOWN / 1e6]), "")
+    assert "span only" not in dict(figures_in_words(clean))["On/off ratio"]

@@ -76,3 +76,14 @@ def test_an_option_is_named_as_a_possible_cause(mark1):
     said = mark1("replay", "1958-press", "--seeds", "1", "--set", "stimuli.lesson.count=2")
     assert "Your options may be the cause" in said.out
     assert "may not suit your options" in mark1("run", "lesson-01-half-plane", "--config", "delta").err
+
+
+def test_a_setting_does_not_reach_a_machine_that_a_step_brings_in(mark1, tmp_path):
+    steps = [{"train": "e"}, {"test": {"stimuli": "e", "name": "first"}}, {"machine": "worn"}, {"train": "e"}]
+    claims = [{"says": "First.", "step": "first", "at_least": 0}, {"says": "Worn.", "at_least": 0}]
+    story = {"seeds": 2, "claims": claims}
+    scenario = {"stimuli": {"e": {"letters": "EX"}}, "steps": [*steps, {"test": "e"}], "story": story}
+    assert unreached(scenario, {"association.units": 8}) == {"--set association.units": [1]}
+    (tmp_path / "two.yaml").write_text(json.dumps(scenario))
+    said = mark1("run", tmp_path / "two.yaml", "--set", "association.units=8")
+    assert "--set did not change the machine of step 2" in said.err

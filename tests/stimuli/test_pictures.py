@@ -387,3 +387,11 @@ def test_a_tiff_may_have_a_thumbnail_but_not_a_second_page(tmp_path):
     assert unlike(with_thumbnail, seen(tmp_path, page)) == 0
     with pytest.raises(InputError, match=r"b\.tif: this file has several pages"):
         seen(tmp_path, page, "b.tif", save_all=True, append_images=[page])
+
+
+@pytest.mark.parametrize("side", [150, 260])
+def test_a_small_note_on_a_dark_desk_is_a_sheet(tmp_path, side):
+    ink = draw_text("3", (side, side), size=0.6)
+    photo = np.full((600, 800), 50, np.uint8)
+    photo[200 : 200 + side, 300 : 300 + side] = 235 - 0.8 * ink
+    assert unlike(seen(tmp_path, photo, "note.jpg"), seen(tmp_path, ink)) <= 6

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from scipy.stats import binom
 
-from mark1 import InputError, Machine, theory
+from mark1 import InputError, Machine, build, theory
 
 units = st.tuples(st.integers(0, 3), st.integers(0, 3), st.integers(-4, 4))
 
@@ -130,3 +130,8 @@ def test_formulas_take_arrays_and_whole_floats():
     for threshold in 1.5, "1", [1, 2, 3]:
         with pytest.raises(InputError):
             theory.pa(5, 5, threshold, [0.1, 0.2])
+
+
+def test_only_a_mark_one_can_be_asked_whether_it_could_solve_a_task():
+    with pytest.raises(InputError, match="needs a Mark I"):
+        theory.solvable(build("adaline"), np.ones((2, 4, 4)), [0, 1])

@@ -153,7 +153,7 @@ def naming(console: Console) -> Menu:
         )
         for name in map(translated, console.class_names)
     ]
-    note = _("The dials go back to their start, and the machine learns the cards that you have taught it.")
+    note = _("A new machine, in good repair and with the usual settings, learns the cards that you have taught.")
     return Menu(_("What have you drawn?"), [note], [Row("", names)], "list")
 
 

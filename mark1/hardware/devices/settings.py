@@ -28,7 +28,7 @@ def _cell(default: Any, meaning: str, unit: str = "", **limits: Any) -> Any:
 
 
 def _label_over_curve(name: str) -> InputError:
-    cause = f"this ramp follows a measured curve; to use a label in its place, set {name}.curve to null"
+    cause = "this ramp follows a measured curve; to use a label in its place, set the same ramp's curve to null"
     return InputError(cause, key=f"{name}.nonlinearity")
 
 

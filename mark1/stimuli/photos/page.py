@@ -22,6 +22,8 @@ _SOLID = 128  # levels; a flat patch that is nearer to the paper than this may b
 _WIDEST = 0.05  # the widest stroke, as a share of a page's side
 _WIDEST_CLOSE = 0.14  # the limit of that share in a close-up of the figure
 _LEAST_MARGIN = 3  # pixels around a figure in its close-up
+_SMALLEST_SHEET = 0.15  # of a picture's area; a smaller one must be a true rectangle
+_SMALLEST_NOTE = 0.02
 _FINE_WRITING = 0.08  # of a sheet's area
 _BOLD_WRITING = 0.3
 _RECTANGULAR = 0.95  # the least share of its rectangle that a sheet fills
@@ -169,9 +171,9 @@ def _writing_on_sheet(picture: np.ndarray, light: np.ndarray) -> Inked | None:
     """
     sheet = flooded(light) > 64
     area = np.count_nonzero(sheet)
-    if area < 0.15 * sheet.size:
+    if area < _SMALLEST_NOTE * sheet.size:
         return None
-    fills_its_box = area >= 0.62 * _box_area(sheet)
+    fills_its_box = area >= max(_SMALLEST_SHEET * sheet.size, 0.62 * _box_area(sheet))
     if not (fills_its_box or is_rectangle(sheet)):
         return None
     writing = _in_shade(picture, "dark", 255, _WIDEST)

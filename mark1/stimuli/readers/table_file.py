@@ -81,7 +81,7 @@ def _records(
         labels = np.full(len(grid.values), "")
         if lesson and classes and not (lesson.headed and columns.headed):
             _refuse_false_labels(grid, columns, lesson, classes)
-    inputs = _inputs(grid, columns)
+    inputs = _inputs(grid, columns, is_lesson=labelled and not lesson)
     if labelled and not (lesson or wanted):
         _warn_of_copied_labels(inputs, labels, columns)
     return Records(inputs, labels, str(path), columns, grid.lines)
@@ -177,7 +177,7 @@ def _refuse_false_labels(grid: Grid, columns: Columns, lesson: Columns, classes:
         raise InputError(f"{cause}; remove any row numbers or other extra column", line=int(grid.lines[row]))
 
 
-def _inputs(grid: Grid, columns: Columns) -> np.ndarray:
+def _inputs(grid: Grid, columns: Columns, is_lesson: bool) -> np.ndarray:
     values = grid.values.take(columns.inputs, axis=1)
     for column in np.flatnonzero(np.isnan(values).any(axis=0)).tolist():
         cells = grid.text(columns.inputs[column])
@@ -185,7 +185,7 @@ def _inputs(grid: Grid, columns: Columns) -> np.ndarray:
             if cells[row].lower() not in TRUTH_VALUES:
                 problem = f"is {quoted(cells[row])}, which is not a number" if cells[row] else "is missing"
                 cause = f"the value of {columns.name(columns.inputs[column])} {problem}"
-                if np.isnan(values[:, column]).mean() > _MAX_BAD_SHARE:
+                if is_lesson and np.isnan(values[:, column]).mean() > _MAX_BAD_SHARE:
                     cause += "; to leave that column out, list the others as `columns`"
                 raise InputError(cause, line=int(grid.lines[row]))
             values[row, column] = TRUTH_VALUES[cells[row].lower()]
