@@ -121,7 +121,7 @@ def _scale(builder: Any, amount: Any, factor: Any, _: bool) -> Any:
     return builder.ashr(builder.add(high, builder.ashr(builder.add(low, half), eight)), eight)
 
 
-def scaled(amount: Any, factor: Any) -> Any:
+def multiply_q16(amount: Any, factor: Any) -> Any:
     """amount x factor / 65536, to the nearest whole. In 32 bits, amount and result are within MAX_SCALED."""
 
 
@@ -144,7 +144,7 @@ _define(operator.rshift, lambda build, a, b, signed: build.ashr(a, b) if signed 
 _define(operator.floordiv, _floor_divide)
 _define(operator.ge, lambda build, *pair: build.bitcast(_at_least(build, *pair), _MASK), types.uint16)
 _define(operator.ne, lambda build, a, b, _: build.bitcast(build.icmp_signed("!=", a, b), _MASK), types.uint16)
-_define(scaled, _scale)
+_define(multiply_q16, _scale)
 _define(minimum, lambda build, a, b, signed: build.select(_at_least(build, a, b, signed), b, a))
 _define(maximum, lambda build, a, b, signed: build.select(_at_least(build, a, b, signed), a, b))
 

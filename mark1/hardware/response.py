@@ -44,7 +44,7 @@ class Signals(NamedTuple):
     directions: np.ndarray  # from the trainer: 1 up, -1 down, 0 nothing
     sums: np.ndarray
     active: np.ndarray
-    sizes: np.ndarray  # of the source sets
+    source_set_sizes: np.ndarray
     drive: np.ndarray
     idle_drive: np.ndarray
     listed: np.ndarray  # of uint32: scratch for the numbers of the units that are driven

@@ -104,7 +104,7 @@ def share_out(trainer: Trainer, response: Response, signals: Signals, up: int, d
     for r in range(response.units):
         order = signals.directions[r]
         active = signals.active[r]
-        size = signals.sizes[r]
+        size = signals.source_set_sizes[r]
         forward, backward = (down, up) if order < 0 else (up, down)
         drive = order * forward
         idle = 0

@@ -12,7 +12,7 @@ import mark1.console  # noqa: F401 (it quietens pygame)
 # isort: split
 import pygame
 
-from mark1.console.control.buttons_and_keys import KEYED
+from mark1.console.control.buttons_and_keys import KEYBOARD_CONTROLS
 from mark1.console.control.desktop_mode import Desktop
 from mark1.console.control.kiosk import Kiosk
 from mark1.console.control.kiosk_settings import set_up
@@ -176,7 +176,7 @@ def unsuitable_files(folder):
 def pester(rig, events, seed, files):
     """Post this many events at random, mostly where something can be pressed."""
     chance, count = random.Random(seed), 0
-    keys = [key for control in KEYED for key in control.keys if key != "ctrl+q"]
+    keys = [key for control in KEYBOARD_CONTROLS for key in control.keys if key != "ctrl+q"]
     keys += [*"aZ5é ", "tab", "shift+tab", "return", "alt+1", "alt+2", "alt+9", "escape", "escape"]
 
     def somewhere():

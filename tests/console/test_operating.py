@@ -229,7 +229,7 @@ def test_every_control_has_a_tooltip_and_every_key_one_meaning():
     for key in "escape", "ctrl+k", "ctrl+l", "ctrl+d", "ctrl+o":
         rig.keys(key)
         assert all(spot.control.tip for spot in rig.handler.scene.spots if spot.control)
-    keys = [key for control in buttons_and_keys.KEYED for key in control.keys]
+    keys = [key for control in buttons_and_keys.KEYBOARD_CONTROLS for key in control.keys]
     assert len(keys) == len(set(keys))
     rig.keys("?")
     assert "Ctrl+Z | Undo" in rig.words

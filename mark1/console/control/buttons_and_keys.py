@@ -40,7 +40,7 @@ def _keys(console: Console) -> Menu:
     def listed_key(label: str, keys: str) -> Control:
         return Control(label, "", lambda console: None, keys=(keys,))
 
-    listed = [control for control in KEYED if control not in ENLARGE.values() and control not in _NUDGES]
+    listed = [control for control in KEYBOARD_CONTROLS if control not in ENLARGE.values() and control not in _NUDGES]
     if not console.has_window:
         listed.remove(_QUIT)
     more = [
@@ -220,7 +220,7 @@ _NUDGES = (
     _nudge(N_("Turn right"), "]", degrees=5),
 )
 _QUIT = Control(N_("Quit"), "", lambda c: c.wants.add("quit"), "keyboard", ("ctrl+q",), enabled=lambda c: c.has_window)
-KEYED = (
+KEYBOARD_CONTROLS = (
     RUN,
     *STEPS,
     MISTAKE,
@@ -260,7 +260,7 @@ def press_key(console: Console, key: str) -> None:
             console.attempt(teaching.add_class, console, console.typed)
     elif console.tour is not None and key in NEXT.keys:
         console.press(NEXT)
-    elif control := next((each for each in (*KEYED, *answers(console)) if key in each.keys), None):
+    elif control := next((each for each in (*KEYBOARD_CONTROLS, *answers(console)) if key in each.keys), None):
         console.press(control)
     elif len(key) == 1 and key.isascii() and key.isalnum() and not console.covered:
         console.attempt(teaching.letter, console, key)

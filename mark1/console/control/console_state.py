@@ -21,8 +21,10 @@ from mark1.errors import InputError
 from mark1.experiments.scenario import Plan
 from mark1.experiments.steps import Step
 
-Group = Literal["draw", "teach", "run", "inspect", "turn", "wire", "damage", "settings", "scenarios", "enlarge", "tour"]
-GROUPS: tuple[Group, ...] = get_args(Group)
+PermissionGroup = Literal[
+    "draw", "teach", "run", "inspect", "turn", "wire", "damage", "settings", "scenarios", "enlarge", "tour"
+]
+GROUPS: tuple[PermissionGroup, ...] = get_args(PermissionGroup)
 """The kinds of control that an exhibit can permit. It can never permit `files` or `keyboard`."""
 
 CLASS_NAMES = (
@@ -39,7 +41,7 @@ class Control:
     label: str
     tip: str
     action: Callable[["Console"], object]
-    group: Group | Literal["files", "keyboard", ""] = ""  # with none, it is always permitted
+    group: PermissionGroup | Literal["files", "keyboard", ""] = ""  # with none, it is always permitted
     keys: tuple[str, ...] = ()
     icon: str = ""
     is_active: Callable[["Console"], object] = lambda console: False

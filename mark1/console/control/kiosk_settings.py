@@ -9,7 +9,7 @@ import numpy as np
 from pydantic import BeforeValidator, Field
 
 from mark1.console import fonts
-from mark1.console.control.console_state import CLASS_NAMES, GROUPS, Group
+from mark1.console.control.console_state import CLASS_NAMES, GROUPS, PermissionGroup
 from mark1.console.control.teaching import MAX_NAME
 from mark1.console.control.visit_statistics import check_statistics_file
 from mark1.console.language import ENGLISH, Language, Message, bundled_codes, load_language, window_sentences
@@ -63,7 +63,9 @@ class Exhibit(Model):
     playlist: list[str] = yaml_key([], "Scenarios to play when left alone", max_length=MAX_PLAYLIST)
     idle_s: float = yaml_key(60, "Time without a touch before all is cleared", "s", ge=5, le=86_400)
     warning_s: float = yaml_key(10, "How much of that time is a warning", "s", ge=0, le=86_400)
-    controls: list[Annotated[Group, BeforeValidator(plain_name)]] = yaml_key(list(GROUPS), "What visitors may use")
+    controls: list[Annotated[PermissionGroup, BeforeValidator(plain_name)]] = yaml_key(
+        list(GROUPS), "What visitors may use"
+    )
     class_names: Names | dict[str, Names] = yaml_key(list(CLASS_NAMES), "The names offered for new classes")
 
     def class_names_in(self, code: str) -> list[str]:

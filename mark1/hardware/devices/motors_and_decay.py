@@ -17,7 +17,7 @@ import numpy as np
 from mark1.compute.fixed_point import FIXED_ONE, fixed_multiply
 from mark1.compute.jit import inline
 from mark1.compute.rng import NEAR_NORMAL_MEAN, NEAR_NORMAL_SD, near_normal
-from mark1.compute.simd import WIDTH, cast, lane_indices, load, maximum, minimum, scaled, store, where
+from mark1.compute.simd import WIDTH, cast, lane_indices, load, maximum, minimum, multiply_q16, store, where
 from mark1.core.config import MICRO
 from mark1.hardware.config import DeviceConfig
 from mark1.hardware.engine.layout import MAX_MICROVOLTS
@@ -95,10 +95,10 @@ def _move_shafts(state: MotorState, law: MotorParameters, at: Any, shaft: Any) -
 def turn_motors(state: MotorState, law: MotorParameters, at: Any, drive: Any, key: int, number: Any) -> None:
     """`at` and `number` are those of the first of sixteen neighbours, or else lanes that name any sixteen."""
     dtype = state.shafts.dtype
-    travel = scaled(drive, cast(load(state.gains, at), dtype))
+    travel = multiply_q16(drive, cast(load(state.gains, at), dtype))
     if law.jitter:
         jitter = ((cast(near_normal(key, lane_indices(number)), np.int32) - NEAR_NORMAL_MEAN) * law.jitter) >> 8
-        travel = scaled(travel, cast(maximum(jitter + NOMINAL_GAIN, 0), dtype))
+        travel = multiply_q16(travel, cast(maximum(jitter + NOMINAL_GAIN, 0), dtype))
     if law.backlash:
         pushed = cast(load(state.slack, at), dtype) + travel
         slack = minimum(maximum(pushed, -(law.backlash >> 1)), (law.backlash + 1) >> 1)
