@@ -7,7 +7,7 @@ from mark1.compute.jit import kernel
 _SPECK = 0.1  # of the largest blob's ink
 _SOLID = 0.6  # the share of its box that a spot fills
 _MARGIN = 0.15  # of a page's side
-_ACROSS = 0.9  # of a page's side: a line this long runs right across it
+ACROSS = 0.9  # of a page's side: a line this long runs right across it
 _STRAY_GAP = 0.125  # of a page's longer side: a stroke that is nearer to the figure is never stray
 _SMALLEST_FIGURE = 0.1  # of a page's side: anything smaller may be a scratch
 _LARGEST_FIGURE = 0.5  # of a page's side: anything larger may be the middle of a tightly cropped figure
@@ -70,7 +70,7 @@ def _are_stray_marks(blobs: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
     is_spot = is_solid & (sides.max(1) < 3 * sides.min(1))
     is_in_margin = ((stops <= _MARGIN * page) | (starts >= (1 - _MARGIN) * page)).any(1)
     is_thumb = is_spot & ((starts == 0) | (stops == page)).any(1)
-    runs_across = (sides >= _ACROSS * page).any(1) & (sides <= _MARGIN * page).any(1)
+    runs_across = (sides >= ACROSS * page).any(1) & (sides <= _MARGIN * page).any(1)
     is_outlying = is_in_margin | is_thumb | runs_across
     if not is_outlying.any():
         return is_outlying

@@ -7,11 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from mark1.compute.jit import kernel
-from mark1.stimuli.photos.blobs import figure_box
+from mark1.stimuli.photos.blobs import ACROSS, figure_box
 from mark1.stimuli.photos.shadows import dilated, flooded, ink_in_shade, steps
 
 WORKING_SIDE = 224  # larger pictures are searched at about this size, and the figure is then looked at closely
-ACROSS = 0.9  # of a picture's side: ink that reaches this far runs right across it
 _THUMBNAIL_SIDE = 84  # at which grain is averaged away and edges are sharp
 _SCENE_SIDE = 40
 _SMALLEST_PAGE = 16  # pixels on a side

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from mark1.stimuli.photos.page import ACROSS, WORKING_SIDE, Figure, figure_on, is_rectangle, reduced, reduction
+from mark1.stimuli.photos.blobs import ACROSS
+from mark1.stimuli.photos.page import WORKING_SIDE, Figure, figure_on, is_rectangle, reduced, reduction
 from mark1.stimuli.photos.shadows import closed, dilated, light_missing, steps
 
 _WIDE = 0.6  # of a picture's side: ink that reaches this far may be a pattern
