@@ -31,7 +31,7 @@ def command(
 ) -> None:
     """Run a scenario, and check its expectations. A lesson goes on to check its claims over several seeds."""
     from mark1.diagnosis.remarks import remarks_on
-    from mark1.experiments.overridden_options import remarks_on_later_machines
+    from mark1.experiments.overridden_options import remarks_on_options
     from mark1.experiments.runner import Run
     from mark1.replays.trials import Trials
     from mark1.reports.result_files import results_of
@@ -67,8 +67,8 @@ def command(
         verdicts.write_report(folder, run, story_result, remarks, verdicts.command_line(["run", scenario], given))
     if not as_json:
         terminal.say(f"{_outcome(run, results)} Wrote {out}" if out else _outcome(run, results))
-    for remark_on_machine in remarks_on_later_machines(run.plan):
-        terminal.note(remark_on_machine)
+    for remark_on_option in remarks_on_options(run.plan):
+        terminal.note(remark_on_option)
     if story_result:
         verdicts.warn_of_unreached(story_result)
     if run.has_files and not out:

@@ -101,6 +101,10 @@ class LearnerConfig(Model):
             cause = f"these settings are for {quoted(given)}, and this machine is {kind!r}; see docs/successors.md"
             raise InputError(cause, key="learner")
 
+    def why_unused(self, key: str) -> str:
+        """Why this machine makes no use of the setting with this dotted key. Empty if it may use it."""
+        return ""
+
     def check_classes(self, count: int) -> None:
         if count < 2:
             raise InputError(f"a machine needs at least two classes to tell apart, and has {count}", key="classes")

@@ -1,4 +1,4 @@
-"""Refusing command-line options that a scenario's own steps would cancel without a word."""
+"""Refusing or pointing out the command-line options that a scenario would cancel or ignore without a word."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -34,7 +34,24 @@ def refuse_lost_settings(plan: Plan) -> None:
         has_run = has_run or step.kind not in ("set", "caption", "probe", "reset")
 
 
-def remarks_on_later_machines(plan: Plan) -> list[str]:
+def remarks_on_options(plan: Plan) -> list[str]:
+    """Sentences on the options that did less than they seem to."""
+    return _remarks_on_unused_settings(plan) + _remarks_on_later_machines(plan)
+
+
+def _remarks_on_unused_settings(plan: Plan) -> list[str]:
+    if any(isinstance(step.action, Set) for step in plan.scenario.steps):  # which may bring a setting into use
+        return []
+    remarks = []
+    for option, key in plan.options:
+        name = ".".join(key)
+        reason = plan.config.why_unused(name)
+        if reason:
+            remarks.append(f"{option} {name} has no effect on this machine: {reason}.")
+    return remarks
+
+
+def _remarks_on_later_machines(plan: Plan) -> list[str]:
     """An option changes the first machine, and not one that a step brings in."""
     options = " and ".join(dict.fromkeys(option for option, _ in plan.options))
     return [

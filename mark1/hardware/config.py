@@ -13,6 +13,7 @@ from mark1.settings.model import FilePath, Model, setting
 MAX_UNITS = 1_000_000
 MAX_WIRES = 20_000_000
 MAX_DIALS = 32_000_000
+_WIRE_COUNTS = "association.excitatory", "association.inhibitory"
 _USUAL_RANGE_V = 11.0
 _MANUAL = "original: Operators' Manual (1960), Figure 1"
 _NOTES = "second-hand: notes quoting the Operators' Manual (1960)"
@@ -168,6 +169,11 @@ class DeviceConfig(RetinaConfig):
             return 2 * self.full_scale_v / self.device.up.states * self.pulses_in_a_correction
         return self.motors.speed_v_s * self.pulse_rate * max(0.0, self.clock.reinforce_s - self.motors.delay_s)
 
+    def why_unused(self, key: str) -> str:
+        if self.device.kind == CELL and key.startswith("motors."):
+            return "its weights are analog cells, which have no motors"
+        return super().why_unused(key)
+
     @model_validator(mode="after")
     def _pulse_is_in_range(self) -> Self:
         if self.device.kind != CELL and self.pulse_v and not 0.000999 <= self.pulse_v <= 100:
@@ -209,6 +215,16 @@ class MachineConfig(DeviceConfig):
         """The rows and columns within which one A-unit's wires fall."""
         share = self.plugboard.window if self.plugboard.wiring == "local" else 1
         return max(1, round(share * self.photocells.rows)), max(1, round(share * self.photocells.columns))
+
+    def why_unused(self, key: str) -> str:
+        wiring = self.plugboard.wiring
+        if wiring == "identity" and key in (*_WIRE_COUNTS, "association.units", "association.threshold"):
+            return "it has one A-unit for each cell, since plugboard.wiring is identity"
+        if wiring in ("list", "empty") and key in _WIRE_COUNTS:
+            return f"no wires are drawn at random, since plugboard.wiring is {wiring}"
+        if wiring != "local" and key == "plugboard.window":
+            return f"plugboard.wiring is {wiring}, and only local wiring has a window"
+        return super().why_unused(key)
 
     def code(self, classes: int) -> str:
         """How the lamps show this many classes."""

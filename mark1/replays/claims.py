@@ -158,6 +158,8 @@ def _findings(claim: Claim, trials: Trials) -> list[Finding]:
             verdict = DIFFERS
             reason = _why_it_differs(claim, trials)
         found = _found(claim, finding, values)
+        if trials.chosen_step(claim) is not None:
+            found += f" at step {trials.chosen_step(claim)}, the last on {claim.step}"
         findings.append(finding._replace(verdict=verdict, reason=reason, wanted=wanted, found=found))
     return findings
 

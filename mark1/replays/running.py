@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from mark1.core.interrupts import keep_interrupted
-from mark1.experiments.overridden_options import remarks_on_later_machines
+from mark1.experiments.overridden_options import remarks_on_options
 from mark1.experiments.runner import Run, finish_with_progress
 from mark1.experiments.scenario import load_plan
 from mark1.progress import ProgressBar
@@ -24,7 +24,7 @@ def run(
     """
     started = Run(load_plan(scenario, config, seed, overrides))
     started.check()
-    for remark in remarks_on_later_machines(started.plan):
+    for remark in remarks_on_options(started.plan):
         warnings.warn(remark, stacklevel=2)
     trials = Trials(started.plan).check() if started.is_lesson else None
     try:

@@ -12,6 +12,7 @@ from mark1.experiments.deck_cache import DeckCache
 from mark1.experiments.overridden_options import refuse_lost_seeds
 from mark1.experiments.runner import Run
 from mark1.experiments.scenario import Change, Plan
+from mark1.experiments.steps import Train
 from mark1.experiments.story import MAX_SEEDS, SHARES, Claim, Place, Quantity, Story
 from mark1.replays import measures
 from mark1.replays.outside_data import find_file
@@ -96,6 +97,10 @@ class Trials:
         self.variants = {name: self._trial(name) for name in self._wanted}
         # For each (variant, measure, step): a dict from place to value for each seed. A single number's place is None.
         self._taken: dict[tuple[str, str, str | None], list[dict[float | None, float]]] = {}
+        # For each (variant, measure, step): the number of the step that was measured, where `step` fits several.
+        self._chosen_steps: dict[tuple[str, str, str | None], int] = {}
+        # For each (variant, measure, step) of a training curve: the passes that the training could have made.
+        self._planned_passes: dict[tuple[str, str, str | None], int] = {}
         self._decks = DeckCache()
 
     def _trial(self, name: str) -> Trial:
@@ -232,6 +237,25 @@ class Trials:
                 if isinstance(value, dict) and place is not None:
                     raise InputError("this is a series, and so is its variant; measure a single number", key="measure")
             self._taken[name, measure, step][-1].update(value if isinstance(value, dict) else {place: value})
+            number = next(number for number, each in enumerate(run.results) if each is result)
+            if step is not None and measures.count_like(run, result, step) > 1:
+                self._chosen_steps[name, measure, step] = number
+            action = run.plan.scenario.steps[number].action
+            if measure.startswith("curve.") and isinstance(action, Train) and action.presentations is None:
+                self._planned_passes[name, measure, step] = action.passes
+
+    def chosen_step(self, quantity: Quantity) -> int | None:
+        """The number of the step that was measured, if the quantity's `step` fits several of that kind."""
+        return self._chosen_steps.get((quantity.variant, quantity.measure, quantity.step))
+
+    def _places_of(self, quantity: Quantity, seeds: list[dict[float, float]]) -> list[float]:
+        """Those that any seed reached, and those that are asked for between an early stop and the planned end."""
+        reached = sorted({place for seed in seeds for place in seed})
+        planned = self._planned_passes.get((quantity.variant, quantity.measure, quantity.step), 0)
+        published = getattr(quantity, "published", None)
+        asked = list(published) if isinstance(published, dict) else quantity.at or []
+        later = {place for place in asked if not isinstance(place, str) and reached[-1] < place <= planned}
+        return reached + sorted(later)
 
     def samples(self, quantity: Quantity) -> Samples:
         """A quantity's values on every seed. A curve that ended sooner than the others stays at its last value."""
@@ -239,7 +263,7 @@ class Trials:
         if None in seeds[0]:
             found = Samples(None, np.array([[seed[None]] for seed in seeds]))
         else:
-            places = self.variants[quantity.variant].places or sorted({place for seed in seeds for place in seed})
+            places = self.variants[quantity.variant].places or self._places_of(quantity, seeds)
             rows = [np.interp(places, sorted(seed), [seed[place] for place in sorted(seed)]) for seed in seeds]
             found = Samples(list(map(float, places)), np.array(rows))
         if quantity.at and (found.places or isinstance(quantity, Claim)):

@@ -87,3 +87,38 @@ def test_a_setting_does_not_reach_a_machine_that_a_step_brings_in(mark1, tmp_pat
     (tmp_path / "two.yaml").write_text(json.dumps(scenario))
     said = mark1("run", tmp_path / "two.yaml", "--set", "association.units=8")
     assert "--set did not change the machine of step 2" in said.err
+
+
+@pytest.mark.parametrize(
+    ("machine", "changes"),
+    [
+        ("textbook", {"association.units": 7, "association.threshold": 5, "association.excitatory": 3}),
+        ("mark1", {"plugboard.window": 0.2}),
+        ({"base": "mark1", "device": "epiram"}, {"motors.speed_v_s": 2, "motors.delay_s": 0.1, "motors.jitter": 1}),
+        ("crossbar", {"motors.spread": 1, "motors.asymmetry": 0.5, "motors.backlash_v": 3}),
+    ],
+)
+def test_a_setting_that_changes_nothing_is_named(machine, changes):
+    scenario = {"machine": machine, "stimuli": {"e": {"letters": "EX", "count": 20}}, "steps": [{"train": "e"}]}
+    with pytest.warns(UserWarning, match="has no effect on this machine") as caught:
+        changed = mark1.run(scenario, overrides=changes)
+    assert [str(each.message).split()[1] for each in caught] == list(changes)
+    assert changed.learner.fingerprint == mark1.run(scenario).learner.fingerprint
+
+
+def test_a_curve_that_stops_early_keeps_its_last_value_until_its_planned_end():
+    def judged(at):
+        steps = [{"train": {"stimuli": "gate", "passes": 500, "until_no_errors": True}}]
+        claim = {"says": "It has learned.", "measure": "curve.errors", "at": at, "at_most": 0}
+        return mark1.run(GATE | {"steps": steps, "story": {"seeds": 2, "claims": [claim]}})
+
+    assert [(claim["at"], claim["measured"]) for claim in judged(400).claims] == [(400, 0)]
+    with pytest.raises(mark1.InputError, match="no point at 600"):
+        judged(600)
+
+
+def test_a_verdict_names_its_step_where_two_fit():
+    steps = [{"test": "gate"}, {"train": {"stimuli": "gate", "passes": 50}}, {"test": "gate"}]
+    story = {"seeds": 2, "claims": [{"says": "It learns.", "step": "gate", "at_least": 1}]}
+    (claim,) = mark1.run(GATE | {"steps": steps, "story": story}).claims
+    assert claim["found"] == "100% (2 seeds) at step 2, the last on gate"

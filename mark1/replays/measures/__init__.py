@@ -19,6 +19,7 @@ from mark1.replays.measures.measure import BUNDLED, Measure, Value, register_mea
 
 __all__ = [
     "check",
+    "count_like",
     "is_share",
     "names_of",
     "of_answers",
@@ -60,6 +61,12 @@ def check(run: Run, name: str, step: str | None) -> None:
 def names_of(number: int, result: Result) -> set[str | None]:
     """All that a story's `step` can call this result."""
     return {str(number), result.summary.get("name"), result.summary.get("stimuli")}
+
+
+def count_like(run: Run, result: Result, step: str) -> int:
+    """How many steps of this result's kind a story's `step` fits."""
+    fitting = [each for number, each in enumerate(run.results) if step in names_of(number, each)]
+    return sum(type(each) is type(result) for each in fitting)
 
 
 def result_with(run: Run, name: str, step: str | None) -> Result:

@@ -68,6 +68,12 @@ def choose_columns(
     )
 
 
+def has_unit(cell: str) -> bool:
+    """Whether a cell is a number with a unit or a mark, as 14%, $5 and 3 kg are."""
+    match = _NUMBER_WITH_UNIT.fullmatch(cell)
+    return bool(match and (match[1] or cell[0] in "$€£¥<>~"))
+
+
 def inputs_by_heading(lesson: Columns, headings: Sequence[str], measurements: Collection[int]) -> tuple[int, ...]:
     """Where a later table or DataFrame has the lesson's inputs. The lesson must have had all its `measurements`."""
     known = set(map(plain_name, lesson.headings))

@@ -30,7 +30,7 @@ from mark1.stimuli.readers.table_cells import (
     read_grid,
     refuse_short_header,
 )
-from mark1.stimuli.readers.table_columns import COLUMN_NUMBER, choose_columns
+from mark1.stimuli.readers.table_columns import COLUMN_NUMBER, choose_columns, has_unit
 from mark1.stimuli.records import Records, log
 from mark1.stimuli.scaling.pixels import has_pixel_headings
 
@@ -185,7 +185,9 @@ def _inputs(grid: Grid, columns: Columns, is_lesson: bool) -> np.ndarray:
             if cells[row].lower() not in TRUTH_VALUES:
                 problem = f"is {quoted(cells[row])}, which is not a number" if cells[row] else "is missing"
                 cause = f"the value of {columns.name(columns.inputs[column])} {problem}"
-                if is_lesson and np.isnan(values[:, column]).mean() > _MAX_BAD_SHARE:
+                if has_unit(cells[row]):
+                    cause += "; save the numbers without units or marks such as %"
+                elif is_lesson and np.isnan(values[:, column]).mean() > _MAX_BAD_SHARE:
                     cause += "; to leave that column out, list the others as `columns`"
                 raise InputError(cause, line=int(grid.lines[row]))
             values[row, column] = TRUTH_VALUES[cells[row].lower()]
