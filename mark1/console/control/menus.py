@@ -3,7 +3,7 @@
 from functools import cache, partial
 from pathlib import Path
 
-from mark1.console.control import dials_and_playback, files, teaching, wiring
+from mark1.console.control import dials_and_playback, files, new_classes, teaching, wiring
 from mark1.console.control.console_state import Console, Control, Menu, Row
 from mark1.console.language import N_, _, translated
 from mark1.console.model.card import Taught
@@ -25,6 +25,7 @@ _OWN_FIGURES = N_(
     "The machine is learning the cards that you teach it. Each class has its own lamp, and the greatest sum wins. "
     "It practises every card in many poses, until the right lamp leads by a margin."
 )
+_OWN_FIGURES_ON_ANY_MACHINE = N_("The machine is learning the cards that you teach it, each in many poses.")
 _AID = N_("The camera can centre a drawing and zoom in on it. That is our aid: the 1960 machine had nothing like it.")
 
 _STATUSES = {"original": N_("original"), "second-hand": N_("second-hand"), "assumed": N_("assumed")}
@@ -59,7 +60,10 @@ def scenarios(console: Console) -> Menu:
 
 def about(console: Console) -> Menu:
     if console.session.has_own_figures:
-        return Menu(console.session.title, [_OWN_FIGURES, _AID, _PROVENANCE], [])
+        machine = console.snapshot.machine
+        has_a_lamp_each = machine and machine.config.code(len(machine.classes)) == "strongest"
+        learning = _OWN_FIGURES if has_a_lamp_each else _OWN_FIGURES_ON_ANY_MACHINE
+        return Menu(console.session.title, [learning, _AID, _PROVENANCE], [])
     scenario = console.session.plan.scenario
     story = scenario.story
     notes = [*scenario.description.splitlines()] or [_("This scenario has no description.")]
@@ -97,9 +101,11 @@ def settings(console: Console) -> Menu:
     def breaking(label: str, part: str) -> Control:
         def action(console: Console) -> None:
             """A larger share includes every smaller one, so each press asks for a tenth more than the last."""
-            actions = [step.action for step in console.session.past]
+            actions = [step.action for step in console.session.steps_on_this_machine]
             shares = [action.share or 0 for action in actions if isinstance(action, Damage) and action.part == part]
-            console.do(damage={"part": part, "share": min(1, round(max(shares, default=0) + 0.1, 3))})
+            broken = console.session.learner.faults()[part]
+            shares.append(round(float(broken.mean()), 1))  # a machine from a file has its damage, but not its steps
+            console.do(damage={"part": part, "share": min(1, round(max(shares) + 0.1, 3))})
             console.open(None)
 
         return Control(label, _("Each press breaks another tenth of them. Undo mends them."), action, "damage")
@@ -153,8 +159,7 @@ def naming(console: Console) -> Menu:
         )
         for name in map(translated, console.class_names)
     ]
-    note = _("A new machine, in good repair and with the usual settings, learns the cards that you have taught.")
-    return Menu(_("What have you drawn?"), [note], [Row("", names)], "list")
+    return Menu(_("What have you drawn?"), [new_classes.forecast(console)], [Row("", names)], "list")
 
 
 def ask_for_a_name(console: Console) -> None:
@@ -195,7 +200,7 @@ REWIRE = Control(
     N_("Draw all the wires afresh, and leave the dials as they are."),
     dials_and_playback.rewire,
     "damage",
-    enabled=lambda c: c.snapshot.machine,
+    enabled=wiring.is_wired_at_random,
 )
 TRAIN = Control(
     N_("Train on deck"),

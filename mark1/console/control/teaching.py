@@ -4,18 +4,16 @@ import math
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from mark1.console.control.console_state import Console
+from mark1.console.control.new_classes import serve_the_deck
 from mark1.console.language import _, n_
 from mark1.console.model.card import MAX_CARDS, PLACEHOLDER_CLASS, Card, Taught, as_set
 from mark1.console.model.drawing import OWN_FIGURES, Drawing, Point
 from mark1.console.model.player import Task
-from mark1.core.labels import sorted_classes
 from mark1.errors import InputError
-from mark1.experiments import own_data_defaults
 from mark1.experiments.classifying import light_of_file
 from mark1.experiments.steps import Step, Teach, Train
 
@@ -177,34 +175,15 @@ def add_class(console: Console, name: str) -> None:
         teach(console, known[0])
         return
     teachable(console, name)
-    had_room = len(session.classes) <= own_data_defaults.MARK1_LAMPS or not session.has_own_figures
     with console.undoable():
         if isinstance(console.player.card, Drawing) and console.centring:
             console.player.hold(replace(console.player.card, aid=OWN_FIGURES))
         add_to_deck(console, teachable(console, name))
-        _serve_the_deck(console)
+        serve_the_deck(console)
         _practise(console)
     console.open(None)
     console.player.pause()
     console.player.look(_practised(console))
-    if had_room and len(session.classes) > own_data_defaults.MARK1_LAMPS:
-        console.say(_("The Mark I has only eight lamps, so this is now a larger machine, with 32,000 A-units."))
-
-
-def _serve_the_deck(console: Console) -> None:
-    session = console.session
-    labels = {card.label for card in session.pile}
-    if len(labels) < 2:
-        labels.add("else" if PLACEHOLDER_CLASS in labels else PLACEHOLDER_CLASS)
-    session.start_own_figures(_machine_for(console, len(labels)), sorted_classes(labels))
-
-
-def _machine_for(console: Console, classes: int) -> dict[str, Any]:
-    """The recipe's machine. A retina too small to draw on keeps the machine that suits it."""
-    config = console.session.learner.config
-    if config.photocells.shape == (20, 20):
-        return own_data_defaults.machine_for_drawings(classes)
-    return dict(config.model_dump(mode="json", exclude_none=True))
 
 
 def train_on_deck(console: Console) -> None:
@@ -212,7 +191,7 @@ def train_on_deck(console: Console) -> None:
     with console.undoable():
         is_new = not {card.label for card in session.pile} <= set(session.classes)
         if is_new or (console.visit and not session.has_own_figures):
-            _serve_the_deck(console)
+            serve_the_deck(console)
         session.insert(Step.of(Train(stimuli=session.name_pile(), passes=_PASSES)))
     console.start(console.player.run(until=session.place.step + 1), running=True)
 

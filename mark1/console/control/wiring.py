@@ -17,6 +17,12 @@ def can_be_wired(console: Console) -> bool:
     return machine is not None and machine.config.plugboard.wiring != "identity"
 
 
+def is_wired_at_random(console: Console) -> bool:
+    """Only then can the wires be drawn afresh."""
+    machine = console.snapshot.machine
+    return machine is not None and machine.config.plugboard.wiring not in ("identity", "list", "empty")
+
+
 def open_board(console: Console) -> None:
     console.open(None)
     console.player.pause()

@@ -108,7 +108,7 @@ class Session:
         for step in reversed(self._begun or self.tape[:1]):
             if step.caption:
                 return step
-            if not any(step is own for own in self.plan.scenario.steps):
+            if not self.is_scenarios_own(step):
                 break
         return None
 
@@ -123,6 +123,17 @@ class Session:
         done = self.tape[: self.place.step]
         step = self.step
         return (*done, _lasting(step, self.place.into)) if step and self.place.into else done
+
+    @property
+    def steps_on_this_machine(self) -> tuple[Step, ...]:
+        """The steps that are done, from the one that built or opened the present machine."""
+        done = self.tape[: self.place.step]
+        starts = [number for number, step in enumerate(done) if step.kind in ("machine", "load")]
+        return done[max(starts, default=0) :]
+
+    def is_scenarios_own(self, step: Step) -> bool:
+        """False for a step that was done by hand."""
+        return any(step is own for own in self.plan.scenario.steps)
 
     def lesson(self) -> str | None:
         """The set of the latest training, or else of the next, if it suits the present classes."""
@@ -222,10 +233,9 @@ class Session:
         if lesson:
             self.run.relabel(lesson, renamed)
 
-    def start_own_figures(self, machine: dict[str, Any], classes: Sequence[Label]) -> None:
-        """Leave the scenario, for a new machine with these classes. Its curve starts afresh."""
+    def start_own_figures(self, classes: Sequence[Label]) -> None:
+        """Leave the scenario, and reset the dials for these classes. The curve starts afresh."""
         self.abandon()
-        self.do(machine=machine)
         self.do(reset={"classes": classes})
         self._own_since = self.place.step
         self.curve = Curve()

@@ -8,6 +8,7 @@ from mark1.console.control import buttons_and_keys, tour
 from mark1.console.control.console_state import Console, Screen
 from mark1.console.control.wiring import can_be_wired
 from mark1.console.language import _
+from mark1.console.model.condition import subtitle
 from mark1.console.view import backdrop, menu, visitor, worked_mistake
 from mark1.console.view.layout import NAME_STRIP, Layout, alone, lay_out, unit_of
 from mark1.console.view.lettering import fitted, lettering
@@ -124,7 +125,6 @@ class Scene:
 
 def _header(pen: Pen, rect: Rect) -> None:
     console = pen.console
-    plan = pen.console.session.plan
     menus = [control for control in buttons_and_keys.MENUS if console.permits(control.group)]
     menus += console.host_controls
     if console.enlarged:
@@ -136,14 +136,9 @@ def _header(pen: Pen, rect: Rect) -> None:
         words, *places = pen.columns(rect, Fill(), *(pen.width(each.label, 18) + 30 for each in menus), gap=8)
     for control, place in zip(menus, places, strict=True):
         pen.button(pen.inset(place, 0, 2), control, 18, mix(pen.theme.wall, pen.theme.text, 0.07))
-    story = plan.scenario.story
-    about = console.session.learner.config.title
-    if story and story.when and not console.session.has_own_figures:
-        ran_on = story.ran_on and _("ran on {machine}", machine=story.ran_on)
-        about = " · ".join(filter(None, (story.when, story.place, ran_on)))
     title, line = pen.rows(words, Fill(), 22)
     pen.text(console.session.title, title, 26, pen.theme.text, "serif")
-    pen.text(about, line, 17, pen.theme.dim)
+    pen.text(subtitle(console.session), line, 17, pen.theme.dim)
 
 
 def _spotlight(pen: Pen, layout: Layout, name: str) -> None:
