@@ -203,3 +203,17 @@ def test_a_threshold_past_its_limit_is_refused_in_words():
     console.do(wire={"unit": 0, "threshold": 16384})
     console.attempt(change_threshold, console, 0, 1)
     assert "16,384" in console.message and console.session.learner.own_thresholds == {0: 16384}
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("title: Hall\nidle_s: 90", "own.yaml sets up a kiosk. Start it with mark1 console --exhibit."),
+        ("base: worn", "own.yaml is a config, not a scenario. Use it with mark1 console --config."),
+    ],
+)
+def test_a_yaml_file_of_another_kind_is_named_as_what_it_is(text, message, tmp_path):
+    (tmp_path / "own.yaml").write_text(text)
+    rig = Rig()
+    rig.press("Files", "own.yaml")
+    assert rig.console.message == message

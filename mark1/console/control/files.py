@@ -9,17 +9,20 @@ from platformdirs import user_state_path
 
 from mark1.console.control import teaching
 from mark1.console.control.console_state import Console
+from mark1.console.control.kiosk_settings import Exhibit
 from mark1.console.language import _
 from mark1.console.model.card import attach, attached, attached_own_classes
 from mark1.console.model.session import Session
 from mark1.core.loading import load_learner, saved_bytes
 from mark1.errors import InputError
-from mark1.experiments.scenario import load_plan
+from mark1.experiments.scenario import Scenario, load_plan
 from mark1.experiments.steps import Step
 from mark1.files.atomic import write_files
 from mark1.hardware.capabilities import with_plugboard
+from mark1.hardware.config import MachineConfig
 from mark1.hardware.wiring_list import wiring_text
-from mark1.settings.yaml_text import dump_yaml
+from mark1.settings.document import plain_name
+from mark1.settings.yaml_text import dump_yaml, read_yaml
 
 MAX_AUTOSAVES = 20
 _SCENARIOS = (".yaml", ".yml")
@@ -135,6 +138,18 @@ def open_file(console: Console, path: Path) -> None:
     if path.suffix.lower() in _MACHINES:
         console.take(opened_machine(path))
     elif path.suffix.lower() in _SCENARIOS:
+        _refuse_other_kinds(path)
         console.play(load_plan(path))
     else:
         teaching.drop_picture(console, path)
+
+
+def _refuse_other_kinds(path: Path) -> None:
+    """Exhibits and configs are YAML files too. Read as scenarios, they would be called faulty."""
+    keys = {plain_name(key).split(".")[0] for key in read_yaml(path).data} - {"title"}
+    if keys & Scenario.model_fields.keys():
+        return
+    if keys & Exhibit.model_fields.keys():
+        raise InputError(_("{name} sets up a kiosk. Start it with mark1 console --exhibit.", name=path.name))
+    if keys & {"base", *MachineConfig.model_fields}:
+        raise InputError(_("{name} is a config, not a scenario. Use it with mark1 console --config.", name=path.name))
