@@ -23,33 +23,23 @@ def command(files: Annotated[list[str], typer.Argument(metavar="FILE...", help="
 
 def _checked_kind(file: str) -> str:
     from mark1.cli.file_kinds import check
+    from mark1.console.control.exhibit_remarks import remarks_on_translation
     from mark1.console.control.kiosk_settings import Exhibit
     from mark1.console.po_file import read_translations
 
     if not file.lower().endswith(".po"):
         return check(file, {"exhibit": (Exhibit, _check_exhibit)})
-    read_translations(Path(file))
-    _remark_on_translation(Path(file))
+    _note(remarks_on_translation(read_translations(Path(file))))
     return "translation"
 
 
 def _check_exhibit(path: Path) -> None:
+    from mark1.console.control.exhibit_remarks import remarks_on_exhibit
     from mark1.console.control.kiosk_settings import read_exhibit
 
-    exhibit = read_exhibit(path).exhibit
-    if len({len(exhibit.class_names_in(code.lower())) for code in exhibit.languages}) > 1:
-        terminal.note(
-            f"mark1: {path}: the lists of class_names differ in length, so taught names will not be translated"
-        )
-    for code in exhibit.languages:
-        own_file = path.with_name(f"{code}.po")
-        if own_file.is_file():
-            _remark_on_translation(own_file)
+    _note(remarks_on_exhibit(read_exhibit(path), path))
 
 
-def _remark_on_translation(path: Path) -> None:
-    from mark1.console.language import window_sentences
-    from mark1.console.po_file import remarks_on_language, remarks_on_unused
-
-    for remark in remarks_on_language(path) + remarks_on_unused(path, window_sentences()):
+def _note(remarks: list[str]) -> None:
+    for remark in remarks:
         terminal.note(f"mark1: {remark}")

@@ -6,10 +6,11 @@ A language is one gettext .po file. Those in `locales` are bundled, and a museum
 import re
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from mark1.console.po_file import NO_TRANSLATIONS, Translations, english_sentences, read_translations
+from mark1.console.po_file import NO_TRANSLATIONS, Translations, read_translations
 from mark1.errors import InputError, nearest, quoted
 
 LOCALES = Path(__file__).with_name("locales")
@@ -83,9 +84,19 @@ def bundled_codes() -> list[str]:
     return [ENGLISH, *sorted(path.stem for path in LOCALES.glob("*.po"))]
 
 
+def window_entries() -> set[str]:
+    """The English singular of all that can be translated. The French file is tested to have exactly that."""
+    return set(_bundled_translations(LOCALES / "fr.po").forms)
+
+
 def window_sentences() -> set[str]:
-    """All the English that can be translated. The French file is tested to have exactly that."""
-    return english_sentences(LOCALES / "fr.po")
+    """Singulars and plurals alike."""
+    return window_entries() | set(_bundled_translations(LOCALES / "fr.po").plurals.values())
+
+
+@cache
+def _bundled_translations(path: Path) -> Translations:
+    return read_translations(path)
 
 
 def load_language(code: str, folder: Path = Path()) -> Language:
@@ -104,7 +115,8 @@ def _read_language(code: str, path: Path) -> Language:
     from babel import Locale, UnknownLocaleError
     from babel.numbers import get_group_symbol
 
-    language = Language(code.lower(), code, read_translations(path))
+    translations = _bundled_translations(path) if path.parent == LOCALES else read_translations(path)
+    language = Language(code.lower(), code, translations)
     with suppress(UnknownLocaleError, ValueError):
         locale = Locale.parse(code.replace("-", "_"))
         name = locale.get_language_name() or code

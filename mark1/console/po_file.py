@@ -2,19 +2,18 @@
 
 import gettext
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from string import Formatter
 from typing import Any, NamedTuple
 
-from mark1.errors import InputError, nearest, quoted
+from mark1.errors import InputError, quoted
 from mark1.files.size_limits import MB, read_bytes
 
 MAX_PO_BYTES = MB
 MAX_SENTENCE = 2000  # characters
 MAX_PLURAL_FORMS = 6  # as Arabic has
 
-_MAX_REMARKS = 5
 _CHECKED_COUNTS = range(1000)
 _KEYWORD_LINE = re.compile(r'(?:(msgctxt|msgid|msgid_plural|msgstr|msgstr\[[0-9]\])\s+)?(".*")')
 
@@ -22,6 +21,10 @@ _KEYWORD_LINE = re.compile(r'(?:(msgctxt|msgid|msgid_plural|msgstr|msgstr\[[0-9]
 class Translations(NamedTuple):
     forms: dict[str, tuple[str, ...]]  # by the English singular; an empty form was left untranslated
     plural_rule: Callable[[int], int]  # from a count to the number of its form
+    plurals: Mapping[str, str] = {}  # the English plural, by its singular
+    lines: Mapping[str, int] = {}  # where each entry is in the file, by the English singular
+    declared_language: str = ""  # in the header
+    path: Path | None = None
 
     def form_for(self, singular: str, count: int) -> str:
         """Empty if there is none."""
@@ -37,48 +40,22 @@ def read_translations(path: Path) -> Translations:
     """As in gettext, entries that are marked `fuzzy` are left out."""
     catalog = _catalog(path)
     forms = {}
+    plurals = {}
+    lines = {}
     for message in catalog:
         if not message.id or message.fuzzy or message.context:
             continue
         singular = _as_tuple(message.id)[0]
         forms[singular] = _as_tuple(message.string)
+        lines[singular] = message.lineno
+        if message.pluralizable:
+            plurals[singular] = message.id[1]
         try:
             for text in forms[singular]:
                 check_translation(text, singular)
         except InputError as error:
             raise InputError(error.cause, path, message.lineno) from None
-    return Translations(forms, _plural_rule(catalog, path))
-
-
-def english_sentences(path: Path) -> set[str]:
-    """Singulars and plurals alike."""
-    return {form for message in _catalog(path) for form in _as_tuple(message.id) if form}
-
-
-def remarks_on_language(path: Path) -> list[str]:
-    """A copy of another language's file may never have been translated."""
-    declared = str(_catalog(path).locale_identifier or path.stem)
-    if re.split("[-_]", declared.lower())[0] == re.split("[-_]", path.stem.lower())[0]:
-        return []
-    return [f"{path}: its header gives the language as {quoted(declared)}; has it been translated?"]
-
-
-def remarks_on_unused(path: Path, known: set[str]) -> list[str]:
-    """A line for each translation whose English is not known. That is no fault: it may be from another version."""
-    unused = [
-        message
-        for message in _catalog(path)
-        if message.id and any(_as_tuple(message.string)) and not message.fuzzy and _as_tuple(message.id)[0] not in known
-    ]
-    remarks = []
-    for message in unused[:_MAX_REMARKS]:
-        english = _as_tuple(message.id)[0]
-        hint = nearest(english, known)
-        remark = f"{path}:{message.lineno}: the window has no sentence {quoted(english)}, so this entry is not used"
-        remarks.append(remark + hint if hint.endswith("?") else remark)
-    if len(unused) > _MAX_REMARKS:
-        remarks.append(f"{path}: in all, {len(unused):,} entries are not used")
-    return remarks
+    return Translations(forms, _plural_rule(catalog, path), plurals, lines, str(catalog.locale_identifier or ""), path)
 
 
 def check_translation(text: str, english: str) -> None:

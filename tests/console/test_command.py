@@ -13,7 +13,8 @@ from typer.testing import CliRunner
 
 from mark1 import Machine
 from mark1.cli import app
-from mark1.console.language import LOCALES
+from mark1.console import po_file
+from mark1.console.language import LOCALES, window_entries
 from mark1.errors import InputError
 
 MARK1 = sys.executable, "-m", "mark1"
@@ -134,7 +135,7 @@ def test_check_points_out_a_copy_of_another_language(tmp_path):
 
 def test_check_reads_a_translation(tmp_path):
     (tmp_path / "de.po").write_text('msgid "Next"\nmsgstr "Weiter"\n')
-    assert check("de.po").output == "de.po: valid translation\n"
+    assert check("de.po").stdout == "de.po: valid translation\n"
     (tmp_path / "de.po").write_text('msgid "Next"\nmsgstr "Weiter\n')
     assert check("de.po").exit_code == 2 and "de.po:2: this line is not part" in check("de.po").stderr
 
@@ -144,5 +145,36 @@ def test_check_remarks_on_a_translation_that_is_never_used_and_still_passes_it(n
     (tmp_path / "de.po").write_text('msgid "Next"\nmsgstr "Weiter"\n\nmsgid "Touch to begn"\nmsgstr "Los"\n')
     (tmp_path / "hall.yaml").write_text("languages: [de, fr]\n")
     said = check(name)
-    [remark] = said.stderr.splitlines()
+    remark, _untranslated = said.stderr.splitlines()
     assert said.exit_code == 0 and "de.po:4: " in remark and "did you mean 'Touch to begin'?" in remark
+
+
+@pytest.mark.parametrize(
+    ("text", "remark"),
+    [
+        ("languages: [en, fr]\nclass_names: {en: [Sun, Moon]}", "class_names has no list for fr"),
+        ("languages: [en, fr]\nclass_names: {en: [A, B], fr: [A, B, C]}", "differ in length"),
+        ("idle_s: 90\ntitle: {en: Hello, fr: Bonjour}", "write `languages: [en, fr]`"),
+        ("playlist: [own.yaml]", "write `languages: [en, es]`"),
+        ("playlist: [letters]", ""),
+    ],
+)
+def test_check_remarks_on_an_exhibits_languages(text, remark, tmp_path):
+    (tmp_path / "own.yaml").write_text("steps: [caption: {en: Hello, es: Hola}]")
+    (tmp_path / "hall.yaml").write_text(text)
+    said = check("hall.yaml")
+    assert said.exit_code == 0 and remark in said.stderr
+    assert len(said.stderr.splitlines()) == bool(remark)
+
+
+@pytest.mark.parametrize("name", ["de.po", "hall.yaml"])
+def test_check_counts_untranslated_sentences_and_parses_the_file_once(name, tmp_path, monkeypatch):
+    entries = 'msgid "Next"\nmsgstr "Weiter"\n\nmsgid "Done"\nmsgstr ""\n\n#, fuzzy\nmsgid "Clear"\nmsgstr "Klar"\n'
+    (tmp_path / "de.po").write_text(entries)
+    (tmp_path / "hall.yaml").write_text("languages: [de, fr]\n")
+    total = len(window_entries())
+    parsed = []
+    parse = po_file._catalog
+    monkeypatch.setattr(po_file, "_catalog", lambda path: parsed.append(path.name) or parse(path))
+    assert f"no translation for {total - 1} of the window's {total} sentences" in check(name).stderr
+    assert parsed == ["de.po"]
