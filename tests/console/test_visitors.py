@@ -391,3 +391,20 @@ def test_statistics_count_only_the_time_and_the_steps_that_a_visitor_spent():
     first, second = csv.DictReader(Path("visits.csv").read_text().splitlines())
     assert first["furthest_step"] == "learn"
     assert int(second["seconds"]) < 5
+
+
+def test_a_change_of_language_looks_at_the_card_once(monkeypatch):
+    rig = visit_until("fool")
+    looks = []
+    look = rig.console.player.look
+    monkeypatch.setattr(rig.console.player, "look", lambda: looks.append(look()))
+    rig.press("Français")
+    assert len(looks) == 1 and rig.console.snapshot.answer == "Croix"
+
+
+def test_a_touch_takes_away_the_warning_even_if_the_idle_time_is_short():
+    rig = visitors_rig(idle_s=10)
+    rig.press("Touch to begin")
+    assert rig.host.notice == ""
+    rig.wait(6.5)
+    assert rig.host.notice.endswith("afresh in 4 s.")

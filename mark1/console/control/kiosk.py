@@ -88,11 +88,11 @@ class Kiosk:
             for each in *self.setup.languages, chosen, language.current():  # where they share a word, the last wins
                 names |= self.exhibit.class_names_between(each, chosen)
             language.use(chosen)
-            teaching.rename_classes(console, names)
+            is_renamed = teaching.rename_classes(console, names)
             console.class_names = self.exhibit.class_names_in(chosen.code)
             console.open(None)
             console.player.sentence = ""
-            if not console.player.task:
+            if is_renamed or not console.player.task:
                 console.player.look()
 
         return Control(chosen.name, "", choose, is_active=lambda console: language.current() is chosen)
@@ -149,7 +149,10 @@ class Kiosk:
 
     @property
     def notice(self) -> str:
-        if self.idle_s is None or self.exhibit.idle_s - self.idle_s > self.exhibit.warning_s:
+        warning_s = self.exhibit.warning_s
+        if warning_s >= self.exhibit.idle_s:  # no touch could ever take such a warning away
+            warning_s = self.exhibit.idle_s / 2
+        if self.idle_s is None or self.exhibit.idle_s - self.idle_s > warning_s:
             return ""
         if self.console.visit and self.console.visit.stage == "attract":
             return ""

@@ -196,12 +196,11 @@ def train_on_deck(console: Console) -> None:
     console.start(console.player.run(until=session.place.step + 1), running=True)
 
 
-def rename_classes(console: Console, names: Mapping[str, str]) -> None:
-    """Rename what was taught by hand, in all that Undo can bring back too."""
+def rename_classes(console: Console, names: Mapping[str, str]) -> bool:
+    """Rename what was taught by hand, in all that Undo can bring back too. Gives whether a class changed."""
     for moment in *console.undos, *console.redos:
         moment.session.rename_own_classes(names)
-    if console.session.rename_own_classes(names) and console.session.has_own_figures:
-        console.player.look()
+    return console.session.rename_own_classes(names) and console.session.has_own_figures
 
 
 def prune(console: Console, card: Taught) -> None:
