@@ -23,6 +23,7 @@ class Language(NamedTuple):
     translations: Translations = NO_TRANSLATIONS
     replaced: Mapping[str, str] = {}  # an exhibit's own words, in the place of English sentences
     thousands: str = ","
+    decimal_mark: str = "."
 
     @property
     def texts(self) -> list[str]:
@@ -77,7 +78,12 @@ def translated(text: str) -> str:
 
 
 def number(count: int) -> str:
-    return f"{count:,}".replace(",", _in_use.thousands)
+    return localised(f"{count:,}")
+
+
+def localised(figure: str) -> str:
+    """A number that is written the English way, such as `1,234.5 V`, with the present language's marks."""
+    return figure.translate({ord(","): _in_use.thousands, ord("."): _in_use.decimal_mark})
 
 
 def bundled_codes() -> list[str]:
@@ -113,12 +119,14 @@ def load_language(code: str, folder: Path = Path()) -> Language:
 
 def _read_language(code: str, path: Path) -> Language:
     from babel import Locale, UnknownLocaleError
-    from babel.numbers import get_group_symbol
+    from babel.numbers import get_decimal_symbol, get_group_symbol
 
     translations = _bundled_translations(path) if path.parent == LOCALES else read_translations(path)
     language = Language(code.lower(), code, translations)
     with suppress(UnknownLocaleError, ValueError):
         locale = Locale.parse(code.replace("-", "_"))
         name = locale.get_language_name() or code
-        language = language._replace(name=name[0].upper() + name[1:], thousands=get_group_symbol(locale))
+        language = language._replace(
+            name=name[0].upper() + name[1:], thousands=get_group_symbol(locale), decimal_mark=get_decimal_symbol(locale)
+        )
     return language

@@ -1,6 +1,7 @@
 """The visitor's screen, and the window's languages."""
 
 import csv
+import re
 from itertools import combinations
 from pathlib import Path
 
@@ -408,3 +409,19 @@ def test_a_touch_takes_away_the_warning_even_if_the_idle_time_is_short():
     assert rig.host.notice == ""
     rig.wait(6.5)
     assert rig.host.notice.endswith("afresh in 4 s.")
+
+
+@pytest.mark.parametrize(("code", "expected"), [("en", "1,234.5"), ("fr", "1\u202f234,5"), ("es", "1.234,5")])
+def test_a_figure_has_the_languages_marks(code, expected):
+    language.use(language.load_language(code))
+    assert language.localised("1,234.5") == expected
+
+
+@pytest.mark.parametrize("scenario", ["letters", "lesson-11-features"])
+def test_no_figure_on_a_french_screen_has_a_decimal_point(scenario):
+    language.use(language.load_language("fr"))
+    rig = Rig(scenario)
+    rig.wait(8)
+    assert re.search(r"\d,\d", rig.words)
+    rig.press("Settings")
+    assert not re.search(r"\d\.\d", rig.words)

@@ -7,7 +7,7 @@ import numpy as np
 from mark1.console.control import wiring
 from mark1.console.control.console_state import Console, Control, Focus
 from mark1.console.control.dials_and_playback import turn_dial
-from mark1.console.language import _, n_, number
+from mark1.console.language import _, localised, n_, number
 from mark1.console.model.narration import volts
 from mark1.console.model.snapshot import ConsoleSnapshot
 from mark1.hardware import source_sets
@@ -131,7 +131,7 @@ def _unit(snapshot: ConsoleSnapshot, machine: HasPlugboard, focus: Focus) -> Fin
 def _unit_input(snapshot: ConsoleSnapshot, machine: HasPlugboard, unit: int) -> str:
     carried = machine.plugboard.live[unit] * snapshot.signals.ravel()[machine.plugboard.cells[unit]]
     if machine.config.photocells.grey:
-        return _("Its photocell reads {level}.", level=f"{carried.sum():.2f}")
+        return _("Its photocell reads {level}.", level=localised(f"{carried.sum():.2f}"))
     state = _("It fires.") if snapshot.active[unit] else _("It is quiet.")
     if machine.removed[unit]:
         state = _("It has been removed.")
@@ -187,7 +187,7 @@ def _response(snapshot: ConsoleSnapshot, machine: HasPlugboard, focus: Focus) ->
 
 def _later_part(snapshot: ConsoleSnapshot, focus: Focus) -> Findings | None:
     if focus.kind == "cell" and focus.number < snapshot.cells.size:
-        text = _("It reads {level} of full light.", level=f"{snapshot.cells.ravel()[focus.number]:.2f}")
+        text = _("It reads {level} of full light.", level=localised(f"{snapshot.cells.ravel()[focus.number]:.2f}"))
         return Findings(_cell_title(snapshot, focus.number), text, controls=_cell_controls(snapshot, focus.number))
     if focus.kind != "unit" or focus.bank >= len(snapshot.banks):
         return None
@@ -199,6 +199,6 @@ def _later_part(snapshot: ConsoleSnapshot, focus: Focus) -> Findings | None:
         "Its weight from input {number} is {weight}. Its activity is {level}.",
         number=source + 1,
         weight=volts(bank.values[focus.number], ""),
-        level=f"{bank.activity[focus.number]:.2f}",
+        level=localised(f"{bank.activity[focus.number]:.2f}"),
     )
     return Findings(_("{layer}, unit {number}", layer=bank.title, number=unit + 1), text)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from mark1.console.control import dials_and_playback, files, new_classes, teaching, wiring
 from mark1.console.control.console_state import Console, Control, Menu, Row
-from mark1.console.language import N_, _, translated
+from mark1.console.language import N_, _, localised, translated
 from mark1.console.model.card import Taught
 from mark1.experiments.catalogue import Entry, catalogue
 from mark1.experiments.scenario import load_plan
@@ -91,7 +91,7 @@ def settings(console: Console) -> Menu:
 
     def choice(setting: dials_and_playback.Setting, value: object) -> Control:
         return Control(
-            (value if isinstance(value, str) else f"{value:g}".replace("-", "−")),
+            (value if isinstance(value, str) else localised(f"{value:g}").replace("-", "−")),
             setting.meaning(console),
             partial(setting.choose, value=value),
             "settings",

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mark1.console.language import _, n_, number
+from mark1.console.language import _, localised, n_, number
 from mark1.console.model.session import Session
 from mark1.console.model.snapshot import EXPOSE, READ, CardPlayback, ConsoleSnapshot
 from mark1.experiments.results import CardResult, Result, TestResult, TrainResult
@@ -16,7 +16,7 @@ def volts(value: float, unit: str = " V") -> str:
     places = 2 if abs(value) < 100 else 0
     if not round(value, places):
         return f"0{unit}"
-    return f"{value:+,.{places}f}{unit}".replace("-", "−")
+    return localised(f"{value:+,.{places}f}{unit}").replace("-", "−")
 
 
 def of_still(snapshot: ConsoleSnapshot) -> str:
@@ -94,7 +94,11 @@ def of_step(step: Step, result: Result) -> str:
             )
         case TestResult():
             figures = {"right": number(result.count - result.errors), "cards": number(result.count)}
-            return _("The test: {right} right of {cards}, or {share}.", share=percent(result.accuracy, 0), **figures)
+            return _(
+                "The test: {right} right of {cards}, or {share}.",
+                share=localised(percent(result.accuracy, 0)),
+                **figures,
+            )
         case CardResult(answer=answer):
             return _answer(answer)
     return _of_edit(step)
@@ -109,20 +113,26 @@ def _of_edit(step: Step) -> str:
         case Wire(unit=unit, threshold=threshold):
             return _("A-unit {number} is wired, with a threshold of {value}.", number=unit, value=threshold)
         case Set(settings=settings):
-            return " ".join(_("Now {key} is {value}.", key=key, value=value) for key, value in settings.items())
+            return " ".join(
+                _("Now {key} is {value}.", key=key, value=_setting(value)) for key, value in settings.items()
+            )
         case Damage(part=part, share=share) if share is not None:
-            return _of_damage(plain_name(part), f"{100 * share:g}%")
+            return _of_damage(plain_name(part), localised(f"{100 * share:g}%"))
         case Damage():
             return _("That part is now broken.")
         case Reset():
             return _("Every dial is back at its start.")
         case Wait(seconds=seconds):
-            return _("{time} passes in the dark.", time=clock_time(seconds))
+            return _("{time} passes in the dark.", time=localised(clock_time(seconds)))
         case NewMachine():
             return _("This is a new machine, which has learned nothing yet.")
         case Load(file=file, saved=saved):
             return _("These dials come from {name}.", name=file.name if file else saved)
     return _("The machine waits.")
+
+
+def _setting(value: object) -> str:
+    return localised(str(value)) if isinstance(value, float) else str(value)
 
 
 def _of_damage(part: str, share: str) -> str:

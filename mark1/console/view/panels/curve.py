@@ -5,7 +5,7 @@ import pygame
 from pygame import Rect
 
 from mark1.console.control import dials_and_playback
-from mark1.console.language import _, n_, number
+from mark1.console.language import _, localised, n_, number
 from mark1.console.model.curve import Curve
 from mark1.console.view import sprites
 from mark1.console.view.panels.parts import titled
@@ -73,9 +73,9 @@ def _legend(pen: Pen, rect: Rect) -> None:
     exam = console.score_on(console.session.exam())
     keys = []
     if lesson:
-        keys.append((_("lesson now {share}", share=percent(lesson.share, 0)), lesson, pen.theme.warm))
+        keys.append((_("lesson now {share}", share=localised(percent(lesson.share, 0))), lesson, pen.theme.warm))
     if exam:
-        keys.append((_("test now {share}", share=percent(exam.share, 0)), exam, pen.theme.text))
+        keys.append((_("test now {share}", share=localised(percent(exam.share, 0))), exam, pen.theme.text))
     places = pen.columns(rect, 22, Fill(), 22, Fill(), gap=5)
     for (label, score, colour), sample, words in zip(keys, places[::2], places[1::2], strict=False):
         pen.line(np.linspace(sample.midleft, sample.midright, 6), colour, 2.6, dashed=colour == pen.theme.text)

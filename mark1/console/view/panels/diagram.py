@@ -3,7 +3,7 @@
 import numpy as np
 from pygame import Rect
 
-from mark1.console.language import N_, _
+from mark1.console.language import N_, _, localised
 from mark1.console.model.diagram import Diagram, Units, diagram_of, has_targets
 from mark1.console.model.narration import volts
 from mark1.console.view import sprites
@@ -23,6 +23,10 @@ def subscripted(letter: str, number: int) -> str:
 def plain(value: float) -> str:
     """A number with no unit and no plus sign."""
     return volts(value, "").removeprefix("+")
+
+
+def _short(level: float) -> str:
+    return localised(f"{round(float(level), 2):g}")
 
 
 def draw(pen: Pen, rect: Rect) -> None:
@@ -77,7 +81,7 @@ def _units(pen: Pen, letter: str, activity: np.ndarray, centres: np.ndarray, sid
     for number, (level, centre) in enumerate(zip(np.nan_to_num(activity), centres, strict=True), 1):
         face = _disc(pen, centre, side, level)
         if side >= pen.px(40):
-            figure = f"{level:.2f}".removesuffix(".00").replace("-", "−")
+            figure = localised(f"{level:.2f}".removesuffix(".00")).replace("-", "−")
             pen.text(figure, face, min(26, side / pen.unit / 3), INK, "bold", CENTRE)
         name = Rect(0, 0, pen.px(52), min(side, pen.px(30)))
         if letter == "x":
@@ -145,9 +149,7 @@ def _equation(pen: Pen, rect: Rect, diagram: Diagram) -> None:
     threshold = threshold_of(pen, layer)
     relation = "=" if abs(total - threshold) < 1e-6 else ">" if total > threshold else "<"
     names = [f"{subscripted('w', n)}{subscripted(letter, n)}" for n in range(1, len(inputs) + 1)]
-    terms = [
-        f"{plain(weight)} × {round(float(level), 2):g}" for weight, level in zip(layer.weights[0], inputs, strict=True)
-    ]
+    terms = [f"{plain(weight)} × {_short(level)}" for weight, level in zip(layer.weights[0], inputs, strict=True)]
     if len(terms) > 4:
         names = [*names[:2], "…"]
         terms = [*terms[:2], "…"]

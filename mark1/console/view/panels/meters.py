@@ -3,7 +3,7 @@
 import numpy as np
 from pygame import Rect
 
-from mark1.console.language import _, number
+from mark1.console.language import _, localised, number
 from mark1.console.view.panels.parts import meter, recess, titled
 from mark1.console.view.pen import CENTRE, Fill, Pen, Spot
 from mark1.console.view.theme import BLACK, GLOW, PENCIL
@@ -14,7 +14,10 @@ def draw(pen: Pen, rect: Rect) -> None:
     snapshot = pen.snapshot
     body = titled(pen, rect, "meters", _("Clock"))
     counters, gauges = pen.rows(body, 128, Fill(), gap=6)
-    figures = {_("machine time"): clock_time(snapshot.time_s), _("cards shown"): number(snapshot.learner.presentations)}
+    figures = {
+        _("machine time"): localised(clock_time(snapshot.time_s)),
+        _("cards shown"): number(snapshot.learner.presentations),
+    }
     for (name, figure), place in zip(figures.items(), pen.rows(counters, Fill(), Fill(), gap=4), strict=True):
         window, label = pen.rows(place, Fill(), 24)
         recess(pen, window, BLACK)
@@ -32,7 +35,7 @@ def draw(pen: Pen, rect: Rect) -> None:
     lesson = pen.console.score_on(pen.console.session.lesson())
     if lesson:
         tip = _("How many of the cards that it was taught with it gets right now. New cards may be harder.")
-        readings.append((_("lesson right"), lesson.share, percent(lesson.share, 0), tip))
+        readings.append((_("lesson right"), lesson.share, localised(percent(lesson.share, 0)), tip))
     for (name, reading, figure, tip), place in zip(readings, pen.grid(gauges, len(readings), 0.85, 4), strict=True):
         side = min(place.width / pen.unit, place.height / pen.unit - 22)
         face, label = pen.rows(place, Fill(), side, 22, Fill())[1:3]

@@ -9,7 +9,7 @@ import pygame
 from pygame import Rect, Surface
 
 from mark1.console.control import teaching
-from mark1.console.language import N_
+from mark1.console.language import N_, localised
 from mark1.console.model.diagram import Diagram, diagram_of, has_diagram, has_targets
 from mark1.console.model.snapshot import ConsoleSnapshot
 from mark1.console.view import sprites
@@ -149,9 +149,9 @@ def _axes(pen: Pen, axes: Axes, labels: Rect) -> None:
         pen.box(Rect(x, plot.y, pen.px(1), plot.height), colour)
         pen.box(Rect(plot.x, y, plot.width, pen.px(1)), colour)
         below = Rect(0, 0, pen.px(50), pen.px(26)).move_to(midtop=(x, plot.bottom))
-        pen.text(f"{value:g}", below, 18, pen.theme.dim, align=CENTRE)
+        pen.text(localised(f"{value:g}"), below, 18, pen.theme.dim, align=CENTRE)
         beside = Rect(labels.x, y - pen.px(13), labels.width - pen.px(8), pen.px(26))
-        pen.text(f"{value:g}", beside, 18, pen.theme.dim, align=RIGHT)
+        pen.text(localised(f"{value:g}"), beside, 18, pen.theme.dim, align=RIGHT)
     pen.text("x₁", Rect(plot.x, plot.bottom + pen.px(22), plot.width, pen.px(30)), 22, face="bold", align=RIGHT)
     pen.text(
         "x₂", Rect(labels.x, plot.y - pen.px(6), labels.width - pen.px(8), pen.px(30)), 22, face="bold", align=RIGHT

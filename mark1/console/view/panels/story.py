@@ -7,7 +7,7 @@ from pygame import Rect
 from mark1.console import language
 from mark1.console.control import buttons_and_keys, teaching, tour
 from mark1.console.control.console_state import Control
-from mark1.console.language import N_, _, translated
+from mark1.console.language import N_, _, localised, translated
 from mark1.console.model.player import AUTO, FLAT_OUT
 from mark1.console.view.pen import CENTRE, FINGER, RIGHT, TOP, Fill, Pen, Spot
 from mark1.console.view.theme import AMBER, PAPER, mix
@@ -93,7 +93,7 @@ def _speed_in_words(speed: float) -> tuple[str, str]:
         return _("Auto"), _("speed")
     if speed == FLAT_OUT:
         return _("Flat out"), _("speed")
-    return f"{speed:,g}".replace(",", language.current().thousands), _("cards / s")
+    return localised(f"{speed:,g}"), _("cards / s")
 
 
 def _transport(pen: Pen, rect: Rect) -> None:
