@@ -16,6 +16,7 @@ from mark1.console import language, sounds
 from mark1.console.control.kiosk import Kiosk
 from mark1.console.control.kiosk_settings import DEFAULT_PLAYLIST, read_exhibit
 from mark1.console.events import key_name
+from mark1.console.view.panels.rack import REMOVED_SPECK
 from mark1.console.view.text_shaping import runs_of
 from mark1.errors import InputError
 from mark1.experiments.scenario import load_plan
@@ -425,3 +426,16 @@ def test_no_figure_on_a_french_screen_has_a_decimal_point(scenario):
     assert re.search(r"\d,\d", rig.words)
     rig.press("Settings")
     assert not re.search(r"\d\.\d", rig.words)
+
+
+def test_broken_units_show_even_where_the_dials_are_only_specks():
+    rig = visitors_rig(size=(640, 360))
+    steps = visit(rig)
+    while rig.console.visit.stage != "break":
+        next(steps)
+    red_pixels = []
+    for _press in range(3):
+        red_pixels.append((pygame.surfarray.array3d(rig.surface) == REMOVED_SPECK).all(axis=2).sum())
+        rig.press("Break some")
+    assert red_pixels[0] == 0 < red_pixels[1]
+    assert red_pixels[2] / red_pixels[1] == pytest.approx(0.6 / 0.3, rel=0.1)

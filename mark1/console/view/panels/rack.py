@@ -19,6 +19,7 @@ _MAX_SPECKS = 250_000  # of one bank
 _MAX_BANKS = 32
 _MIN_DIAL = 7  # pixels; a smaller one is a speck of colour
 _SHELF = (38, 41, 46)
+REMOVED_SPECK = (120, 24, 24)  # a speck has no room for a cross
 _RANGES = np.outer(10.0 ** np.arange(-3, 13), (1, 1.5, 2, 3, 5, 7)).ravel()
 
 
@@ -168,7 +169,11 @@ def _specks(pen: Pen, field: Field, bank: Bank, scale: float) -> None:
     shades[: field.count_] = 127.5 + 127 * values + 255 * firing
     levels = np.linspace(-1, 1, 255)
     quiet = sprites.signed(np.sign(levels) * abs(levels) ** 0.5, _SHELF)
-    palette = np.vstack([quiet, 0.4 * quiet + 0.6 * np.array(TEXT)]).astype(np.uint8)
+    palette = np.vstack([quiet, 0.4 * quiet + 0.6 * np.array(TEXT), REMOVED_SPECK]).astype(np.uint8)
+    if pen.snapshot.machine:
+        removed = np.flatnonzero(pen.snapshot.machine.removed)
+        if len(removed):
+            shades[np.flatnonzero(np.isin(bank.units[: field.count_], removed))] = len(palette) - 1
     pen.picture(palette.take(shades, axis=0).reshape(field.rows, field.columns, 3), field.rect)
 
 
