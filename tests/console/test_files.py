@@ -75,7 +75,7 @@ def test_a_machine_is_saved_and_opened_with_its_deck_and_exports_without_its_fil
     saved, again = sorted(tmp_path.glob("*.npz"))
     assert saved.read_bytes() == again.read_bytes()
     second.drop(saved)
-    assert bits(second) == bits(first) and f"{first.session.curve.cards:,} | cards shown" in second.words
+    assert bits(second) == bits(first) and f"{first.session.learner.presentations:,} | cards shown" in second.words
     assert [(card.label, card.light.tobytes()) for card in second.session.pile] == [
         (card.label, card.light.tobytes()) for card in first.session.pile
     ]
