@@ -439,3 +439,15 @@ def test_broken_units_show_even_where_the_dials_are_only_specks():
         rig.press("Break some")
     assert red_pixels[0] == 0 < red_pixels[1]
     assert red_pixels[2] / red_pixels[1] == pytest.approx(0.6 / 0.3, rel=0.1)
+
+
+def test_a_visitor_who_leaves_while_it_learns_is_counted_up_to_the_last_touch():
+    rig = visitors_rig(statistics="visits.csv", idle_s=5)
+    steps = visit(rig)
+    while rig.console.visit.stage != "learn":
+        next(steps)
+    while not Path("visits.csv").exists():
+        rig.wait(1, 0.5)
+    (row,) = csv.DictReader(Path("visits.csv").read_text().splitlines())
+    assert row["furthest_step"] == "learn"
+    assert int(row["seconds"]) < 5

@@ -36,6 +36,7 @@ class Kiosk:
         self._visit_plan = load_plan("letters")
         self._visit: Visit | None = None  # that is being counted
         self._visit_s = 0.0
+        self._untouched_s = 0.0  # unlike `idle_s`, this runs on while the visitor watches the machine learn
         self._may_be_nobody = False  # whoever pressed Start over may only have been tidying up before leaving
         self.idle_s: float | None = None
         """Since the last touch, or None while there is no visitor."""
@@ -135,9 +136,10 @@ class Kiosk:
 
     def _count_visit(self) -> None:
         visit = self._visit
-        seconds = max(0, round(self._visit_s - (self.idle_s or 0)))
+        seconds = max(0, round(self._visit_s - self._untouched_s))
         self._visit = None
         self._visit_s = 0
+        self._untouched_s = 0
         if not (visit and self.exhibit.statistics):
             return
         if self._may_be_nobody and not visit.has_progressed:
@@ -170,12 +172,16 @@ class Kiosk:
 
     def touched(self) -> None:
         self.idle_s = 0
+        self._untouched_s = 0
+        if self._visit:
+            self._visit.count_stage()
 
     def update(self, dt: float) -> None:
         self.console.update(dt)
         visit = self.console.visit
         if self._visit and (self._visit.has_progressed or not self._may_be_nobody):
             self._visit_s += dt
+            self._untouched_s += dt
         is_watching = visit and visit.stage == "learn"  # the visitor has been asked only to watch
         if self.idle_s is not None and not is_watching:
             self.idle_s += dt

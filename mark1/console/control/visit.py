@@ -88,11 +88,18 @@ class Visit:
     def _permits(self, stage: str) -> bool:
         return all(map(self.console.permits, _NEEDS.get(stage, ())))
 
+    def count_stage(self) -> None:
+        """Record that the visitor has been present at this stage."""
+        self.furthest = max(self.furthest, self.stage, key=STAGES.index)
+
     def _go(self, stage: str) -> None:
+        self._show(stage)
+        self.count_stage()
+
+    def _show(self, stage: str) -> None:
         console = self.console
         self.stage = stage
         self._names_page = 0
-        self.furthest = max(self.furthest, stage, key=STAGES.index)
         console.tool = "move" if stage == "fool" else "draw"
         console.fresh_card_s = _FRESH_CARD_S if stage in ("test", "break") else None
         if stage in ("draw", "test"):
@@ -123,7 +130,7 @@ class Visit:
     def _then(self, task: Task | None, stage: str) -> Task:
         yield from task or ()
         if self.console.visit is self:  # the visitor may have left for the full console
-            self._go(stage)
+            self._show(stage)  # it counts from the next touch, since the visitor may have walked away
 
     def _skip_learning(self) -> None:
         while self.console.session.step:
