@@ -83,7 +83,7 @@ def test_a_pattern_that_remains_is_named(tmp_path: Path, caplog: pytest.LogCaptu
 
 
 def boxed() -> np.ndarray:
-    return np.pad(np.pad(page(), 6, constant_values=25), 20, constant_values=PAPER)
+    return np.pad(np.pad(np.full_like(page(), PAPER), 6, constant_values=25), 20, constant_values=PAPER)
 
 
 def bird_in_the_sky() -> np.ndarray:

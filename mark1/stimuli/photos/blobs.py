@@ -6,12 +6,14 @@ from mark1.compute.jit import kernel
 
 _SPECK = 0.1  # of the largest blob's ink
 _SOLID = 0.6  # the share of its box that a spot fills
-_MARGIN = 0.15  # of a page's side
+MARGIN = 0.15  # of a page's side
 ACROSS = 0.9  # of a page's side: a line this long runs right across it
 _STRAY_GAP = 0.125  # of a page's longer side: a stroke that is nearer to the figure is never stray
 _SMALLEST_FIGURE = 0.1  # of a page's side: anything smaller may be a scratch
 _LARGEST_FIGURE = 0.5  # of a page's side: anything larger may be the middle of a tightly cropped figure
 _WIDE_GAP = 0.5  # of a figure's longer side
+_SHORTEST_PART = 0.05  # of a figure's longer side
+_MAX_BLOBS = 8  # that are worth a mask each
 _FIGURE_LEVEL = 76  # of 255: fainter ink is not part of a figure
 
 # A blob is a row of six numbers: top, left, bottom, right, total ink, greatest evidence.
@@ -42,6 +44,14 @@ def figure_box(ink: np.ndarray) -> tuple[slice, slice]:
     return slice(top, bottom), slice(left, right)
 
 
+def large_blobs(ink: np.ndarray, above: int = _FIGURE_LEVEL) -> list[np.ndarray]:
+    """A mask of each blob of a cropped figure that is more than a speck, from the longest to the shortest."""
+    numbers, blobs = _find_blobs(ink, above, ink)
+    lengths = (blobs[:, _BOTTOM_RIGHT] - blobs[:, _TOP_LEFT]).max(1)
+    longest_first = np.argsort(-lengths, kind="stable")[:_MAX_BLOBS]
+    return [numbers == blob + 1 for blob in longest_first if lengths[blob] >= _SHORTEST_PART * max(ink.shape)]
+
+
 def has_wide_gap(figure: np.ndarray) -> bool:
     """Whether a band of empty rows or columns splits a cropped figure into parts that lie far apart."""
     for axis in 0, 1:
@@ -68,9 +78,9 @@ def _are_stray_marks(blobs: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
     sides = stops - starts
     is_solid = blobs[:, _INK] > _SOLID * sides.prod(1) * blobs[:, _EVIDENCE]
     is_spot = is_solid & (sides.max(1) < 3 * sides.min(1))
-    is_in_margin = ((stops <= _MARGIN * page) | (starts >= (1 - _MARGIN) * page)).any(1)
+    is_in_margin = ((stops <= MARGIN * page) | (starts >= (1 - MARGIN) * page)).any(1)
     is_thumb = is_spot & ((starts == 0) | (stops == page)).any(1)
-    runs_across = (sides >= ACROSS * page).any(1) & (sides <= _MARGIN * page).any(1)
+    runs_across = (sides >= ACROSS * page).any(1) & (sides <= MARGIN * page).any(1)
     is_outlying = is_in_margin | is_thumb | runs_across
     if not is_outlying.any():
         return is_outlying

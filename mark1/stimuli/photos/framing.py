@@ -137,6 +137,10 @@ def _framed_page(path: Path | str, picture: np.ndarray, page: Framing, shape: Sh
     is_too_coarse = figure.found and max(figure.ink.shape) < DETAIL * min(shape) and min(picture.shape) >= REDUCED_SIDE
     if is_too_coarse and isinstance(path, Path):
         figure = _figure_of(path, read_picture(path, reduced=False), page)
+    if isinstance(path, Path) and page.ink != "as_is" and not figure.ink.any():
+        figure = _figure_by_colour(path, page) or figure
+    if figure.doubt:
+        log.warning("%r %s", str(path), figure.doubt)
     ink = figure.ink
     zoom = min(shape[0] / ink.shape[0], shape[1] / ink.shape[1])
     y, x = ink.shape[0] / 2, ink.shape[1] / 2
@@ -164,6 +168,15 @@ def _framed_page(path: Path | str, picture: np.ndarray, page: Framing, shape: Sh
 def _figure_of(path: Path | str, picture: np.ndarray, page: Framing) -> Figure:
     find = figure_among_patterns if min(picture.shape) >= _SMALLEST_SHEET else figure_on
     return find(_page_levels(path, picture, page), page.ink, page.crop == "figure")
+
+
+def _figure_by_colour(path: Path, page: Framing) -> Figure | None:
+    """A figure that is as bright as its ground, such as red on green, shows only in colour."""
+    contrast = read_picture(path, by_colour=True)
+    if contrast.min() == 255:
+        return None
+    figure = _figure_of(path, contrast, page.model_copy(update={"ink": "dark"}))
+    return figure if figure.found else None
 
 
 def _page_levels(path: Path | str, picture: np.ndarray, page: Framing) -> np.ndarray:

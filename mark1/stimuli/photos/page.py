@@ -8,6 +8,7 @@ import numpy as np
 
 from mark1.compute.jit import kernel
 from mark1.stimuli.photos.blobs import ACROSS, figure_box
+from mark1.stimuli.photos.outlines import stroke_width
 from mark1.stimuli.photos.shadows import dilated, flooded, ink_in_shade, steps
 
 WORKING_SIDE = 224  # larger pictures are searched at about this size, and the figure is then looked at closely
@@ -41,6 +42,9 @@ class Figure(NamedTuple):
     ink: np.ndarray  # bright on black
     found: bool
     span: float = 0  # the larger of its shares of the picture's height and width; 0 if that was not measured
+    place: tuple[slice, ...] | None = None  # the picture's rows and columns that `ink` shows, if it was cropped
+    dark: bool = True  # whether it was dark in the picture
+    doubt: str = ""  # what the user should check, as the end of a sentence that begins with the file's name
 
 
 def ink_on(picture: np.ndarray, ink: str, widest: float = _WIDEST) -> Inked:
@@ -118,24 +122,34 @@ def figure_on(picture: np.ndarray, ink: str, cropped: bool, widest: float = _WID
     span = max(figure.shape[0] / working.shape[0], figure.shape[1] / working.shape[1])
     if not cropped:
         return Figure(inked.ink, True, span)
+    place = widened(box, 0, step)
     if step > 1 and max(figure.shape) < 0.6 * WORKING_SIDE:
         margin = max(figure.shape) // 4 + _LEAST_MARGIN
-        while inked.desk is not None and inked.desk[_widened(box, margin + 1)].any():
+        while inked.desk is not None and inked.desk[widened(box, margin + 1)].any():
             margin -= 1  # in a close-up, a corner of the desk would pass for ink
             if margin < _LEAST_MARGIN:
-                return Figure(figure, True, span)
-        close = picture[_widened(box, margin, step)]
+                return Figure(figure, True, span, place, inked.dark)
+        close_place = widened(box, margin, step)
+        close = picture[close_place]
         if max(close.shape) < 0.75 * max(picture.shape):
             shade = "dark" if inked.dark else "light"
             wider = min(widest * sqrt(picture.size / close.size), _WIDEST_CLOSE)
             closer = figure_on(np.ascontiguousarray(close), shade, cropped, wider)
-            figure = closer.ink if closer.found else figure
+            if closer.place:
+                figure = closer.ink
+                place = _within(close_place, closer.place)
             if closer.span >= ACROSS:  # the close-up shows lines that were too fine to see in the whole picture
                 span = closer.span
-    return Figure(figure, True, span)
+    return Figure(figure, True, span, place, inked.dark)
 
 
-def _widened(box: tuple[slice, slice], margin: int, zoom: int = 1) -> tuple[slice, ...]:
+def _within(outer: tuple[slice, ...], inner: tuple[slice, ...]) -> tuple[slice, ...]:
+    """The place in the whole picture of a box that was measured from the corner of `outer`."""
+    pairs = zip(outer, inner, strict=True)
+    return tuple(slice(origin.start + each.start, origin.start + each.stop) for origin, each in pairs)
+
+
+def widened(box: tuple[slice, ...], margin: int, zoom: int = 1) -> tuple[slice, ...]:
     return tuple(slice(max(each.start - margin, 0) * zoom, (each.stop + margin) * zoom) for each in box)
 
 
@@ -213,8 +227,7 @@ def thickened(ink: np.ndarray, cell: float) -> tuple[np.ndarray, int]:
     """Strokes too thin to light a cell of this many pixels, made wider; and the pixels that each side gained."""
     if cell < 2:
         return ink, 0
-    edges = sum(int(abs(np.diff(ink.astype(np.int16), axis=axis, prepend=0, append=0)).sum()) for axis in (0, 1))
-    stroke = 2 * int(ink.sum()) / edges
+    stroke = stroke_width(ink)
     if stroke >= _THINNEST * cell:
         return ink, 0
     half = ceil((_THICKENED * cell - stroke) / 2 - 0.5)

@@ -1,10 +1,13 @@
 """Painting out a pattern that would pass for the figure: the ruling of the paper, or the desk around the sheet."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
 from mark1.stimuli.photos.blobs import ACROSS
+from mark1.stimuli.photos.clutter import without_clutter
+from mark1.stimuli.photos.flicker import without_bands
 from mark1.stimuli.photos.page import WORKING_SIDE, Figure, figure_on, is_rectangle, reduced, reduction
 from mark1.stimuli.photos.shadows import closed, dilated, light_missing, steps
 
@@ -22,16 +25,29 @@ _MAX_SIDES_TOUCHED = 2  # the sky of a scene touches three sides of the picture
 _SHEET_RIM = 2  # pixels of the working picture that are painted out with the desk
 
 
+class _Desk(NamedTuple):
+    mask: np.ndarray
+    paper: np.ndarray  # the paper of the sheet, carried on outwards over the desk
+
+
 def figure_among_patterns(picture: np.ndarray, ink: str, cropped: bool) -> Figure:
     """The figure on a page. If it is wide, or the page looks like a scene, it is sought again without any pattern."""
     first = figure_on(picture, ink, cropped)
-    is_suspect = first.span >= _WIDE if first.found else first.ink.any()
-    if is_suspect and ink in ("auto", "dark"):
+    evened = without_bands(picture) if _is_suspect(first) and ink != "as_is" else None
+    if evened is not None:
+        picture = evened
+        first = figure_on(picture, ink, cropped)
+    if _is_suspect(first) and ink in ("auto", "dark"):
         for cleaned in _cleaned_pages(picture):
             second = figure_on(cleaned, "dark", cropped)
             if second.found and second.span < ACROSS and not _repeats(second.ink > 127):
-                return second
-    return first
+                return without_clutter(cleaned, second)
+    return without_clutter(picture, first)
+
+
+def _is_suspect(figure: Figure) -> bool:
+    """Whether the figure is wide, or the page was taken for a scene."""
+    return figure.span >= _WIDE if figure.found else bool(figure.ink.any())
 
 
 def looks_like_pattern(figure: Figure) -> bool:
@@ -46,15 +62,30 @@ def _repeats(marks: np.ndarray) -> bool:
 
 
 def _cleaned_pages(picture: np.ndarray) -> Iterator[np.ndarray]:
-    """The picture without its desk, and then without ever wider ruling, as far as it has either."""
-    sheet = _without_desk(picture)
-    if sheet is not None:
-        yield sheet
+    """The picture without its desk, then without ever wider ruling, and then without both, as far as it has them."""
+    desk = _desk_of(picture)
+    if desk is not None:
+        yield np.where(desk.mask, desk.paper, picture)
     scale = max(min(picture.shape) // _RULING_SIDE, 1)
     for reach in _RULING_REACHES:
         unruled = _without_ruling(picture, reach * scale)
         if unruled is not None:
             yield unruled
+    yield from _ruled_sheets(picture, scale)
+
+
+def _ruled_sheets(picture: np.ndarray, scale: int) -> Iterator[np.ndarray]:
+    """Ruling breaks up the smooth paper by which a sheet is known, so the sheet is sought without thin marks."""
+    for reach in _RULING_REACHES[:2]:
+        desk = _desk_of(closed(picture, reach * scale))
+        if desk is None:
+            continue
+        page = np.where(desk.mask, desk.paper, picture)
+        sheet_box = np.ix_(~desk.mask.all(axis=1), ~desk.mask.all(axis=0))
+        unruled = _without_ruling(page[sheet_box], reach * scale)
+        if unruled is not None:
+            page[sheet_box] = unruled
+            yield page
 
 
 def _without_ruling(picture: np.ndarray, reach: int) -> np.ndarray | None:
@@ -70,8 +101,8 @@ def _without_ruling(picture: np.ndarray, reach: int) -> np.ndarray | None:
     return unruled if edges.mean() <= _MAX_EDGE_SHARE else None
 
 
-def _without_desk(picture: np.ndarray) -> np.ndarray | None:
-    """The picture with the paper of its sheet carried on outwards, over a patterned desk."""
+def _desk_of(picture: np.ndarray) -> _Desk | None:
+    """The patterned desk around a sheet, if there is one."""
     from scipy import ndimage
 
     working = reduced(picture, WORKING_SIDE)
@@ -86,7 +117,7 @@ def _without_desk(picture: np.ndarray) -> np.ndarray | None:
         nearest = ndimage.distance_transform_edt(desk | ~paper, return_distances=False, return_indices=True)
         step = reduction(picture, WORKING_SIDE)
         to_full_size = np.ix_(*(np.arange(side) // step for side in picture.shape))
-        return np.where(desk[to_full_size], working[tuple(nearest)][to_full_size], picture)
+        return _Desk(desk[to_full_size], working[tuple(nearest)][to_full_size])
     return None
 
 

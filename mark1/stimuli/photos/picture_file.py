@@ -27,11 +27,16 @@ _BUFFER = 8192  # bytes; given a size, `open` does not ask whether the file is a
 _ORIENTATION_TAG = 0x0112
 _PHOTOMETRIC_TAG = 0x0106
 _WHITE_IS_ZERO = 0
+_COLOUR_MODES = ("RGB", "RGBA", "P", "CMYK", "YCbCr")
+_MIN_COLOUR_CONTRAST = 40  # levels of chroma; the tint of a lamp or a shadow makes less
 _BAND = 256  # rows converted at a time
 
 
-def read_picture(path: Path, reduced: bool = True) -> np.ndarray:
-    """(h, w) of uint8, or of a wider type if the file has more than 8 bits. If `reduced`, a large one comes smaller."""
+def read_picture(path: Path, reduced: bool = True, by_colour: bool = False) -> np.ndarray:
+    """(h, w) of uint8, or of a wider type if the file has more than 8 bits. If `reduced`, a large one comes smaller.
+
+    With `by_colour`, brightness is ignored, and a pixel is dark as far as its colour differs from the usual one.
+    """
     from PIL import Image
 
     require_file(path, MAX_PICTURE_BYTES)
@@ -43,9 +48,9 @@ def read_picture(path: Path, reduced: bool = True) -> np.ndarray:
             if image.format == "TIFF" and _has_second_page(image):
                 raise InputError("this file has several pages; save each as a file of its own", path)
             if reduced:
-                image.draft("L", (REDUCED_SIDE, REDUCED_SIDE))
+                image.draft("YCbCr" if by_colour else "L", (REDUCED_SIDE, REDUCED_SIDE))
             image.load()
-            return _upright(_grey(image), _orientation(image))
+            return _upright(_colour_contrast(image) if by_colour else _grey(image), _orientation(image))
     except (InputError, MemoryError):
         raise
     except Image.DecompressionBombError:
@@ -117,6 +122,19 @@ def _grey(image: "Image") -> np.ndarray:
         return np.ndarray((image.height, image.width), np.uint8, levels)
     clear = image if image.mode in ("LA", "RGBA") else image.convert("RGBA")
     return _on_paper(clear.convert("L"), clear.getchannel("A"))
+
+
+def _colour_contrast(image: "Image") -> np.ndarray:
+    """A white page with ink wherever the colour is not the ground's. It has none if the colours are all alike."""
+    white = np.full((image.height, image.width), 255, np.uint8)
+    if image.mode not in _COLOUR_MODES:
+        return white
+    coded = image if image.mode == "YCbCr" else image.convert("RGB").convert("YCbCr")
+    blue, red = (np.asarray(coded.getchannel(name), np.float32) for name in ("Cb", "Cr"))
+    distance = np.hypot(blue - np.median(blue[::4, ::4]), red - np.median(red[::4, ::4]))
+    if distance.max() < _MIN_COLOUR_CONTRAST:
+        return white
+    return white - distance.clip(0, 255).astype(np.uint8)
 
 
 def _high_bit_depth(image: "Image") -> np.ndarray:
