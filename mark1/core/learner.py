@@ -55,6 +55,8 @@ class LabelledSet(Protocol):
     def groups(self) -> np.ndarray: ...
     @property
     def reading(self) -> Reading: ...
+    @property
+    def blank_classes(self) -> list[str]: ...
 
 
 class Learner(ABC, Generic[C]):
@@ -271,6 +273,8 @@ class Learner(ABC, Generic[C]):
         training = self._new_training(Training(self, frames, numbers, total, shuffle, until_no_errors, rule), deck)
         if deck and not self.reading:
             self.reading = deck.reading
+            if deck.blank_classes:
+                self.notes["blank_classes"] = deck.blank_classes
         return training
 
     def train(
@@ -398,6 +402,7 @@ class Learner(ABC, Generic[C]):
         if classes is not None:
             self.name_classes(classes)
         self.reading = None
+        self.notes.pop("blank_classes", None)
         self._use_classes(reset=True)
 
     def set(self, changes: Mapping[str, Any]) -> None:

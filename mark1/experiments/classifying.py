@@ -35,7 +35,7 @@ class Verdict(NamedTuple):
     file: str  # with the line of a table's row, or the place of an array's
     label: str | None
     nearest: str  # the class that the sums favour, whether or not the lamps show it
-    blank: bool  # no figure was found, so the label is the machine's answer to an empty card
+    blank: bool  # no figure was found, so there is no label unless it is a class that the lesson had blank
     retina: list[list[int]]
 
 
@@ -101,6 +101,9 @@ def _verdicts(learner: Learner[Any], batches: list[_Batch], light: np.ndarray, a
     if are_pictures and retinas.dtype == bool:
         empty = empty | ~retinas.reshape(len(retinas), -1).any(axis=1)
     classes = [name_of(label) for label in learner.classes]
+    if learner.reading:  # otherwise it learned from bare arrays, and any of them may have been empty
+        is_blank_class = np.isin(classes, learner.notes.get("blank_classes", []))
+        answers = np.where(empty & ~is_blank_class[answers], -1, answers)
     each = zip(names, answers.tolist(), strengths.argmax(1).tolist(), empty.tolist(), _as_lists(lit), strict=True)
     return [
         Verdict(name, None if answer < 0 else classes[answer], classes[nearest], blank, retina)

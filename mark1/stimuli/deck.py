@@ -82,6 +82,17 @@ class Deck:
         return reading.model_copy(update={name: getattr(spec, name) for name in Lens.model_fields})
 
     @cached_property
+    def blank_classes(self) -> list[str]:
+        """The classes that have empty pictures on purpose. In a folder, one among others is taken for a mistake."""
+        if not isinstance(self.reading, PictureReading):
+            return []
+        has_ink = np.resize(self.originals.any(axis=tuple(range(1, self.originals.ndim))), len(self))
+        classes = set(self.labels[~has_ink].tolist())
+        if self.files:
+            classes -= set(self.labels[has_ink].tolist())
+        return sorted(classes)
+
+    @cached_property
     def groups(self) -> np.ndarray:
         """A number for each picture, which copies and views of one picture share."""
         return np.resize(fingerprints_of(self.originals), len(self))

@@ -98,6 +98,20 @@ def test_a_picture_with_no_figure_is_named(mark1, caplog, command):
     assert "white.png" in one and "any picture of the class 'nothing'" in whole_class
 
 
+@pytest.mark.parametrize(("blank_class", "label"), [("E", None), ("nothing", "nothing")])
+def test_an_empty_page_has_a_class_only_if_that_class_was_blank(mark1, blank_class, label):
+    write_pages("pages", "EX", 2, 1)
+    Path("pages", blank_class).mkdir(exist_ok=True)
+    for path in "white.png", f"pages/{blank_class}/a.png", f"pages/{blank_class}/b.png":
+        Image.new("L", (99, 99), 255).save(path)
+    steps = [{"train": {"stimuli": "a", "passes": 200}}]
+    Path("s.yaml").write_text(str({"stimuli": {"a": {"folder": "pages"}}, "steps": steps}))
+    assert mark1("run", "s.yaml", "--config", "mlp", "--out", "out").status == 0
+    (verdict,) = mark1("classify", "out/machine.npz", "white.png", "--json").json
+    assert (verdict["label"], verdict["blank"]) == (label, True)
+    assert (label or "no answer") in mark1("classify", "out/machine.npz", "white.png").out
+
+
 def test_the_report_names_the_files(mark1):
     write_pages("pages", "EX", 2, 1)
     Path("pages/E/2.jpg").rename("pages/X/&lt;twin.jpg")

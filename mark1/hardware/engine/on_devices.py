@@ -53,6 +53,8 @@ class OnDevices(RetinaLearner[D]):
         self.classes = source.classes
         self.reset()
         self.reading = source.reading
+        if "blank_classes" in source.notes:
+            self.notes["blank_classes"] = source.notes["blank_classes"]
         self.time_us += self.devices.program(microvolts, rng.key(self.seeds.noise, "program", self.time_us))
         self._read_devices()
 
