@@ -35,13 +35,14 @@ class Verdict(NamedTuple):
     file: str  # with the line of a table's row, or the place of an array's
     label: str | None
     nearest: str  # the class that the sums favour, whether or not the lamps show it
-    blank: bool  # no figure was found, so there is no label unless it is a class that the lesson had blank
+    blank: bool  # no figure was found, so a picture file has no label unless the lesson had that class blank
     retina: list[list[int]]
 
 
 class _Batch(NamedTuple):
     names: Sequence[str]
     cards: Cards
+    are_picture_files: bool = False
 
 
 def _raise(error: InputError) -> None:
@@ -103,7 +104,8 @@ def _verdicts(learner: Learner[Any], batches: list[_Batch], light: np.ndarray, a
     classes = [name_of(label) for label in learner.classes]
     if learner.reading:  # otherwise it learned from bare arrays, and any of them may have been empty
         is_blank_class = np.isin(classes, learner.notes.get("blank_classes", []))
-        answers = np.where(empty & ~is_blank_class[answers], -1, answers)
+        is_file = np.concatenate([np.full(len(batch.names), batch.are_picture_files) for batch in batches])
+        answers = np.where(empty & is_file & ~is_blank_class[answers], -1, answers)
     each = zip(names, answers.tolist(), strengths.argmax(1).tolist(), empty.tolist(), _as_lists(lit), strict=True)
     return [
         Verdict(name, None if answer < 0 else classes[answer], classes[nearest], blank, retina)
@@ -147,7 +149,7 @@ def _read_files(
     if isinstance(reading, PictureReading) and all(file.lower().endswith(PICTURE_SUFFIXES) for file in files):
         with suppress(InputError):  # then they are read one by one, to find which are at fault
             cards = read_cards([Path(file) for file in files], reading, shape)
-            return [_Batch(files, Cards(cards, np.empty(0), card_crop(shape)))]
+            return [_Batch(files, Cards(cards, np.empty(0), card_crop(shape)), are_picture_files=True)]
     batches = []
     for file in files:
         try:
@@ -181,7 +183,8 @@ def _read_file(file: str, reading: Reading, shape: Shape, classes: Sequence[str]
     elif isinstance(reading, TableReading) or name.endswith(_TABLE_SUFFIXES):
         records = table_file.unlabelled_csv(path, reading.columns, classes)
     else:
-        return _Batch([file], Cards(read_card(path, reading, shape)[None], np.empty(0), card_crop(shape)))
+        cards = Cards(read_card(path, reading, shape)[None], np.empty(0), card_crop(shape))
+        return _Batch([file], cards, are_picture_files=True)
     cards = cards_of_records(records, Hints(), shape, reading)
     photograph_cards(cards._replace(pictures=cards.pictures[:1]), shape, PictureReading())  # refuses a thin strip
     return _Batch([records.place(row) for row in range(len(records))], cards)

@@ -180,3 +180,12 @@ def test_a_picture_with_no_extension_is_known_by_its_content(mark1):
     Path("fresh/README").write_text("BMX riders, P1 to P6")
     verdicts = classify("out/machine.npz", "fresh")
     assert [(Path(each.file).name, each.label) for each in verdicts] == [("scan", "E"), ("scan.002", "X")]
+
+
+def test_an_empty_row_of_an_array_gets_the_answer_that_a_test_gives(mark1):
+    steps = [{"train": {"stimuli": "a", "passes": 20}}]
+    Path("s.yaml").write_text(str({"machine": "mlp", "stimuli": {"a": {"digits": [0, 1]}}, "steps": steps}))
+    assert mark1("run", "s.yaml", "--out", "out").status == 0
+    np.save("empty.npy", np.zeros((2, 8, 8)))
+    verdicts = mark1("classify", "out/machine.npz", "empty.npy", "--json").json
+    assert [(verdict["label"], verdict["blank"]) for verdict in verdicts] == [(verdicts[0]["nearest"], True)] * 2
