@@ -1,9 +1,6 @@
 """Fitting a cell to measured ramps: a table for each direction, and the two kinds of noise.
 
-The table follows the mean ramp, made monotonic. The noise comes from how a ramp's departure from its law grows over k
-pulses: read noise adds the same to every k, and variation between pulses adds in proportion to k.
-
-    variance of (departure[n + k] - departure[n]) = 2 read^2 + k pulse^2
+The table follows the mean ramp, made monotonic. `noise.py` measures the noise.
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -11,9 +8,10 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.optimize import isotonic_regression, least_squares, nnls
-from scipy.signal import savgol_coeffs, savgol_filter
+from scipy.optimize import isotonic_regression, least_squares
+from scipy.signal import savgol_filter
 
+from mark1.device_fitting.noise import SLIGHT_NOISE, measure_noise
 from mark1.device_fitting.ramps import Ramps, mean_ramp
 from mark1.device_fitting.ranges import range_of, refuse_distant_ranges
 from mark1.device_fitting.turning_points import noise_of
@@ -23,12 +21,6 @@ from mark1.hardware.devices.device import Device
 from mark1.hardware.devices.settings import MAX_STATES
 
 _CURVE_POINTS = 49
-_LAGS = np.arange(1, 5)
-_ENOUGH_RAMPS = 4  # for their mean to stand for the law
-_MAX_DEGREE = 5  # of the polynomial that gives the usual change at each level
-_WINDOW = 15  # readings, over which a ramp is smoothed to find its noise
-_SLIGHT_NOISE = 0.002  # of the range; so little does not bend a mean ramp
-_NOISE_GAIN = 0.8  # ramps are taken to differ if allowing for that leaves less than this share of the pulse noise
 _MAX_GAP = 0.03  # of the range, between ends that are taken to meet
 _KNOTS = 9
 _RESTRAINT = 0.05  # keeps a correction that makes no difference near zero
@@ -40,6 +32,7 @@ _MAX_LABEL_GAP = 0.08  # of the range, between a ramp and the exponential law wi
 _MAX_FOOT = 0.05  # of the range: the slow start of a ramp, which may be redrawn
 _FOOT_LABELS = 0, -1, -2, -3, -4, -5, -6
 _FOOT_LENGTHS = 12  # how many are tried
+_HARDLY_CHANGES = "the conductance hardly changes along these ramps"
 
 
 Curves = dict[str, np.ndarray]
@@ -53,8 +46,9 @@ class Fit(NamedTuple):
     errors: dict[str, float]  # the largest gap between the model's mean ramp and the data's, as a share of the range
     means: dict[str, np.ndarray]  # of the data, in siemens
     models: dict[str, np.ndarray]  # (readings, cells), likewise
-    measured_spread: float  # the standard deviation of the ramps' mean conductances, as a share of their mean
+    measured_spread: float | None  # see `_spread`; None if there is only one ramp each way
     model_spread: float  # the same, of the model's ramps
+    rough: list[str]  # the figures that the data hardly determine, by their names in `--json`
 
 
 def _smoothed(mean: np.ndarray, way: int, noise: float) -> np.ndarray:
@@ -63,99 +57,6 @@ def _smoothed(mean: np.ndarray, way: int, noise: float) -> np.ndarray:
     if window >= 5 and noise > 0.01 * np.ptp(mean):
         mean = savgol_filter(mean, window, 3)
     return np.asarray(isotonic_regression(mean, increasing=way > 0).x)
-
-
-def _surprises(ramps: list[np.ndarray], lag: int, low: float, high: float) -> tuple[float, int]:
-    """The sum of squares of what the law does not explain in the changes over `lag` pulses, and how many those are.
-
-    A change is foretold from the level at which it starts or, if that does better, from the mean ramp at its pulse.
-    The ends of the range squeeze the noise, so only the middle counts.
-    """
-    levels = np.concatenate([ramp[:-lag] for ramp in ramps])
-    is_inside = abs((levels - low) / (high - low) - 0.5) < 0.38
-    levels = levels[is_inside]
-    changes = np.concatenate([ramp[lag:] - ramp[:-lag] for ramp in ramps])[is_inside]
-    distinct = len(np.unique(levels))
-    degree = min(_MAX_DEGREE, max(distinct // 8, min(2, distinct // 3)))  # an S-shaped ramp needs a parabola
-    if len(levels) < 2 or not np.ptp(levels):
-        return 0, 0
-    by_level = changes - np.polynomial.Polynomial.fit(levels, changes, degree)(levels)
-    freedom = max(1, len(levels) - lag * (degree + 1))  # the changes overlap, so each term takes up `lag` of them
-    variance = (by_level**2).sum() / freedom
-    if len(ramps) >= _ENOUGH_RAMPS:
-        mean = mean_ramp(ramps)
-        usual = np.concatenate([(mean[lag:] - mean[:-lag])[: max(0, len(ramp) - lag)] for ramp in ramps])[is_inside]
-        variance = min(variance, np.mean((changes - usual) ** 2) * len(ramps) / (len(ramps) - 1))
-    return variance * len(levels), len(levels)
-
-
-def _noises(groups: list[list[np.ndarray]], low: float, high: float) -> tuple[float, float] | None:
-    """Read noise and pulse noise in siemens, or None if the ramps cannot tell. The ramps of a group share one law."""
-    if high == low:
-        return None
-    squares, counts = np.sum(
-        [[_surprises(ramps, lag, low, high) for lag in _LAGS.tolist()] for ramps in groups], axis=0
-    ).T
-    if not counts.all():
-        return None
-    scale = (high - low) ** 2
-    variances, _ = nnls(
-        np.column_stack([np.full(len(_LAGS), 2), _LAGS]) / _LAGS[:, None], squares / counts / scale / _LAGS
-    )
-    read, pulse = np.sqrt(variances * scale).tolist()
-    return read, pulse
-
-
-def _noises_about_smooth_ramps(ramps: list[np.ndarray]) -> tuple[float, float] | None:
-    """A second estimate, which needs no law: ramps may differ, or cross the middle of the range in too few pulses.
-
-    It uses what smoothing removes. The filter passes a known share of each kind of noise, at each lag.
-    """
-    ramps = [ramp for ramp in ramps if len(ramp) >= 2 * _WINDOW]
-    if not ramps:
-        return None
-    scale = max(ramp.max() for ramp in ramps)
-    removed = -savgol_coeffs(_WINDOW, _MAX_DEGREE)
-    removed[_WINDOW // 2] += 1
-    shares = []
-    variances = []
-    for lag in _LAGS.tolist():
-        weights = np.pad(removed, (lag, 0)) - np.pad(removed, (0, lag))
-        changes = np.concatenate([np.convolve(ramp / scale, weights, "valid") for ramp in ramps])
-        shares.append([np.sum(weights**2), np.sum(weights.cumsum() ** 2)])
-        variances.append(np.mean(changes**2))
-    read, pulse = (scale * np.sqrt(nnls(shares, variances)[0])).tolist()
-    return read, pulse
-
-
-def _rescaled(ramps: list[np.ndarray]) -> list[np.ndarray]:
-    """Each ramp, shifted and stretched to the range of their mean."""
-    mean = mean_ramp(ramps)
-    rescaled = []
-    for ramp in ramps:
-        terms = np.column_stack([mean[: len(ramp)] / mean.max(), np.ones(len(ramp))])
-        height, offset = np.linalg.lstsq(terms, ramp, rcond=None)[0]
-        rescaled.append((ramp - offset) * mean.max() / height if height > 0 else ramp)
-    return rescaled
-
-
-def _noises_within_cells(ramps: Ramps, low: float, high: float) -> tuple[float, float]:
-    """Cells of different ranges or curvatures take different steps, which are not variation between pulses.
-
-    One law for all the ramps gives the best estimate if they are alike. If not, each is rescaled, or has its own law.
-    """
-    read, pulse = _noises(list(ramps), low, high) or (0, 0)
-    rescaled = [_rescaled(measured) for measured in ramps]
-    rescaled_read, rescaled_pulse = _noises(rescaled, low, high) or (0, 0)
-    if rescaled_pulse < _NOISE_GAIN * pulse:
-        read = rescaled_read
-        pulse = rescaled_pulse
-    own = _noises([[ramp] for measured in rescaled for ramp in measured], low, high)
-    if own and own[1] < _NOISE_GAIN * pulse:
-        # A law fitted to one ramp mistakes some read noise for pulse noise. Smoothing does not, but needs long ramps.
-        smooth = _noises_about_smooth_ramps(ramps.up + ramps.down)
-        return smooth if smooth and smooth[1] < own[1] else own
-    return read, pulse
 
 
 def _spread(directions: Iterable[list[np.ndarray]]) -> float:
@@ -173,40 +74,49 @@ def fit_device(ramps: Ramps, title: str) -> Fit:
         raise InputError(f"a ramp has more than the limit of {MAX_STATES:,} pulses")
     refuse_distant_ranges(range_of(means["up"]), range_of(means["down"]))
     every = np.concatenate(list(means.values()))
-    read_noise, pulse_noise = _noises_within_cells(ramps, every.min(), every.max())
+    if not np.ptp(every):
+        raise InputError(_HARDLY_CHANGES)
+    noise = measure_noise(ramps, range_of(every))
     targets = {
-        name: _smoothed(means[name], way, read_noise / np.sqrt(len(measured)))
+        name: _smoothed(means[name], way, noise.read / np.sqrt(len(measured)))
         for name, way, measured in (("up", 1, ramps.up), ("down", -1, ramps.down))
     }
     low = min(target.min() for target in targets.values())
     high = max(target.max() for target in targets.values())
     if not all(np.ptp(target) for target in targets.values()) or high <= low * 1.0002:
-        raise InputError("the conductance hardly changes along these ramps")
+        raise InputError(_HARDLY_CHANGES)
     low = max(low, high * 1e-9)
     # Noise lifts the mean off the bottom of the range, so the cell's own bottom may be lower.
     floor = np.clip(min(ramp.min() for ramp in ramps.up + ramps.down), low / 2, low)
     about = {"title": title, "source": f"Fitted to {len(ramps.up)} measured ramps up and {len(ramps.down)} down"}
     labels = {"up": _label(targets["up"]), "down": _label(targets["down"][::-1])}
     span = float(high - low)
-    settings, models = _closest_cell(targets, span, floor, pulse_noise)
-    if any(_gap(models[name], target) > _GOOD_FIT * span for name, target in targets.items()):
-        # Noise hurries a cell through a slow start, so an estimate that is too high spoils the whole ramp.
-        other_read, other_pulse = _noises_about_smooth_ramps(ramps.up + ramps.down) or (read_noise, pulse_noise)
-        is_slight = other_pulse < max(other_read, _SLIGHT_NOISE * span)  # too little to tell from none
-        other_settings, other_models = _closest_cell(targets, span, floor, 0 if is_slight else other_pulse)
-        is_closer = _total_gap(other_models, targets) < _total_gap(models, targets) - _GOOD_FIT * span
-        if is_closer:
-            read_noise = other_read
-            settings = other_settings
-            models = other_models
+    settings, models = _closest_cell(targets, span, floor, noise.pulse)
+    is_poor = any(_gap(models[name], target) > _GOOD_FIT * span for name, target in targets.items())
+    if is_poor and noise.pulse < max(noise.read, SLIGHT_NOISE * span):
+        # Noise hurries a cell through a slow start, so a little that is not really there spoils the whole ramp.
+        quiet_settings, quiet_models = _closest_cell(targets, span, floor, 0)
+        if _total_gap(quiet_models, targets) < _total_gap(models, targets) - _GOOD_FIT * span:
+            settings = quiet_settings
+            models = quiet_models
     # A pause in a ramp inflates the estimate of the pulse noise, but not the usual roughness of the readings.
     roughness = max(map(noise_of, ramps.up + ramps.down))
-    wiggle = 4 * read_noise + 8 * min(pulse_noise, 2 * roughness)
+    wiggle = 4 * noise.read + 8 * min(noise.pulse, 2 * roughness)
     for name, measured in ramps._asdict().items():
         _refuse_miss(name, measured, models[name], span, wiggle)
     errors = {name: _gap(models[name], mean) / span for name, mean in means.items()}
-    model_spread = _spread(list(model.T) for model in models.values())
-    return Fit(about | settings, read_noise / span, labels, errors, means, models, _spread(ramps), model_spread)
+    is_rough = {"pulse_noise": noise.is_pulse_rough, "read_noise": noise.is_read_rough}
+    return Fit(
+        settings=about | settings,
+        read_noise=noise.read / span,
+        labels=labels,
+        errors=errors,
+        means=means,
+        models=models,
+        measured_spread=_spread(ramps) if max(map(len, ramps)) > 1 else None,
+        model_spread=_spread(list(model.T) for model in models.values()),
+        rough=[name for name in is_rough if is_rough[name]],
+    )
 
 
 def _label(rising: np.ndarray) -> float | None:
@@ -249,7 +159,7 @@ def _closest_cell(targets: Curves, span: float, floor: float, pulse_noise: float
     def gap_of(curves: Curves, name: str) -> float:
         return _gap(_simulated(settings_for(curves), curves)[name], targets[name])
 
-    if pulse_noise > _SLIGHT_NOISE * span:
+    if pulse_noise > SLIGHT_NOISE * span:
         settings = settings_for(_corrected_for_noise(targets, span, settings_for))
         return settings, _simulated(settings, targets)
     curves = targets

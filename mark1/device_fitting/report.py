@@ -32,7 +32,7 @@ def figures_of(fit: Fit) -> dict[str, Any]:
     }
     cell = {key: settings[key] for key in ("on_ohms", "on_off", "pulse_noise")}
     spreads = {"measured": fit.measured_spread, "model": fit.model_spread}
-    return ways | cell | {"read_noise": fit.read_noise, "difference_between_ramps": spreads}
+    return ways | cell | {"read_noise": fit.read_noise, "difference_between_ramps": spreads, "rough": fit.rough}
 
 
 def _label_in_words(name: str, label: float | None) -> str:
@@ -47,20 +47,29 @@ def _remark_on_ratio(fit: Fit) -> str:
     return f". The mean ramps span only {high / low:.3g}; the model is wider, to leave room for its noise"
 
 
+def _remark_if_rough(fit: Fit, figure: str) -> str:
+    return ". This is rough; more ramps would narrow it" if figure in fit.rough else ""
+
+
+def _spread_in_words(fit: Fit) -> str:
+    if fit.measured_spread is None:
+        return "not known from one ramp each way"
+    return f"{fit.measured_spread:.1%} of the mean conductance, and {fit.model_spread:.1%} in the model"
+
+
 def figures_in_words(fit: Fit) -> list[tuple[str, str]]:
     settings = fit.settings
     on_ohms = float(f"{settings['on_ohms']:.4g}")
+    pulse_noise = f"{settings['pulse_noise']:.2%} of the range"
+    read_noise = f"{fit.read_noise:.2%} of the range, which is not part of the device"
     return [
         ("States", f"{settings['up']['states']:,} up, {settings['down']['states']:,} down"),
         ("Measured range", ", ".join(f"{range_of(mean).in_words()} {name}" for name, mean in fit.means.items())),
         ("On/off ratio", f"{settings['on_off']:.3g}, with {on_ohms:,.12g} ohms when on{_remark_on_ratio(fit)}"),
         ("Nonlinearity label", ", ".join(_label_in_words(name, label) for name, label in fit.labels.items())),
-        ("Variation between pulses", f"{settings['pulse_noise']:.2%} of the range"),
-        ("Read noise", f"{fit.read_noise:.2%} of the range, which is not part of the device"),
-        (
-            "Difference between ramps",
-            f"{fit.measured_spread:.1%} of the mean conductance, and {fit.model_spread:.1%} in the model",
-        ),
+        ("Variation between pulses", pulse_noise + _remark_if_rough(fit, "pulse_noise")),
+        ("Read noise", read_noise + _remark_if_rough(fit, "read_noise")),
+        ("Difference between ramps", _spread_in_words(fit)),
         ("Largest gap in the mean ramp", f"{fit.errors['up']:.1%} of the range up, {fit.errors['down']:.1%} down"),
     ]
 

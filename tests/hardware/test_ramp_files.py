@@ -440,3 +440,31 @@ def test_a_model_that_is_wider_than_the_mean_ramps_says_so():
     assert "The mean ramps span only 10" in dict(figures_in_words(fit))["On/off ratio"]
     clean = fit_device(Ramps([UP / 1e6], [DOWN / 1e6]), "")
     assert "span only" not in dict(figures_in_words(clean))["On/off ratio"]
+
+
+def ramps_of(states, label, cells, pulse_noise=0.0, read_noise=0.0, seed=1):
+    """Of cells that span 10 to 100 microsiemens, and that move fast at the start of each ramp if `label` is above 0."""
+    laws = {"up": {"states": states, "nonlinearity": label}, "down": {"states": states, "nonlinearity": -label}}
+    siemens = Device(laws | {"pulse_noise": pulse_noise}).respond([0] + [1] * states + [-1] * states, cells, seed)
+    readings = np.random.default_rng(seed).normal(siemens, 90e-6 * read_noise)
+    return Ramps(list(readings[: states + 1].T), list(readings[states:].T))
+
+
+@pytest.mark.parametrize("label", [0, 2.4, 4])
+def test_the_pulse_noise_of_a_cell_with_few_states_is_recovered(label):
+    fit = fit_device(ramps_of(12, label, cells=60, pulse_noise=0.02, read_noise=0.01), "")
+    assert fit.settings["pulse_noise"] == pytest.approx(0.02, rel=0.15)
+    assert "pulse_noise" not in fit.rough
+
+
+def test_figures_from_one_short_ramp_are_called_rough_or_unknown():
+    words = dict(figures_in_words(fit_device(ramps_of(12, 2, cells=1, pulse_noise=0.02, read_noise=0.01), "")))
+    assert "rough" in words["Variation between pulses"] and "rough" in words["Read noise"]
+    assert words["Difference between ramps"] == "not known from one ramp each way"
+
+
+@pytest.mark.parametrize("states", [12, 20, 30])
+def test_one_ramp_with_no_noise_shows_none(states):
+    levels = (1 - np.cos(np.linspace(0, np.pi, states + 1))) / 2
+    fit = fit_device(Ramps([(10 + 90 * levels) / 1e6], [(100 - 90 * levels) / 1e6]), "")
+    assert fit.settings["pulse_noise"] < 0.0003
