@@ -13,7 +13,7 @@ from scipy.signal import savgol_filter
 
 from mark1.device_fitting.noise import SLIGHT_NOISE, measure_noise
 from mark1.device_fitting.ramps import Ramps, mean_ramp
-from mark1.device_fitting.ranges import range_of, refuse_distant_ranges
+from mark1.device_fitting.ranges import Range, range_of, refuse_distant_ranges, widest_range
 from mark1.device_fitting.turning_points import noise_of
 from mark1.errors import InputError
 from mark1.hardware.devices.cell_law import exponential, label_of
@@ -22,6 +22,8 @@ from mark1.hardware.devices.settings import MAX_STATES
 
 _CURVE_POINTS = 49
 _MAX_GAP = 0.03  # of the range, between ends that are taken to meet
+_MAX_END_ERRORS = 3  # standard errors, between ends that differ only by read noise
+_ROUGH_RATIO = 0.2  # the on/off ratio is rough if two standard errors of the lowest conductance are this share of it
 _KNOTS = 9
 _RESTRAINT = 0.05  # keeps a correction that makes no difference near zero
 _MAX_CORRECTED_PULSES = 4000
@@ -55,8 +57,20 @@ def _smoothed(mean: np.ndarray, way: int, noise: float) -> np.ndarray:
     """Monotonic, and smoothed only if noise would otherwise show."""
     window = len(mean) // 8 * 2 + 1
     if window >= 5 and noise > 0.01 * np.ptp(mean):
-        mean = savgol_filter(mean, window, 3)
+        mean = savgol_filter(mean, window, 3).clip(mean.min(), mean.max())
     return np.asarray(isotonic_regression(mean, increasing=way > 0).x)
+
+
+def _with_shared_ends(targets: Curves, error: float) -> Curves:
+    """Where the two directions end within read noise of each other, neither goes beyond their mean.
+
+    The further of two noisy ends would make the range too wide. `error` is the standard error of their difference.
+    """
+    bottoms = [target.min() for target in targets.values()]
+    tops = [target.max() for target in targets.values()]
+    low = np.mean(bottoms) if np.ptp(bottoms) <= _MAX_END_ERRORS * error else min(bottoms)
+    high = np.mean(tops) if np.ptp(tops) <= _MAX_END_ERRORS * error else max(tops)
+    return {name: target.clip(low, high) for name, target in targets.items()}
 
 
 def _spread(directions: Iterable[list[np.ndarray]]) -> float:
@@ -77,25 +91,23 @@ def fit_device(ramps: Ramps, title: str) -> Fit:
     if not np.ptp(every):
         raise InputError(_HARDLY_CHANGES)
     noise = measure_noise(ramps, range_of(every))
-    targets = {
-        name: _smoothed(means[name], way, noise.read / np.sqrt(len(measured)))
-        for name, way, measured in (("up", 1, ramps.up), ("down", -1, ramps.down))
-    }
+    errors_of_means = {name: noise.read / np.sqrt(len(measured)) for name, measured in ramps._asdict().items()}
+    targets = {name: _smoothed(means[name], way, errors_of_means[name]) for name, way in (("up", 1), ("down", -1))}
+    targets = _with_shared_ends(targets, float(np.hypot(*errors_of_means.values())))
     low = min(target.min() for target in targets.values())
     high = max(target.max() for target in targets.values())
     if not all(np.ptp(target) for target in targets.values()) or high <= low * 1.0002:
         raise InputError(_HARDLY_CHANGES)
     low = max(low, high * 1e-9)
-    # Noise lifts the mean off the bottom of the range, so the cell's own bottom may be lower.
-    floor = np.clip(min(ramp.min() for ramp in ramps.up + ramps.down), low / 2, low)
+    limits = widest_range(np.concatenate(ramps.up + ramps.down), Range(low, high), noise.read)
     about = {"title": title, "source": f"Fitted to {len(ramps.up)} measured ramps up and {len(ramps.down)} down"}
     labels = {"up": _label(targets["up"]), "down": _label(targets["down"][::-1])}
     span = float(high - low)
-    settings, models = _closest_cell(targets, span, floor, noise.pulse)
+    settings, models = _closest_cell(targets, span, limits, noise.pulse)
     is_poor = any(_gap(models[name], target) > _GOOD_FIT * span for name, target in targets.items())
     if is_poor and noise.pulse < max(noise.read, SLIGHT_NOISE * span):
         # Noise hurries a cell through a slow start, so a little that is not really there spoils the whole ramp.
-        quiet_settings, quiet_models = _closest_cell(targets, span, floor, 0)
+        quiet_settings, quiet_models = _closest_cell(targets, span, limits, 0)
         if _total_gap(quiet_models, targets) < _total_gap(models, targets) - _GOOD_FIT * span:
             settings = quiet_settings
             models = quiet_models
@@ -105,7 +117,11 @@ def fit_device(ramps: Ramps, title: str) -> Fit:
     for name, measured in ramps._asdict().items():
         _refuse_miss(name, measured, models[name], span, wiggle)
     errors = {name: _gap(models[name], mean) / span for name, mean in means.items()}
-    is_rough = {"pulse_noise": noise.is_pulse_rough, "read_noise": noise.is_read_rough}
+    is_rough = {
+        "on_off": 2 * min(errors_of_means.values()) > _ROUGH_RATIO * low,
+        "pulse_noise": noise.is_pulse_rough,
+        "read_noise": noise.is_read_rough,
+    }
     return Fit(
         settings=about | settings,
         read_noise=noise.read / span,
@@ -150,11 +166,11 @@ def _refuse_miss(name: str, measured: list[np.ndarray], model: np.ndarray, span:
     raise InputError(f"{cause}; {advice}")
 
 
-def _closest_cell(targets: Curves, span: float, floor: float, pulse_noise: float) -> tuple[dict[str, Any], Curves]:
+def _closest_cell(targets: Curves, span: float, limits: Range, pulse_noise: float) -> tuple[dict[str, Any], Curves]:
     """The settings of a cell with this noise, and its simulated ramps."""
 
     def settings_for(curves: Curves) -> dict[str, Any]:
-        return _cell_settings(curves, floor, pulse_noise)
+        return _cell_settings(curves, limits, pulse_noise)
 
     def gap_of(curves: Curves, name: str) -> float:
         return _gap(_simulated(settings_for(curves), curves)[name], targets[name])
@@ -216,10 +232,10 @@ def _corrected_for_noise(targets: Curves, span: float, settings_for: Callable[[C
     return corrected(found.x - 1)
 
 
-def _cell_settings(curves: Curves, floor: float, pulse_noise: float) -> dict[str, Any]:
-    """All in siemens. The range goes no lower than `floor`."""
-    low = max(floor, min(curve.min() for curve in curves.values()))
-    high = max(curve.max() for curve in curves.values())
+def _cell_settings(curves: Curves, limits: Range, pulse_noise: float) -> dict[str, Any]:
+    """All in siemens. The range stays within `limits`."""
+    low = max(limits.low, min(curve.min() for curve in curves.values()))
+    high = min(limits.high, max(curve.max() for curve in curves.values()))
     return {
         "on_ohms": float(f"{1 / high:.6g}"),
         "on_off": float(f"{high / low:.6g}"),

@@ -8,6 +8,7 @@ from mark1.errors import InputError
 
 _MAX_END_GAP = 0.25  # of the wider range
 _MAX_END_RATIO = 1.4
+_MAX_READ_ERROR = 3.5  # standard deviations; about the largest among a few thousand readings
 
 
 class Range(NamedTuple):
@@ -23,6 +24,17 @@ class Range(NamedTuple):
 
 def range_of(ramp: np.ndarray) -> Range:
     return Range(float(ramp.min()), float(ramp.max()))
+
+
+def widest_range(readings: np.ndarray, mean_range: Range, read_noise: float) -> Range:
+    """How far a cell's own ends may lie beyond those of its mean ramps.
+
+    Variation between pulses keeps the mean off the ends, but single cells reach them.
+    Read noise takes readings past the ends, so it is taken off the most extreme ones.
+    """
+    low = np.clip(readings.min() + _MAX_READ_ERROR * read_noise, mean_range.low / 2, mean_range.low)
+    high = max(readings.max() - _MAX_READ_ERROR * read_noise, mean_range.high)
+    return Range(float(low), float(high))
 
 
 def refuse_distant_ranges(up: Range, down: Range) -> None:

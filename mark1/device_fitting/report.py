@@ -60,12 +60,13 @@ def _spread_in_words(fit: Fit) -> str:
 def figures_in_words(fit: Fit) -> list[tuple[str, str]]:
     settings = fit.settings
     on_ohms = float(f"{settings['on_ohms']:.4g}")
+    on_off = f"{settings['on_off']:.3g}, with {on_ohms:,.12g} ohms when on{_remark_on_ratio(fit)}"
     pulse_noise = f"{settings['pulse_noise']:.2%} of the range"
     read_noise = f"{fit.read_noise:.2%} of the range, which is not part of the device"
     return [
         ("States", f"{settings['up']['states']:,} up, {settings['down']['states']:,} down"),
         ("Measured range", ", ".join(f"{range_of(mean).in_words()} {name}" for name, mean in fit.means.items())),
-        ("On/off ratio", f"{settings['on_off']:.3g}, with {on_ohms:,.12g} ohms when on{_remark_on_ratio(fit)}"),
+        ("On/off ratio", on_off + _remark_if_rough(fit, "on_off")),
         ("Nonlinearity label", ", ".join(_label_in_words(name, label) for name, label in fit.labels.items())),
         ("Variation between pulses", pulse_noise + _remark_if_rough(fit, "pulse_noise")),
         ("Read noise", read_noise + _remark_if_rough(fit, "read_noise")),

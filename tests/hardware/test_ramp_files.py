@@ -468,3 +468,16 @@ def test_one_ramp_with_no_noise_shows_none(states):
     levels = (1 - np.cos(np.linspace(0, np.pi, states + 1))) / 2
     fit = fit_device(Ramps([(10 + 90 * levels) / 1e6], [(100 - 90 * levels) / 1e6]), "")
     assert fit.settings["pulse_noise"] < 0.0003
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_read_noise_does_not_widen_the_on_off_ratio(seed):
+    fit = fit_device(ramps_of(12, 0, cells=20, pulse_noise=0.02, read_noise=0.01, seed=seed), "")
+    assert fit.settings["on_off"] == pytest.approx(10, rel=0.07)
+
+
+def test_coarse_rounding_does_not_widen_the_on_off_ratio():
+    [up], [down] = ramps_of(50, 2, cells=1)
+    fit = fit_device(Ramps([up.round(5)], [down.round(5)]), "")
+    assert fit.settings["on_off"] == pytest.approx(10, rel=0.05)
+    assert "on_off" in fit.rough
