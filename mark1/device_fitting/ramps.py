@@ -9,6 +9,7 @@ from scipy.optimize import isotonic_regression
 
 from mark1.device_fitting.baseline import baseline_lengths
 from mark1.device_fitting.columns import read_columns
+from mark1.device_fitting.flat_turns import flat_turn_length
 from mark1.device_fitting.turning_points import MIN_READINGS, cuts_of
 from mark1.device_fitting.units import Unit
 from mark1.errors import InputError
@@ -40,7 +41,8 @@ def read_ramps(
 ) -> Ramps:
     """Each file goes with its direction: 1 up, -1 down, or 0 to find out from its readings.
 
-    `note` is given a sentence for each file, which says which of its columns were used, and one for any baseline.
+    `note` is given a sentence for each file, which says which of its columns were used.
+    It is given another for any baseline, and for any uncertain turn.
     """
     ramps = Ramps([], [])
     for path, direction in files.items():
@@ -71,6 +73,10 @@ def read_ramps(
         note(f"{path.name}: used {_listed(columns.names, used)}{left_out}.")
         if before:
             note(f"{path.name}: left out a flat baseline of {before:,} readings at the start and {after:,} at the end.")
+        flat = flat_turn_length([run for _, run in runs], all_cuts)
+        if flat:
+            doubt = f"the turning point is uncertain, because the readings are flat for about {flat:,} pulses there"
+            note(f"{path.name}: {doubt}. The counts of states may be out; give each direction its own file.")
     for name, found in ramps._asdict().items():
         if not found:
             raise InputError(f"no ramp goes {name}; give one in each direction, with --up and --down if they are faint")

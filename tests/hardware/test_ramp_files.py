@@ -481,3 +481,13 @@ def test_coarse_rounding_does_not_widen_the_on_off_ratio():
     fit = fit_device(Ramps([up.round(5)], [down.round(5)]), "")
     assert fit.settings["on_off"] == pytest.approx(10, rel=0.05)
     assert "on_off" in fit.rough
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(("curvature_down", "is_uncertain"), [(-4, True), (6, False)])
+def test_a_flat_top_is_called_uncertain_unless_a_sharp_step_ends_it(curvature_down, is_uncertain, seed):
+    truth = np.concatenate([10 + 90 * curved(8), 100 - 90 * curved(curvature_down)[1:]])
+    notes = []
+    ramps = read("G (uS)", np.random.default_rng(seed).normal(truth, 0.9), note=notes.append)
+    assert ("the turning point is uncertain" in notes[-1]) == is_uncertain
+    assert is_uncertain or states_of(ramps) == [[50], [50]]
