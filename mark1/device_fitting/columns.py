@@ -15,7 +15,7 @@ from mark1.device_fitting.derived_columns import is_change_or_logarithm, is_summ
 from mark1.device_fitting.pulse_numbers import PULSE_HEADING, check_order, counter_columns, restarts_in
 from mark1.device_fitting.read_voltage import READ_VOLTAGE_HEADING, read_volts
 from mark1.device_fitting.turning_points import MIN_READINGS, is_only_noise
-from mark1.device_fitting.units import MAX_READING, Unit, base_in, in_siemens, parse_unit, unit_in
+from mark1.device_fitting.units import MAX_READING, Unit, base_in, base_of_symbol, in_siemens, parse_unit, unit_in
 from mark1.errors import InputError, quoted
 from mark1.files.csv_text import Table, read_table
 from mark1.files.size_limits import MB
@@ -171,8 +171,12 @@ def _units(headings: dict[int, str], given: Unit | None, line: int | None) -> di
         if headings and not units:
             raise InputError("its headings do not give a unit; add --unit, such as uS, kohm or A")
         return units
+    are_symbols = all(map(base_of_symbol, headings.values()))  # among other letters, G and I only name columns
     for place in units or headings:
-        if base_in(headings[place]) not in (None, given.base):
+        named = base_in(headings[place])
+        if not named and are_symbols:
+            named = base_of_symbol(headings[place])
+        if named not in (None, given.base):
             cause = f"the heading {quoted(headings[place])} is of another quantity than --unit; correct one of them"
             raise InputError(cause, line=line)
     if len(set(units.values())) > 1:

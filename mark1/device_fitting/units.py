@@ -24,6 +24,8 @@ _PREFIXES = {
 }
 _UNIT = re.compile(r"([pnuµμmkKMG]?) ?(S|(?i:siemens)|A|(?i:amps?|amperes?)|Ω|Ω|(?i:ohms?))")
 _QUANTITIES = {"conductance": "S", "resistance": "ohm", "current": "A"}
+_SYMBOLS = {"G": "S", "R": "ohm", "I": "A"}
+_SYMBOL = re.compile(r"([GRI])\d*([ _.].*|read)?")
 
 
 class Unit(NamedTuple):
@@ -58,6 +60,12 @@ def base_in(heading: str) -> str | None:
     """S, ohm or A, if a heading has a unit or names a quantity."""
     unit = unit_in(heading)
     return unit.base if unit else next((base for word, base in _QUANTITIES.items() if word in heading.lower()), None)
+
+
+def base_of_symbol(heading: str) -> str | None:
+    """S, ohm or A, if a heading is the usual letter for a quantity, as in `R`, `G2` or `I_read`."""
+    match = _SYMBOL.fullmatch(heading)
+    return _SYMBOLS[match[1]] if match else None
 
 
 def in_siemens(readings: np.ndarray, unit: Unit, read_volts: np.ndarray | float | None) -> np.ndarray:

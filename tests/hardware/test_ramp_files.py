@@ -151,6 +151,8 @@ THRICE = {"G (uS)": BOTH.repeat(3)}
         ({"Time (s)": np.linspace(2, 1, 17), "G (uS)": BOTH}, "", "3: the times fall"),
         ({"A (uS)": BOTH, "leak (pS)": BOTH}, "", "1: .* over 100 times as much as 'leak"),
         ({"R (kΩ)": BOTH}, "uS", "1: .* another quantity than --unit"),
+        ({"R": BOTH}, "uS", "1: .* another quantity than --unit"),
+        ({"R1": BOTH, "R2": BOTH}, "uS", "1: .* another quantity than --unit"),
         ({"resistance in kiloohms": BOTH}, "uS", "1: .* another quantity than --unit"),
         ({"A (uS)": BOTH, "B (mS)": BOTH}, "uS", "1: the headings give different units"),
     ],
@@ -491,3 +493,9 @@ def test_a_flat_top_is_called_uncertain_unless_a_sharp_step_ends_it(curvature_do
     ramps = read("G (uS)", np.random.default_rng(seed).normal(truth, 0.9), note=notes.append)
     assert ("the turning point is uncertain" in notes[-1]) == is_uncertain
     assert is_uncertain or states_of(ramps) == [[50], [50]]
+
+
+@pytest.mark.parametrize("headings", ["G", "GHI"])
+def test_a_letter_that_agrees_with_the_unit_or_only_names_a_column_is_accepted(headings):
+    ramps = read_table(dict.fromkeys(headings, BOTH), unit=parse_unit("uS"))
+    assert len(ramps.up) == len(headings)
