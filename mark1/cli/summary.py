@@ -12,7 +12,8 @@ _MAX_NAMED = 6
 
 
 def say_results(run: "Run", wall_s: float) -> None:
-    from mark1.hardware.capabilities import write_costs
+    from mark1.hardware.capabilities import has_devices, write_costs
+    from mark1.hardware.devices.settings import ENERGY_KEYS
 
     learner = run.learner
     names = [str(learner.class_name(place)) for place in range(len(learner.classes))]
@@ -26,5 +27,9 @@ def say_results(run: "Run", wall_s: float) -> None:
         pulses = f"{costs['pulses_written']:,} pulses were written, at most {costs['most_to_one_cell']:,} to one cell."
         energy = costs.get("write_energy_j")
         terminal.say(f"{pulses} The cells alone took {energy:.3g} J; no circuit is modelled." if energy else pulses)
+    if costs and has_devices(learner):
+        missing = learner.devices.config.device.keys_missing_for_energy()
+        if 0 < len(missing) < 2 * len(ENERGY_KEYS):  # a device that gives none of them asks for no energy
+            terminal.say(f"No write energy is given, because it also needs {', '.join(missing)}.")
     times = f"Machine time {duration(learner.time_s)}, wall time {duration(wall_s)}."
     terminal.say(f"{times} Fingerprint {learner.fingerprint}.")

@@ -40,6 +40,7 @@ _WRITE = re.compile(r"(?i)(?<!after )(write|writing|prog|compliance)")
 _LEAKAGE = re.compile(r"(?i)(?<![a-z]{2})(gate|leak)|^i ?gs?\b")
 _STARTS_AS_NUMBER = re.compile(r"[-+−<>]?[.,]?\d")
 _MAX_ROUGHNESS = 1.5  # noise alone has 2, and cycles of the shortest ramps have about 1
+_SMOOTH = 0.4  # a roughness that noise alone hardly ever has
 _BASES = "S", "ohm", "A"  # in order of preference, if a file has several
 _SPIKE = 0.5  # of the usual range: how far a reading must stand out from its neighbours
 
@@ -72,6 +73,7 @@ def read_columns(path: Path, unit: Unit | None, read_voltage: float | None, may_
     units = {place: units[place] for place in units if not is_summary(headings[place])} or units
     _refuse_ramps_along_rows(grid, list(units))
     columns = {place: _readings(grid, place) for place in units}
+    _refuse_interleaved_rows(columns, names, grid)
     copies = shifted_copies(columns)
     found = {}
     for place, its_unit in units.items():
@@ -193,6 +195,20 @@ def _refuse_ramps_along_rows(grid: Grid, places: list[int]) -> None:
     if block.var(axis=1).mean() > block.var(axis=0).mean() and _roughness(block) < min(1, _roughness(block.T)):
         cause = "the ramps seem to run along the rows; transpose the table, since each ramp should run down a column"
         raise InputError(cause, line=int(grid.lines[0]))
+
+
+def _refuse_interleaved_rows(columns: dict[int, np.ndarray], names: list[str], grid: Grid) -> None:
+    """A log with a row for each write and for each read looks like noise, until its rows are taken apart."""
+    usable = {place: each for place, each in columns.items() if len(each) >= 4 * MIN_READINGS}
+    usable = {place: each for place, each in usable.items() if abs(each).max() <= MAX_READING}
+    if any(_roughness([readings]) < _SMOOTH for readings in usable.values()):
+        return
+    for place, readings in usable.items():
+        is_smooth_apart = min(_roughness([readings[::2]]), _roughness([readings[1::2]])) < _SMOOTH
+        zigzags = np.median(abs(np.diff(readings))) > 2 * np.median(abs(readings[2:] - readings[:-2]))
+        if is_smooth_apart and zigzags:
+            cause = f"the rows of {names[place]} alternate between two kinds, as writes and reads do"
+            raise InputError(f"{cause}; keep only the row that is read after each pulse", line=int(grid.lines[1]))
 
 
 def _roughness(runs: Iterable[np.ndarray]) -> float:

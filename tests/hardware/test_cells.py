@@ -145,5 +145,12 @@ def test_a_fit_to_ends_that_do_not_meet_stays_within_the_data(down):
 
 
 def test_a_label_cannot_be_laid_over_a_measured_curve():
-    with pytest.raises(mark1.InputError, match="curve to null"):
+    with pytest.raises(mark1.InputError, match=r"set device\.up\.curve=null"):
         mark1.Device({"up": {"curve": S_SHAPE.tolist(), "nonlinearity": 2}})
+
+
+def test_a_run_names_the_keys_that_its_write_energy_lacks(mark1):
+    plain = "run", "letters", "--set", "device=cell"
+    assert "energy" not in mark1(*plain).out
+    result = mark1(*plain, "--set", "device.up.volts=2", "--set", "device.up.width_s=1e-6")
+    assert "needs device.down.volts, device.down.width_s." in " ".join(result.out.split())

@@ -499,3 +499,11 @@ def test_a_flat_top_is_called_uncertain_unless_a_sharp_step_ends_it(curvature_do
 def test_a_letter_that_agrees_with_the_unit_or_only_names_a_column_is_accepted(headings):
     ramps = read_table(dict.fromkeys(headings, BOTH), unit=parse_unit("uS"))
     assert len(ramps.up) == len(headings)
+
+
+@pytest.mark.parametrize("write_volts", [[2] * 101, [2] * 51 + [-2] * 50])
+def test_rows_of_writes_between_the_reads_are_named(write_volts):
+    [microsiemens] = linear_cycles(1, 0.005)
+    currents = np.column_stack([write_volts * microsiemens, 0.2 * microsiemens]).ravel()
+    with pytest.raises(InputError, match=r"r\.csv:3: .* alternate between two kinds, as writes and reads do"):
+        read("I (uA)", currents, read_voltage=0.2)

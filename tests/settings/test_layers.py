@@ -59,7 +59,7 @@ def test_a_cells_key_does_not_replace_the_potentiometers(route):
 def test_a_label_of_zero_over_a_curve_is_refused_and_saved_settings_still_load(tmp_path):
     (tmp_path / "fit.yaml").write_text("up: {curve: [0, 0.8, 1]}")
     fitted = {"device": tmp_path / "fit.yaml"}
-    with pytest.raises(mark1.InputError, match="curve to null"):
+    with pytest.raises(mark1.InputError, match=r"set device\.up\.curve=null"):
         mark1.build("mark1", 1, fitted | {"device.up.nonlinearity": 0})
     straight = mark1.build("mark1", 1, fitted | {"device.up.nonlinearity": 0, "device.up.curve": None})
     assert straight.config.device.up.curve is None

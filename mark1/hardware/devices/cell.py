@@ -155,7 +155,7 @@ class Cells(DeviceArray):
             "pulses_written": int(self._state.written[:, 0].sum()),
             "most_to_one_cell": int(self.pulses_written.max()),
         }
-        if all(ramp.volts and ramp.width_s for ramp in (device.down, device.up)):  # or else the energy is not known
+        if not device.keys_missing_for_energy():
             energy = 0.0
             for ramp, (pulses, levels) in zip((device.down, device.up), self._state.written.tolist(), strict=True):
                 if pulses:

@@ -19,6 +19,7 @@ CELL = "cell"
 MAX_STATES = 100_000
 MAX_CURVE_POINTS = 257
 MAX_NONLINEARITY = 9
+ENERGY_KEYS = "volts", "width_s"  # of each ramp
 
 Level = Annotated[float, Field(ge=0, le=1)]
 
@@ -28,7 +29,7 @@ def _cell(default: Any, meaning: str, unit: str = "", **limits: Any) -> Any:
 
 
 def _label_over_curve(name: str) -> InputError:
-    cause = "this ramp follows a measured curve; to use a label in its place, set the same ramp's curve to null"
+    cause = f"this ramp follows a measured curve; to use a label in its place, set device.{name}.curve=null"
     return InputError(cause, key=f"{name}.nonlinearity")
 
 
@@ -110,6 +111,11 @@ class DeviceSettings(Model):
 
     def as_mapping(self) -> dict[str, Any]:
         return self.model_dump() if self.kind == CELL else {"kind": self.kind}
+
+    def keys_missing_for_energy(self) -> list[str]:
+        """The write energy needs the height and the length of the pulses in both directions."""
+        ramps = {"up": self.up, "down": self.down}
+        return [f"device.{name}.{key}" for name in ramps for key in ENERGY_KEYS if not getattr(ramps[name], key)]
 
     @field_validator("kind")
     @classmethod
