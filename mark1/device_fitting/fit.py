@@ -117,8 +117,9 @@ def fit_device(ramps: Ramps, title: str) -> Fit:
     for name, measured in ramps._asdict().items():
         _refuse_miss(name, measured, models[name], span, wiggle)
     errors = {name: _gap(models[name], mean) / span for name, mean in means.items()}
+    error_of_low = np.hypot(noise.read, noise.pulse) / np.sqrt(max(map(len, ramps)))
     is_rough = {
-        "on_off": 2 * min(errors_of_means.values()) > _ROUGH_RATIO * low,
+        "on_off": 2 * error_of_low > _ROUGH_RATIO * low,
         "pulse_noise": noise.is_pulse_rough,
         "read_noise": noise.is_read_rough,
     }

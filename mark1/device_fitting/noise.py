@@ -146,7 +146,9 @@ class _Likelihood:
         """Minus twice the logarithm of the likelihood, less a constant."""
         roots = np.linalg.cholesky(np.tensordot(sizes**2, self._covariances, 1))
         whitened = np.linalg.solve(roots, self._columns)
-        *term_lengths, unexplained = abs(np.linalg.qr(np.concatenate(whitened), mode="r").diagonal())
+        # Each entry of this diagonal is the length of what the earlier columns leave unexplained in a column.
+        triangle = np.asarray(np.linalg.qr(np.concatenate(whitened), mode="r"))
+        *term_lengths, unexplained = abs(triangle.diagonal())
         log_determinant = 2 * np.log(roots.diagonal(axis1=1, axis2=2)).sum()
         cost_of_law = 2 * np.log(term_lengths).sum()
         return float(log_determinant + cost_of_law + unexplained**2)

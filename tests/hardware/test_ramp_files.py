@@ -462,6 +462,7 @@ def test_the_pulse_noise_of_a_cell_with_few_states_is_recovered(label):
 def test_figures_from_one_short_ramp_are_called_rough_or_unknown():
     words = dict(figures_in_words(fit_device(ramps_of(12, 2, cells=1, pulse_noise=0.02, read_noise=0.01), "")))
     assert "rough" in words["Variation between pulses"] and "rough" in words["Read noise"]
+    assert "rough" in words["On/off ratio"]
     assert words["Difference between ramps"] == "not known from one ramp each way"
 
 
