@@ -24,6 +24,7 @@ from mark1.stimuli.readers.table_cells import MISSING, Grid, number, read_grid
 MAX_RAMP_BYTES = 20 * MB
 MAX_RAMP_COLUMNS = 2000
 MAX_LIKELY_SIEMENS = 0.1  # more suggests that a heading has left out its prefix
+MAX_POSSIBLE_SIEMENS = 1  # so that readings scaled from 0 to 1 can be given as siemens
 MAX_COLUMN_RATIO = 100  # between the highest conductances of two columns
 MAX_PREAMBLE_LINES = 200
 
@@ -37,6 +38,7 @@ _STATISTICS = re.compile(
 _TIME_OR_VOLTAGE = re.compile(r"(?i)\btime(stamp)?\b|[(\[]m?V[)\]]")
 _READ = re.compile(r"(?i)(?<![a-z]{2})read(?!ing)")  # `Iread`, but not `spread`
 _WRITE = re.compile(r"(?i)(?<!after )(write|writing|prog|compliance)")
+_TOTAL = re.compile(r"(?i)total|(?<![a-z]{2})tot\b|series")  # the cell with whatever lies in series with it
 _LEAKAGE = re.compile(r"(?i)(?<![a-z]{2})(gate|leak)|^i ?gs?\b")
 _STARTS_AS_NUMBER = re.compile(r"[-+−<>]?[.,]?\d")
 _MAX_ROUGHNESS = 1.5  # noise alone has 2, and cycles of the shortest ramps have about 1
@@ -51,6 +53,7 @@ class Columns(NamedTuple):
     series: dict[int, list[np.ndarray]]  # for each column of readings, its siemens, cut where the pulse numbers restart
     names: list[str]
     unused: list[int]  # the other columns, but for those that count pulses
+    read_volts: list[float]  # the usual voltage of each column of currents
 
 
 def read_columns(path: Path, unit: Unit | None, read_voltage: float | None, may_be_faint: bool) -> Columns:
@@ -71,11 +74,13 @@ def read_columns(path: Path, unit: Unit | None, read_voltage: float | None, may_
     units = _units(absolute, unit, grid.header.line if grid.header else None)
     units = {place: units[place] for place in units if _READ.search(headings[place])} or units
     units = {place: units[place] for place in units if not is_summary(headings[place])} or units
+    units = {place: units[place] for place in units if not _TOTAL.search(headings[place])} or units
     _refuse_ramps_along_rows(grid, list(units))
     columns = {place: _readings(grid, place) for place in units}
     _refuse_interleaved_rows(columns, names, grid)
     copies = shifted_copies(columns)
     found = {}
+    usual_volts = []
     for place, its_unit in units.items():
         readings = columns[place]
         if place in copies or (not may_be_faint and is_only_noise(readings)):
@@ -85,10 +90,10 @@ def read_columns(path: Path, unit: Unit | None, read_voltage: float | None, may_
         if its_unit.base == "A":
             volts = read_volts(grid, headings, notes, place, read_voltage)
         siemens = in_siemens(readings, its_unit, volts)
-        if not unit and np.median(siemens) > MAX_LIKELY_SIEMENS:
-            raise InputError(
-                f"by its headings, a cell conducts {np.median(siemens):.3g} siemens; add --unit, such as uS"
-            )
+        if volts is not None:
+            usual_volts.append(float(np.median(volts)))
+        _refuse_unlikely_size(siemens, is_unit_given=bool(unit))
+        _refuse_padding(readings, grid, place)
         _refuse_spike(siemens, grid, place)
         found[place] = siemens
     _refuse_unlike_columns(found, names, grid)
@@ -97,7 +102,7 @@ def read_columns(path: Path, unit: Unit | None, read_voltage: float | None, may_
         raise InputError(cause, line=int(grid.lines[0]))
     restarts = restarts_in(grid.values[:, counters[0]]) if counters else []
     series = {place: np.split(siemens, restarts) for place, siemens in found.items()}
-    return Columns(series, names, [place for place in filled if place not in found])
+    return Columns(series, names, [place for place in filled if place not in found], usual_volts)
 
 
 def _filled_columns(grid: Grid, headings: list[str], counters: list[int]) -> list[int]:
@@ -231,6 +236,25 @@ def _refuse_unlike_columns(found: dict[int, np.ndarray], names: list[str], grid:
     cause = f"{names[high]} conducts over {MAX_COLUMN_RATIO} times as much as {names[low]}"
     advice = "remove the column that is not the cell's, or correct its unit"
     raise InputError(f"{cause}; {advice}", line=grid.header.line if grid.header else int(grid.lines[0]))
+
+
+def _refuse_unlikely_size(siemens: np.ndarray, is_unit_given: bool) -> None:
+    usual = np.median(siemens)
+    if is_unit_given and usual > MAX_POSSIBLE_SIEMENS:
+        raise InputError(f"in this unit, a cell conducts {usual:.3g} siemens; correct --unit")
+    if not is_unit_given and usual > MAX_LIKELY_SIEMENS:
+        raise InputError(f"by its headings, a cell conducts {usual:.3g} siemens; add --unit, such as uS")
+
+
+def _refuse_padding(readings: np.ndarray, grid: Grid, place: int) -> None:
+    """Zeros may fill a short column out. A ramp that really ends at zero comes down to it by its usual steps."""
+    length = int(np.flatnonzero(readings)[-1]) + 1
+    if length == len(readings) or length < MIN_READINGS:
+        return
+    last_steps = abs(np.diff(readings[length - MIN_READINGS : length]))
+    if abs(readings[length - 1]) > 2 * last_steps.max():
+        cause = f"column {place + 1} ends in zeros that are not readings; leave those cells empty"
+        raise InputError(cause, line=int(grid.lines[length]))
 
 
 def _refuse_overflow(readings: np.ndarray, grid: Grid, place: int) -> None:

@@ -4,13 +4,17 @@ import re
 
 import numpy as np
 
-from mark1.device_fitting.units import unit_in
+from mark1.device_fitting.units import base_in, base_of_symbol, unit_in
 from mark1.errors import InputError, quoted
 from mark1.stimuli.readers.table_cells import MISSING, Grid
 
 PULSE_HEADING = re.compile(r"(?i)pulses?[ _]?(no\.?|num\.?|number|count|index|idx|id|#)?( ?[(\[](#|n|count)[)\]])?")
 _COUNTER_HEADING = re.compile(r"(?i)#|n|no\.?|index|step")
 _TIME_HEADING = re.compile(r"(?i)(t|time|timestamp)([ _/(\[].*)?")
+_ANY_TIME_HEADING = re.compile(r"(?i)time|date|elapsed|epoch|[(\[](s|ms|sec|min|h)[)\]]")
+_TIME_OF_DAY = re.compile(r"(\d{1,2}):(\d\d)(?::(\d\d(?:\.\d+)?))?")
+_HALF_DAY_S = 12 * 3600
+_MEASURES_A_PULSE = re.compile(r"(?i)width|length|duration|period|interval|amplitude|height|volt|[(\[][mnuµ]?[sV][)\]]")
 _CELL_HEADING = re.compile(r"(?i)(device|cell|dut)[ _]?(no\.?|number|name|id|#)?")
 _GROUP_HEADING = re.compile(r"(?i)cycle|ramp|direction|phase|device|cell|dut|volt|amplitude")
 
@@ -54,14 +58,47 @@ def check_order(grid: Grid, headings: list[str], counters: list[int]) -> None:
     _refuse_unnumbered_rows(grid, headings, counters)
     for place, heading in enumerate(headings):
         column = grid.values[:, place]
+        time_steps = _time_steps(grid, place, heading)
         if PULSE_HEADING.fullmatch(heading) or _COUNTER_HEADING.fullmatch(heading):
             _refuse_skips(grid, column)
-        elif _TIME_HEADING.fullmatch(heading) and len(column) > 1 and (np.diff(column) < 0).all():
+        elif (time_steps < 0).sum() > (time_steps > 0).sum():
             raise InputError("the times fall; put the earliest reading first", line=int(grid.lines[1]))
+        elif _counts_bursts(grid, place, heading):
+            _refuse_skips(grid, column)
         elif _CELL_HEADING.fullmatch(heading) and not (column % 1 > 0).any():
             _refuse_mixed_cells(grid, place)
     if counters:
         _refuse_repeats_and_falls(grid, grid.values[:, counters[0]])
+
+
+def _is_time(heading: str) -> bool:
+    return bool(_TIME_HEADING.fullmatch(heading) or _ANY_TIME_HEADING.search(heading))
+
+
+def _time_steps(grid: Grid, place: int, heading: str) -> np.ndarray:
+    """How a column of times moves from row to row. Empty for any other column."""
+    column = grid.values[:, place]
+    if not np.isnan(column).all():
+        is_clock = _is_time(heading) and not re.search(r"(?i)puls|width", heading)
+        return np.diff(column if is_clock else [])
+    matches = filter(None, map(_TIME_OF_DAY.search, grid.text(place)))
+    seconds = [3600 * int(match[1]) + 60 * int(match[2]) + float(match[3] or 0) for match in matches]
+    # Dates are written in too many ways. The time of day is enough, once noon and midnight are allowed for.
+    return (np.diff(seconds) + _HALF_DAY_S / 2) % _HALF_DAY_S - _HALF_DAY_S / 2
+
+
+def _counts_bursts(grid: Grid, place: int, heading: str) -> bool:
+    """Whether a column counts pulses under some other heading, or is a first column that goes 0, 5, 10 and so on."""
+    column = grid.values[:, place]
+    if not _can_count(column) or base_in(heading) or _is_time(heading) or _MEASURES_A_PULSE.search(heading):
+        return False
+    steps = np.diff(column)
+    if "puls" in heading.lower():
+        return bool(np.mean(steps > 0) >= 0.75)
+    usual_step = np.nanmedian(steps)
+    is_even = column[0] <= usual_step and np.mean(steps == usual_step) >= 0.75
+    others_are_measured = (grid.values[:, 1:] % 1 > 0).any()
+    return bool(place == 0 and is_even and others_are_measured and not base_of_symbol(heading))
 
 
 def _refuse_unnumbered_rows(grid: Grid, headings: list[str], counters: list[int]) -> None:

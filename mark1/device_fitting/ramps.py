@@ -70,7 +70,7 @@ def read_ramps(
             raise InputError("its conductance goes the other way; exchange --up and --down, or check --unit", path)
         ramps.up.extend(own.up)
         ramps.down.extend(own.down)
-        note(f"{path.name}: used {_listed(columns.names, used)}{left_out}.")
+        note(f"{path.name}: used {_listed(columns.names, used)}{_read_at(columns.read_volts)}{left_out}.")
         if before:
             note(f"{path.name}: left out a flat baseline of {before:,} readings at the start and {after:,} at the end.")
         flat = flat_turn_length([run for _, run in runs], all_cuts)
@@ -92,6 +92,11 @@ def _refuse_shapeless(ramps: Ramps, path: Path) -> None:
         if steady.var() < _MIN_EXPLAINED * mean.var():
             cause = f"a ramp {name} explains only {steady.var() / mean.var():.0%} of how its readings vary"
             raise InputError(f"{cause}; check that each column has one reading after each pulse", path)
+
+
+def _read_at(volts: list[float]) -> str:
+    shown = list(dict.fromkeys(f"{each:.3g} V" for each in volts))
+    return f" as read at {' and '.join(shown[:_MAX_NAMED])}" if shown else ""
 
 
 def _listed(names: list[str], places: set[int]) -> str:

@@ -20,7 +20,7 @@ _NOTE = re.compile(
 _IN_HEADING = re.compile(
     rf"(?i)(?P<marker>(@|\bat|read|\bv ?(r|ds?))[ =:(]*)?{_NUMBER} ?(?P<unit>m?V)\b(?! ?(pulse|set|reset|write))"
 )
-_OTHER_VOLTAGE_IN_HEADING = re.compile(r"(?i)pulse|set|write|prog|gate|\bv ?(gs?|p|w)\b")
+_OTHER_VOLTAGE_IN_HEADING = re.compile(r"(?i)pulse|set|write|prog|gate|potentiat|depress|lt[pd]|\bv ?(gs?|p|w)\b")
 _ANY_VOLTAGE_HEADING = re.compile(rf"(?i)((meas\w*|source|drain|dc)[ _.]*)?(v|volts?|voltage|bias|v_?ds?|v\d){_UNIT}")
 _TOLERANCE = 0.02  # a measured voltage is a little off the one that was set
 
@@ -81,7 +81,7 @@ def _in_notes(notes: list[str]) -> Iterator[_Source]:
 
 def _in_heading(grid: Grid, heading: str) -> Iterator[_Source]:
     """From `I at 0.1 V (uA)` or `Iread @ 200 mV (uA)`. A bare `I 0.1 V (uA)` does not say what the voltage is."""
-    words = heading.replace("_", " ")
+    words = re.sub(r"(?<=\d)p(?=\d)", ".", heading).replace("_", " ")  # 0p2V is 0.2 V
     names_another = bool(_OTHER_VOLTAGE_IN_HEADING.search(words))
     for match in _IN_HEADING.finditer(words):
         volts = float(match["number"].replace(",", ".")) * _factor(match["unit"])

@@ -1,5 +1,6 @@
 """Pulse ramps, as people save them."""
 
+from datetime import datetime, timedelta
 from pathlib import Path
 
 import numpy as np
@@ -114,7 +115,7 @@ def assert_one_ramp_each_way(ramps):
 def test_a_column_of_noise_is_left_out_and_named(leakage):
     notes = []
     assert_one_ramp_each_way(read_table({"Id (uA)": BOTH, "Ig (uA)": leakage}, read_voltage=1, note=notes.append))
-    assert notes == ["r.csv: used 'Id (uA)', and left out 'Ig (uA)'."]
+    assert notes == ["r.csv: used 'Id (uA)' as read at 1 V, and left out 'Ig (uA)'."]
 
 
 def test_columns_with_different_prefixes_are_all_read():
@@ -508,3 +509,54 @@ def test_rows_of_writes_between_the_reads_are_named(write_volts):
     currents = np.column_stack([write_volts * microsiemens, 0.2 * microsiemens]).ravel()
     with pytest.raises(InputError, match=r"r\.csv:3: .* alternate between two kinds, as writes and reads do"):
         read("I (uA)", currents, read_voltage=0.2)
+
+
+def read_columns_of(headings, *columns, **options):
+    rows = [",".join(map(str, row)) for row in zip(*columns, strict=True)]
+    Path("r.csv").write_text("\n".join([headings, *rows]), "utf-8")
+    return read_ramps({Path("r.csv"): 0}, **options)
+
+
+@pytest.mark.parametrize("heading", ["Number of pulses", "n_pulses", "Pulse (a.u.)", "Npulse", "Impulsions", "x"])
+def test_a_count_that_skips_is_refused_under_any_heading(heading):
+    with pytest.raises(InputError, match=r"r\.csv:3: these readings are 5 pulses apart"):
+        read_columns_of(f"{heading},G (uS)", range(0, 5 * len(BOTH), 5), BOTH + 0.5)
+
+
+@pytest.mark.parametrize("heading", ["Time (s)", "Pulse width (ns)", "Pulse amplitude (mV)", "elapsed"])
+def test_other_even_columns_are_not_counts_of_pulses(heading):
+    [up], _ = read_columns_of(f"{heading},G (uS)", range(0, 5 * len(BOTH), 5), BOTH + 0.5)
+    assert len(up) == len(UP)
+
+
+@pytest.mark.parametrize("form", ["%Y-%m-%dT%H:%M:%S", "%d/%m/%Y %H:%M", "%m/%d/%Y %I:%M:%S %p"])
+def test_dates_and_times_must_not_fall(form):
+    times = [(datetime(2025, 1, 31, 23, 58) + timedelta(seconds=20 * n)).strftime(form) for n in range(len(BOTH))]
+    [up], _ = read_columns_of("When,G (uS)", times, BOTH)
+    assert len(up) == len(UP)
+    with pytest.raises(InputError, match="the times fall"):
+        read_columns_of("When,G (uS)", times[::-1], BOTH[::-1])
+
+
+def test_zeros_that_pad_a_column_are_refused():
+    falling = [*np.geomspace(100, 30, 7), 0, 0, 0, 0]
+    with pytest.raises(InputError, match=r"r\.csv:9: column 2 ends in zeros"):
+        read_columns_of("up (uS),down (uS)", UP, falling)
+
+
+def test_the_cell_is_preferred_to_the_total():
+    [up], _ = read_columns_of("R_total (ohm),R_cell (ohm)", 1e6 / BOTH + 5000, 1e6 / BOTH)
+    assert up * 1e6 == pytest.approx(UP)
+
+
+def test_the_read_voltage_is_stated():
+    notes = []
+    [up], _ = read("I_0p2V (uA)", BOTH * 0.2, read_voltage=0.2, note=notes.append)
+    assert up * 1e6 == pytest.approx(UP) and "as read at 0.2 V" in notes[0]
+    with pytest.raises(InputError, match="may be the read voltage or the height of the pulses"):
+        read("Potentiation current at 1.5 V (uA)", BOTH)
+
+
+def test_a_unit_that_gives_an_impossible_cell_is_refused():
+    with pytest.raises(InputError, match="in this unit, a cell conducts 55 siemens"):
+        read("reading", BOTH, unit=parse_unit("S"))

@@ -63,7 +63,12 @@ class DeviceSettings(Model):
     pulse_noise: float = _cell(0.0, "Cycle-to-cycle variation, for each pulse", "s.d., share of the range", ge=0, le=1)
     spread: float = _cell(0.0, "Device-to-device variation of the nonlinearity", "s.d. of the label", ge=0, le=5)
     stuck: float = _cell(0.0, "Cells that never change", "share", ge=0, le=1)
-    drift: float = _cell(0.0, "Conductance falls as ((t + 20 s) / 20 s) to minus this, after a write", ge=0, le=1)
+    drift: float = _cell(
+        0.0,
+        "Conductance falls as ((t + 20 s) / 20 s) to minus this after a write, down to the cell's lowest",
+        ge=0,
+        le=1,
+    )
     drift_spread: float = _cell(0.0, "Difference in that power between cells", "s.d.", ge=0, le=0.5)
     pair: bool = _cell(False, "A weight is two cells pulsed opposite ways, not one against a reference")
 
