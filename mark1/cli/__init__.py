@@ -35,7 +35,12 @@ COMMANDS = (
 # Imports make many objects and no garbage. At Python's own threshold, collections take a tenth of a short run.
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
-app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app = typer.Typer(
+    context_settings={"help_option_names": ["-h", "--help"]},
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
 for _name in COMMANDS:
     app.command(_name)(import_module(f"mark1.cli.{_name}").command)
 

@@ -67,7 +67,10 @@ class Archive:
         except InputError:
             raise
         except Exception:  # zipfile, zlib, NumPy and json raise a dozen kinds between them
-            raise InputError("not a saved machine, or cut off or damaged", path) from None
+            cause = "not a saved machine, or cut off or damaged"
+            if str(path).lower().endswith((".yaml", ".yml")):
+                cause = "not a saved machine; `mark1 run --out DIR` makes one from a scenario, as DIR/machine.npz"
+            raise InputError(cause, path) from None
 
     def under(self, prefix: str) -> dict[str, np.ndarray]:
         """The arrays whose names start with a prefix, without it."""

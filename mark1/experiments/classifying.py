@@ -92,6 +92,13 @@ def _reading_of_bare_arrays(retina: Shape) -> Reading:
     return PictureReading(size=retina, plain_ground=min(retina) >= MIN_PAGE_SIDE)
 
 
+def _learned_figures_on_pages(reading: Reading | None) -> bool:
+    """Among small patterns, scenes or bare arrays, an empty picture is one like any other."""
+    if not isinstance(reading, PictureReading):
+        return False
+    return not reading.size or (reading.plain_ground and min(reading.size) >= MIN_PAGE_SIDE)
+
+
 def _verdicts(learner: Learner[Any], batches: list[_Batch], light: np.ndarray, are_pictures: bool) -> list[Verdict]:
     names = [name for batch in batches for name in batch.names]
     empty = np.concatenate([blanks(batch.cards.pictures) for batch in batches]) & are_pictures
@@ -102,7 +109,7 @@ def _verdicts(learner: Learner[Any], batches: list[_Batch], light: np.ndarray, a
     if are_pictures and retinas.dtype == bool:
         empty = empty | ~retinas.reshape(len(retinas), -1).any(axis=1)
     classes = [name_of(label) for label in learner.classes]
-    if learner.reading:  # otherwise it learned from bare arrays, and any of them may have been empty
+    if _learned_figures_on_pages(learner.reading):
         is_blank_class = np.isin(classes, learner.notes.get("blank_classes", []))
         is_file = np.concatenate([np.full(len(batch.names), batch.are_picture_files) for batch in batches])
         answers = np.where(empty & is_file & ~is_blank_class[answers], -1, answers)

@@ -121,7 +121,7 @@ class Run:
     def relabel(self, name: str, labels: Mapping[str, str]) -> None:
         """Give a set's classes new names, and keep its cards. Copies of this run keep the old names."""
         deck = self.deck(name)
-        relabelled = replace(deck, labels=np.array([labels[label] for label in deck.labels]))
+        relabelled = replace(deck, label_names=np.array([labels[label] for label in deck.label_names]))
         self._made = self._made | {name: relabelled}
 
     def unnamed_deck(self, spec: StimulusSet) -> Deck:

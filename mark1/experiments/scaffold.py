@@ -47,15 +47,15 @@ def scenario_for(source: Path, file: Path, table_keys: dict[str, Any] | None = N
         if keys["read_as"] == "table" and loaded.values.shape[1] > shape[0] * shape[1]:
             shape = 1, min(loaded.values.shape[1], MAX_COLUMNS)
     deck = make_deck(spec, shape)
-    classes = Counter(sorted(deck.labels.tolist()))
+    classes = Counter(sorted(deck.label_names.tolist()))
     if not 2 <= len(classes) <= own_data_defaults.MAX_CLASSES:
         what = "subfolders, one for each class" if kind == "folder" else "classes"
         raise InputError(
             f"there should be from 2 to {own_data_defaults.MAX_CLASSES} {what}, and there are {len(classes)}", source
         )
     too_small = sorted(
-        str(deck.labels[members[0]])
-        for members in by_class(deck.labels)
+        str(deck.label_names[members[0]])
+        for members in by_class(deck.label_names)
         if len(np.unique(deck.groups[members])) < MIN_TO_SPLIT
     )
     machine, reasons = own_data_defaults.recipe_for(deck.reading, len(classes))

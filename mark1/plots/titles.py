@@ -72,6 +72,8 @@ def _title(parts: tuple[str, ...], field: FieldInfo | None, by_description: bool
     unit = str(extra.get("unit", "")) if isinstance(extra, dict) else ""
     description = (field.description or "").partition(";")[0] if field else ""
     if by_description and unit in _COUNTING_UNITS and 0 < len(description) <= _MAX_DESCRIPTION:
+        if parts[:2] in (("device", "up"), ("device", "down")):  # the two ramps have the same descriptions
+            description += f", going {parts[1]}"
         return f"{description} (share)" if unit == "share" else description
     words = "_".join(_SINGULAR.get(part, part) for part in parts)
     for suffix in ("_v_s", "_v", "_s", "_ohms", "_seconds") if unit else ():

@@ -80,7 +80,7 @@ def training_html(training: Training | TrainResult) -> str:
 
 
 def deck_html(deck: Deck) -> str:
-    classes, counts = np.unique(deck.labels, return_counts=True)
+    classes, counts = np.unique(deck.label_names, return_counts=True)
     table = [
         ("Classes", _listed([f"{name} ({count:,})" for name, count in zip(classes, counts, strict=True)])),
         ("Input", str(deck.reading)),

@@ -59,7 +59,10 @@ def run_page(
         has_plugboard=has_plugboard(run.learner),
         steps=[_step(result) for result in run.results[:_STEPS]],
         more_steps=len(run.results[_STEPS:]),
-        samples=[(name, deck, _cards(run, name, sample_of(deck.labels, _CARDS), deck.labels)) for name, deck in decks],
+        samples=[
+            (name, deck, _cards(run, name, sample_of(deck.label_names, _CARDS), deck.label_names))
+            for name, deck in decks
+        ],
         curves=_curves(run),
         tests=[_test(run, number, result) for number, result in tests[-_TESTS:]],
         results=results_of(run, story_result),
@@ -95,7 +98,7 @@ def _curves(run: Run) -> list[str]:
 
 
 def _test(run: Run, number: int, result: TestResult) -> dict[str, Any]:
-    shown = run.deck_as_used(result.stimuli).labels
+    shown = run.deck_as_used(result.stimuli).label_names
     said = np.array([*result.classes, "nothing"])[result.answers]
     wrong = np.flatnonzero(result.answers != result.expected)
     misread = None

@@ -32,6 +32,9 @@ def _drawn(plot: Plot, trials: Trials) -> str:
         published = _published(quantity, trials.story)
         samples = samples._replace(values=np.where(np.isfinite(samples.values), samples.values, np.nan))  # not drawn
         label = line.label or _label_of(quantity, plot, trials.story)
+        lacking = int(np.isnan(samples.values).any(axis=1).sum())
+        if lacking:
+            label = f"{label} ({lacking} of {len(samples.values)} seeds lack a value)".strip()
         middle = samples.average(quantity.average)
         share &= shows_share(quantity)
         yes_or_no = np.isin(samples.values, (0, 1)).all()  # so the seeds' spread says no more than their mean

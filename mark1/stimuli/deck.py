@@ -53,7 +53,7 @@ class Deck:
     """Stimuli as the retina gets them, with their labels and the reading that made them."""
 
     light: np.ndarray  # (n, rows, columns) of uint8, or (n, frames, rows, columns); bright is ink
-    labels: np.ndarray  # of str
+    label_names: np.ndarray  # each label as text
     places: np.ndarray  # each picture's index in the source
     request: Request
     originals: np.ndarray  # the pictures before any views of them, or a table's rows before they became light
@@ -66,10 +66,21 @@ class Deck:
         return len(self.light)
 
     def __repr__(self) -> str:
-        return f"<Deck of {len(self):,} pictures in {len(np.unique(self.labels)):,} classes>"
+        return f"<Deck of {len(self):,} pictures in {len(np.unique(self.label_names)):,} classes>"
 
     def _repr_html_(self) -> str:
         return html_of(self, "deck_html")
+
+    @cached_property
+    def labels(self) -> np.ndarray:
+        """Labels that were given from Python as numbers keep their type. All others are text."""
+        given = self.request.spec.data.classes if self.request.spec.data else {}
+        if not given:
+            return self.label_names
+        names, places = np.unique(self.label_names, return_inverse=True)
+        if not given.keys() >= set(names):
+            return self.label_names
+        return np.array([given[name] for name in names])[places]
 
     def file(self, index: int) -> str:
         return self.files[self.places[index]] if self.files else ""
@@ -87,9 +98,9 @@ class Deck:
         if not isinstance(self.reading, PictureReading):
             return []
         has_ink = np.resize(self.originals.any(axis=tuple(range(1, self.originals.ndim))), len(self))
-        classes = set(self.labels[~has_ink].tolist())
+        classes = set(self.label_names[~has_ink].tolist())
         if self.files:
-            classes -= set(self.labels[has_ink].tolist())
+            classes -= set(self.label_names[has_ink].tolist())
         return sorted(classes)
 
     @cached_property

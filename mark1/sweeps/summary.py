@@ -9,6 +9,8 @@ from mark1.sweeps.columns import Row, averaged_columns
 from mark1.sweeps.grid import Sweep
 from mark1.wording import percent
 
+_MOSTLY = 0.5
+
 
 def means_of(sweep: Sweep, rows: Sequence[Row], column: str) -> list[Mean]:
     """A mean over the seeds for each point."""
@@ -74,6 +76,15 @@ def keys_without_effect(rows: Sequence[Row]) -> list[str]:
         if len(results) == len(groups) < len(finished):
             sentences.append(f"Every value of {key} gave identical runs. This machine or device may not use it.")
     return sentences
+
+
+def unanswered(rows: Sequence[Row]) -> list[str]:
+    """A sentence, if some accuracy is low mostly because the machine gave no answer."""
+    count = sum(1 for row in rows if (row.get("undecided") or 0) > _MOSTLY)
+    if not count:
+        return []
+    runs = f"In {count:,} of {len(rows):,} runs"
+    return [f"{runs}, most pictures got no answer, which counts as wrong. See the column `undecided`."]
 
 
 def meanings_of_zero(sweep: Sweep) -> list[str]:

@@ -89,7 +89,7 @@ def result_of(function: Any, *arguments: Any, case: str, advice: str = "") -> An
         raise Wrong("\n".join([*lines, advice]).rstrip()) from None
     if result is ...:
         raise Unanswered
-    require(result is not None, f"Your function gives nothing back for {case}. Does it have a `return`?")
+    require(result is not None, f"Your function gives nothing back for {case}. Does it reach a `return` in every case?")
     return result
 
 
@@ -107,6 +107,7 @@ def require_unchanged(given: np.ndarray, original: np.ndarray) -> None:
 
 def as_number(value: Any) -> float:
     require(isinstance(value, Real | np.bool_), f"A single number is needed, and this is {quoted(value)}.")
+    require(not np.isnan(float(value)), "A number is needed, and this is NaN.")
     return float(value)
 
 

@@ -77,7 +77,9 @@ def _the_rule_in_code(step: Any) -> None:
             wanted_weights, wanted_bias = _corrected(np.array(start), bias, card, target)
             require(np.allclose(weights, wanted_weights), f"The new weights are wrong for {case}. Work it by hand.")
             require(np.isclose(as_number(result[1]), wanted_bias), f"The new bias is wrong for {case}.")
-            result_of(step, *result, card.copy(), target, case=f"what your function itself gave back for {case}")
+            again = f"weights {weights.tolist()}, bias {result[1]}, card {card.tolist()} and target {target}"
+            again += ", as your function itself returned them"
+            result_of(step, *result, card.copy(), target, case=again)
 
 
 @check.question(5)

@@ -38,7 +38,7 @@ story:
       tolerance: 0.005
       every_seed: true
     - {says: "For AND, both intercepts lie beyond full brightness.", measure: intercepts, above: 1, every_seed: true}
-    - {says: With no bias it never learns AND., variant: no_bias, step: and, at_most: 0.75, every_seed: true}
+    - {says: "With no bias it never learns AND, and may end with no answer at all.", variant: no_bias, step: and, at_most: 0.75, every_seed: true}
     - {says: No setting of its two dials would do., variant: no_bias, step: and, measure: solvable, at_most: 0}
   plots:
     - title: Learning AND

@@ -313,3 +313,17 @@ def test_program_takes_a_file():
 def test_a_slip_in_python_is_an_input_error(slip):
     with pytest.raises(InputError):
         slip(Machine())
+
+
+@pytest.mark.parametrize("classes", [(0, 10), (False, True), (0.5, 2.0), ("0", "1")])
+def test_labels_from_python_keep_their_type(classes):
+    rows = np.array([[2, 3], [3, 4], [1, 1], [6, 7], [7, 5], [8, 8]])
+    labels = np.repeat(classes, 3)
+    deck = make_deck(StimulusSet(data=(rows, labels)))
+    machine = Machine("textbook")
+    machine.train(deck, passes=50)
+    steps = [{"train": {"stimuli": "a", "passes": 50}}, {"teach": "a"}, {"test": "a"}]
+    done = Run(load_plan({"machine": "textbook", "stimuli": {"a": (rows, labels)}, "steps": steps})).finish()
+    for answers in machine.predict(deck), done.learner.predict(deck), deck.labels:
+        assert list(map(repr, answers.tolist())) == list(map(repr, labels.tolist()))
+    assert done.tests[0].accuracy == 1

@@ -122,3 +122,13 @@ def test_a_verdict_names_its_step_where_two_fit():
     story = {"seeds": 2, "claims": [{"says": "It learns.", "step": "gate", "at_least": 1}]}
     (claim,) = mark1.run(GATE | {"steps": steps, "story": story}).claims
     assert claim["found"] == "100% (2 seeds) at step 2, the last on gate"
+
+
+def test_a_verdict_counts_the_seeds_that_made_no_clean_pass():
+    steps = [{"train": {"stimuli": "gate", "passes": 8}}]
+    claim = {"says": "It is slow.", "measure": "first_clean_pass", "above": 100}
+    (found,) = mark1.run(GATE | {"steps": steps, "story": {"seeds": 8, "claims": [claim]}}).claims
+    alone = {key: GATE[key] for key in ("machine", "stimuli")} | {"steps": steps}
+    curves = [mark1.run(alone, seed=seed).trainings[0].curve for seed in range(1, 9)]
+    never = sum(all(row["errors"] for row in curve) for curve in curves)
+    assert 0 < never < 8 and found["found"] == f"no clean pass in {never} of 8 seeds"

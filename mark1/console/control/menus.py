@@ -139,12 +139,8 @@ def deck(console: Console) -> Menu:
     rows = [Row(_("Your deck"), [*map(taught, session.pile)]), Row("", [TRAIN, PRUNE] if session.pile else [])]
     for name in session.plan.scenario.stimuli:
         cards = session.run.deck_as_used(name)
-        rows.append(
-            Row(
-                name,
-                [shown(Taught(*pair)) for pair in zip(cards.light[:_MAX_LISTED], map(str, cards.labels), strict=False)],
-            )
-        )
+        listed = zip(cards.light[:_MAX_LISTED], map(str, cards.label_names), strict=False)
+        rows.append(Row(name, [shown(Taught(*pair)) for pair in listed]))
     note = _("Pick one to show it to the machine. Those that you teach are kept here.")
     return Menu(_("Cards"), [note], rows)
 

@@ -229,7 +229,7 @@ class Player:
             deck = session.run.deck(step.action.stimuli)
             index = session.begin().upcoming(1)[0]
             picture = deck.light[index]
-            label = str(deck.labels[index])
+            label = str(deck.label_names[index])
         elif isinstance(step.action, Show):
             picture, label = step.action.light_and_label(session.run)
         else:

@@ -23,11 +23,11 @@ class Score(NamedTuple):
 def score(learner: Learner[Any], deck: Deck, max_cards: int) -> Score:
     """On the first cards, since they may be one stream; or on some from all through, if those lack a class."""
     sample = slice(max_cards)
-    if len(deck) > max_cards and len(set(deck.labels[sample])) < len(learner.classes):
+    if len(deck) > max_cards and len(set(deck.label_names[sample])) < len(learner.classes):
         sample = slice(None, None, -(-len(deck) // max_cards))
     answers = learner.read(learner.frames_of_light(deck.light[sample])).answers
     said = np.array([*map(name_of, learner.classes), ""])[answers]
-    return Score(float(np.mean(said == deck.labels[sample])), len(said), len(said) == len(deck))
+    return Score(float(np.mean(said == deck.label_names[sample])), len(said), len(said) == len(deck))
 
 
 @lru_cache(4)

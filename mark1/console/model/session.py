@@ -159,7 +159,7 @@ class Session:
         return None
 
     def _suits(self, name: str) -> bool:
-        return bool(np.isin(self.run.deck_as_used(name).labels[:_CHECKED_LABELS], self.classes).all())
+        return bool(np.isin(self.run.deck_as_used(name).label_names[:_CHECKED_LABELS], self.classes).all())
 
     def any_card(self) -> np.ndarray:
         """Something to put under the camera before anything has been shown."""

@@ -91,7 +91,7 @@ class Show(Action):
     def light_and_label(self, run: RunState) -> tuple[np.ndarray, str]:
         deck = run.unnamed_deck(self.card) if self.card else run.deck(str(self.stimuli))
         index = checked_index(self.index, len(deck), "index")
-        return deck.light[index], str(deck.labels[index])
+        return deck.light[index], str(deck.label_names[index])
 
     def do(self, run: RunState, progress: Progress | None = None) -> CardResult:
         light, label = self.light_and_label(run)

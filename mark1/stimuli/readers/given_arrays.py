@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from mark1.core.input_reading import Columns
-from mark1.core.labels import name_of, sorted_classes
+from mark1.core.labels import Label, name_of, sorted_classes
 from mark1.errors import InputError
 from mark1.settings.document import plain_name
 from mark1.stimuli.readers.array_files import as_records, label_names
@@ -24,6 +24,19 @@ def columns_headed(headings: Iterable[Any]) -> Columns | None:
     return Columns(headings=names, inputs=tuple(range(len(names))))
 
 
+def _numeric_classes(labels: np.ndarray) -> dict[str, Label]:
+    """Refuses None and NaN among objects, which would otherwise become the names of classes."""
+    if labels.dtype == object:
+        classes = sorted_classes(labels.ravel())
+    elif labels.dtype.kind in "biuf" and labels.shape[1:] in ((), (1,)):
+        classes = np.unique(labels).tolist()
+    else:
+        classes = []
+    if any(isinstance(label, str) for label in classes):
+        return {}
+    return {name_of(label): label for label in classes}
+
+
 class GivenArrays:
     """A copy of some pictures or measurements, and their labels. They are read as those of an .npz file would be."""
 
@@ -37,8 +50,9 @@ class GivenArrays:
                 values = values.astype(float)
         except (TypeError, ValueError):
             raise InputError("expected an array of numbers, with rows of one size, and an array of labels") from None
+        self.classes = _numeric_classes(labels)
+        """The labels by their names, if they are numbers."""
         if labels.dtype == object:
-            sorted_classes(labels.ravel())  # refuses None and NaN, which would otherwise become the names of classes
             labels = np.array([name_of(label) for label in labels.flat]).reshape(labels.shape)
         self.records = as_records(values, label_names(labels), "the array")
         if columns:

@@ -164,7 +164,7 @@ def _cards(pen: Pen, axes: Axes) -> None:
     shown = session.shown_set()
     if shown:
         deck = session.run.deck(shown)
-        cards += zip(deck.light[:_MAX_POINTS], deck.labels.tolist(), strict=False)
+        cards += zip(deck.light[:_MAX_POINTS], deck.label_names.tolist(), strict=False)
     classes = session.classes
     side = pen.px(38 if len(cards) <= 4 else 24)
     for light, label in cards:
