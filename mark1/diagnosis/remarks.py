@@ -4,6 +4,7 @@ from contextlib import suppress
 from math import sqrt
 from typing import NamedTuple
 
+from mark1.core.input_reading import Reading, TableReading
 from mark1.errors import InputError, quoted
 from mark1.experiments.results import ClassScore, TestResult
 from mark1.experiments.runner import Run
@@ -30,11 +31,16 @@ def remarks_on(run: Run) -> list[Remark]:
     remarks = []
     for test in tests.values():
         if not (test.expectations and test.passed):
-            remarks += _near_chance(test)
+            remarks += _near_chance(test, example_noun(run.learner.reading))
         remarks += _failing_classes(test)
     if tests:
         remarks += _weak_code(run)
     return remarks
+
+
+def example_noun(reading: Reading | None) -> str:
+    """What a message calls one example."""
+    return "row" if isinstance(reading, TableReading) else "picture"
 
 
 def chance_of(test: TestResult) -> float:
@@ -48,14 +54,14 @@ def failing_classes(test: TestResult) -> dict[str, ClassScore]:
     return {name: each for name, each in test.by_class.items() if each.right < limit * each.pictures}
 
 
-def _near_chance(test: TestResult) -> list[Remark]:
+def _near_chance(test: TestResult, noun: str) -> list[Remark]:
     chance = chance_of(test)
     luck = min(2 * sqrt(chance * (1 - chance) / test.count), (1 - chance) / 2)
     if test.accuracy == 1 or test.accuracy > chance + luck or (chance == 1 and test.accuracy > 0.5):
         return []
     score = f"{percent(test.accuracy)} on {test.stimuli}"
     if test.accuracy > chance:
-        score += f" could be luck, with {counted(test.count, 'picture')}"
+        score += f" could be luck, with {counted(test.count, noun)}"
     else:
         score += " is about chance or worse"
     return [
