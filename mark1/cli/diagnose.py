@@ -21,7 +21,7 @@ def command(
 
     plan = options.plan_from(scenario, config, seed, sets)
     with terminal.progress_bar() as show:
-        learns, scores, findings, cured, test_is_lesson = diagnose(plan, show)
+        learns, scores, findings, cured, test_is_lesson, noun = diagnose(plan, show)
     if as_json:
         listed = [finding._asdict() | {"after": finding.after._asdict()} for finding in findings]
         terminal.say_json(
@@ -34,17 +34,21 @@ def command(
         headline += f" Nothing wrong was found{scope}."
     terminal.say(headline)
     if test_is_lesson:
-        terminal.say("The test is only the lesson again, so it says nothing of new pictures.")
+        terminal.say(f"The test is only the lesson again, so it says nothing of new {noun}s.")
+    is_first_remedy = True
     for number, finding in enumerate(findings, 1):
         terminal.say()
         terminal.say(f"{number}. {finding.cause[0].upper()}{finding.cause[1:]}")
         terminal.say(f"   {finding.evidence}")
         if finding.sets:
             terminal.say(f"   Try {terminal.set_options(finding.sets)}")
-            lead = "With that" if number == 1 else "With that as well"
+            lead = "With that" if is_first_remedy else "With that as well"
+            is_first_remedy = False
             terminal.say(f"   {lead}: {_in_words(finding.after)}.")
-        else:
-            terminal.say("   No setting that was tried helps.")
+            if finding.needs_later:
+                terminal.say("   It helps only together with what follows.")
+        elif finding.tried:
+            terminal.say("   No setting that was tried helps clearly.")
     if not cured:
         terminal.say()
         if findings:

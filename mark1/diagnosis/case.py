@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from mark1.core.input_reading import TableReading
 from mark1.core.labels import numbers_of
-from mark1.diagnosis.remarks import failing_classes
+from mark1.diagnosis.remarks import example_noun, failing_classes
 from mark1.errors import InputError
 from mark1.experiments.deck_cache import DeckCache
 from mark1.experiments.results import TestResult
@@ -89,12 +90,25 @@ class Case:
         return self.exam.accuracy if self.exam else self.accuracy
 
     @property
-    def score(self) -> float:
-        """The mean of the lesson and the exam. Each class of the exam counts alike, however few its pictures."""
+    def exam_score(self) -> float:
+        """The exam's accuracy with each class counting alike, however few its pictures."""
         if not self.exam:
             return self.accuracy
-        by_class = [score.right / score.pictures for score in self.exam.by_class.values()]
-        return (self.accuracy + float(np.mean(by_class))) / 2
+        return float(np.mean([score.right / score.pictures for score in self.exam.by_class.values()]))
+
+    @property
+    def score(self) -> float:
+        """The mean of the lesson and the exam."""
+        return (self.accuracy + self.exam_score) / 2
+
+    @property
+    def is_table(self) -> bool:
+        """Whether the lesson is a table of measurements."""
+        return isinstance(self.deck.reading, TableReading)
+
+    @property
+    def noun(self) -> str:
+        return example_noun(self.deck.reading)
 
     @property
     def learned(self) -> bool:
@@ -119,6 +133,12 @@ class Case:
     @cached_property
     def labels(self) -> np.ndarray:
         return numbers_of(self.deck.labels[self.sample], self.learner.classes)
+
+    @cached_property
+    def measurements(self) -> np.ndarray:
+        """The sampled rows of a table as its file has them, with shape (rows, columns)."""
+        rows = self.deck.originals.reshape(len(self.deck.originals), -1)
+        return rows[self.sample % len(rows)]
 
     @cached_property
     def retinas(self) -> np.ndarray:

@@ -27,7 +27,13 @@ CELL_FAULTS = (
     fault("noisy pulses", "device.pulse_noise", 0.01, "Each pulse is off by {:.1%} of a cell's whole range."),
     fault("stuck cells", "device.stuck", 0.1, "{:.0%} of the cells never change."),
     fault("uneven cells", "device.spread", 0.5, "The nonlinearity differs by {:g} from cell to cell."),
-    fault("drift", "device.drift", 0, "Each conductance falls as time to the power -{:g}."),
+    fault(
+        "drift",
+        "device.drift",
+        0,
+        "Each conductance falls as time to the power -{:g}, but never below the cell's lowest. A long drift brings "
+        "the cells down to that, which erases the weights.",
+    ),
     fault("noise on the sums", "readout.noise", 0, "Each sum is off by {:g} times the largest weight."),
     fault("a coarse converter", "readout.bits", 0, "Each sum is rounded to {:g} bits."),
 )
@@ -127,6 +133,18 @@ def learning_rate(case: Case) -> Suspicion | None:
     return Suspicion("a learning rate that is too high", evidence, remedies, sure=case.diverged)
 
 
+def slow_learning(case: Case) -> Suspicion | None:
+    rate = case.setting("descent.rate")
+    if not rate or case.accuracy >= LEARNED or not case.curve or case.diverged:
+        return None
+    first_loss = case.curve[0]["loss"]
+    last_loss = case.curve[-1]["loss"]
+    evidence = f"At a rate of {rate:g}, the loss began at {first_loss:.3g} and ended at {last_loss:.3g}."
+    higher = sorted({float(f"{each:.2g}") for each in (rate * 10, max(rate * 10, 0.02))})
+    remedies = [case.machine({"descent.rate": each}) for each in higher]
+    return Suspicion("a learning rate that is too low", evidence, remedies)
+
+
 def failing_class(case: Case) -> Suspicion | None:
     failing = failing_classes(case.exam) if case.exam else {}
     if not failing:
@@ -139,8 +157,9 @@ def failing_class(case: Case) -> Suspicion | None:
     if own > others / (len(case.learner.classes) - 1) / 3:
         return None
     evidence = (
-        f"Only {score.right:,} of the exam's {score.pictures:,} pictures of {quoted(name)} are right. The lesson "
-        f"has {own:,} different pictures of it, against {others:,} of the rest. Add more pictures of it."
+        f"In the exam, it gets {score.right:,} of {wording.counted(score.pictures, case.noun)} of {quoted(name)} "
+        f"right. The lesson has {wording.counted(own, f'different {case.noun}')} of it, against {others:,} of the "
+        f"rest. Add more {case.noun}s of it."
     )
     return Suspicion("a class with too few examples", evidence, [], sure=True)
 
@@ -193,8 +212,8 @@ def narrow_lesson(case: Case) -> Suspicion | None:
         wider[f"{key}.invert"] = exam.invert
         unlike.append("invert")
     more = {f"{key}.count": max(200, 5 * len(case.deck))} if lesson.count or not lesson.source.recorded else {}
-    nudged = {} if lesson.views else {f"{key}.views": "[{}, {x: 1}, {x: -1}, {y: 1}, {y: -1}]"}
-    evidence = f"It gets {wording.percent(case.final_accuracy)} of its {len(case.deck):,} lesson pictures right, "
+    nudged = {} if lesson.views or case.is_table else {f"{key}.views": "[{}, {x: 1}, {x: -1}, {y: 1}, {y: -1}]"}
+    evidence = f"It gets {wording.percent(case.final_accuracy)} of its {len(case.deck):,} lesson {case.noun}s right, "
     evidence += f"and {wording.percent(case.exam_accuracy)} of the exam."
     if unlike:
         evidence += f" The exam differs in {', '.join(unlike)}."
@@ -202,12 +221,3 @@ def narrow_lesson(case: Case) -> Suspicion | None:
     remedies = [wider, more, both, wider | nudged]
     sure = case.exam_accuracy < case.final_accuracy - GAP
     return Suspicion("a lesson too small or too unlike the exam", evidence, remedies, sure)
-
-
-def unused_columns(case: Case) -> Suspicion | None:
-    columns = getattr(case.deck.reading, "columns", None)
-    if not (columns and columns.unused):
-        return None
-    evidence = f"These columns are not used: {columns.listed(columns.unused)}. "
-    evidence += "If one of text matters, give each of its values a column of 0 and 1."
-    return Suspicion("columns that are left out", evidence, [], sure=True)

@@ -74,3 +74,20 @@ def test_nothing_is_wrong_with_a_scenario_that_is_meant_to_learn(name):
 def test_a_later_learner_gets_the_checks_that_apply_to_it(mark1):
     said = mark1("diagnose", "letters", "--config", "mlp", "--set", "steps.0.train.passes=0", "--json")
     assert [finding["cause"] for finding in said.json["findings"]] == ["too few passes"]
+
+
+def test_drift_is_said_to_erase_the_weights(mark1):
+    Path("s.yaml").write_text(
+        "stimuli: {a: {letters: EX, count: 100, shift: 3}}\n"
+        "steps: [{train: {stimuli: a, passes: 10}}, {wait: {seconds: 1000000}}, {test: a}]"
+    )
+    said = mark1("diagnose", "s.yaml", "--set", "device=linear-6bit", "--set", "device.drift=0.5", "--json")
+    [finding] = said.json["findings"]
+    assert "never below the cell's lowest" in finding["evidence"]
+    assert finding["sets"] == ["device.drift=0"]
+
+
+def test_a_rate_that_is_too_low_is_named(mark1):
+    causes, before, after = follow(mark1, "letters", "--config", "mlp", "--set", "descent.rate=0.0000001")
+    assert causes == ["1. a learning rate that is too low"]
+    assert before < 0.7 < 0.95 < after
