@@ -132,7 +132,7 @@ class Case:
 
     @cached_property
     def labels(self) -> np.ndarray:
-        return numbers_of(self.deck.labels[self.sample], self.learner.classes)
+        return numbers_of(self.deck.label_names[self.sample], self.learner.classes)
 
     @cached_property
     def measurements(self) -> np.ndarray:

@@ -76,7 +76,7 @@ def other_text(case: Case) -> Suspicion | None:
 
 
 def _is_telling(case: Case, scores: dict[str, float]) -> bool:
-    largest_class = max(Counter(case.deck.labels.tolist()).values()) / len(case.deck)
+    largest_class = max(Counter(case.deck.label_names.tolist()).values()) / len(case.deck)
     return max(scores.values(), default=0) >= max(case.accuracy, largest_class + GAP)
 
 
@@ -87,7 +87,7 @@ def _text_scores(case: Case) -> dict[str, float]:
         return {}
     columns, grid = table
     rows, firsts = np.unique(case.deck.places, return_index=True)
-    labels = case.deck.labels[firsts].tolist()
+    labels = case.deck.label_names[firsts].tolist()
     scores = {}
     for place in columns.unused:
         if np.isnan(grid.values[:, place]).mean() >= 0.5:

@@ -73,7 +73,7 @@ def inseparable(case: Case) -> Suspicion | None:
     if case.accuracy >= LEARNED or np.count_nonzero(case.active) * terms_per_active_unit > _MAX_TERMS:
         return None
     try:
-        found = _interruptible(lambda: solvable(machine, case.light, case.deck.labels[case.sample], _TIME_LIMIT_S))
+        found = _interruptible(lambda: solvable(machine, case.light, case.deck.label_names[case.sample], _TIME_LIMIT_S))
     except TimeoutError:
         return None
     if found:

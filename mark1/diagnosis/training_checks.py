@@ -151,7 +151,7 @@ def failing_class(case: Case) -> Suspicion | None:
         return None
     name, score = next(iter(failing.items()))
     groups = case.deck.groups
-    labels = case.deck.labels
+    labels = case.deck.label_names
     own = len(np.unique(groups[labels == name]))
     others = len(np.unique(groups)) - own
     if own > others / (len(case.learner.classes) - 1) / 3:
