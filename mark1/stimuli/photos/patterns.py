@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mark1.stimuli.photos.blobs import ACROSS
+from mark1.stimuli.photos.boards import chalk_on_board
 from mark1.stimuli.photos.clutter import without_clutter
 from mark1.stimuli.photos.flicker import without_bands
 from mark1.stimuli.photos.page import WORKING_SIDE, Figure, figure_on, is_rectangle, reduced, reduction
@@ -17,6 +18,7 @@ _EDGE = 12  # levels between neighbours
 _RULING_REACHES = (1, 2, 4)  # half the width of a ruled line, in pixels for each `_RULING_SIDE` of the picture
 _RULING_SIDE = 600
 _RULING_SPREAD = 1.4  # the darkest part of the ruling, as a multiple of its usual darkness
+_PALE_PATTERN = 2  # ink lies below a pale pattern by at least this many times its contrast
 _MAX_EDGE_SHARE = 0.1  # of a page without its ruling; a scene has more edges
 _PAPER_STEPS = (2, 5, 12)  # levels between neighbours on smooth paper, from the cleanest to the grainiest
 _NECKS = (0.01, 0.06, 0.18)  # of a picture's side: half the width at which a light patch of desk may join the sheet
@@ -33,12 +35,15 @@ class _Desk(NamedTuple):
 def figure_among_patterns(picture: np.ndarray, ink: str, cropped: bool) -> Figure:
     """The figure on a page. If it is wide, or the page looks like a scene, it is sought again without any pattern."""
     first = figure_on(picture, ink, cropped)
+    chalk = chalk_on_board(picture, first) if ink == "auto" else None
+    if chalk is not None:
+        return chalk
     evened = without_bands(picture) if _is_suspect(first) and ink != "as_is" else None
     if evened is not None:
         picture = evened
         first = figure_on(picture, ink, cropped)
     if _is_suspect(first) and ink in ("auto", "dark"):
-        for cleaned in _cleaned_pages(picture):
+        for cleaned in _cleaned_pages(picture, is_scene=not first.found):
             second = figure_on(cleaned, "dark", cropped)
             if second.found and second.span < ACROSS and not _repeats(second.ink > 127):
                 return without_clutter(cleaned, second)
@@ -61,7 +66,7 @@ def _repeats(marks: np.ndarray) -> bool:
     return any(np.percentile(count, 75) >= _REPEATS for count in counts)
 
 
-def _cleaned_pages(picture: np.ndarray) -> Iterator[np.ndarray]:
+def _cleaned_pages(picture: np.ndarray, is_scene: bool) -> Iterator[np.ndarray]:
     """The picture without its desk, then without ever wider ruling, and then without both, as far as it has them."""
     desk = _desk_of(picture)
     if desk is not None:
@@ -72,6 +77,16 @@ def _cleaned_pages(picture: np.ndarray) -> Iterator[np.ndarray]:
         if unruled is not None:
             yield unruled
     yield from _ruled_sheets(picture, scale)
+    if is_scene:
+        yield from _without_pale_pattern(picture)
+
+
+def _without_pale_pattern(picture: np.ndarray) -> Iterator[np.ndarray]:
+    """The page with its ground levelled, if something is far darker than any pattern there, such as a checkerboard."""
+    working = reduced(picture, WORKING_SIDE)
+    dim, bright = np.percentile(working, (10, 90))
+    if dim - working.min() > _PALE_PATTERN * (bright - dim):
+        yield np.minimum(picture, int(dim))
 
 
 def _ruled_sheets(picture: np.ndarray, scale: int) -> Iterator[np.ndarray]:
