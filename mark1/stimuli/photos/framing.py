@@ -20,6 +20,7 @@ from mark1.errors import InputError
 from mark1.hardware.camera import photograph
 from mark1.stimuli.cards import DETAIL, require_room
 from mark1.stimuli.photos.blobs import has_wide_gap
+from mark1.stimuli.photos.dither import without_dither
 from mark1.stimuli.photos.page import Figure, figure_on, ink_on, thickened
 from mark1.stimuli.photos.patterns import figure_among_patterns, looks_like_pattern
 from mark1.stimuli.photos.picture_file import REDUCED_SIDE, in_8_bits, read_picture, white_of_type
@@ -31,6 +32,7 @@ _LARGE_FILE = 4_000  # bytes
 _THREADS = 4
 _MARGIN = 4  # cells kept around the retina, for a pose to bring in
 _SMALLEST_SHEET = 300  # pixels on a side; a smaller picture is taken to hold nothing but its figure
+_SMALLEST_SENSOR = 64  # pixels on a side; in a smaller picture, one bright pixel may be the figure
 
 Point = tuple[float, float]  # down and across, in pixels
 
@@ -42,6 +44,15 @@ def card_crop(shape: Shape) -> int:
 
 def _card_shape(shape: Shape) -> Shape:
     return (shape[0] + 2 * _MARGIN) * DETAIL, (shape[1] + 2 * _MARGIN) * DETAIL
+
+
+def light_of_cards(cards: np.ndarray) -> np.ndarray:
+    """What the retina gets from cards that are shown upright."""
+    from scipy import ndimage
+
+    margin = _MARGIN * DETAIL
+    cell_means = ndimage.uniform_filter(cards, (1, DETAIL, DETAIL))
+    return cell_means[:, margin + DETAIL // 2 : -margin : DETAIL, margin + DETAIL // 2 : -margin : DETAIL]
 
 
 def read_cards(paths: Sequence[Path], reading: PictureReading, shape: Shape) -> np.ndarray:
@@ -77,9 +88,8 @@ def cards_of_pages(records: Records, reading: PictureReading, shape: Shape) -> n
     for row, values in enumerate(records.values):
         picture = values.mean(axis=2) if values.ndim == 3 else values.reshape(size_of(records))
         picture = picture.astype(np.float32) - min(0, float(picture.min()))
-        peak = float(picture.max())
         if reading.page.ink != "as_is":
-            picture = in_8_bits(picture, white_for(peak))
+            picture = in_8_bits(picture, white_for(_peak_without_hot_pixels(picture)))
         elif values.dtype.kind != "f" and not reading.page.deep_white:
             picture = in_8_bits(picture, records.white or 255)
         cards[row] = _card_of_page(records.place(row), picture, reading, shape)
@@ -182,16 +192,31 @@ def _figure_by_colour(path: Path, page: Framing) -> Figure | None:
 def _page_levels(path: Path | str, picture: np.ndarray, page: Framing) -> np.ndarray:
     """The picture in 8 bits. Ink is judged against its own page, and grey levels against the lesson's white."""
     if picture.dtype == np.uint8:
-        return picture
+        return picture if page.ink == "as_is" else without_dither(picture)
     peak = float(picture.max())
     if page.ink != "as_is":
-        stretched = in_8_bits(picture, white_for(peak))
+        stretched = in_8_bits(picture, white_for(_peak_without_hot_pixels(picture)))
         if figure_on(stretched, page.ink, cropped=False).found:
             return stretched
     white = page.deep_white or white_of_type(picture)
     if peak > white:
         log.warning("%r peaks at %g, which is above the white of %g, and was clipped.", str(path), peak, white)
     return in_8_bits(picture, white)
+
+
+def _peak_without_hot_pixels(picture: np.ndarray) -> float:
+    """The greatest value, unless it is a lone pixel far brighter than any two that touch."""
+    peak = float(picture.max())
+    if min(picture.shape) < _SMALLEST_SENSOR:
+        return peak
+    neighbours = (
+        (picture[1:], picture[:-1]),
+        (picture[:, 1:], picture[:, :-1]),
+        (picture[1:, 1:], picture[:-1, :-1]),
+        (picture[1:, :-1], picture[:-1, 1:]),
+    )
+    shared_peak = max(float(np.minimum(one, other).max()) for one, other in neighbours)
+    return shared_peak if 0 < shared_peak < peak / 2 else peak
 
 
 def _centre_of_mass(ink: np.ndarray) -> Point:
