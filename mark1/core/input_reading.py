@@ -34,6 +34,9 @@ Ink = Literal["auto", "dark", "light", "as_is"]
 Offset = Annotated[float, Field(ge=-100, le=100)]
 Side = Annotated[int, Field(ge=1)]
 
+LESSON_NOTES = "blank_classes", "figure_traits"
+"""The keys of a machine's `notes` that describe its first lesson. They are kept and forgotten with its reading."""
+
 
 class Columns(Model):
     """The columns of a table, and which of them are used. Places count from 0."""

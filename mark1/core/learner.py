@@ -19,7 +19,7 @@ from mark1.core.arguments import checked_number
 from mark1.core.camera_frames import Frames, as_frames
 from mark1.core.config import MICRO, LearnerConfig
 from mark1.core.faults import picked
-from mark1.core.input_reading import Reading
+from mark1.core.input_reading import LESSON_NOTES, Reading
 from mark1.core.labels import NO_LABEL, Label, labels_of, name_of, numbers_of, sorted_classes
 from mark1.core.notebook_display import html_of
 from mark1.core.npz_container import Archive, refuse_other_file, write_archive
@@ -56,7 +56,7 @@ class LabelledSet(Protocol):
     @property
     def reading(self) -> Reading: ...
     @property
-    def blank_classes(self) -> list[str]: ...
+    def lesson_notes(self) -> dict[str, Any]: ...
 
 
 class Learner(ABC, Generic[C]):
@@ -273,8 +273,7 @@ class Learner(ABC, Generic[C]):
         training = self._new_training(Training(self, frames, numbers, total, shuffle, until_no_errors, rule), deck)
         if deck and not self.reading:
             self.reading = deck.reading
-            if deck.blank_classes:
-                self.notes["blank_classes"] = deck.blank_classes
+            self.notes |= deck.lesson_notes
         return training
 
     def train(
@@ -402,7 +401,7 @@ class Learner(ABC, Generic[C]):
         if classes is not None:
             self.name_classes(classes)
         self.reading = None
-        self.notes.pop("blank_classes", None)
+        self.notes = {key: note for key, note in self.notes.items() if key not in LESSON_NOTES}
         self._use_classes(reset=True)
 
     def set(self, changes: Mapping[str, Any]) -> None:

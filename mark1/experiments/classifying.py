@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeGuard
 
 import numpy as np
 
@@ -21,6 +21,7 @@ from mark1.stimuli.cards import Cards, blanks
 from mark1.stimuli.deck import cards_of_records, photograph_cards
 from mark1.stimuli.generated.sequences import strip_shape
 from mark1.stimuli.photos.framing import card_crop, read_card, read_cards, thresholded
+from mark1.stimuli.photos.misreading import warn_of_misread
 from mark1.stimuli.readers import array_files, table_file
 from mark1.stimuli.readers.folders import PICTURE_SUFFIXES, list_pictures
 from mark1.stimuli.scaling.fitting import Hints
@@ -78,6 +79,7 @@ def classify(
     if not batches:
         return []
     light = np.concatenate([photograph_cards(batch.cards, retina, reading) for batch in batches])
+    _warn_of_misread_files(learner, batches, light)
     return _verdicts(learner, batches, light, are_pictures=isinstance(reading, PictureReading))
 
 
@@ -92,11 +94,27 @@ def _reading_of_bare_arrays(retina: Shape) -> Reading:
     return PictureReading(size=retina, plain_ground=min(retina) >= MIN_PAGE_SIDE)
 
 
-def _learned_figures_on_pages(reading: Reading | None) -> bool:
-    """Among small patterns, scenes or bare arrays, an empty picture is one like any other."""
+def _learned_figures_on_pages(reading: Reading | None) -> TypeGuard[PictureReading]:
+    """Among small patterns, scenes or bare arrays, an empty or a full picture is one like any other."""
     if not isinstance(reading, PictureReading):
         return False
     return not reading.size or (reading.plain_ground and min(reading.size) >= MIN_PAGE_SIDE)
+
+
+def _are_picture_files(batches: list[_Batch]) -> np.ndarray:
+    return np.concatenate([np.full(len(batch.names), batch.are_picture_files) for batch in batches])
+
+
+def _warn_of_misread_files(learner: Learner[Any], batches: list[_Batch], light: np.ndarray) -> None:
+    reading = learner.reading
+    if not _learned_figures_on_pages(reading):
+        return
+    usual = learner.notes.get("figure_traits")
+    if usual is None and reading.blur:  # blur makes any figure grey
+        return
+    files = [name for batch in batches if batch.are_picture_files for name in batch.names]
+    light = light[_are_picture_files(batches)]
+    warn_of_misread(files, ~light if reading.invert else light, reading, usual)
 
 
 def _verdicts(learner: Learner[Any], batches: list[_Batch], light: np.ndarray, are_pictures: bool) -> list[Verdict]:
@@ -111,7 +129,7 @@ def _verdicts(learner: Learner[Any], batches: list[_Batch], light: np.ndarray, a
     classes = [name_of(label) for label in learner.classes]
     if _learned_figures_on_pages(learner.reading):
         is_blank_class = np.isin(classes, learner.notes.get("blank_classes", []))
-        is_file = np.concatenate([np.full(len(batch.names), batch.are_picture_files) for batch in batches])
+        is_file = _are_picture_files(batches)
         answers = np.where(empty & is_file & ~is_blank_class[answers], -1, answers)
     each = zip(names, answers.tolist(), strengths.argmax(1).tolist(), empty.tolist(), _as_lists(lit), strict=True)
     return [

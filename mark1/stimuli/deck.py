@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from uuid import UUID, uuid4
 
 import numpy as np
@@ -18,6 +18,7 @@ from mark1.hardware import lens
 from mark1.hardware.camera import UPRIGHT, shoot
 from mark1.stimuli.cards import Cards, blanks, require_room
 from mark1.stimuli.generated.sequences import filmed, strip_shape
+from mark1.stimuli.photos.figure_traits import MIN_SIDE, usual_traits
 from mark1.stimuli.photos.framing import card_crop, cards_of_pages, thresholded
 from mark1.stimuli.records import Records, log
 from mark1.stimuli.scaling.fitting import Hints, are_pictures, read_records
@@ -93,10 +94,20 @@ class Deck:
         return reading.model_copy(update={name: getattr(spec, name) for name in Lens.model_fields})
 
     @cached_property
-    def blank_classes(self) -> list[str]:
-        """The classes that have empty pictures on purpose. In a folder, one among others is taken for a mistake."""
+    def lesson_notes(self) -> dict[str, Any]:
+        """What a machine keeps beside the reading, so that `classify` can tell a blank or a misread picture."""
+        notes: dict[str, Any] = {}
         if not isinstance(self.reading, PictureReading):
-            return []
+            return notes
+        blank_classes = self._blank_classes()
+        if blank_classes:
+            notes["blank_classes"] = blank_classes
+        if self.files and self.light.ndim == 3 and min(self.light.shape[1:]) >= MIN_SIDE:
+            notes["figure_traits"] = usual_traits(~self.light if self.reading.invert else self.light, self.label_names)
+        return notes
+
+    def _blank_classes(self) -> list[str]:
+        """The classes that have empty pictures on purpose. In a folder, one among others is taken for a mistake."""
         has_ink = np.resize(self.originals.any(axis=tuple(range(1, self.originals.ndim))), len(self))
         classes = set(self.label_names[~has_ink].tolist())
         if self.files:

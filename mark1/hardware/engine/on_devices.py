@@ -6,6 +6,7 @@ import numpy as np
 
 from mark1.compute import rng
 from mark1.core.config import MICRO
+from mark1.core.input_reading import LESSON_NOTES
 from mark1.core.learner import Learner
 from mark1.hardware.config import DeviceConfig
 from mark1.hardware.devices.device_array import DeviceArray
@@ -53,8 +54,7 @@ class OnDevices(RetinaLearner[D]):
         self.classes = source.classes
         self.reset()
         self.reading = source.reading
-        if "blank_classes" in source.notes:
-            self.notes["blank_classes"] = source.notes["blank_classes"]
+        self.notes |= {key: note for key, note in source.notes.items() if key in LESSON_NOTES}
         self.time_us += self.devices.program(microvolts, rng.key(self.seeds.noise, "program", self.time_us))
         self._read_devices()
 
