@@ -261,7 +261,7 @@ def test_short_rows_under_a_wide_header_are_refused_before_they_are_filled_out()
 def test_a_missing_label_from_python_is_not_a_class(missing, container):
     with pytest.raises(InputError, match="a label should be text or a number"):
         taught(data=(VALUES[:4], container(["a", "b", missing, "a"])))
-    assert taught(data=(VALUES[:4], container([1.0, 2.0, 1.0, 2.0]))).classes == ["1", "2"]
+    assert taught(data=(VALUES[:4], container([1.0, 2.0, 1.0, 2.0]))).classes == [1, 2]
 
 
 def test_the_choices_in_a_message_are_short_and_on_one_line():

@@ -71,7 +71,7 @@ def _faults(light: np.ndarray, usual: Mapping[str, float]) -> dict[int, str]:
 
 
 def _faults_for_any_lesson(light: np.ndarray) -> dict[int, str]:
-    """A lesson that was not a folder has no recorded traits. It may have had dots or solid shapes, so those are let through."""
+    """A lesson with no recorded traits may have had dots or solid shapes, so those are let through."""
     faults = _faults(light, {"grey": 0, "solid": 0})
     return {place: appearance for place, appearance in faults.items() if not _is_solid_shape(light[place])}
 
