@@ -118,6 +118,7 @@ def switch_config(console: Console, name: str) -> None:
     console.play(replace(plan, scenario=plan.scenario.model_copy(update=words)))  # its words were of the old machine
     if console.session.learner.config.photocells.shape == old.learner.config.photocells.shape:
         console.session.pile = old.pile
+        console.session.keeps_pile = old.keeps_pile or bool(old.pile)
 
 
 def run_or_pause(console: Console) -> None:

@@ -11,7 +11,9 @@ from mark1.console.control import teaching
 from mark1.console.control.console_state import Console
 from mark1.console.control.kiosk_settings import Exhibit
 from mark1.console.language import _
-from mark1.console.model.card import attach, attached, attached_own_classes
+from mark1.console.model import exported
+from mark1.console.model.card import as_set, attach, attached, attached_own_classes
+from mark1.console.model.condition import note_rewiring
 from mark1.console.model.session import Session
 from mark1.core.loading import load_learner, saved_bytes
 from mark1.errors import InputError
@@ -43,11 +45,12 @@ def fresh_stem(folder: Path, word: str) -> str:
 def machine_files(session: Session, stem: str) -> dict[str, str | bytes]:
     learner = session.learner.copy()
     attach(learner, session.pile, session.own_classes)
+    note_rewiring(learner, session)
     return {f"{stem}.npz": saved_bytes(learner)}
 
 
 def scenario_files(session: Session, stem: str) -> dict[str, str | bytes]:
-    """The steps so far as a scenario, with a copy of any machine that they opened."""
+    """The steps so far as a scenario, with the deck, and a copy of any machine that they opened."""
     files: dict[str, str | bytes] = {}
     steps = []
     for step in session.past or (Step.of(caption="Nothing has been done yet."),):
@@ -59,15 +62,16 @@ def scenario_files(session: Session, stem: str) -> dict[str, str | bytes]:
         steps.append(data)
     resolved = session.plan.resolved()
     named = {step.stimuli for step in session.past}
+    named |= {name for name in session.plan.scenario.stimuli if not exported.is_deck_set(name)}
+    sets = {name: spec for name, spec in session.run.sets.items() if name in named}
+    if session.pile:
+        sets[exported.DECK_SET] = as_set(session.pile)
     scenario = {
         "title": session.title,
+        "description": exported.DESCRIPTION,
         **{key: resolved[key] for key in ("machine", "seed")},
         **({"classes": session.first_classes} if session.first_classes else {}),
-        "stimuli": {
-            name: spec.model_dump(mode="json", exclude_unset=True)
-            for name, spec in session.run.sets.items()
-            if name in named or name in session.plan.scenario.stimuli
-        },
+        "stimuli": {name: spec.model_dump(mode="json", exclude_unset=True) for name, spec in sets.items()},
         "steps": steps,
     }
     return files | {f"{stem}.yaml": dump_yaml(scenario)}

@@ -56,7 +56,7 @@ def _is_users_work(console: Console) -> bool:
     if setting_at(session.learner.config, "plugboard.wiring") == "empty":
         return True
     for step in session.steps_on_this_machine:
-        if step.kind in ("wire", "set", "damage") and not session.is_scenarios_own(step):
+        if step.kind in ("wire", "set", "damage") and session.was_done_by_hand(step):
             return True
         if step.loaded_file and not console.keeps_machine:
             return True

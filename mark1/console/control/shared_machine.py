@@ -13,6 +13,7 @@ import numpy as np
 from mark1.console.control.console_state import Console
 from mark1.console.control.python_sessions import load_copy
 from mark1.console.model.card import attach
+from mark1.console.model.condition import note_rewiring
 from mark1.console.model.session import Place
 from mark1.core.learner import Learner
 
@@ -50,6 +51,7 @@ class SharedMachine:
         session = self.console.session
         if session.pile or "deck" in session.learner.notes:
             attach(session.learner, session.pile, session.own_classes)
+        note_rewiring(session.learner, session)
         if _are_alike(session.learner, self._agreed):
             return False
         _overwrite(self.machine, session.learner)

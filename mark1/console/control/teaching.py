@@ -10,7 +10,7 @@ import numpy as np
 from mark1.console.control.console_state import Console
 from mark1.console.control.new_classes import serve_the_deck
 from mark1.console.language import _, n_
-from mark1.console.model.card import MAX_CARDS, PLACEHOLDER_CLASS, Card, Taught, as_set
+from mark1.console.model.card import MAX_CARDS, PLACEHOLDER_CLASS, Card, Taught, as_set, with_card
 from mark1.console.model.drawing import OWN_FIGURES, Drawing, Point
 from mark1.console.model.player import Task
 from mark1.errors import InputError
@@ -127,8 +127,7 @@ def teachable(console: Console, label: str) -> Taught:
 
 
 def add_to_deck(console: Console, card: Taught) -> None:
-    others = (old for old in console.session.pile if not np.array_equal(old.light, card.light))
-    console.session.pile = (*others, card)
+    console.session.pile = with_card(console.session.pile, card)
     console.spent = True
 
 

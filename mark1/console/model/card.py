@@ -16,6 +16,7 @@ from mark1.experiments import own_data_defaults
 from mark1.hardware.camera import UPRIGHT, Pose, photograph
 from mark1.stimuli import StimulusSet, draw_text, picture_to_text
 from mark1.stimuli.cards import MAX_LABEL
+from mark1.stimuli.generated.bitmap import text_to_picture
 
 MAX_CARDS = 500
 PLACEHOLDER_CLASS = "…"  # a machine needs two classes, and a visitor names them one at a time
@@ -97,6 +98,18 @@ def fitted_to(pile: Pile, shape: Shape) -> Pile:
     if not pile or pile[0].light.shape == shape:
         return pile
     return tuple(Taught(fit(card.light[None], *shape)[0], card.label) for card in pile)
+
+
+def with_card(pile: Pile, card: Taught) -> Pile:
+    """A picture that is taught again keeps only its latest label."""
+    others = (old for old in pile if not np.array_equal(old.light, card.light))
+    return (*others, card)
+
+
+def cards_in(spec: StimulusSet) -> Pile:
+    """The cards of a set that `as_set` made, class by class. Any that were edited to another size are fitted."""
+    cards = [Taught(text_to_picture(text), label) for label, texts in (spec.bitmaps or {}).items() for text in texts]
+    return tuple(fitted_to((card,), cards[0].light.shape)[0] for card in cards[:MAX_CARDS])
 
 
 def as_set(pile: Pile, jiggled: bool = False) -> StimulusSet:

@@ -79,11 +79,22 @@ def _broken_parts(learner: Learner[Any]) -> list[str]:
     return phrases
 
 
+def note_rewiring(learner: Learner[Any], session: Session) -> None:
+    """A saved machine has no steps to show that it was rewired, so its notes say so."""
+    if _is_rewired(session):
+        learner.notes["rewired"] = True
+    else:
+        learner.notes.pop("rewired", None)  # a `program` step copies the notes of another machine
+
+
 def _is_rewired(session: Session) -> bool:
     """A board that began empty has no earlier wiring to differ from."""
     if setting_at(session.learner.config, "plugboard.wiring") == "empty":
         return False
     actions = [step.action for step in session.steps_on_this_machine]
+    was_opened = bool(actions) and actions[0].kind == "load"
+    if was_opened and session.learner.notes.get("rewired"):
+        return True
     return any(
         isinstance(each, Wire) or (isinstance(each, Set) and "seeds.wiring" in each.settings) for each in actions
     )

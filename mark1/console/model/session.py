@@ -14,7 +14,8 @@ import numpy as np
 
 from mark1.compute import rng
 from mark1.console.language import _
-from mark1.console.model.card import Pile, as_set, attached, fitted_to
+from mark1.console.model import exported
+from mark1.console.model.card import Pile, as_set, attached, attached_own_classes, fitted_to
 from mark1.console.model.curve import Curve
 from mark1.console.model.drawing import OWN_FIGURES, Aid, stroke_of
 from mark1.console.model.scores import MIN_SAMPLE, score
@@ -62,8 +63,17 @@ class Session:
         self.curve = Curve()
         self.training: Training | None = None
         self.first_classes = self.classes
-        self.pile: Pile = ()
+        recorded_deck = exported.recorded_deck(plan.scenario)
+        self.is_export = recorded_deck is not None
+        """Whether the scenario is work that the console exported."""
+        self.pile: Pile = recorded_deck or ()
         """The cards that were taught by hand."""
+        self.keeps_pile = self.is_export
+        """Whether the deck is newer than that of any machine that a step opens."""
+        self._fitted_pile: Pile = ()
+        self._unfitted_pile: Pile = ()  # what `_fitted_pile` was made from
+        self._fit_pile()
+        self._has_exported_classes = self.is_export  # until a class is named by hand
         self.loaded: dict[Path, Learner[Any]] = {}
         """Each machine that a step has opened, as it was then, by its file."""
         self.by_hand = False
@@ -91,7 +101,9 @@ class Session:
 
     @property
     def title(self) -> str:
-        return _("Your own figures") if self.has_own_figures else self.plan.title
+        if self.has_own_figures and not self._has_exported_classes:
+            return _("Your own figures")
+        return self.plan.title
 
     @property
     def step(self) -> Step | None:
@@ -134,6 +146,10 @@ class Session:
     def is_scenarios_own(self, step: Step) -> bool:
         """False for a step that was done by hand."""
         return any(step is own for own in self.plan.scenario.steps)
+
+    def was_done_by_hand(self, step: Step) -> bool:
+        """Now, or before an export. There, only a caption shows that a step came from the first scenario."""
+        return not self.is_scenarios_own(step) or (self.is_export and not step.caption)
 
     def lesson(self) -> str | None:
         """The set of the latest training, or else of the next, if it suits the present classes."""
@@ -238,6 +254,7 @@ class Session:
         self.abandon()
         self.do(reset={"classes": classes})
         self._own_since = self.place.step
+        self._has_exported_classes = False
         self.curve = Curve()
         self.checkpoints = (self._here().copy(),)
 
@@ -272,14 +289,27 @@ class Session:
         if step.kind == "teach" and isinstance(result, CardResult):
             self._count(1, result.answer != result.label)
         if step.loaded_file:
-            self.pile = attached(self.learner)
+            if not self.keeps_pile:
+                self.pile = attached(self.learner)
             self.loaded = {**self.loaded, step.loaded_file: self.learner.copy()}
+        if self.is_export and not self.has_own_figures:
+            self._notice_own_figures(step)
         self._fit_pile()
         return result
 
+    def _notice_own_figures(self, step: Step) -> None:
+        """An export has one's own figures from the step that opened such a machine, or that named a class."""
+        names = attached_own_classes(self.learner) if step.loaded_file else []
+        if names or exported.starts_own_figures(self.tape[self.place.step :], self.run.sets):
+            self._own_since = self.place.step + 1
+            self._named_earlier = tuple(names)
+
     def _fit_pile(self) -> None:
-        """A `machine` step can change the retina, and so can a rewind past one."""
-        self.pile = fitted_to(self.pile, self.learner.config.photocells.shape)
+        """A `machine` step can change the retina, and so can a rewind past one. Fitting twice would blur the cards."""
+        if self.pile is not self._fitted_pile:
+            self._unfitted_pile = self.pile
+        self._fitted_pile = fitted_to(self._unfitted_pile, self.learner.config.photocells.shape)
+        self.pile = self._fitted_pile
 
     def _finish(self, result: Result) -> Result:
         self.place = Place(self.place.step + 1)
@@ -366,6 +396,8 @@ class Session:
         self._fit_pile()
 
     def _forget_the_future(self) -> None:
+        if not self.has_own_figures:
+            self._own_since = None
         self.checkpoints = self.checkpoints[0], *(kept for kept in self.checkpoints[1:] if kept.place < self.place)
 
     def _keep(self) -> None:
