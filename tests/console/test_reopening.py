@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from console.rig import Rig
 
-from mark1.console.control import buttons_and_keys, files, new_classes, teaching
+from mark1.console.control import buttons_and_keys, files, menus, new_classes, teaching
 from mark1.console.model.condition import subtitle
 from mark1.console.model.session import checked
 from mark1.experiments.scenario import load_plan
@@ -145,3 +145,17 @@ def test_a_machine_says_that_it_is_rewired_however_often_it_is_saved():
         assert subtitle(console.session) == "The 1960 machine in good repair · rewired"
     console.do(machine={"base": "mark1"})
     assert subtitle(console.session) == "The 1960 machine in good repair"
+
+
+def test_the_files_menu_lists_each_piece_of_work_once():
+    console = Rig().console
+    teach(console, A="tent", O="ring")
+    saved = written(console, "npz")
+    console = opened(saved).console
+    teach(console, X="kiss")
+    export = written(console, "yaml")
+    unsaved = files.autosave(console.session)
+    assert len(list(unsaved.parent.glob("unsaved-*"))) == 3
+    _keep, here, left = menus.files_menu(console).rows
+    assert {control.label for control in here.controls} == {saved.name, export.name}
+    assert [control.label for control in left.controls] == [unsaved.name]

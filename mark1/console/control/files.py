@@ -1,5 +1,6 @@
 """Files: saving and opening machines, exporting a session as a scenario, and keeping what was not saved."""
 
+import re
 import time
 from contextlib import suppress
 from itertools import chain, count
@@ -121,6 +122,20 @@ def openable(folder: Path) -> list[Path]:
         return sorted(paths, key=lambda path: -path.lstat().st_mtime_ns)
     except OSError:
         return []
+
+
+def choices_in(folder: Path) -> list[Path]:
+    """What is worth opening. The machine that an export starts from is only a part of that export."""
+    paths = openable(folder)
+    scenarios = {path.stem for path in paths if path.suffix.lower() in _SCENARIOS}
+    starts = {path: re.fullmatch(r"(.+)\.start\d*\.npz", path.name) for path in paths}
+    return [path for path, start in starts.items() if not (start and start[1] in scenarios)]
+
+
+def unsaved_work() -> list[Path]:
+    """One file for each piece of work: the machine, which opens at once as it was left, or else its scenario."""
+    paths = choices_in(state_folder())
+    return [path for path in paths if path.suffix.lower() in _MACHINES or path.with_suffix(".npz") not in paths]
 
 
 def opened_machine(path: Path) -> Session:

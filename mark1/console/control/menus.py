@@ -165,19 +165,19 @@ def ask_for_a_name(console: Console) -> None:
 
 
 def files_menu(console: Console) -> Menu:
-    def listed(folder: Path) -> list[Control]:
+    def listed(paths: list[Path]) -> list[Control]:
         return [
             Control(path.name, str(path.absolute()), partial(files.open_file, path=path), "files")
-            for path in files.openable(folder)[:_MAX_LISTED]
+            for path in paths[:_MAX_LISTED]
         ]
 
     rows = [Row(_("Keep"), [SAVE, EXPORT, WIRING_LIST, PICTURE])]
     if console.keeps_machine:
         return Menu(_("Files"), [], rows, "list")
-    rows.append(Row(_("Open from this folder"), listed(Path())))
+    rows.append(Row(_("Open from this folder"), listed(files.choices_in(Path()))))
     if not console.has_window:
         return Menu(_("Files"), [], rows, "list")
-    rows.append(Row(_("Open work that was left unsaved"), listed(files.state_folder())))
+    rows.append(Row(_("Open work that was left unsaved"), listed(files.unsaved_work())))
     return Menu(
         _("Files"), [_("You can also drop a picture, a scenario or a saved machine on the window.")], rows, "list"
     )
