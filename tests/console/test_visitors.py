@@ -451,3 +451,25 @@ def test_a_visitor_who_leaves_while_it_learns_is_counted_up_to_the_last_touch():
     (row,) = csv.DictReader(Path("visits.csv").read_text().splitlines())
     assert row["furthest_step"] == "learn"
     assert int(row["seconds"]) < 5
+
+
+@pytest.mark.parametrize("rewinds_first", [False, True])
+def test_a_change_of_language_keeps_the_whole_curve_and_its_rewinding(rewinds_first):
+    rig = visit_until("test")
+    rig.press("Full console")
+    rig.draw(circle(0.4, 0.4, 0.2))
+    rig.press("Circle")
+    rig.settle()
+    cards = rig.session.curve.cards
+    dials = rig.session.learner.fingerprint
+    if rewinds_first:
+        rig.drag(rig.within("curve", 0.5))
+    for button, classes in ("Français", ["Cercle", "Croix"]), ("English", ["Circle", "Cross"]):
+        rig.press("Language", button)
+        assert rig.session.furthest.cards == cards
+        for place in 0, cards // 5:
+            rig.session.rewind(place)
+            assert rig.session.curve.cards < cards / 3 and rig.session.classes == classes
+            while rig.session.step:
+                rig.session.hurry()
+            assert (rig.session.curve.cards, rig.session.learner.fingerprint) == (cards, dials)

@@ -27,7 +27,7 @@ from mark1.errors import InputError
 from mark1.experiments.results import CardResult, Result
 from mark1.experiments.runner import Run
 from mark1.experiments.scenario import Plan
-from mark1.experiments.steps import MAX_PRESENTATIONS, Reset, Show, Step, Train, Turn, WrittenStep
+from mark1.experiments.steps import MAX_PRESENTATIONS, Reset, Show, Step, Teach, Train, Turn, WrittenStep
 from mark1.settings.document import Document
 from mark1.settings.model import validate
 from mark1.stimuli.scaling.pixels import MIN_PAGE_SIDE
@@ -42,11 +42,17 @@ class Place(NamedTuple):
     into: int = 0  # presentations made of that step
 
 
+class Renaming(NamedTuple):
+    names: Mapping[str, str]  # from old to new
+    sets: tuple[str, ...]  # the decks that had been trained on by then
+
+
 class Checkpoint(NamedTuple):
     place: Place
     curve: Curve
     run: Run
     training: Training | None
+    renamings: int = 0  # how many of the session's renamings it has been through
 
     def copy(self) -> "Checkpoint":
         run = self.run.copy()
@@ -77,6 +83,7 @@ class Session:
         self.loaded: dict[Path, Learner[Any]] = {}
         """Each machine that a step has opened, as it was then, by its file."""
         self.by_hand = False
+        self._renamings: tuple[Renaming, ...] = ()
         self._own_since: int | None = None  # the place on the tape
         self._named_earlier: tuple[str, ...] = ()  # in order: one's own classes that no step on the tape names
         self.checkpoints: tuple[Checkpoint, ...] = (self._here().copy(),)
@@ -224,8 +231,10 @@ class Session:
     def rename_own_classes(self, names: Mapping[str, str]) -> bool:
         """Give new names to the deck and to one's own classes, unless two would merge. Gives whether any changed.
 
-        The dials stay as they are. The steps so far have the old names, so there is no rewinding past this point.
+        The dials stay as they are. A checkpoint takes the new names when it is returned to.
         """
+        if self._has_exported_classes:  # they belong to the scenario, whose later steps name them
+            return False
         scenarios_classes = [] if self.has_own_figures else self.classes
         labels = [*self.classes, *(card.label for card in self.pile)]
         renamed = {old: old if old in scenarios_classes else name_of(names.get(old, old)) for old in labels}
@@ -233,21 +242,29 @@ class Session:
             return False
         self.pile = tuple(card._replace(label=renamed[card.label]) for card in self.pile)
         if self.has_own_figures:
-            self._rename_in_lesson(renamed)
             self._named_earlier = tuple(renamed[name] for name in self.own_classes)
-            self.learner.classes = [renamed[name] for name in self.classes]
-            if self.training:
-                self.training.class_names = self.classes
-            self.checkpoints = (self._here().copy(),)
+            renaming = Renaming({**names, **renamed}, tuple(filter(exported.is_deck_set, self.run.sets)))
+            self._renamings = (*self._renamings, renaming)
+            self._rename_in_tape(renaming.names)
+            self._rename_in_run(renaming)
         return True
 
-    def _rename_in_lesson(self, renamed: Mapping[str, str]) -> None:
-        """A training that is under way goes on. Any later steps have the old names, and are dropped."""
-        lesson = self.lesson()
-        is_training = bool(self.step and self.step.kind == "train" and self.step.stimuli == lesson)
-        self.tape = self.tape[: self.place.step + is_training]
-        if lesson:
-            self.run.relabel(lesson, renamed)
+    def _rename_in_tape(self, names: Mapping[str, str]) -> None:
+        tape = list(self.tape)
+        for number in range(self._own_since or 0, len(tape)):
+            teach = tape[number].action
+            if isinstance(teach, Teach):
+                label = teach.light_and_label(self.run)[1]
+                tape[number] = Step.of(teach.model_copy(update={"label": names.get(label, label)}))
+        self.tape = tuple(tape)
+
+    def _rename_in_run(self, renaming: Renaming) -> None:
+        for name in renaming.sets:
+            labels = set(self.run.deck(name).label_names)
+            self.run.relabel(name, {label: renaming.names.get(label, label) for label in labels})
+        self.learner.classes = [renaming.names.get(name, name) for name in self.classes]
+        if self.training:
+            self.training.class_names = self.classes
 
     def start_own_figures(self, classes: Sequence[Label]) -> None:
         """Leave the scenario, and reset the dials for these classes. The curve starts afresh."""
@@ -389,10 +406,16 @@ class Session:
     # Going back
 
     def _here(self) -> Checkpoint:
-        return Checkpoint(self.place, self.curve, self.run, self.training)
+        return Checkpoint(self.place, self.curve, self.run, self.training, len(self._renamings))
 
     def _return_to(self, kept: Checkpoint) -> None:
-        self.place, self.curve, self.run, self.training = kept.copy()
+        kept = kept.copy()
+        self.place = kept.place
+        self.curve = kept.curve
+        self.run = kept.run
+        self.training = kept.training
+        for renaming in self._renamings[kept.renamings :]:
+            self._rename_in_run(renaming)
         self._fit_pile()
 
     def _forget_the_future(self) -> None:
