@@ -101,6 +101,9 @@ class Rig:
             self.post(getattr(pygame, f"MOUSEBUTTON{what}"), pos=at, button=1)
 
     def drag(self, *points, draw=True):
+        """Like a person, it first takes a moment to look at a new screen. `point` does not."""
+        if self.handler.ignores_taps_s:
+            self.frame(self.handler.ignores_taps_s, draw)
         self.point("DOWN", points[0])
         for at in points[1:]:
             self.point("MOTION", at)

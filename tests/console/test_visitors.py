@@ -473,3 +473,21 @@ def test_a_change_of_language_keeps_the_whole_curve_and_its_rewinding(rewinds_fi
             while rig.session.step:
                 rig.session.hurry()
             assert (rig.session.curve.cards, rig.session.learner.fingerprint) == (cards, dials)
+
+
+def test_a_double_tap_on_done_chooses_no_name_and_the_chosen_name_is_said():
+    rig = visitors_rig()
+    rig.press("Touch to begin")
+    rig.draw(circle())
+    done = rig.place("Done")
+    rig.press("Done")
+    for place in done, rig.place("Star"):
+        rig.point("DOWN", place)
+        rig.point("UP", place)
+        rig.frame(0.15)
+    assert (rig.console.visit.stage, rig.session.pile) == ("name", ())
+    assert offered_names(rig)[0] == "Circle"
+    rig.point("DOWN", rig.place("Star"))
+    rig.point("UP", rig.place("Star"))
+    rig.frame(0.15)
+    assert "You named your last drawing Star." in rig.words

@@ -167,6 +167,9 @@ class Visit:
         used = {card.label for card in self.console.session.pile}
         return [name for name in map(translated, self.console.class_names) if name not in used]
 
+    def _chosen_name(self) -> str:
+        return _("You named your last drawing {name}.", name=self.console.session.pile[-1].label)
+
     def screen(self) -> Screen:
         setup = self.host.setup
         footer = [self.host.language_control(each) for each in setup.languages if len(setup.languages) > 1]
@@ -200,13 +203,14 @@ class Visit:
             _("Now draw something different."),
             _("Draw a third thing, or let the machine learn these two."),
         )
+        aid = _("The frame centres your drawing. That is our aid: the 1960 machine had none.")
         is_blank = not self.console.snapshot.light.any()
         last = _button(_("Done"), partial(self._go, "name"), enabled=lambda console: not is_blank)
         if is_blank and drawn >= 2:
             last = _button(_("Let it learn"), self._learn)
         return screen._replace(
             instruction=instructions[drawn],
-            note=_("The frame centres your drawing. That is our aid: the 1960 machine had none."),
+            note=self._chosen_name() if drawn and is_blank else aid,
             buttons=[_button(_("Clear"), self._clear), last],
             is_card_live=True,
         )
@@ -221,9 +225,10 @@ class Visit:
         )
 
     def _learn_screen(self, screen: Screen) -> Screen:
+        practice = _("It practises on your drawings, moved and bent a little.")
         return screen._replace(
             instruction=_("Watch it learn. After each mistake, motors turn its dials."),
-            note=_("It practises on your drawings, moved and bent a little."),
+            note=f"{self._chosen_name()} {practice}",
             buttons=[_button(_("Next"), self._skip_learning)],
             shows_answer=True,
         )
