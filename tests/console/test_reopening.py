@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from console.rig import Rig
 
+from mark1.console import language
 from mark1.console.control import buttons_and_keys, files, menus, new_classes, teaching
 from mark1.console.model.condition import subtitle
 from mark1.console.model.session import checked
@@ -159,3 +160,11 @@ def test_the_files_menu_lists_each_piece_of_work_once():
     _keep, here, left = menus.files_menu(console).rows
     assert {control.label for control in here.controls} == {saved.name, export.name}
     assert [control.label for control in left.controls] == [unsaved.name]
+
+
+def test_the_cards_of_a_reopened_export_have_plain_headings_in_the_language():
+    console = Rig().console
+    teach(console, A="tent", O="ring")
+    console = opened(written(console, "yaml")).console
+    language.use(language.load_language("fr"))
+    assert [row.heading for row in menus.deck(console).rows] == ["Votre paquet", "", "Leçon", "Examen"]

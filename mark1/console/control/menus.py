@@ -7,6 +7,7 @@ from mark1.console.control import dials_and_playback, files, new_classes, teachi
 from mark1.console.control.console_state import Console, Control, Menu, Row
 from mark1.console.language import N_, _, localised, translated
 from mark1.console.model.card import Taught
+from mark1.console.model.exported import is_deck_set
 from mark1.experiments.catalogue import Entry, catalogue
 from mark1.experiments.scenario import load_plan
 from mark1.experiments.steps import Damage
@@ -137,10 +138,13 @@ def deck(console: Console) -> Menu:
 
     session = console.session
     rows = [Row(_("Your deck"), [*map(taught, session.pile)]), Row("", [TRAIN, PRUNE] if session.pile else [])]
+    headings = {"lesson": _("Lesson"), "exam": _("Exam")}
     for name in session.plan.scenario.stimuli:
+        if is_deck_set(name):  # an export's copies of the deck, which has its own row
+            continue
         cards = session.run.deck_as_used(name)
         listed = zip(cards.light[:_MAX_LISTED], map(str, cards.label_names), strict=False)
-        rows.append(Row(name, [shown(Taught(*pair)) for pair in listed]))
+        rows.append(Row(headings.get(name, name), [shown(Taught(*pair)) for pair in listed]))
     note = _("Pick one to show it to the machine. Those that you teach are kept here.")
     return Menu(_("Cards"), [note], rows)
 
