@@ -141,6 +141,7 @@ def test_an_exhibit_sets_its_title_logo_words_language_and_counts_visits(tmp_pat
         ("sentences: {Touch to begn: Go}", "did you mean 'Touch to begin'"),
         ("class_names: {en: [Sun, Moon], fe: [Soleil, Lune]}", "'fe' is not one of the exhibit's languages"),
         ("class_names: [Sun, Moon, sun]", "'sun' is named twice"),
+        ("playlist: [mine.npz]", "hall.yaml:1: playlist.*'mine.npz' is a saved machine.*Export as a scenario"),
         ("logo: de.po", "not a PNG"),
         ("font: de.po", "not a TrueType"),
         ("statistics: de.po", "holds something else"),

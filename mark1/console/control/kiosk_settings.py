@@ -103,6 +103,7 @@ def set_up(document: Document, folder: Path = Path()) -> Setup:
     plans = []
     for number, name in enumerate(document.get("playlist") if exhibit.playlist else ()):
         with document.errors_at("playlist", number):
+            _refuse_saved_machine(name)
             plans.append(load_plan(find("scenarios", name)))
             checked(plans[-1])
     with document.errors_at("title"):
@@ -124,6 +125,14 @@ def set_up(document: Document, folder: Path = Path()) -> Setup:
     with document.errors_at("font"):
         _check_characters(setup)
     return setup
+
+
+def _refuse_saved_machine(name: str | Path) -> None:
+    if Path(name).suffix.lower() == ".npz":
+        raise InputError(
+            f"{quoted(Path(name).name)} is a saved machine, and a playlist takes scenarios; open it in the console, "
+            'choose "Export as a scenario" under Files, and list the .yaml file that this writes'
+        )
 
 
 def with_sentences(language: Language, exhibit: Exhibit) -> Language:
