@@ -201,6 +201,6 @@ def test_a_scenario_from_python_takes_arrays_and_reads_them_as_it_would_their_fi
     [row] = mark1.sweep(scenario({"data": (values, labels)}), seeds=1, out=tmp_path / "sweep")
     assert row["fingerprint"] == read.learner.fingerprint
     pairs = {"stimuli": {"all": (values, labels)}, "steps": [{"train": "all"}]}
-    assert mark1.run(pairs).learner.classes == ["0", "1", "2"]
+    assert mark1.run(pairs).learner.classes == [0, 1, 2]
     with pytest.raises(mark1.InputError, match="178 pictures but 177 labels"):
         mark1.run(pairs | {"stimuli": {"all": (values, labels[1:])}})

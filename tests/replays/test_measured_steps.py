@@ -64,7 +64,7 @@ def xor_story(claim, **settings):
 
 def test_a_clean_pass_that_never_came_is_not_within_any_limit():
     (claim,) = run(xor_story({"measure": "first_clean_pass", "at_most": 50})).claims
-    assert (claim["verdict"], claim["found"]) == ("differs", "no clean pass (2 seeds)")
+    assert (claim["verdict"], claim["found"]) == ("differs", "no clean pass in 2 of 2 seeds")
 
 
 @pytest.mark.parametrize("settings", [{"potentiometers.start_v": 5}, {"trainer.margin_v": 1}])
