@@ -4,6 +4,7 @@ import copy
 import time
 from collections.abc import Callable
 from itertools import accumulate, zip_longest
+from math import inf, isinf
 from typing import Any, NamedTuple, Protocol, Self
 
 import numpy as np
@@ -87,6 +88,19 @@ def _tally(wrong: np.ndarray, pulses: np.ndarray, into: int, span: int, counts: 
         counts[point, 3] = total
 
 
+@kernel
+def _end_of_clean_pass(wrong: np.ndarray, place: int, size: int, right_in_a_row: int) -> tuple[int, int]:
+    """Where the first pass with no errors ends, or 0 if none does; and the right answers in a row by then."""
+    pass_end = size - place
+    for at in range(len(wrong)):
+        right_in_a_row = 0 if wrong[at] else right_in_a_row + 1
+        if at + 1 == pass_end:
+            if right_in_a_row >= size:
+                return pass_end, right_in_a_row
+            pass_end += size
+    return 0, right_in_a_row
+
+
 class Training:
     """`tally` counts all of it so far. `curve` has a tally for each pass, or for every few in a very long run."""
 
@@ -113,9 +127,11 @@ class Training:
         """Why it stopped, or nothing while it is under way."""
         self.stopped_early = False
         self.diverged = False
+        self.first_clean_pass = inf
+        """The passes that had been made when a whole one first had no errors."""
         self.class_names = list(map(name_of, learner.classes))
         self._span = len(frames)  # presentations to a point of the curve
-        self._this_pass = Tally()
+        self._right_in_a_row = 0
         self._shuffled = (0, 0), np.empty(0, np.int32)  # the key and first pass of some orders, and those orders
         self._block_size = learner.min_block if rule else learner.first_block
 
@@ -203,19 +219,24 @@ class Training:
         passes, place, size = self._bookmark()
         answers, pulses = self.learner.present(self.frames, order, labels, self.rule)
         self.learner.bookmark = Bookmark(passes + (place + len(order)) // size, (place + len(order)) % size, size)
-        before = self.tally
-        self._count(answers != labels, pulses)
-        if self.until_no_errors:
-            self._this_pass = self._this_pass.plus(Tally(len(order), self.tally.errors - before.errors))
-            if not self.learner.bookmark.place:
-                if self._this_pass == Tally(size):
-                    self._stop("a pass had no errors")
-                self._this_pass = Tally()
+        wrong = answers != labels
+        if isinf(self.first_clean_pass):
+            self._seek_clean_pass(wrong, place)
+        self._count(wrong, pulses)
+        if self.until_no_errors and not isinf(self.first_clean_pass):
+            self._stop("a pass had no errors")
         if not self.reason and self.tally.presentations == self.total:
             if self.until_no_errors:
                 self._stop("the limit came before a pass with no errors")
             else:
                 self.reason = f"{counted(self.passes, 'pass', 'passes')} done"
+
+    def _seek_clean_pass(self, wrong: np.ndarray, place: int) -> None:
+        """`wrong` is for a block that began at this place in a pass. Part of a pass does not count."""
+        size = len(self.frames)
+        end, self._right_in_a_row = _end_of_clean_pass(wrong, place, size, self._right_in_a_row)
+        if end:
+            self.first_clean_pass = (self.tally.presentations + end) / size
 
     def _stop(self, reason: str) -> None:
         self.reason = reason

@@ -105,6 +105,7 @@ class TrainResult(SetResult):
     reason: str  # why it stopped
     stopped_early: bool
     diverged: bool
+    first_clean_pass: float  # infinite if no whole pass was free of errors
     curve: list[dict[str, Any]]  # a row for each point
 
     def _repr_html_(self) -> str:

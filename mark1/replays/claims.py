@@ -178,6 +178,8 @@ def _tolerance(claim: Claim, target: Any) -> Any:
 
 
 def _close(claim: Claim, ours: np.ndarray, target: Any) -> bool:
+    if not np.all(np.isfinite(target)):
+        return False
     gap = {"exactly": abs(ours - target), "at_least": target - ours, "at_most": ours - target}[claim.published_as]
     return bool(np.all(gap <= _tolerance(claim, target) + _ROUNDING))
 
@@ -202,7 +204,8 @@ def _compared(
     if name == "near":
         return _close(claim, ours, theirs), words + _tolerance_in_words(claim)
     gap = {"above": claim.by, "below": -claim.by}.get(name, 0)
-    holds = bool(np.all(_ORDERS[name](ours.round(12), (theirs + gap).round(12))))
+    can_compare = np.isfinite(ours) | np.isfinite(theirs)  # of two things that never happen, neither comes sooner
+    holds = bool(np.all(can_compare & _ORDERS[name](ours.round(12), (theirs + gap).round(12))))
     if gap:
         words += f" by over {_gap(claim.by, claim)}"
     return holds, words

@@ -48,6 +48,13 @@ def _columns_of(places: list[float], wanted: Sequence[Place]) -> list[int]:
     return [columns[place] for place in wanted]
 
 
+def _numbered_places(quantity: Quantity) -> list[float]:
+    """The places that a quantity asks for, other than `first` and `last`."""
+    published = getattr(quantity, "published", None)
+    asked = list(published) if isinstance(published, dict) else quantity.at or []
+    return [place for place in asked if not isinstance(place, str)]
+
+
 def shows_share(quantity: Quantity) -> bool:
     return bool(quantity.meets) or measures.is_share(quantity.measure)
 
@@ -172,9 +179,8 @@ class Trials:
                     _refuse_bounds_beyond_a_share(quantity.meets.min, quantity.meets.max)
             places = self.variants[quantity.variant].places
             if places:
-                published = getattr(quantity, "published", None)
                 with self.plan.document.errors_at("story", key):
-                    _columns_of(places, list(published) if isinstance(published, dict) else quantity.at or [])
+                    _columns_of(places, _numbered_places(quantity))
         for name, trial in self._running().items():
             if trial.seeds > 1:
                 refuse_lost_seeds(trial.plans[0], "more seeds")
@@ -182,7 +188,17 @@ class Trials:
             for (measure, step_name), key in self._wanted[name].items():
                 with self.plan.document.errors_at("story", key):
                     measures.check(run, measure, step_name)
+                self._note_step(name, measure, step_name, run)
+        for key, quantity in self.story.quantities().items():
+            with self.plan.document.errors_at("story", key):
+                self._refuse_unplanned_passes(quantity)
         return self
+
+    def _refuse_unplanned_passes(self, quantity: Quantity) -> None:
+        planned = self._planned_passes.get((quantity.variant, quantity.measure, quantity.step))
+        for place in _numbered_places(quantity):
+            if planned is not None and place > planned:
+                raise InputError(f"the curve has no point at {place:g}; the training ends at {planned:,} passes")
 
     def _refuse_unlike_rivals(self, claim: Claim) -> None:
         """A comparison goes point by point, and with `every_seed` seed by seed."""
@@ -237,12 +253,16 @@ class Trials:
                 if isinstance(value, dict) and place is not None:
                     raise InputError("this is a series, and so is its variant; measure a single number", key="measure")
             self._taken[name, measure, step][-1].update(value if isinstance(value, dict) else {place: value})
-            number = next(number for number, each in enumerate(run.results) if each is result)
-            if step is not None and measures.count_like(run, result, step) > 1:
-                self._chosen_steps[name, measure, step] = number
-            action = run.plan.scenario.steps[number].action
-            if measure.startswith("curve.") and isinstance(action, Train) and action.presentations is None:
-                self._planned_passes[name, measure, step] = action.passes
+            self._note_step(name, measure, step, run)
+
+    def _note_step(self, name: str, measure: str, step: str | None, run: Run) -> None:
+        result = measures.result_with(run, measure, step)
+        number = next(number for number, each in enumerate(run.results) if each is result)
+        if step is not None and measures.count_like(run, result, step) > 1:
+            self._chosen_steps[name, measure, step] = number
+        action = run.plan.scenario.steps[number].action
+        if measure.startswith("curve.") and isinstance(action, Train) and action.presentations is None:
+            self._planned_passes[name, measure, step] = action.passes
 
     def chosen_step(self, quantity: Quantity) -> int | None:
         """The number of the step that was measured, if the quantity's `step` fits several of that kind."""
@@ -252,10 +272,7 @@ class Trials:
         """Those that any seed reached, and those that are asked for between an early stop and the planned end."""
         reached = sorted({place for seed in seeds for place in seed})
         planned = self._planned_passes.get((quantity.variant, quantity.measure, quantity.step), 0)
-        published = getattr(quantity, "published", None)
-        asked = list(published) if isinstance(published, dict) else quantity.at or []
-        later = {place for place in asked if not isinstance(place, str) and reached[-1] < place <= planned}
-        return reached + sorted(later)
+        return reached + sorted({place for place in _numbered_places(quantity) if reached[-1] < place <= planned})
 
     def samples(self, quantity: Quantity) -> Samples:
         """A quantity's values on every seed. A curve that ended sooner than the others stays at its last value."""

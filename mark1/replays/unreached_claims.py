@@ -43,6 +43,8 @@ def unreached_claims(
                 changed, unchanged = trials_with([option]), trials_with([])
             except InputError:
                 continue
+        if changed.plan.resolved() == unchanged.plan.resolved() and key[:1] in (("steps",), ("stimuli",)):
+            continue  # the file has that value already
         if key == ("story", "seeds") and changed.story.seeds == unchanged.story.seeds:
             continue
         numbers = _claims_on_the_same_runs(changed, unchanged)

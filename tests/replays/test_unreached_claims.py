@@ -132,3 +132,37 @@ def test_a_verdict_counts_the_seeds_that_made_no_clean_pass():
     curves = [mark1.run(alone, seed=seed).trainings[0].curve for seed in range(1, 9)]
     never = sum(all(row["errors"] for row in curve) for curve in curves)
     assert 0 < never < 8 and found["found"] == f"no clean pass in {never} of 8 seeds"
+
+
+XOR = GATE | {"stimuli": {"gate": {"truth_table": "and"}, "xor": {"truth_table": "xor"}}}
+
+
+@pytest.mark.parametrize("presentations", [[49], [50], [2, 48], [1, 49], [20_000]])
+def test_part_of_a_pass_is_never_a_clean_pass(presentations):
+    steps = [{"train": {"stimuli": "xor", "presentations": count}} for count in presentations]
+    claim = {"says": "No line parts XOR.", "measure": "first_clean_pass", "above": 1e9, "every_seed": True}
+    assert mark1.run(XOR | {"steps": steps, "story": {"seeds": 30, "claims": [claim]}}).passed
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        {"near": "xor", "relative_tolerance": 0.1},
+        {"variant": "xor", "at_most": "xor"},
+        {"variant": "xor", "near": "xor", "tolerance": 1},
+    ],
+)
+def test_nothing_is_near_a_clean_pass_that_never_came(claim):
+    variants = {"xor": {"steps": [{"train": {"stimuli": "xor", "passes": 50}}]}}
+    claims = [{"says": "They take as long.", "measure": "first_clean_pass"} | claim]
+    assert not mark1.run(XOR | {"story": {"seeds": 2, "variants": variants, "claims": claims}}).passed
+
+
+def test_a_pass_beyond_the_training_is_refused_before_it_runs():
+    claims = [{"says": "Late.", "measure": "curve.errors", "at": 1000, "at_most": 0}]
+    with pytest.raises(mark1.InputError, match="the training ends at 50 passes"):
+        Trials(load_plan(GATE | {"story": {"claims": claims}})).check()
+
+
+def test_a_value_that_the_file_has_already_misses_no_claim():
+    assert unreached(GATE, {"steps.0.train.passes": 50}) == {}

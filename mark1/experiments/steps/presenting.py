@@ -69,6 +69,7 @@ class Train(Action):
             reason=training.reason or "it was interrupted",
             stopped_early=training.stopped_early or not training.done,
             diverged=training.diverged,
+            first_clean_pass=training.first_clean_pass,
             curve=training.rows(),
         )
 

@@ -46,8 +46,8 @@ def thirds(run: Run, result: TestResult) -> Value:
 
 @bundled_measure(curve_column="errors")
 def first_clean_pass(run: Run, result: TrainResult) -> float:
-    """When a training first made a pass with no errors, or infinity if it made none."""
-    return float(next((row["passes"] for row in result.curve if not row["errors"]), np.inf))
+    """When a training first made a whole pass with no errors, or infinity if it made none."""
+    return result.first_clean_pass
 
 
 @bundled_measure(share=True, of_test=True)
