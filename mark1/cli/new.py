@@ -50,7 +50,7 @@ def command(
     else:
         text = bundled("scenarios")[name].read_text("utf-8")
     write_files(file.parent, {file.name: text})
-    terminal.say(f"Wrote {file}. Try: {terminal.shell_line('mark1', 'run', file, '--out', 'results')}")
+    terminal.say(f"Wrote {file}. Try: {terminal.shell_line('mark1', 'run', file, '--out', f'{file.stem}-results')}")
 
 
 def _draft(source: Path, file: Path, table_keys: dict[str, Any]) -> str:

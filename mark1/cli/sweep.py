@@ -46,7 +46,14 @@ def command(
     from mark1.settings.layers import parse_assignment
     from mark1.sweeps import Journal, Sweep, parse_axes, run_sweep
     from mark1.sweeps.report import write_sweep
-    from mark1.sweeps.summary import accuracy_table, failures, keys_without_effect, meanings_of_zero, unanswered
+    from mark1.sweeps.summary import (
+        accuracy_table,
+        failures,
+        keys_without_effect,
+        meanings_of_zero,
+        unanswered,
+        unwritten,
+    )
 
     if jobs is not None and scheduler:
         raise InputError("give either --jobs or --scheduler")
@@ -71,7 +78,7 @@ def command(
         heading, *lines = accuracy_table(rows)
         terminal.say(f"{sweep.plan.title}: mean accuracy, with its 95% interval")
         terminal.say_table(lines[:_MAX_LINES], list(map(str, heading)))
-        for sentence in meanings_of_zero(sweep) + unanswered(rows):
+        for sentence in meanings_of_zero(sweep) + unanswered(rows) + unwritten(rows):
             terminal.say(sentence)
         more = f"... and {len(lines) - _MAX_LINES:,} more settings. " if len(lines) > _MAX_LINES else ""
         terminal.say(f"{more}Wrote {len(rows):,} runs to {out / 'results.csv'}, and {out / 'report.html'}")

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
-from mark1.errors import InputError, quoted
+from mark1.errors import InputError, nearest, quoted
 from mark1.settings.document import Document, plain_name
 from mark1.settings.model import Model, setting
 
@@ -13,6 +13,7 @@ MAX_TICKS = 10_000
 MAX_SEED = 2**63 - 1
 MICRO = 1_000_000  # the machine counts in microvolts and microseconds
 
+_PARTS_OF_A_MARK_ONE = "plugboard", "association", "response", "trainer", "motors", "potentiometers", "device"
 _BISHOP = "second-hand: Bishop, Pattern Recognition and Machine Learning, Figure 4.8"
 
 
@@ -100,6 +101,10 @@ class LearnerConfig(Model):
         if plain_name(given) != kind:
             cause = f"these settings are for {quoted(given)}, and this machine is {kind!r}; see docs/successors.md"
             raise InputError(cause, key="learner")
+        for key in map(plain_name, data):
+            if key in _PARTS_OF_A_MARK_ONE and key not in cls.model_fields:
+                cause = f"unknown key, since this machine is {kind!r} and lacks that part of a Mark I"
+                raise InputError(f"{cause}{nearest(key, cls.model_fields)}", key=key)
 
     def why_unused(self, key: str) -> str:
         """Why this machine makes no use of the setting with this dotted key. Empty if it may use it."""

@@ -15,8 +15,10 @@ _NUMBER = r"(?P<number>[-+]?\d*[.,]?\d+(e[-+]?\d+)?)"
 
 READ_VOLTAGE_HEADING = re.compile(rf"(?i){_NAME}{_UNIT}")
 _NOTE = re.compile(
-    rf'(?i)(?<![a-z])((?P<drain>v_?ds?)|{_NAME}){_UNIT}[\s,;:="]+{_NUMBER}[\s,;"]*(?P<later_unit>m?V\b)?'
+    rf"(?i)(?<![a-z])((?P<drain>v_?ds?|drain[ _]voltage)|{_NAME}){_UNIT}"
+    rf'[\s,;:="]+{_NUMBER}[\s,;"]*(?P<later_unit>m?V\b)?'
 )
+_GATE = re.compile(r"(?i)(gate|word ?line|\bwl)[ _]*$")  # a transistor is read at its drain's voltage
 _IN_HEADING = re.compile(
     rf"(?i)(?P<marker>(@|\bat|read|\bv ?(r|ds?))[ =:(]*)?{_NUMBER} ?(?P<unit>m?V)\b(?! ?(pulse|set|reset|write))"
 )
@@ -71,7 +73,7 @@ def _in_notes(notes: list[str]) -> Iterator[_Source]:
     """From `Read voltage (V),0.2` or `Vread = 200 mV`. A drain voltage may be that of the pulses."""
     for line, note in enumerate(notes, 1):
         match = _NOTE.search(note)
-        if match:
+        if match and not _GATE.search(note[: match.start()]):
             volts = float(match["number"].replace(",", ".")) * _factor(match["unit"] or match["later_unit"])
             if volts and match["drain"]:
                 yield _Source(f"the note of {match['drain']}", volts, line, False)

@@ -23,6 +23,7 @@ _PREFIXES = {
     "G": 1e9,
 }
 _UNIT = re.compile(r"([pnuµμmkKMG]?) ?(S|(?i:siemens)|A|(?i:amps?|amperes?)|Ω|Ω|(?i:ohms?))")
+_MULTIPLIER = re.compile(r"(?i)([×*/] ?10\d*|(?<![a-z0-9])(x ?10\d*|10 ?\^.*|x? ?1e[-+]?\d+))(?![a-z0-9])")
 _QUANTITIES = {"conductance": "S", "resistance": "ohm", "current": "A"}
 _SYMBOLS = {"G": "S", "R": "ohm", "I": "A"}
 _SYMBOL = re.compile(r"([GRI])\d*([ _.].*|read)?")
@@ -42,6 +43,8 @@ def parse_unit(text: str) -> Unit | None:
 
 def unit_in(heading: str) -> Unit | None:
     """From `G (uS)`, `R_kOhm` or `current [nA]`. A bare `conductance`, with no other word, is in siemens."""
+    if _MULTIPLIER.search(heading):  # `R x1000` is written both for ohms times 1,000 and for thousands of ohms
+        return None
     bracketed = re.findall(r"[(\[]([^)\]]*)", heading)
     words = re.split(r"[\s_/,]+", heading.strip())
     # One last letter is a unit only after the name of a quantity: `I A` is in amperes, and `cell A` is not.

@@ -8,7 +8,7 @@ from mark1.diagnosis.input_checks import fault
 from mark1.diagnosis.remarks import failing_classes
 from mark1.errors import quoted
 from mark1.experiments.steps import Damage
-from mark1.hardware.capabilities import dials_at_stops
+from mark1.hardware.capabilities import dials_at_stops, write_costs
 
 FAULTS = (
     fault("stuck dials", "potentiometers.stuck", 0.1, "{:.0%} of the dials cannot move."),
@@ -39,6 +39,10 @@ CELL_FAULTS = (
 )
 
 
+def _with_states(states: int) -> Remedy:
+    return {f"device.{way}.states": states for way in ("up", "down")}
+
+
 def cell_ramps(case: Case) -> Suspicion | None:
     if case.setting("device.kind") != "cell":
         return None
@@ -49,7 +53,12 @@ def cell_ramps(case: Case) -> Suspicion | None:
     straight: Remedy = {f"device.{way}.nonlinearity": 0 for way in ("up", "down")}
     if device.up.curve or device.down.curve:
         straight |= {f"device.{way}.curve": "null" for way in ("up", "down")}
-    finer: Remedy = {f"device.{way}.states": 1024 for way in ("up", "down")}
+    finer = _with_states(1024)
+    if write_costs(case.learner).get("pulses_written") == 0:
+        evidence += " Every update was less than half a pulse, so no cell was ever written."
+        finest = _with_states(8192)
+        remedies = [finer, finest, finest | {"device.pulse_noise": 0}]
+        return Suspicion("updates too small for a pulse", evidence, remedies, sure=True)
     return Suspicion("ramps that are too bent or too coarse", evidence, [straight, finer, straight | finer])
 
 

@@ -31,6 +31,7 @@ class Curve(NamedTuple):
     high: Any = None
     dashed: bool = False  # a reference for the curve before, in its colour
     published: Sequence[tuple[float, float]] = ()
+    joined: bool = True  # if not, its places have no order, so it has only markers, and bars for its band
 
 
 def given_or_new(ax: Axes | None, size: tuple[float, float] = (6.4, 3.8)) -> Axes:
@@ -71,13 +72,17 @@ def draw_curves(ax: Axes, curves: Sequence[Curve], band: str = "", outside: bool
                 "markersize": 4.5,
                 "markevery": None if len(curve.x) <= _MAX_MARKS else -(-2 * len(curve.x) // _MAX_MARKS),
             }
+        if not curve.joined:
+            style = style | {"linestyle": "none", "markevery": None}
         label = text(curve.label)
         is_named = curve.dashed and label in (line.get_label() for line in _curves_on(ax))
         (line,) = ax.plot(curve.x, curve.y, color=colour, **style)
         if not is_named:
             line.set_label(label)
             line.is_mark1_curve = True  # type: ignore[attr-defined]
-        if curve.low is not None:
+        if curve.low is not None and not curve.joined:
+            ax.vlines(curve.x, curve.low, curve.high, color=colour, alpha=0.5, linewidth=2)
+        elif curve.low is not None:
             ax.fill_between(curve.x, curve.low, curve.high, color=colour, alpha=0.15, linewidth=0)
         if curve.published:
             mark_published(ax, curve.published, colour)

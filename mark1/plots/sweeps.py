@@ -34,6 +34,7 @@ def sweep(rows: Any, x: str | None = None, y: str | Sequence[str] | None = None,
     x = _checked_key(rows, x or keys[0], "x")
     others = [key for key in keys if key != x]
     values, places, is_log = _places(values_of(rows, x))
+    has_order = all(isinstance(value, Real) for value in values)
     curves = []
     seeds: set[int] = set()
     for column in columns:
@@ -44,11 +45,13 @@ def sweep(rows: Any, x: str | None = None, y: str | Sequence[str] | None = None,
             names = [_line_name(column)] if len(columns) > 1 else []
             names += [f"{setting_title(key)}: {value}" for key, value in zip(others, held, strict=True)]
             _, middle, low, high = np.array(line, float).T
-            curves.append(Curve(", ".join(names), places, middle, low, high))
+            curves.append(Curve(", ".join(names), places, middle, low, high, joined=has_order))
     if len(curves) > MAX_LINES:
         raise InputError(f"{len(curves):,} lines cannot be told apart; give fewer rows, or use `sweep_map`")
     ax = given_or_new(ax)
-    draw_curves(ax, curves, band=_band_in_words(seeds))
+    draw_curves(ax, curves, band=_band_in_words(seeds, "Band" if has_order else "Bars"))
+    if not has_order and sum(map(len, places)) > _LETTERS_PER_INCH * ax.bbox.width / ax.figure.dpi:
+        ax.set_xticks(places, places, rotation=25, ha="right")
     scale(ax.xaxis, setting_title(x), log=is_log)
     scale(ax.yaxis, _title(columns), share=all(map(is_share, columns)))
     return ax
@@ -130,10 +133,10 @@ def _mean_in_words(seeds: set[int]) -> str:
     return f"Mean of {counted(max(seeds, default=0), 'seed')}."
 
 
-def _band_in_words(seeds: set[int]) -> str:
+def _band_in_words(seeds: set[int], shown_as: str) -> str:
     if max(seeds, default=0) < 2:
         return "One seed, so there is no interval."
-    return f"{_mean_in_words(seeds)} Band: 95% confidence interval (Student’s t)."
+    return f"{_mean_in_words(seeds)} {shown_as}: 95% confidence interval (Student’s t)."
 
 
 def _square(mean: float, column: str) -> str:

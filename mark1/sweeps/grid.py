@@ -113,7 +113,8 @@ class Sweep:
                 raise InputError("give one or more values", "--vary", key=key)
             if len(set(values)) < len(values):
                 twice = Counter(values).most_common(1)[0][0]
-                raise InputError(f"{quoted(twice)} is given twice; write decimals with a point", "--vary", key=key)
+                advice = "; write decimals with a point" if isinstance(twice, int) else ""
+                raise InputError(f"{quoted(twice)} is given twice{advice}", "--vary", key=key)
 
     def _point(self, plan: Plan, overrides: Mapping[str, Any], changes: Row) -> Point:
         values = {key: _shown(value) for key, value in changes.items()}

@@ -78,6 +78,12 @@ def keys_without_effect(rows: Sequence[Row]) -> list[str]:
     return sentences
 
 
+def unwritten(rows: Sequence[Row]) -> list[str]:
+    """A sentence, if some run's updates were all too small to pulse a cell."""
+    count = sum(1 for row in rows if row.get("pulses_written") == 0 and row.get("corrections"))
+    return [f"In {count:,} of {len(rows):,} runs, no update was large enough to write a cell."] if count else []
+
+
 def unanswered(rows: Sequence[Row]) -> list[str]:
     """A sentence, if some accuracy is low mostly because the machine gave no answer."""
     count = sum(1 for row in rows if (row.get("undecided") or 0) > _MOSTLY)

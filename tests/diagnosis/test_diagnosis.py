@@ -91,3 +91,9 @@ def test_a_rate_that_is_too_low_is_named(mark1):
     causes, before, after = follow(mark1, "letters", "--config", "mlp", "--set", "descent.rate=0.0000001")
     assert causes == ["1. a learning rate that is too low"]
     assert before < 0.7 < 0.95 < after
+
+
+def test_updates_that_never_pulse_a_cell_are_named(mark1):
+    said = mark1("diagnose", "letters", "--config", "mlp-1960", "--set", "device=linear-6bit", "--json")
+    [finding] = said.json["findings"]
+    assert finding["cause"] == "updates too small for a pulse" and said.json["cured"]

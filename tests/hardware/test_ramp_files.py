@@ -560,3 +560,17 @@ def test_the_read_voltage_is_stated():
 def test_a_unit_that_gives_an_impossible_cell_is_refused():
     with pytest.raises(InputError, match="in this unit, a cell conducts 55 siemens"):
         read("reading", BOTH, unit=parse_unit("S"))
+
+
+@pytest.mark.parametrize("heading", ["R x1000 (ohm)", "R_x1000 (ohm)", "R/1000 (ohm)", "R 10^3 (ohm)", "R 1e3 (ohm)"])
+def test_a_multiplier_in_a_heading_needs_the_unit_to_be_given(heading):
+    with pytest.raises(InputError, match="add --unit"):
+        read(heading, 1000 / BOTH)
+    [up], _ = read(heading, 1000 / BOTH, unit=parse_unit("kohm"))
+    assert up * 1e6 == pytest.approx(UP)
+
+
+def test_a_transistor_is_read_at_its_drain_voltage():
+    notes = "Gate read voltage (V),1.0\nDrain voltage (V),0.1\npulse,Id (uA)"
+    [up], _ = read_columns_of(notes, range(len(BOTH)), BOTH * 0.1, read_voltage=0.1)
+    assert up * 1e6 == pytest.approx(UP)

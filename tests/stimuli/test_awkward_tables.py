@@ -266,3 +266,12 @@ def test_a_missing_label_from_python_is_not_a_class(missing, container):
 
 def test_the_choices_in_a_message_are_short_and_on_one_line():
     assert nearest("?", ["a", "b\nc", "d" * 500]) == f"; choose from a, 'b\\nc', '{'d' * 56}..."
+
+
+@pytest.mark.parametrize(("rare", "is_named"), [("setossa", True), ("versicolor", False), ("setosa2", False)])
+def test_a_rare_label_that_is_nearly_a_common_one_is_named(tmp_path, caplog, rare, is_named):
+    labels = ["setosa"] * 12 + ["virginica"] * 12 + [rare]
+    rows = [f"{number % 7}.5,{number % 5}.5,{label}" for number, label in enumerate(labels)]
+    (tmp_path / "t.csv").write_text("\n".join(["a,b,species", *rows]))
+    assert len(taught(csv=tmp_path / "t.csv").classes) == 3
+    assert ("misspelt" in caplog.text) == is_named

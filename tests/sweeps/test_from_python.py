@@ -129,3 +129,15 @@ def test_a_key_that_changes_nothing_is_named(mark1, caplog):
     words = "--set", "device=epiram", "--vary", "motors.backlash_v=0,10", "--seeds", 1, "--jobs", 1
     assert sentence in mark1("sweep", "letters", *words, "--out", "out").err
     assert sentence in Path("out/report.html").read_text("utf-8")
+
+
+def test_a_device_is_labelled_with_the_settings_that_it_was_made_from():
+    settings = {}
+    devices = []
+    for noise in 0, 0.3:
+        settings["pulse_noise"] = noise
+        devices.append(Device(settings))
+    rows = sweep("letters", vary={"device": devices}, seeds=1, jobs=1)
+    assert [row["device"] for row in rows] == ['{"pulse_noise": 0}', '{"pulse_noise": 0.3}']
+    with pytest.raises(AttributeError):
+        devices[0].pulse_noise = 0.1

@@ -1,6 +1,7 @@
 """One kind of device on its own, as it would be measured on a bench."""
 
 from collections.abc import Mapping, Sequence
+from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
@@ -27,10 +28,12 @@ _MAX_SHOWN_PULSES = 200  # each way, in a drawing of the ramps
 class Device:
     """`device` is a bundled name, a file, or a mapping with the keys of the setting `device`."""
 
+    __slots__ = "_config", "made_from", "settings"  # so that `device.pulse_noise = 0.1` fails, and is not ignored
+
     def __init__(self, device: str | Path | Mapping[str, Any] = "potentiometer") -> None:
         self._config = validate(DeviceConfig, Document({"device": device}))
         self.settings = self._config.device
-        self.made_from = device
+        self.made_from = deepcopy(device)
 
     def __repr__(self) -> str:
         return f"<Device: {self.describe()}>"

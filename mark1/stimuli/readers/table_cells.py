@@ -19,7 +19,8 @@ CERTAIN_LABEL_HEADINGS = ("label", "labels", "class", "target")
 POSSIBLE_LABEL_HEADINGS = ("category", "species", "digit", "letter")
 LABEL_HEADINGS = CERTAIN_LABEL_HEADINGS + POSSIBLE_LABEL_HEADINGS
 TRUTH_VALUES = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}
-MISSING = ("nan", "na", "n/a", "#n/a", "<na>", "null", "?")
+_SPREADSHEET_ERRORS = "#n/a", "#ref!", "#value!", "#div/0!", "#name?", "#num!", "#null!"
+MISSING = ("nan", "na", "n/a", "<na>", "null", "?", *_SPREADSHEET_ERRORS)
 SHORT_HEADER = (
     "the rows have more cells than the header; head every column (in R: row.names = FALSE; in pandas: index=False)"
 )

@@ -7,6 +7,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Collection
 from contextlib import suppress
+from difflib import get_close_matches
 from pathlib import Path
 
 import numpy as np
@@ -39,6 +40,8 @@ MAX_TABLE_BYTES = 250 * MB
 _MAX_BAD_SHARE = 0.05  # of a column; with more bad cells than this, the column itself is in doubt
 _MANY_CLASSES = 20
 _MIN_ALIKE_CLASSES = 4
+_MIN_COMMON = 10  # rows of a class
+_MAX_RARE = 2
 _DASHES = "-", "--", "–", "—"
 _MIN_ROWS_FOR_A_COPY = 30
 _FOOTERS = ("total", "totals", "grand total", "sum", "average", "mean")
@@ -223,6 +226,15 @@ def _stands_for_missing(label: str, classes: Collection[str], is_later_table: bo
     return not is_later_table and len(alike) < _MIN_ALIKE_CLASSES
 
 
+def _warn_of_misspelling(counts: Counter[str]) -> None:
+    """A rare label that is nearly a common one may be a slip. Labels with digits, such as site1, are often alike."""
+    common = [name for name, count in counts.items() if count >= _MIN_COMMON]
+    rare = [name for name, count in counts.items() if count <= _MAX_RARE and not any(map(str.isdigit, name))]
+    for name in rare[:_MANY_CLASSES]:
+        for usual in get_close_matches(name, common[:_MANY_CLASSES], n=1, cutoff=0.82):
+            log.warning("The rare label %s is a class of its own. Is it %s misspelt?", quoted(name), quoted(usual))
+
+
 def _labels(grid: Grid, columns: Columns, lesson: Columns | None, is_chosen: bool) -> np.ndarray:
     """The labels, with 3.0 as 3, unless they show that the table was misread. `is_chosen` if the user named them."""
     if len(columns.labels) > 1:
@@ -236,7 +248,8 @@ def _labels(grid: Grid, columns: Columns, lesson: Columns | None, is_chosen: boo
         return InputError(cause, line=int(grid.lines[labels.index(label)]))
 
     if "" in counts:
-        raise refuse("", "this row has no label")
+        is_all_text = np.isnan(grid.values[labels.index("")]).all()
+        raise refuse("", "this row has no label" + ("; if it holds units or a note, remove it" if is_all_text else ""))
     if labels[-1].lower().rstrip(":") in _FOOTERS and counts[labels[-1]] == 1:
         raise refuse(labels[-1], f"the last row, {quoted(labels[-1])}, is not an example; remove it")
     words = [name for name in counts if np.isnan(number(name))]
@@ -256,6 +269,7 @@ def _labels(grid: Grid, columns: Columns, lesson: Columns | None, is_chosen: boo
         if len(plain) > 2 and name_of(usual) != name_of(name):  # short names, such as Aa and aa, may differ on purpose
             raise refuse(name, f"the label {quoted(name)} looks like {quoted(usual)}; spell each class one way")
     if words:
+        _warn_of_misspelling(counts)
         return as_labels(labels)
     wholes = {name: whole_number(name) for name in counts}
     column = columns.name(columns.labels[0])

@@ -50,7 +50,9 @@ def draw(pen: Pen, rect: Rect) -> None:
     pen.line(line, pen.theme.warm, 2.6)
     if len(line):
         pen.box(Rect(line[-1, 0], plot.y, pen.px(1), plot.height), pen.theme.faint)
-        pen.put(sprites.disc(pen.px(13), pen.theme.warm), line[-1])
+        now = console.score_on(session.lesson())  # the line lags behind it, since it averages the latest cards
+        dot = (line[-1, 0], plot.bottom - now.share * plot.height) if now else line[-1]
+        pen.put(sprites.disc(pen.px(13), pen.theme.warm), dot)
 
     _legend(pen, legend)
     left, right = pen.columns(Rect(plot.x, foot.y, plot.width, foot.height), Fill(), Fill())
