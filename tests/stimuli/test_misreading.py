@@ -48,7 +48,26 @@ def with_hot_pixel() -> Image.Image:
     return Image.fromarray(picture)
 
 
+def framed(picture: np.ndarray, *levels: int) -> np.ndarray:
+    """With a margin of each level in turn, from the inside outwards."""
+    for level in levels:
+        picture = np.pad(picture, 90, constant_values=level)
+    return picture
+
+
+DIM_PHOTO = written("3", 110 + ACROSS * 55 // 800)
+DIAMOND = abs(DOWN - 300) + abs(ACROSS - 400) < 280
+COFFEE_RING = abs(np.hypot(DOWN - 380, ACROSS - 640) - 80) < 4
 AWKWARD = {
+    "pasted photo": framed(DIM_PHOTO, 255),
+    "pasted photo, nearly white": framed(written("3", 150 + ACROSS * 70 // 800), 255),
+    "photo on a slide": framed(DIM_PHOTO, 60, 255),
+    "letterbox and margin": framed(DIM_PHOTO, 255, 0),
+    "margin and letterbox": framed(DIM_PHOTO, 0, 255),
+    "dark note": written("3", np.where(SQUARE, 108, 250)),
+    "dark note askew": written("3", np.where(DIAMOND, 108, 250)),
+    "blackboard askew": written("3", np.where(DIAMOND, 50, 210), ink=235),
+    "coffee ring": written("3", np.where(COFFEE_RING, 145, 210)),
     "dither": Image.fromarray(written("3", 170 + ACROSS // 16).astype(np.uint8)).convert("1"),
     "hot pixel": with_hot_pixel(),
     "checkerboard": written("3", np.where((DOWN // 16 + ACROSS // 16) % 2, 204, 255)),
@@ -62,6 +81,28 @@ def test_an_awkward_page_is_read_as_a_clean_one(tmp_path: Path, kind: str) -> No
     clean = light_of_file(saved(tmp_path / "clean.png", written("3")), PictureReading(), (20, 20))
     seen = light_of_file(saved(tmp_path / "page.png", AWKWARD[kind]), PictureReading(), (20, 20))
     assert abs(seen.astype(int) - clean).max() < 110
+
+
+def test_a_shadow_on_a_filled_square_is_no_figure(tmp_path: Path) -> None:
+    shadow = 1 - 0.4 * np.exp(-((np.hypot(DOWN - 300, ACROSS - 400) / 100) ** 4))
+    [seen] = light_of_file(saved(tmp_path / "page.png", drawn(SQUARE) * shadow), PictureReading(), (20, 20))
+    assert seen[2:18, 2:18].min() > 127
+
+
+def test_a_grey_square_with_a_dot_stays_whole(tmp_path: Path) -> None:
+    dot = np.hypot(DOWN - 300, ACROSS - 400) < 30
+    picture = np.where(dot, 0, np.where(SQUARE, 70, 250))
+    [seen] = light_of_file(saved(tmp_path / "page.png", picture), PictureReading(), (20, 20))
+    assert seen[2:18, 2:18].min() > 127
+
+
+@pytest.mark.parametrize("picture", [SCENE, written("7", np.where(DISC, 90, 250), ink=10)])
+def test_a_class_that_loses_its_detail_is_named(
+    tmp_path: Path, caplog: pytest.LogCaptureFixture, picture: np.ndarray
+) -> None:
+    trained(tmp_path, {"3": [written("3")] * 2, "lost": [picture] * 2})
+    [warning] = caplog.messages
+    assert "the class 'lost' show as solid patches or grey scenes" in warning
 
 
 def test_a_dark_square_with_a_hole_is_no_blackboard(tmp_path: Path) -> None:

@@ -13,6 +13,9 @@ _SMALLEST_FIGURE = 0.1  # of a page's side: anything smaller may be a scratch
 _LARGEST_FIGURE = 0.5  # of a page's side: anything larger may be the middle of a tightly cropped figure
 _WIDE_GAP = 0.5  # of a figure's longer side
 _SHORTEST_PART = 0.05  # of a figure's longer side
+_STAIN = 0.5  # of the darkest ink: a mark that is paler throughout may be a stain
+_STAIN_GAP = 0.1  # of a figure's longer side: a pale mark that is nearer belongs to it
+_SMALLEST_STAINED_PAGE = 64  # pixels on a side; in a smaller picture, any thin stroke is pale
 _MAX_BLOBS = 8  # that are worth a mask each
 _FIGURE_LEVEL = 76  # of 255: fainter ink is not part of a figure
 
@@ -35,6 +38,7 @@ def figure_box(ink: np.ndarray) -> tuple[slice, slice]:
     _, blobs = _find_blobs(ink, _FIGURE_LEVEL, ink)
     if len(blobs) > 1:
         blobs = blobs[~_are_stray_marks(blobs, ink.shape)]
+        blobs = blobs[~_are_stains(blobs, ink.shape)]
         boxes = blobs[:, _BOX]
         weights = blobs[:, _INK]
         large = boxes[weights >= _SPECK * weights.max()]
@@ -50,6 +54,14 @@ def large_blobs(ink: np.ndarray, above: int = _FIGURE_LEVEL) -> list[np.ndarray]
     lengths = (blobs[:, _BOTTOM_RIGHT] - blobs[:, _TOP_LEFT]).max(1)
     longest_first = np.argsort(-lengths, kind="stable")[:_MAX_BLOBS]
     return [numbers == blob + 1 for blob in longest_first if lengths[blob] >= _SHORTEST_PART * max(ink.shape)]
+
+
+def largest_part(mask: np.ndarray) -> np.ndarray:
+    """The largest connected region of a mask."""
+    from scipy import ndimage
+
+    numbers, _ = ndimage.label(mask)
+    return mask & (numbers == np.bincount(numbers[mask], minlength=1).argmax())
 
 
 def has_wide_gap(figure: np.ndarray) -> bool:
@@ -95,6 +107,17 @@ def _are_stray_marks(blobs: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
     if is_spot[figure].all():  # the marks in the margin may belong to a pattern of dots
         return np.zeros(len(blobs), bool)
     return is_outlying & ~_are_near(blobs[:, _BOX], blobs[figure, _BOX])
+
+
+def _are_stains(blobs: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
+    """Which blobs are much paler than a figure that outweighs them, and lie apart from it, as a coffee ring does."""
+    is_pale = blobs[:, _EVIDENCE] < _STAIN * blobs[:, _EVIDENCE].max()
+    if min(shape) < _SMALLEST_STAINED_PAGE or blobs[is_pale, _INK].sum() > blobs[~is_pale, _INK].sum():
+        return np.zeros(len(blobs), bool)
+    start = blobs[~is_pale, _TOP_LEFT].min(0)
+    stop = blobs[~is_pale, _BOTTOM_RIGHT].max(0)
+    gaps = np.maximum(blobs[:, _TOP_LEFT] - stop, start - blobs[:, _BOTTOM_RIGHT]).max(1)
+    return is_pale & (gaps > _STAIN_GAP * (stop - start).max())
 
 
 def _figure_among(blobs: np.ndarray, is_candidate: np.ndarray) -> np.ndarray:

@@ -4,7 +4,7 @@ import numpy as np
 
 from mark1.stimuli.photos.blobs import ACROSS, MARGIN, large_blobs
 from mark1.stimuli.photos.outlines import bar_of, crookedness, stroke_width
-from mark1.stimuli.photos.page import Figure, figure_on, reduced, reduction, widened
+from mark1.stimuli.photos.page import Figure, figure_on, pixel_size, reduced, reduction, widened
 from mark1.stimuli.photos.shadows import closed, dilated, light_missing
 
 _PALE = 20  # of 255: a yellow pencil or a hairline is not much darker than the paper
@@ -40,7 +40,7 @@ def without_clutter(picture: np.ndarray, figure: Figure) -> Figure:
 
 def _without_pen(page: np.ndarray, figure: Figure) -> tuple[np.ndarray, Figure]:
     """A pen can outweigh a fine figure altogether, so it is painted out first, to see what else is on the page."""
-    pixel = _pixel_size(figure)
+    pixel = pixel_size(figure)
     for blob in large_blobs(figure.ink, _PALE)[:_MAX_PARTS]:
         bar = bar_of(closed(blob, _HALO))  # closing covers the gleam on a pen
         length = bar.length * pixel
@@ -54,7 +54,7 @@ def _without_pen(page: np.ndarray, figure: Figure) -> tuple[np.ndarray, Figure]:
         if not _is_fine_figure(rest, page, width):
             continue
         reaches_edge = pen[[0, -1]].any() or pen[:, [0, -1]].any()
-        figure_size = max(rest.ink.shape) * _pixel_size(rest)
+        figure_size = max(rest.ink.shape) * pixel_size(rest)
         is_long = length >= _LONG_PEN * figure_size and length >= _PEN_SLENDERNESS * width
         if reaches_edge or is_long:
             return cleaned, rest
@@ -69,7 +69,7 @@ def _is_fine_figure(figure: Figure, page: np.ndarray, pen_width: float) -> bool:
     for extent, side in zip(figure.place, page.shape, strict=True):
         if extent.stop <= MARGIN * side or extent.start >= (1 - MARGIN) * side:
             return False
-    return _MIN_PEN_WIDTH * stroke_width(figure.ink) * _pixel_size(figure) <= pen_width
+    return _MIN_PEN_WIDTH * stroke_width(figure.ink) * pixel_size(figure) <= pen_width
 
 
 def _without_box(page: np.ndarray, figure: Figure) -> Figure:
@@ -105,7 +105,7 @@ def _box_in(figure: Figure) -> np.ndarray | None:
 def _fine_lines_around(figure: Figure, page: np.ndarray) -> Figure:
     """Every thin mark in and near a figure, however faint it is beside the boldest."""
     assert figure.place
-    rows, columns = widened(figure.place, max(figure.ink.shape) * _pixel_size(figure) // 2)
+    rows, columns = widened(figure.place, max(figure.ink.shape) * pixel_size(figure) // 2)
     near = page[rows, columns]
     pixel = reduction(near, _FINE_SIDE)
     near = reduced(near, _FINE_SIDE)
@@ -131,17 +131,10 @@ def _is_writing_in(box: np.ndarray, parts: list[np.ndarray]) -> bool:
     return not is_dot and longest.length >= _MIN_WRITING * max(box.shape)
 
 
-def _pixel_size(figure: Figure) -> int:
-    """The side of one pixel of a figure's ink, in pixels of its picture."""
-    assert figure.place
-    rows = figure.place[0]
-    return int(rows.stop - rows.start) // len(figure.ink)
-
-
 def _on_page(blob: np.ndarray, figure: Figure, page: np.ndarray, reach: int) -> np.ndarray:
     """A blob of the figure's ink as a mask of the whole page, widened by `reach` of the figure's pixels."""
     assert figure.place
-    pixel = _pixel_size(figure)
+    pixel = pixel_size(figure)
     mask = np.zeros(page.shape, bool)
     part = mask[figure.place]
     part[:] = blob.repeat(pixel, axis=0).repeat(pixel, axis=1)[: part.shape[0], : part.shape[1]]

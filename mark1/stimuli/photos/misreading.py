@@ -32,7 +32,7 @@ def warn_of_misread(
     files: Sequence[str], light: np.ndarray, reading: PictureReading, usual: Mapping[str, float] | None
 ) -> None:
     """Give one warning for all the files whose light goes far beyond the `usual` traits. Blank ones are passed over."""
-    if not _can_judge(light, reading):
+    if not can_judge(light, reading):
         return
     if usual and reading.page.crop != "figure":  # a figure that keeps its size may well be small
         usual = {name: value for name, value in usual.items() if name != "small"}
@@ -53,7 +53,7 @@ def warn_of_misread_in_folder(
     files: Sequence[str], light: np.ndarray, reading: PictureReading, labels: np.ndarray
 ) -> None:
     """As `warn_of_misread`, with the folder's own pictures to say what is usual."""
-    if _can_judge(light, reading):
+    if can_judge(light, reading):
         warn_of_misread(files, light, reading, usual_traits(light, labels))
 
 
@@ -86,6 +86,6 @@ def _is_solid_shape(light: np.ndarray) -> bool:
     return bool(not has_holes and np.mean(edges > 0) < _MAX_LIT_EDGE)
 
 
-def _can_judge(light: np.ndarray, reading: PictureReading) -> bool:
+def can_judge(light: np.ndarray, reading: PictureReading) -> bool:
     """Pictures that are shown as they are cannot be misread."""
     return reading.page.ink != "as_is" and light.ndim == 3 and len(light) > 0 and min(light.shape[1:]) >= MIN_SIDE

@@ -8,6 +8,8 @@ import numpy as np
 _CORNER = 0.1  # of a frame's side: each end is left out, because corners may be rounded
 _STRETCHES = 8  # into which a side is cut, to average its grain away
 _MIN_SIDE = 24  # pixels
+_LOPSIDED = 0.15  # of a diagonal: how far apart the diagonals' midpoints may lie; a triangle's lie further
+_FOUR_SIDED = 0.85  # the least overlap of a shape with the polygon through its corners; a disc has 0.64
 
 
 class Bar(NamedTuple):
@@ -53,6 +55,20 @@ def crookedness(frame: np.ndarray) -> float:
         is_on_side = nearest_side == side
         bends.append(_bend(along[is_on_side, side], away[is_on_side, side], ink[is_on_side]))
     return float(np.mean(bends))
+
+
+def is_four_sided(shape: np.ndarray) -> bool:
+    """Whether a filled shape is a rectangle, which may be turned, seen in perspective, or a little rounded."""
+    from PIL import Image, ImageDraw
+
+    corners = _corners(np.argwhere(shape))
+    between_midpoints = np.hypot(*(corners[::2].mean(axis=0) - corners[1::2].mean(axis=0)))
+    if between_midpoints > _LOPSIDED * np.hypot(*(corners[2] - corners[0])):
+        return False
+    canvas = Image.new("1", shape.shape[::-1])
+    ImageDraw.Draw(canvas).polygon(corners[:, ::-1].ravel().tolist(), fill=1)
+    polygon = np.array(canvas)
+    return bool(np.count_nonzero(shape & polygon) >= _FOUR_SIDED * np.count_nonzero(shape | polygon))
 
 
 def _corners(points: np.ndarray) -> np.ndarray:

@@ -143,6 +143,13 @@ def figure_on(picture: np.ndarray, ink: str, cropped: bool, widest: float = _WID
     return Figure(figure, True, span, place, inked.dark)
 
 
+def pixel_size(figure: Figure) -> int:
+    """The side of one pixel of a figure's ink, in pixels of its picture."""
+    assert figure.place
+    rows = figure.place[0]
+    return int(rows.stop - rows.start) // len(figure.ink)
+
+
 def _within(outer: tuple[slice, ...], inner: tuple[slice, ...]) -> tuple[slice, ...]:
     """The place in the whole picture of a box that was measured from the corner of `outer`."""
     pairs = zip(outer, inner, strict=True)

@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mark1.stimuli.photos.blobs import ACROSS
-from mark1.stimuli.photos.boards import chalk_on_board
+from mark1.stimuli.photos.blobs import ACROSS, largest_part
 from mark1.stimuli.photos.clutter import without_clutter
 from mark1.stimuli.photos.flicker import without_bands
 from mark1.stimuli.photos.page import WORKING_SIDE, Figure, figure_on, is_rectangle, reduced, reduction
+from mark1.stimuli.photos.patches import is_distinct, page_in_patch
 from mark1.stimuli.photos.shadows import closed, dilated, light_missing, steps
 
+_MAX_NESTING = 4  # patches within patches, such as a photograph on a slide in a screenshot
 _WIDE = 0.6  # of a picture's side: ink that reaches this far may be a pattern
 _REPEATS = 6  # marks in a row that make a pattern
 _EDGE = 12  # levels between neighbours
@@ -32,12 +33,17 @@ class _Desk(NamedTuple):
     paper: np.ndarray  # the paper of the sheet, carried on outwards over the desk
 
 
-def figure_among_patterns(picture: np.ndarray, ink: str, cropped: bool) -> Figure:
-    """The figure on a page. If it is wide, or the page looks like a scene, it is sought again without any pattern."""
+def figure_among_patterns(picture: np.ndarray, ink: str, cropped: bool, depth: int = 0) -> Figure:
+    """The figure on a page. If it is wide, or the page looks like a scene, it is sought again without any pattern.
+
+    It is also sought within any solid patch. `depth` counts the patches that lie around this page.
+    """
     first = figure_on(picture, ink, cropped)
-    chalk = chalk_on_board(picture, first) if ink == "auto" else None
-    if chalk is not None:
-        return chalk
+    page = page_in_patch(picture, first) if ink == "auto" and depth < _MAX_NESTING else None
+    if page is not None:
+        inner = figure_among_patterns(page, ink, cropped, depth + 1)
+        if is_distinct(inner, page, first):
+            return inner._replace(place=None)  # its place was measured in the patch
     evened = without_bands(picture) if _is_suspect(first) and ink != "as_is" else None
     if evened is not None:
         picture = evened
@@ -140,18 +146,11 @@ def _sheet_of(paper: np.ndarray) -> np.ndarray | None:
     """The largest stretch of paper, with what is drawn on it, if that is a large rectangle."""
     from scipy import ndimage
 
-    stretch = ndimage.binary_fill_holes(_largest_part(paper))
+    stretch = ndimage.binary_fill_holes(largest_part(paper))
     for neck in _NECKS:
         reach = round(neck * np.sqrt(paper.size))
-        sheet = _largest_part(~closed(~stretch, reach))
+        sheet = largest_part(~closed(~stretch, reach))
         sides_touched = sum(side.any() for side in (sheet[0], sheet[-1], sheet[:, 0], sheet[:, -1]))
         if sheet.mean() >= _MIN_SHEET_SHARE and sides_touched <= _MAX_SIDES_TOUCHED and is_rectangle(sheet):
             return sheet
     return None
-
-
-def _largest_part(mask: np.ndarray) -> np.ndarray:
-    from scipy import ndimage
-
-    numbers, _ = ndimage.label(mask)
-    return mask & (numbers == np.bincount(numbers[mask], minlength=1).argmax())

@@ -15,6 +15,7 @@ from mark1.core.labels import name_of
 from mark1.errors import InputError, nearest
 from mark1.stimuli.cards import Cards, as_labels, blanks, by_class, in_turn
 from mark1.stimuli.photos.framing import card_crop, light_of_cards, read_cards
+from mark1.stimuli.photos.lost_detail import warn_of_lost_detail
 from mark1.stimuli.photos.misreading import warn_of_misread_in_folder
 from mark1.stimuli.photos.picture_file import SUFFIXES, read_picture
 from mark1.stimuli.readers.array_files import stamp
@@ -155,7 +156,9 @@ def _read(path: Path, listing: Listing, reading: PictureReading, shape: Shape) -
     blank = blanks(cards.pictures)
     _warn_of_mixed_classes(cards, blank)
     names = [os.path.normpath(file) for file in paths]
-    warn_of_misread_in_folder(names, light_of_cards(cards.pictures), reading, cards.labels)
+    light = light_of_cards(cards.pictures)
+    warn_of_misread_in_folder(names, light, reading, cards.labels)
+    warn_of_lost_detail(paths, light, reading, cards.labels)
     for members in by_class(cards.labels):
         if len(members) > 1 and blank[members].all():
             name = str(cards.labels[members[0]])
