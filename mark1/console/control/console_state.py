@@ -17,6 +17,7 @@ from mark1.console.model.player import Player, Task
 from mark1.console.model.scores import Score, shown_score
 from mark1.console.model.session import Session, checked
 from mark1.console.model.snapshot import CardPlayback, ConsoleSnapshot
+from mark1.console.model.work import Work
 from mark1.errors import InputError
 from mark1.experiments.scenario import Plan
 from mark1.experiments.steps import Step
@@ -153,7 +154,7 @@ class Console:
         self.undos: deque[_Moment] = deque(maxlen=MAX_UNDOS)
         self.redos: deque[_Moment] = deque(maxlen=MAX_UNDOS)
         self.left_behind: Callable[[Session], object] = lambda session: None
-        """Called with unsaved work that another scenario or machine is about to replace."""
+        """Called with unsaved work that is being replaced, by another scenario or machine or by a change after a rewind."""
 
     @property
     def session(self) -> Session:
@@ -196,7 +197,8 @@ class Console:
         return self.session.by_hand and self._kept != (self.edits, self.session.curve.cards)
 
     def note_saved(self) -> None:
-        self._kept = self.edits, self.session.curve.cards
+        if not self.session.is_rewound:  # a saved machine lacks what lies ahead of a rewind
+            self._kept = self.edits, self.session.curve.cards
 
     def permits(self, group: str) -> bool:
         return group in self.permitted
@@ -267,10 +269,16 @@ class Console:
         except InputError:
             self._return_to(moment)
             raise
+        self._keep_work_ahead(moment.session)
         self.undos.append(moment)
         self.redos.clear()
         self.edits += 1
         self.offer_tour = False
+
+    def _keep_work_ahead(self, before: Session) -> None:
+        """A change to a rewound session drops what lay ahead, which may not have been autosaved yet."""
+        if before.by_hand and before.is_rewound and not Work.of(self.session).includes(Work.of(before)):
+            self.left_behind(before)
 
     def do(self, **action: Any) -> None:
         """Do one step, written as in a scenario."""
@@ -303,6 +311,7 @@ class Console:
     def _swap(self, source: deque[_Moment], sink: deque[_Moment]) -> None:
         sink.append(self._moment())
         self._return_to(source.pop())
+        self._keep_work_ahead(sink[-1].session)
         self.hovered = self.pinned = self.tour = None
         self.edits += 1
 

@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from mark1.console.control import files
+from mark1.console.control.autosaves import Autosaves
 from mark1.console.control.console_state import Console
 from mark1.console.model.session import Session
 from mark1.experiments.scenario import Plan
@@ -24,8 +25,8 @@ class Desktop:
         self.console = Console(session)
         self.plans = list(plans)
         self.console.left_behind = self._keep
-        self._stem = ""  # of the files that hold unsaved work
-        self._saved = 0  # the count of edits when they were written
+        self._autosaves = Autosaves()
+        self._saved = 0  # the count of edits at the last autosave
         self._since_s = 0.0
         if session.step:
             self.console.start(self.console.player.run_out(), running=True)
@@ -52,13 +53,10 @@ class Desktop:
         if self._since_s > _AUTOSAVE_S and console.unsaved and console.edits != self._saved:
             self._since_s = 0
             self._saved = console.edits
-            self._stem = self._stem or files.fresh_stem(files.state_folder(), "unsaved")
-            console.attempt(files.autosave, console.session, self._stem)
+            self._keep(console.session)
 
     def _keep(self, session: Session) -> Path | None:
-        stem = self._stem
-        self._stem = ""
-        return self.console.attempt(files.autosave, session, stem)
+        return self.console.attempt(self._autosaves.keep, session)
 
     def recover(self, error: Exception) -> None:
         raise error
@@ -69,5 +67,6 @@ class Desktop:
             return ""
         if path := self._keep(self.console.session):
             return f"Your unsaved work is in {path}. The Files menu lists it."
+        self.console.player.session = self.console.session.at_furthest()
         self.console.attempt(files.save, self.console)
         return self.console.message

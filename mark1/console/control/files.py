@@ -27,7 +27,7 @@ from mark1.hardware.wiring_list import wiring_text
 from mark1.settings.document import plain_name
 from mark1.settings.yaml_text import dump_yaml, read_yaml
 
-MAX_AUTOSAVES = 20
+MAX_AUTOSAVES = 20  # sittings, each with all of its copies
 _SCENARIOS = (".yaml", ".yml")
 _MACHINES = (".npz",)
 
@@ -104,15 +104,21 @@ def _write(console: Console, files: dict[str, str | bytes]) -> None:
 
 
 def autosave(session: Session, stem: str = "") -> Path:
-    """Keep the machine, its deck and its steps in the state folder, which holds only the latest few."""
+    """Keep the machine, its deck and its steps in the state folder, which holds only the latest few sittings."""
     folder = state_folder()
     stem = stem or fresh_stem(folder, "unsaved")
     write_files(folder, machine_files(session, stem) | scenario_files(session, stem))
-    for old in [path for path in openable(folder) if path.match("unsaved-*.yaml")][MAX_AUTOSAVES:]:
-        for path in folder.glob(f"{old.stem}.*"):
+    sittings = dict.fromkeys(_sitting_of(path) for path in openable(folder) if path.match("unsaved-*.yaml"))
+    for old in list(sittings)[MAX_AUTOSAVES:]:
+        for path in folder.glob(f"{old}.*"):
             with suppress(OSError):
                 path.unlink()
     return folder / f"{stem}.npz"
+
+
+def _sitting_of(path: Path) -> str:
+    """A sitting lasts from opening the window to closing it. Its copies' names are the same up to the first dot."""
+    return path.name.partition(".")[0]
 
 
 def openable(folder: Path) -> list[Path]:
@@ -133,7 +139,21 @@ def choices_in(folder: Path) -> list[Path]:
 
 
 def unsaved_work() -> list[Path]:
-    """One file for each piece of work: the machine, which opens at once as it was left, or else its scenario."""
+    """The last copy of each sitting, newest first."""
+    latest: dict[str, Path] = {}
+    for path in _autosaved_copies():
+        latest.setdefault(_sitting_of(path), path)
+    return list(latest.values())
+
+
+def earlier_copies() -> list[Path]:
+    """The copies that are not the last of their sitting, newest first."""
+    latest = unsaved_work()
+    return [path for path in _autosaved_copies() if path not in latest]
+
+
+def _autosaved_copies() -> list[Path]:
+    """One file for each copy: the machine, which opens at once as it was left, or else its scenario."""
     paths = choices_in(state_folder())
     return [path for path in paths if path.suffix.lower() in _MACHINES or path.with_suffix(".npz") not in paths]
 

@@ -182,6 +182,8 @@ def files_menu(console: Console) -> Menu:
     if not console.has_window:
         return Menu(_("Files"), [], rows, "list")
     rows.append(Row(_("Open work that was left unsaved"), listed(files.unsaved_work())))
+    if earlier_copies := files.earlier_copies():
+        rows.append(Row(_("Open an earlier copy of unsaved work"), listed(earlier_copies)))
     return Menu(
         _("Files"), [_("You can also drop a picture, a scenario or a saved machine on the window.")], rows, "list"
     )

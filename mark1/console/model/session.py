@@ -437,6 +437,25 @@ class Session:
         """The curve as far as it has been drawn, which after a rewind is ahead of the present."""
         return max(self.curve, self.checkpoints[-1].curve, key=lambda curve: curve.cards)
 
+    @property
+    def is_rewound(self) -> bool:
+        return self.place < self.checkpoints[-1].place
+
+    @property
+    def furthest_past(self) -> tuple[Step, ...]:
+        """The steps that lead to the furthest place that has been reached."""
+        twin = copy.copy(self)
+        twin.place = max(self.place, self.checkpoints[-1].place)
+        return twin.past
+
+    def at_furthest(self) -> Self:
+        """This session, or after a rewind a copy of it at the furthest place that has been reached."""
+        if not self.is_rewound:
+            return self
+        twin = copy.copy(self)
+        twin._return_to(self.checkpoints[-1])
+        return twin
+
     def rewind(self, cards: float) -> None:
         """Go to the checkpoint nearest to this many cards along the curve, behind or ahead."""
         self._keep()
