@@ -13,6 +13,7 @@ from console.sentences import marked, translations
 from PIL import Image
 
 from mark1.console import language, sounds
+from mark1.console.control import files, teaching
 from mark1.console.control.kiosk import Kiosk
 from mark1.console.control.kiosk_settings import DEFAULT_PLAYLIST, read_exhibit
 from mark1.console.events import key_name
@@ -492,3 +493,35 @@ def test_a_double_tap_on_done_chooses_no_name_and_the_chosen_name_is_said():
     rig.point("UP", rig.place("Star"))
     rig.frame(0.15)
     assert "You named your last drawing Star." in rig.words
+
+
+def exhibit_of_an_export():
+    console = Rig().console
+    console.session.advance(5)
+    for letter, name in ("O", "Circle"), ("X", "Cross"):
+        teaching.letter(console, letter)
+        teaching.add_class(console, name)
+    files.export(console)
+    return Rig(next(Path().glob("scenario-*.yaml")), exhibit={"languages": ["fr"]}, visitor=True)
+
+
+def play_to_the_end(rig):
+    while rig.session.step:
+        rig.session.hurry()
+    rig.console.player.picture = rig.session.pile[0].light
+    rig.console.player.look()
+    rig.handler.draw(rig.surface)
+
+
+def test_the_opening_screen_translates_an_exports_default_names():
+    rig = exhibit_of_an_export()
+    play_to_the_end(rig)
+    assert "| Cercle |" in rig.words
+
+
+def test_the_title_of_an_export_names_the_classes_that_are_shown():
+    rig = exhibit_of_an_export()
+    rig.press("Touch to begin", "Full console")
+    assert "Apprendre à reconnaître E, X" in rig.words
+    play_to_the_end(rig)
+    assert "Apprendre à reconnaître Cercle, Croix" in rig.words

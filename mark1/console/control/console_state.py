@@ -8,9 +8,9 @@ from typing import Any, Literal, NamedTuple, Protocol, get_args
 
 import numpy as np
 
-from mark1.console.language import N_, _
-from mark1.console.model import narration
-from mark1.console.model.card import Card
+from mark1.console.language import N_, _, translated
+from mark1.console.model import exported, narration
+from mark1.console.model.card import PLACEHOLDER_CLASS, Card
 from mark1.console.model.diagram import has_diagram
 from mark1.console.model.drawing import Drawing
 from mark1.console.model.player import Player, Task
@@ -33,6 +33,11 @@ CLASS_NAMES = (
     N_("Line"), N_("Face"), N_("House"), N_("Tree"), N_("Yes"), N_("No"),
 )  # fmt: skip
 MAX_UNDOS = 50
+
+
+def translated_class(name: str) -> str:
+    """A class in the present language, if it is one of the default names."""
+    return next((translated(each) for each in CLASS_NAMES if each.lower() == name.lower()), name)
 
 
 @dataclass(frozen=True, eq=False)
@@ -159,6 +164,17 @@ class Console:
     @property
     def session(self) -> Session:
         return self.player.session
+
+    @property
+    def title(self) -> str:
+        """An export's default title is untrue while it plays its first scenario, and untrue for a kiosk's visitor."""
+        session = self.session
+        if not (session.has_exported_classes and exported.has_default_title(session.plan.scenario)):
+            return session.title
+        if session.has_own_figures and self.permits("files"):
+            return _("Your own figures")
+        names = [translated_class(name) for name in session.classes if name != PLACEHOLDER_CLASS]
+        return _("Learning to recognise {names}", names=", ".join(names))
 
     @property
     def snapshot(self) -> ConsoleSnapshot:

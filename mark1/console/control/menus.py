@@ -64,7 +64,7 @@ def about(console: Console) -> Menu:
         machine = console.snapshot.machine
         has_a_lamp_each = machine and machine.config.code(len(machine.classes)) == "strongest"
         learning = _OWN_FIGURES if has_a_lamp_each else _OWN_FIGURES_ON_ANY_MACHINE
-        return Menu(console.session.title, [learning, _AID, _PROVENANCE], [])
+        return Menu(console.title, [learning, _AID, _PROVENANCE], [])
     scenario = console.session.plan.scenario
     story = scenario.story
     notes = [*scenario.description.splitlines()] or [_("This scenario has no description.")]
@@ -77,7 +77,8 @@ def about(console: Console) -> Menu:
         notes += [_("Chosen with hindsight: {text}", text=each) for each in story.hindsight]
         if story.question:
             notes.append(_("To think about: {text}", text=story.question))
-    return Menu(console.session.plan.title, [*notes, _AID, _PROVENANCE], [])
+    title = console.title if console.session.is_export else console.session.plan.title
+    return Menu(title, [*notes, _AID, _PROVENANCE], [])
 
 
 def settings(console: Console) -> Menu:

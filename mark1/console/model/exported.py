@@ -5,7 +5,9 @@ The deck is written as a set of stimuli that no step uses, so `mark1 run` needs 
 
 import re
 from collections.abc import Sequence
+from functools import cache
 
+from mark1.console.language import LOCALES, bundled_codes, load_language
 from mark1.console.model.card import PLACEHOLDER_CLASS, Pile, Taught, cards_in, fitted_to, with_card
 from mark1.experiments.scenario import Scenario
 from mark1.experiments.steps import Reset, Step, Teach
@@ -23,6 +25,16 @@ def is_deck_set(name: str | None) -> bool:
 
 def is_exported(scenario: Scenario) -> bool:
     return scenario.description.startswith(DESCRIPTION) or any(map(is_deck_set, scenario.stimuli))
+
+
+def has_default_title(scenario: Scenario) -> bool:
+    """Whether an export still has the title that the console gives to one's own figures, in any bundled language."""
+    return scenario.title in _default_titles()
+
+
+@cache
+def _default_titles() -> set[str]:
+    return {load_language(code, LOCALES).wording_of("Your own figures") for code in bundled_codes()}
 
 
 def recorded_deck(scenario: Scenario) -> Pile | None:

@@ -79,7 +79,7 @@ class Session:
         self._fitted_pile: Pile = ()
         self._unfitted_pile: Pile = ()  # what `_fitted_pile` was made from
         self._fit_pile()
-        self._has_exported_classes = self.is_export  # until a class is named by hand
+        self.has_exported_classes = self.is_export  # until a class is named by hand
         self.loaded: dict[Path, Learner[Any]] = {}
         """Each machine that a step has opened, as it was then, by its file."""
         self.by_hand = False
@@ -108,7 +108,7 @@ class Session:
 
     @property
     def title(self) -> str:
-        if self.has_own_figures and not self._has_exported_classes:
+        if self.has_own_figures and not self.has_exported_classes:
             return _("Your own figures")
         return self.plan.title
 
@@ -233,7 +233,7 @@ class Session:
 
         The dials stay as they are. A checkpoint takes the new names when it is returned to.
         """
-        if self._has_exported_classes:  # they belong to the scenario, whose later steps name them
+        if self.has_exported_classes:  # they belong to the scenario, whose later steps name them
             return False
         scenarios_classes = [] if self.has_own_figures else self.classes
         labels = [*self.classes, *(card.label for card in self.pile)]
@@ -271,7 +271,7 @@ class Session:
         self.abandon()
         self.do(reset={"classes": classes})
         self._own_since = self.place.step
-        self._has_exported_classes = False
+        self.has_exported_classes = False
         self.curve = Curve()
         self.checkpoints = (self._here().copy(),)
 

@@ -137,7 +137,7 @@ def _header(pen: Pen, rect: Rect) -> None:
     for control, place in zip(menus, places, strict=True):
         pen.button(pen.inset(place, 0, 2), control, 18, mix(pen.theme.wall, pen.theme.text, 0.07))
     title, line = pen.rows(words, Fill(), 22)
-    pen.text(console.session.title, title, 26, pen.theme.text, "serif")
+    pen.text(console.title, title, 26, pen.theme.text, "serif")
     pen.text(subtitle(console.session), line, 17, pen.theme.dim)
 
 

@@ -6,8 +6,8 @@ import numpy as np
 import pygame
 from pygame import Rect, Surface
 
-from mark1.console.control.console_state import CLASS_NAMES, Screen
-from mark1.console.language import _, translated
+from mark1.console.control.console_state import Screen, translated_class
+from mark1.console.language import _
 from mark1.console.view import sprites
 from mark1.console.view.panels import camera, rack
 from mark1.console.view.pen import CENTRE, TOP, Fill, Pen, Spot, inside
@@ -84,9 +84,10 @@ def _answer(pen: Pen, rect: Rect, screen: Screen) -> None:
 
 def _in_visitors_language(pen: Pen, answer: str) -> str:
     """A scenario's class, such as `square`, is translated if it is one of the default names."""
-    if pen.console.session.has_own_figures:
+    session = pen.console.session
+    if session.has_own_figures and not session.is_export:  # the visitor chose this name, in this language
         return answer
-    return next((translated(name) for name in CLASS_NAMES if name.lower() == answer.lower()), answer)
+    return translated_class(answer)
 
 
 def _choices(pen: Pen, rect: Rect, screen: Screen) -> None:
