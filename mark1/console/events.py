@@ -19,7 +19,7 @@ from mark1.console.view.scene import Scene
 _TIP_S = 0.6
 _NO_TIP_S = 60  # on a control that has just been pressed
 _LOST_S = 1  # a finger that has been still for this long gives way to another, since its release may have been lost
-_NEW_STAGE_S = 0.4  # for which a new screen of a visit ignores taps, since they were aimed at the last one
+_NEW_PAGE_S = 0.4  # for which a new screen of a visit ignores taps, since they were aimed at the last one
 _MOUSE = -1  # in place of a finger's number
 _NAMES = {"enter": "return", "[+]": "+", "[-]": "-"}
 
@@ -62,7 +62,7 @@ class EventHandler:
         self._marked: Rect | None = None
         self._rested_s = 0.0
         self._still_s = 0.0  # since the pointer that is down last moved
-        self._stage = self._visit_stage()
+        self._page = self._visit_page()
         self.ignores_taps_s = 0.0
         """How much longer a tap counts as the second half of a double tap."""
         self._sounds = Sounds() if host.has_sound else None
@@ -106,9 +106,9 @@ class EventHandler:
                 self.let_go()
         except Exception as error:
             self._recover(error)
-        if self._stage != self._visit_stage():
-            self._stage = self._visit_stage()
-            self.ignores_taps_s = _NEW_STAGE_S
+        if self._page != self._visit_page():
+            self._page = self._visit_page()
+            self.ignores_taps_s = _NEW_PAGE_S
         self._rested_s += dt
         self._still_s += dt
         if self._sounds:
@@ -116,8 +116,8 @@ class EventHandler:
         self.closed |= "quit" in self.console.wants
         self.stale |= self.busy or self._shown != self._extras()
 
-    def _visit_stage(self) -> str | None:
-        return self.console.visit.stage if self.console.visit else None
+    def _visit_page(self) -> object:
+        return self.console.visit.page if self.console.visit else None
 
     def _extras(self) -> tuple[str, str, bool, Console]:
         """What can change in the picture while nothing is touched or running."""

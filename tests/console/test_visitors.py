@@ -525,3 +525,36 @@ def test_the_title_of_an_export_names_the_classes_that_are_shown():
     assert "Apprendre à reconnaître E, X" in rig.words
     play_to_the_end(rig)
     assert "Apprendre à reconnaître Cercle, Croix" in rig.words
+
+
+def test_a_drawing_that_looks_like_an_earlier_one_is_explained_and_the_first_stays():
+    rig = visitors_rig()
+    rig.press("Touch to begin")
+    rig.draw([[(0.3, 0.3)]])
+    rig.press("Done", "Star")
+    rig.draw([[(0.7, 0.6)]])
+    rig.press("Done")
+    assert "looks the same as your Star" in rig.words
+    assert_whole(rig)
+    rig.draw(cross())
+    rig.press("Done", "Cross")
+    assert [card.label for card in rig.session.pile] == ["Star", "Cross"]
+    assert "looks the same" not in rig.words
+
+
+def test_the_names_on_offer_are_shown_before_drawing():
+    rig = visitors_rig(class_names=["Sun", "Moon", "Fish", "Boat"])
+    rig.press("Touch to begin")
+    assert "Choose from: Sun, Moon, Fish, Boat" in rig.words and "circle" not in rig.words
+    rig.draw(circle())
+    rig.press("Done", "Sun")
+    assert rig.console.visit.screen().note.endswith("Choose from: Moon, Fish, Boat")
+
+
+def test_a_double_tap_on_next_turns_one_story_card():
+    rig = visitors_rig(controls=["run"])
+    rig.press("Touch to begin", "Next")
+    rig.point("DOWN", rig.place("Next"))
+    rig.point("UP", rig.place("Next"))
+    rig.frame(0.15)
+    assert "When?" in rig.words

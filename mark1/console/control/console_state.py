@@ -91,6 +91,9 @@ class Guide(Protocol):
 
     stage: str
 
+    @property
+    def page(self) -> object: ...
+
     def screen(self) -> Screen: ...
 
 

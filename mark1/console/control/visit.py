@@ -4,9 +4,11 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple, Protocol
 
+import numpy as np
+
 from mark1.console import language
 from mark1.console.control import teaching
-from mark1.console.control.console_state import Console, Control, Screen
+from mark1.console.control.console_state import CLASS_NAMES, Console, Control, Screen
 from mark1.console.control.kiosk_settings import Setup
 from mark1.console.language import N_, Language, _, translated
 from mark1.console.model.drawing import OWN_FIGURES, Drawing
@@ -17,6 +19,8 @@ STAGES = "attract", "draw", "name", "learn", "test", "fool", "break", "story"
 _NEEDS = {"draw": ("draw", "teach"), "break": ("damage",)}
 _MAX_FIGURES = 3
 _NAMES_PER_PAGE = 8
+_MAX_LISTED_LETTERS = 56  # of the names that are shown before drawing
+_SAME_LIGHT = 32  # of 255: two cards look the same if no photocell differs by more
 _FRESH_CARD_S = 3
 _BROKEN_SHARES = 0.3, 0.6, 0.8, 0.95, 1
 
@@ -72,6 +76,7 @@ class Visit:
         self._story_card = 0
         self._names_page = 0
         self._breakages = 0
+        self._lookalike: int | None = None  # the place in the deck of the card that the last drawing repeated
         self._unmoved = console.player.card  # the drawing before the visitor tried to fool the machine
 
     def begin(self) -> None:
@@ -84,6 +89,11 @@ class Visit:
     def has_progressed(self) -> bool:
         """Whether the visitor has drawn anything, or read past the first story card."""
         return bool(self.console.edits or self._story_card)
+
+    @property
+    def page(self) -> tuple[str, int, int]:
+        """It changes whenever one screen takes the place of another."""
+        return self.stage, self._story_card, self._names_page
 
     def _permits(self, stage: str) -> bool:
         return all(map(self.console.permits, _NEEDS.get(stage, ())))
@@ -108,8 +118,19 @@ class Visit:
     def _clear(self) -> None:
         self.console.player.hold(Drawing(self.console.session.learner.config.photocells.shape, OWN_FIGURES))
         self.console.spent = False
+        self._lookalike = None
 
     # What the buttons do
+
+    def _finish_drawing(self) -> None:
+        """Ask for its name, unless the machine could not tell it from an earlier drawing."""
+        light = teaching.in_hand(self.console).light.astype(int)
+        for place, card in enumerate(self.console.session.pile):
+            if np.abs(light - card.light).max() <= _SAME_LIGHT:
+                self._clear()
+                self._lookalike = place
+                return
+        self._go("name")
 
     def _name(self, name: str) -> None:
         teaching.add_to_deck(self.console, teaching.teachable(self.console, name))
@@ -170,6 +191,24 @@ class Visit:
     def _chosen_name(self) -> str:
         return _("You named your last drawing {name}.", name=self.console.session.pile[-1].label)
 
+    def _names_on_offer(self) -> str:
+        names = self._names()
+        listed = names[:_NAMES_PER_PAGE]
+        while len(", ".join(listed)) > _MAX_LISTED_LETTERS:
+            listed.pop()
+        if len(listed) < len(names):
+            listed.append("…")
+        return _("Choose from: {names}", names=", ".join(listed))
+
+    def _note_on_blank_card(self) -> str:
+        pile = self.console.session.pile
+        if self._lookalike is not None:
+            name = pile[self._lookalike].label
+            return _("To the machine, that looks the same as your {name}. Try another shape.", name=name)
+        if pile:
+            return f"{self._chosen_name()} {self._names_on_offer()}"
+        return self._names_on_offer()
+
     def screen(self) -> Screen:
         setup = self.host.setup
         footer = [self.host.language_control(each) for each in setup.languages if len(setup.languages) > 1]
@@ -198,19 +237,22 @@ class Visit:
 
     def _draw_screen(self, screen: Screen) -> Screen:
         drawn = len(self.console.session.pile)
+        first = _("Draw something simple on the black card.")
+        if tuple(self.console.class_names) == CLASS_NAMES:
+            first = _("Draw something simple on the black card, such as a circle.")
         instructions = (
-            _("Draw something simple on the black card, such as a circle."),
+            first,
             _("Now draw something different."),
             _("Draw a third thing, or let the machine learn these two."),
         )
         aid = _("The frame centres your drawing. That is our aid: the 1960 machine had none.")
         is_blank = not self.console.snapshot.light.any()
-        last = _button(_("Done"), partial(self._go, "name"), enabled=lambda console: not is_blank)
+        last = _button(_("Done"), self._finish_drawing, enabled=lambda console: not is_blank)
         if is_blank and drawn >= 2:
             last = _button(_("Let it learn"), self._learn)
         return screen._replace(
             instruction=instructions[drawn],
-            note=self._chosen_name() if drawn and is_blank else aid,
+            note=self._note_on_blank_card() if is_blank else aid,
             buttons=[_button(_("Clear"), self._clear), last],
             is_card_live=True,
         )
