@@ -162,7 +162,7 @@ class Console:
         self.undos: deque[_Moment] = deque(maxlen=MAX_UNDOS)
         self.redos: deque[_Moment] = deque(maxlen=MAX_UNDOS)
         self.left_behind: Callable[[Session], object] = lambda session: None
-        """Called with unsaved work that is being replaced, by another scenario or machine or by a change after a rewind."""
+        """Called with unsaved work that another scenario or machine, or a change after a rewind, replaces."""
 
     @property
     def session(self) -> Session:
