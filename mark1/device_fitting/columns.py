@@ -35,10 +35,12 @@ _STATISTICS = re.compile(
     r"(?i)\b(std|sd|st\.? ?dev|std ?dev|deviation|sigma|sem|err|error|var|variance|ci"
     r"|[gri]?(min|max|minimum|maximum)|[gri](std|err)|range|spread|upper|lower|q1|q3|iqr|quartile|percentile)\b"
 )
+_TIME = re.compile(r"(?i)(t|time|elapsed|seconds?|secs?)\b *([(\[]|$)")  # `t (mS)` is not in millisiemens
 _TIME_OR_VOLTAGE = re.compile(r"(?i)\btime(stamp)?\b|[(\[]m?V[)\]]")
 _READ = re.compile(r"(?i)(?<![a-z]{2})read(?!ing)")  # `Iread`, but not `spread`
 _WRITE = re.compile(r"(?i)(?<!after )(write|writing|prog|compliance)")
 _TOTAL = re.compile(r"(?i)total|(?<![a-z]{2})tot\b|series")  # the cell with whatever lies in series with it
+_BEFORE = re.compile(r"(?i)before|(?<![a-z]{2})pre(?![a-z])")  # a pulse, so it repeats the reading after the last
 _LEAKAGE = re.compile(r"(?i)(?<![a-z]{2})(gate|leak)|^i ?gs?\b")
 _STARTS_AS_NUMBER = re.compile(r"[-+−<>]?[.,]?\d")
 _MAX_ROUGHNESS = 1.5  # noise alone has 2, and cycles of the shortest ramps have about 1
@@ -53,7 +55,7 @@ class Columns(NamedTuple):
     series: dict[int, list[np.ndarray]]  # for each column of readings, its siemens, cut where the pulse numbers restart
     names: list[str]
     unused: list[int]  # the other columns, but for those that count pulses
-    read_volts: list[float]  # the usual voltage of each column of currents
+    read_volts: list[float]  # at which any currents were read
 
 
 def read_columns(path: Path, unit: Unit | None, read_voltage: float | None, may_be_faint: bool) -> Columns:
@@ -75,12 +77,13 @@ def read_columns(path: Path, unit: Unit | None, read_voltage: float | None, may_
     units = {place: units[place] for place in units if _READ.search(headings[place])} or units
     units = {place: units[place] for place in units if not is_summary(headings[place])} or units
     units = {place: units[place] for place in units if not _TOTAL.search(headings[place])} or units
+    units = {place: units[place] for place in units if not _BEFORE.search(headings[place])} or units
     _refuse_ramps_along_rows(grid, list(units))
     columns = {place: _readings(grid, place) for place in units}
     _refuse_interleaved_rows(columns, names, grid)
     copies = shifted_copies(columns)
     found = {}
-    usual_volts = []
+    all_volts = []
     for place, its_unit in units.items():
         readings = columns[place]
         if place in copies or (not may_be_faint and is_only_noise(readings)):
@@ -91,8 +94,8 @@ def read_columns(path: Path, unit: Unit | None, read_voltage: float | None, may_
             volts = read_volts(grid, headings, notes, place, read_voltage)
         siemens = in_siemens(readings, its_unit, volts)
         if volts is not None:
-            usual_volts.append(float(np.median(volts)))
-        _refuse_unlikely_size(siemens, is_unit_given=bool(unit))
+            all_volts += np.unique(np.round(volts, 3)).tolist()
+        _refuse_unlikely_size(siemens, names[place], is_unit_given=bool(unit))
         _refuse_padding(readings, grid, place)
         _refuse_spike(siemens, grid, place)
         found[place] = siemens
@@ -102,7 +105,7 @@ def read_columns(path: Path, unit: Unit | None, read_voltage: float | None, may_
         raise InputError(cause, line=int(grid.lines[0]))
     restarts = restarts_in(grid.values[:, counters[0]]) if counters else []
     series = {place: np.split(siemens, restarts) for place, siemens in found.items()}
-    return Columns(series, names, [place for place in filled if place not in found], usual_volts)
+    return Columns(series, names, [place for place in filled if place not in found], all_volts)
 
 
 def _filled_columns(grid: Grid, headings: list[str], counters: list[int]) -> list[int]:
@@ -238,12 +241,14 @@ def _refuse_unlike_columns(found: dict[int, np.ndarray], names: list[str], grid:
     raise InputError(f"{cause}; {advice}", line=grid.header.line if grid.header else int(grid.lines[0]))
 
 
-def _refuse_unlikely_size(siemens: np.ndarray, is_unit_given: bool) -> None:
+def _refuse_unlikely_size(siemens: np.ndarray, name: str, is_unit_given: bool) -> None:
     usual = np.median(siemens)
     if is_unit_given and usual > MAX_POSSIBLE_SIEMENS:
-        raise InputError(f"in this unit, a cell conducts {usual:.3g} siemens; correct --unit")
+        raise InputError(
+            f"in this unit, a cell conducts {usual:.3g} siemens by {name}; correct --unit, or remove that column"
+        )
     if not is_unit_given and usual > MAX_LIKELY_SIEMENS:
-        raise InputError(f"by its headings, a cell conducts {usual:.3g} siemens; add --unit, such as uS")
+        raise InputError(f"by its headings, a cell conducts {usual:.3g} siemens in {name}; add --unit, such as uS")
 
 
 def _refuse_padding(readings: np.ndarray, grid: Grid, place: int) -> None:
@@ -280,7 +285,7 @@ def _is_other(heading: str, headings: list[str]) -> bool:
     """Whether a heading names something other than readings. `ramp 1` and `cycle 2` head readings."""
     words = heading.replace("_", " ")
     base = base_in(heading)
-    if _STATISTICS.search(words):
+    if _STATISTICS.search(words) or _TIME.match(words):
         return True
     if not base and (_TIME_OR_VOLTAGE.search(words) or READ_VOLTAGE_HEADING.fullmatch(heading)):
         return True

@@ -19,6 +19,7 @@ from mark1.errors import InputError
 from mark1.hardware.devices.cell_law import exponential, label_of
 from mark1.hardware.devices.device import Device
 from mark1.hardware.devices.settings import MAX_STATES
+from mark1.wording import counted
 
 _CURVE_POINTS = 49
 _MAX_GAP = 0.03  # of the range, between ends that are taken to meet
@@ -100,7 +101,8 @@ def fit_device(ramps: Ramps, title: str) -> Fit:
         raise InputError(_HARDLY_CHANGES)
     low = max(low, high * 1e-9)
     limits = widest_range(np.concatenate(ramps.up + ramps.down), Range(low, high), noise.read)
-    about = {"title": title, "source": f"Fitted to {len(ramps.up)} measured ramps up and {len(ramps.down)} down"}
+    source = f"Fitted to {counted(len(ramps.up), 'measured ramp')} up and {len(ramps.down):,} down"
+    about = {"title": title, "source": source}
     labels = {"up": _label(targets["up"]), "down": _label(targets["down"][::-1])}
     span = float(high - low)
     settings, models = _closest_cell(targets, span, limits, noise.pulse)

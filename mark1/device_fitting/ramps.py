@@ -95,8 +95,10 @@ def _refuse_shapeless(ramps: Ramps, path: Path) -> None:
 
 
 def _read_at(volts: list[float]) -> str:
-    shown = list(dict.fromkeys(f"{each:.3g} V" for each in volts))
-    return f" as read at {' and '.join(shown[:_MAX_NAMED])}" if shown else ""
+    shown = [f"{each:g} V" for each in sorted(set(volts))]
+    if len(shown) > 2:
+        return f" as read at {shown[0]} to {shown[-1]}"
+    return f" as read at {' and '.join(shown)}" if shown else ""
 
 
 def _listed(names: list[str], places: set[int]) -> str:

@@ -13,12 +13,13 @@ _NAME = r"((v|volts?|voltage)[ _]?(r|rd|read)|read(ing|out)?[ _]?(v|volts?|volta
 _UNIT = r"[ _/]*[(\[]?(?P<unit>m?V)?[)\]]?"
 _NUMBER = r"(?P<number>[-+]?\d*[.,]?\d+(e[-+]?\d+)?)"
 
-READ_VOLTAGE_HEADING = re.compile(rf"(?i){_NAME}{_UNIT}")
+READ_VOLTAGE_HEADING = re.compile(rf"(?i){_NAME}(?P<suffix> ?\d+|[ _][a-z0-9]+)??{_UNIT}")
 _NOTE = re.compile(
     rf"(?i)(?<![a-z])((?P<drain>v_?ds?|drain[ _]voltage)|{_NAME}){_UNIT}"
     rf'[\s,;:="]+{_NUMBER}[\s,;"]*(?P<later_unit>m?V\b)?'
 )
-_GATE = re.compile(r"(?i)(gate|word ?line|\bwl)[ _]*$")  # a transistor is read at its drain's voltage
+# A transistor is read at its drain's voltage, and `Write/read voltage` is followed by the write voltage first.
+_NAMES_OTHER_VOLTAGE = re.compile(r"(?i)(gate|word ?line|\bwl|(set|write|prog|program|erase|pulse) ?(/|&|and))[ _]*$")
 _IN_HEADING = re.compile(
     rf"(?i)(?P<marker>(@|\bat|read|\bv ?(r|ds?))[ =:(]*)?{_NUMBER} ?(?P<unit>m?V)\b(?! ?(pulse|set|reset|write))"
 )
@@ -52,7 +53,7 @@ def read_volts(
             name = source.name
     if any(source.is_certain for source in sources) or any(map(READ_VOLTAGE_HEADING.fullmatch, headings)):
         length = np.flatnonzero(~np.isnan(grid.values[:, place]))[-1] + 1
-        return _from_columns(grid, headings, length, volts, name)
+        return _from_columns(grid, _own_voltage_columns(headings, place), length, volts, name)
     if sources and (not given or all(_differ(source.volts, given) for source in sources)):
         source = sources[0]
         cause = f"{source.name} is {source.volts:g} V, which may be the read voltage or the height of the pulses"
@@ -73,7 +74,7 @@ def _in_notes(notes: list[str]) -> Iterator[_Source]:
     """From `Read voltage (V),0.2` or `Vread = 200 mV`. A drain voltage may be that of the pulses."""
     for line, note in enumerate(notes, 1):
         match = _NOTE.search(note)
-        if match and not _GATE.search(note[: match.start()]):
+        if match and not _NAMES_OTHER_VOLTAGE.search(note[: match.start()]):
             volts = float(match["number"].replace(",", ".")) * _factor(match["unit"] or match["later_unit"])
             if volts and match["drain"]:
                 yield _Source(f"the note of {match['drain']}", volts, line, False)
@@ -102,6 +103,17 @@ def _constant_columns(grid: Grid, headings: list[str]) -> Iterator[_Source]:
         if match and len(numbers) and numbers[0] and not _differ(numbers, np.median(numbers)).any():
             volts = float(np.median(numbers)) * _factor(match["unit"])
             yield _Source(quoted(heading), volts, int(grid.lines[0]), False)
+
+
+def _own_voltage_columns(headings: list[str], place: int) -> list[str]:
+    """The headings, with other currents' voltages blanked. `Vread LTP` goes with `I LTP`, and `Vread2` with `I2`."""
+    own_words = re.findall(r"[a-z]+|\d+", headings[place].lower())
+    matches = [READ_VOLTAGE_HEADING.fullmatch(heading) for heading in headings]
+    suffixes = [(match["suffix"] or "").strip(" _").lower() if match else "" for match in matches]
+    has_plain = any(match and not match["suffix"] for match in matches)
+    if not has_plain and set(suffixes).isdisjoint(own_words):  # none can be told to be its own, so all must agree
+        return headings
+    return [heading if suffix in ("", *own_words) else "" for heading, suffix in zip(headings, suffixes, strict=True)]
 
 
 def _from_columns(

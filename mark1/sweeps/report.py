@@ -86,7 +86,7 @@ def _figures(rows: Sequence[Row]) -> Iterator[Figure]:
     keys = varied_keys(rows)
     tests = tests_of(rows)
     if len(keys) < 2:
-        caption = "The mean over the seeds, with its 95% interval shaded." if keys else "How the seeds fared."
+        caption = "The mean over the seeds, with its 95% interval." if keys else "How the seeds fared."
         for start in range(0, len(tests), MAX_LINES):
             yield Figure(caption, partial(plots.sweep, rows, y=tests[start : start + MAX_LINES]))
         return

@@ -574,3 +574,32 @@ def test_a_transistor_is_read_at_its_drain_voltage():
     notes = "Gate read voltage (V),1.0\nDrain voltage (V),0.1\npulse,Id (uA)"
     [up], _ = read_columns_of(notes, range(len(BOTH)), BOTH * 0.1, read_voltage=0.1)
     assert up * 1e6 == pytest.approx(UP)
+
+
+@pytest.mark.parametrize(
+    "note", ["Set/Reset/Read voltage (V),2,-2,0.1", "# Vwrite/Vread = 2 V / 0.1 V", "# write/read voltage: 2 V / 0.1 V"]
+)
+def test_a_note_of_several_voltages_does_not_give_the_read_voltage(note):
+    columns = f"{note}\npulse,I (uA)", range(len(BOTH)), BOTH * 0.1
+    with pytest.raises(InputError, match="add --read-voltage"):
+        read_columns_of(*columns)
+    [up], _ = read_columns_of(*columns, read_voltage=0.1)
+    assert up * 1e6 == pytest.approx(UP)
+
+
+@pytest.mark.parametrize(
+    "headings", ["Vread LTP (V),I LTP (uA),Vread LTD (V),I LTD (uA)", "Vread1 (V),I1 (uA),Vread2 (V),I2 (uA)"]
+)
+def test_each_current_has_its_own_read_voltage(headings):
+    columns = headings, [0.1] * 11, UP * 0.1, [0.12] * 11, UP[::-1] * 0.12
+    [up], [down] = read_columns_of(*columns)
+    assert up * 1e6 == pytest.approx(UP) and down * 1e6 == pytest.approx(UP[::-1])
+    with pytest.raises(InputError, match="disagrees with --read-voltage"):
+        read_columns_of(*columns, read_voltage=0.1)
+
+
+@pytest.mark.parametrize("heading", ["t (mS)", "Elapsed (S)", "G_before (uS)"])
+def test_times_and_readings_before_a_pulse_are_left_out(heading):
+    other = np.append(10, BOTH[:-1]) if "before" in heading else np.arange(len(BOTH)) * 10.5
+    [up], _ = read_columns_of(f"{heading},G_after (uS)", other, BOTH)
+    assert up * 1e6 == pytest.approx(UP)
