@@ -178,6 +178,8 @@ def _take_pictures(
     for path, suffix, *_ in jobs:
         if path and path.suffix.lower() != suffix:
             raise InputError(f"the name should end in {suffix}", path)
+        if path:
+            screenshots.refuse_other_picture(path)
     for path, _, take, usual in jobs:
         if path:
             shown = host().console

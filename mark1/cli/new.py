@@ -29,6 +29,9 @@ def command(
     columns: Annotated[
         str | None, typer.Option("--columns", metavar="A,B,C", help="The table's inputs, if not all its other numbers.")
     ] = None,
+    read_as: Annotated[
+        str | None, typer.Option("--read-as", metavar="pictures|table", help="What the rows are, if it guesses wrong.")
+    ] = None,
 ) -> None:
     """Write a scenario to start from, or one that learns your own pictures or table."""
     from mark1.settings.bundled import bundled
@@ -42,8 +45,12 @@ def command(
         keys["label_column"] = label_column
     if columns:
         keys["columns"] = tuple(name.strip() for name in columns.split(","))
+    if read_as:
+        if read_as.lower() not in ("pictures", "table"):
+            raise InputError(f"should be pictures or table, not {quoted(read_as)}", "--read-as")
+        keys["read_as"] = read_as.lower()
     if keys and not (source and source.is_file()):
-        raise InputError("this needs a table after --from", "--label-column" if label_column else "--columns")
+        raise InputError("this needs a table after --from", "--" + next(iter(keys)).replace("_", "-"))
     name = str(source or "letters").lower()
     if source and (os.path.lexists(source) or name not in bundled("scenarios")):
         text = _draft(source, file, keys)

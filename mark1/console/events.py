@@ -23,12 +23,18 @@ _NEW_PAGE_S = 0.4  # for which a new screen of a visit ignores taps, since they 
 _MOUSE = -1  # in place of a finger's number
 _NAMES = {"enter": "return", "[+]": "+", "[-]": "-"}
 
+PICTURE_COMMENT = "The mark1 console"
+"""Written into each picture, so that a new one replaces only an earlier one."""
+
 
 def png_of(surface: Surface) -> bytes:
-    from PIL import Image
+    from PIL import Image, PngImagePlugin
 
+    about = PngImagePlugin.PngInfo()
+    about.add_text("comment", PICTURE_COMMENT)
     file = io.BytesIO()
-    Image.frombytes("RGB", surface.size, pygame.image.tobytes(surface, "RGB")).save(file, "PNG", compress_level=3)
+    picture = Image.frombytes("RGB", surface.size, pygame.image.tobytes(surface, "RGB"))
+    picture.save(file, "PNG", compress_level=3, pnginfo=about)
     return file.getvalue()
 
 

@@ -2,16 +2,20 @@
 
 import io
 import math
+import os
 import zlib
+from contextlib import suppress
+from pathlib import Path
 
 import pygame
 from pygame import Surface
 
 from mark1.console.control.console_state import Console
 from mark1.console.control.python_sessions import session_after
-from mark1.console.events import png_of
+from mark1.console.events import PICTURE_COMMENT, png_of
 from mark1.console.model import narration
 from mark1.console.view.scene import Scene
+from mark1.errors import InputError
 from mark1.experiments.runner import Run
 
 Size = tuple[int, int]
@@ -20,6 +24,18 @@ MAX_FRAMES = 300
 _FRAME_S = 0.12
 _SPEED_UP = 1.75  # a recording plays this much faster than the window
 _COLOURS = 95
+
+
+def refuse_other_picture(path: Path) -> None:
+    """A picture of the console replaces an earlier one, and nothing else."""
+    from PIL import Image
+
+    if not (os.path.isfile(path) and path.stat().st_size):  # noqa: PTH113 (it never raises)
+        return
+    with suppress(Exception), Image.open(path) as earlier:  # Pillow raises many kinds for a damaged file
+        if earlier.info.get("comment") in (PICTURE_COMMENT, PICTURE_COMMENT.encode()):
+            return
+    raise InputError("this file is not a picture of the console; choose another name, or remove it first", path)
 
 
 def _drawn(console: Console, size: Size, scene: Scene | None = None) -> Surface:
@@ -69,5 +85,6 @@ def recording(console: Console, size: Size) -> bytes:
     palette = unpacked(frames[:: -(-len(frames) // 6)]).quantize(_COLOURS, Image.Quantize.FASTOCTREE)
     first, *rest = (unpacked([frame]).quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
     file = io.BytesIO()
+    first.info["comment"] = PICTURE_COMMENT
     first.save(file, "GIF", save_all=True, append_images=rest, duration=round(_FRAME_S * 1000), loop=0, optimize=True)
     return file.getvalue()

@@ -5,6 +5,7 @@ Scenarios, sweeps, reports and the console reach every kind of machine through t
 
 import copy
 import hashlib
+import logging
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -35,6 +36,9 @@ from mark1.settings.model import setting_at, validate
 from mark1.version import __version__
 
 C = TypeVar("C", bound=LearnerConfig)
+
+_DIM = 32  # of 255
+_log = logging.getLogger("mark1.pictures")
 
 MAX_WAIT_S = 1e10
 
@@ -267,6 +271,9 @@ class Learner(ABC, Generic[C]):
                 f"the lesson lights no photocell: its brightest point is {frames.brightest} of 255; "
                 "brighten the ink or lower photocells.threshold"
             )
+        if not deck and frames.brightest <= _DIM:
+            advice = "Whole numbers run to 255; give floats from 0 to 1, or a deck of `StimulusSet(data=(X, y))`."
+            _log.warning("The lesson is nearly black: its brightest point is %d of 255. %s", frames.brightest, advice)
         if not self.classes:
             self.name_classes(classes)
         total = int(passes * len(frames) if presentations is None else presentations)

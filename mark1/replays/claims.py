@@ -141,11 +141,12 @@ def _findings(claim: Claim, trials: Trials) -> list[Finding]:
         ours = values if claim.every_seed else np.array([measured])
         if finding.published is None:
             checks = [_compared(claim, name, rival, ours, place, trials) for name, rival in claim.rivals.items()]
-            holds = all(held for held, _ in checks)
+            passes = np.all([held for held, _ in checks], axis=0)
             wanted = " and ".join(words for _, words in checks)
         else:
-            holds = _close(claim, ours, finding.published)
+            passes = _close(claim, ours, finding.published)
             wanted = finding.wanted
+        holds = bool(passes.all())
         if claim.every_seed:
             wanted += ", on every seed"
         if holds and claim.fitted:
@@ -158,6 +159,8 @@ def _findings(claim: Claim, trials: Trials) -> list[Finding]:
             verdict = DIFFERS
             reason = _why_it_differs(claim, trials)
         found = _found(claim, finding, values)
+        if claim.every_seed and not holds:
+            found += f", and it fails on {np.count_nonzero(~passes)} of them"
         if trials.chosen_step(claim) is not None:
             found += f" at step {trials.chosen_step(claim)}, the last on {claim.step}"
         findings.append(finding._replace(verdict=verdict, reason=reason, wanted=wanted, found=found))
@@ -177,17 +180,17 @@ def _tolerance(claim: Claim, target: Any) -> Any:
     return claim.tolerance if claim.relative_tolerance is None else claim.relative_tolerance * abs(target)
 
 
-def _close(claim: Claim, ours: np.ndarray, target: Any) -> bool:
-    if not np.all(np.isfinite(target)):
-        return False
+def _close(claim: Claim, ours: np.ndarray, target: Any) -> np.ndarray:
+    """For each of `ours`, whether it is within the tolerance of the target."""
+    target = np.where(np.isfinite(target), target, np.nan)  # nothing is near infinity
     gap = {"exactly": abs(ours - target), "at_least": target - ours, "at_most": ours - target}[claim.published_as]
-    return bool(np.all(gap <= _tolerance(claim, target) + _ROUNDING))
+    return np.asarray(gap <= _tolerance(claim, target) + _ROUNDING)
 
 
 def _compared(
     claim: Claim, name: str, rival: Rival, ours: np.ndarray, place: float | None, trials: Trials
-) -> tuple[bool, str]:
-    """Whether a comparison holds, and the comparison in words."""
+) -> tuple[np.ndarray, str]:
+    """Whether a comparison holds for each of `ours`, and the comparison in words."""
     other = rival.within(claim)
     samples = Samples(None, np.full((len(ours), 1), rival.value))
     whose = ""
@@ -205,7 +208,7 @@ def _compared(
         return _close(claim, ours, theirs), words + _tolerance_in_words(claim)
     gap = {"above": claim.by, "below": -claim.by}.get(name, 0)
     can_compare = np.isfinite(ours) | np.isfinite(theirs)  # of two things that never happen, neither comes sooner
-    holds = bool(np.all(can_compare & _ORDERS[name](ours.round(12), (theirs + gap).round(12))))
+    holds = can_compare & _ORDERS[name](ours.round(12), (theirs + gap).round(12))
     if gap:
         words += f" by over {_gap(claim.by, claim)}"
     return holds, words

@@ -1,6 +1,7 @@
 """Running a story's variants over their seeds, and gathering what its claims and plots measure."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple, Self
@@ -150,13 +151,19 @@ class Trials:
         if not (skipped or self.long) and any(variant.long for variant in lineage.values()):
             skipped = "It takes a long time. Add --long to run it."
         bare = replace(self.plan, document=document.without("story"))
-        try:
+        with self._blaming_options(name):
             plans = [bare.changed(changes + point) for point in series]
+        return Trial(plans, places, self.seeds or seeds, skipped)
+
+    @contextmanager
+    def _blaming_options(self, name: str) -> Iterator[None]:
+        """A fault in a file that options have changed may be the options'."""
+        try:
+            yield
         except InputError as error:
             if self.plan.is_overridden and error.line:
                 error.cause += f"; this is in the variant `{name}`, which may not suit your options"
             raise
-        return Trial(plans, places, self.seeds or seeds, skipped)
 
     @property
     def measures_own_steps(self) -> bool:
@@ -186,7 +193,7 @@ class Trials:
                 refuse_lost_seeds(trial.plans[0], "more seeds")
             run = self._start(trial.plans[0], 0).dry_run(presentations=1)
             for (measure, step_name), key in self._wanted[name].items():
-                with self.plan.document.errors_at("story", key):
+                with self._blaming_options(name), self.plan.document.errors_at("story", key):
                     measures.check(run, measure, step_name)
                 self._note_step(name, measure, step_name, run)
         for key, quantity in self.story.quantities().items():

@@ -56,7 +56,7 @@ def run_page(
         outcome=[story_outcome(story_result)] if story_result else run_outcome(run),
         plots=plots_of(story_result.trials) if story_result else [],
         picture=picture,
-        has_plugboard=has_plugboard(run.learner),
+        has_a_units=has_plugboard(run.learner) and run.learner.config.plugboard.wiring != "identity",
         steps=[_step(result) for result in run.results[:_STEPS]],
         more_steps=len(run.results[_STEPS:]),
         samples=[

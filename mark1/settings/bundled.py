@@ -1,5 +1,6 @@
 """Finding the configs, devices and scenarios that ship with the package."""
 
+import re
 from functools import cache
 from pathlib import Path
 from typing import Literal
@@ -32,6 +33,7 @@ def find(kind: Kind, name: str | Path) -> Document:
     looks_like_path = Path(name).suffix or len(Path(name).parts) > 1
     if looks_like_path or (len(str(name)) < 200 and path.is_file()):  # `is_file` raises for a very long name
         return read_yaml(path)
-    raise InputError(
-        f"no bundled {kind.removesuffix('s')} or file is called {quoted(str(name))}{nearest(name, bundled(kind))}"
-    )
+    padded = re.sub(r"(?<!\d)(\d)(?!\d)", r"0\1", str(name).lower())  # lesson-1 is the start of lesson-01-half-plane
+    begun = [each for each in bundled(kind) if each.startswith(padded)]
+    hint = f"; did you mean {quoted(begun[0])}?" if len(begun) == 1 else nearest(name, bundled(kind))
+    raise InputError(f"no bundled {kind.removesuffix('s')} or file is called {quoted(str(name))}{hint}")

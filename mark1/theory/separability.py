@@ -51,7 +51,12 @@ def signed(patterns: Any, on: Any) -> Any:
     """The patterns as a sparse array, with those that should be off negated."""
     from scipy import sparse
 
-    rows = sparse.csr_array(patterns, dtype=float)
+    try:
+        rows = sparse.csr_array(patterns if sparse.issparse(patterns) else np.asarray(patterns), dtype=float)
+    except (TypeError, ValueError):
+        raise InputError("give each pattern as one flat row of numbers, all of one length", key="patterns") from None
+    if not np.isfinite(rows.data).all():
+        raise InputError("every value should be a finite number", key="patterns")
     on = np.asarray(on)
     if rows.ndim != 2 or not rows.shape[0] or on.shape not in ((), rows.shape[:1]):
         raise InputError("give one or more patterns as rows, and a side for each")

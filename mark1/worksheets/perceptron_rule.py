@@ -78,7 +78,7 @@ def _the_rule_in_code(step: Any) -> None:
             require(np.allclose(weights, wanted_weights), f"The new weights are wrong for {case}. Work it by hand.")
             require(np.isclose(as_number(result[1]), wanted_bias), f"The new bias is wrong for {case}.")
             again = f"weights {weights.tolist()}, bias {result[1]}, card {card.tolist()} and target {target}"
-            again += ", as your function itself returned them"
+            again += ", on its second call with that card"
             result_of(step, *result, card.copy(), target, case=again)
 
 
@@ -115,4 +115,6 @@ def _the_chance_of_good_wiring(chance: Any) -> None:
         wirings = list(product("AB", repeat=units))
         share = sum(len(set(wiring)) == 2 for wiring in wirings) / len(wirings)
         hint = f"It is wrong for n = {units}. List the ways to wire that many, and count those that fail."
-        require(np.isclose(as_number(result_of(chance, units, case=f"n = {units}")), share), hint)
+        given = as_number(result_of(chance, units, case=f"n = {units}"))
+        require(0 <= given <= 1, f"A chance is from 0 to 1, and for n = {units} yours is {given:g}.")
+        require(np.isclose(given, share), hint)

@@ -47,6 +47,15 @@ def test_a_screenshot_and_a_recording_need_no_display(tmp_path):
     assert Image.open("b.png").size == (480, 320) and not (tmp_path / "state").exists()
 
 
+@pytest.mark.parametrize(("option", "name"), [("--screenshot", "a.png"), ("--record", "a.gif")])
+def test_a_picture_replaces_only_a_picture_of_the_console(mark1, option, name):
+    command = "console", "--set", "steps=[{test: exam}]", "--size", "480x320", option, name
+    assert [mark1(*command).status for _ in range(2)] == [0, 0]
+    Image.new("RGB", (9, 9)).save(name)
+    assert "not a picture of the console" in mark1(*command).err
+    assert Image.open(name).size == (9, 9)
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

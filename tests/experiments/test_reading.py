@@ -327,3 +327,22 @@ def test_labels_from_python_keep_their_type(classes):
     for answers in machine.predict(deck), done.learner.predict(deck), deck.labels:
         assert list(map(repr, answers.tolist())) == list(map(repr, labels.tolist()))
     assert done.tests[0].accuracy == 1
+
+
+def test_small_whole_numbers_in_a_bare_array_get_a_warning(caplog):
+    Machine("textbook").train(np.array([[[0, 2]], [[2, 0]]]), [0, 1])
+    assert "its brightest point is 2 of 255" in caplog.text
+
+
+def test_a_square_number_of_seasonal_measurements_is_a_table():
+    seasons = 15 + 10 * np.sin(np.arange(144) * np.pi / 6) + RANDOM.normal(size=(50, 144))
+    assert make_deck(StimulusSet(data=(seasons, [0, 1] * 25))).reading.kind == "table"
+
+
+def test_a_column_that_lies_wholly_outside_the_lessons_gets_a_warning(caplog):
+    machine = Machine("textbook")
+    machine.train(make_deck(StimulusSet(data=(WINE.data[:, :1], WINE.target))))
+    machine.predict(make_deck(StimulusSet(data=(WINE.data[:, :1] * 0.9, WINE.target))))
+    assert "outside the lesson's" not in caplog.text
+    machine.predict(make_deck(StimulusSet(data=(WINE.data[:, :1] * 0.7, WINE.target))))
+    assert "outside the lesson's" in caplog.text

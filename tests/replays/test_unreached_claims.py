@@ -166,3 +166,12 @@ def test_a_pass_beyond_the_training_is_refused_before_it_runs():
 
 def test_a_value_that_the_file_has_already_misses_no_claim():
     assert unreached(GATE, {"steps.0.train.passes": 50}) == {}
+
+
+def test_a_claim_on_every_seed_counts_the_seeds_that_fail():
+    claim = {"says": "It is quick.", "measure": "first_clean_pass", "at_most": 8, "every_seed": True}
+    (found,) = mark1.run(GATE | {"story": {"seeds": 8, "claims": [claim]}}).claims
+    alone = {key: GATE[key] for key in ("machine", "stimuli", "steps")}
+    curves = [mark1.run(alone, seed=seed).trainings[0].curve[:8] for seed in range(1, 9)]
+    slow = sum(all(row["errors"] for row in curve) for curve in curves)
+    assert found["found"].endswith(f"(8 seeds), and it fails on {slow} of them")

@@ -135,3 +135,10 @@ def test_formulas_take_arrays_and_whole_floats():
 def test_only_a_mark_one_can_be_asked_whether_it_could_solve_a_task():
     with pytest.raises(InputError, match="needs a Mark I"):
         theory.solvable(build("adaline"), np.ones((2, 4, 4)), [0, 1])
+
+
+@pytest.mark.parametrize("function", [theory.separable, theory.novikoff_bound, theory.widest_margin])
+@pytest.mark.parametrize("patterns", [np.ones((2, 1, 2)), [[0, 0, 1], [0, 1]], [["a"], ["b"]], [[np.nan], [1]], None])
+def test_patterns_that_are_not_rows_of_numbers_are_refused(function, patterns):
+    with pytest.raises(InputError, match="patterns"):
+        function(patterns, [0, 1])

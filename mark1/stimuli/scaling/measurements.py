@@ -20,6 +20,7 @@ MAX_COLUMNS = 128 * 128  # the cells of the largest retina
 _NORMAL = NormalDist()
 _QUANTILES = np.array([0, *(round(_NORMAL.cdf(quarter / 4), 6) for quarter in range(-10, 11)), 1])
 _UNIT_RATIO = 10  # between two units of one quantity, at least
+_MIN_ROWS_OUTSIDE = 5
 _ROWS_AT_ONCE = 4096
 
 
@@ -74,12 +75,15 @@ def _runs(reaches: np.ndarray, length: int) -> np.ndarray:
 def _warn_of_far_values(reading: TableReading, records: Records, values: np.ndarray) -> None:
     """Warn of a value that is outside the lesson's range by more than that range's width. Small excesses are normal.
 
-    Warn too of one that seems to be in another unit: under a tenth of the least, in a column of similar sizes.
+    Warn too of one that seems to be in another unit: under a tenth of the least, in a column of similar sizes. So does
+    a column that lies wholly outside the range.
     """
     low, high = np.array([(scale.values[0], scale.values[-1]) for scale in reading.scales]).T
     with np.errstate(over="ignore"):
         far = (values < low - (high - low)) | (values > high + (high - low))
         far |= (low > 0) & (high < _UNIT_RATIO * low) & (values < low / _UNIT_RATIO)
+    if len(values) >= _MIN_ROWS_OUTSIDE:
+        far |= (values.max(axis=0) < low) | (values.min(axis=0) > high)
     if far.any():
         column = int(far.argmax()) % far.shape[1]
         records.warn_of_clipping(far, f"far outside the lesson's {low[column]:g} to {high[column]:g}")

@@ -46,7 +46,13 @@ def looks_like_pictures(records: Records) -> bool:
     is_square = isqrt(rows.shape[1]) ** 2 == rows.shape[1]
     if has_pixel_headings(records.columns) and (is_square or rows.shape[1] >= MIN_PIXELS):
         return True
-    return _has_rows_of_pixels(rows)
+    return _has_values_of_pixels(rows) and _has_rows_of_pixels(rows)
+
+
+def _has_values_of_pixels(rows: np.ndarray) -> bool:
+    """Pixels are whole numbers, or lie from -1 to 1, or share a background. Monthly temperatures seldom do."""
+    has_background = max(np.mean(rows == rows.min()), np.mean(rows == rows.max())) >= 0.1
+    return bool(has_background or abs(rows).max() <= 1 or not (rows % 1).any())
 
 
 def _has_rows_of_pixels(rows: np.ndarray) -> bool:
