@@ -165,6 +165,7 @@ def test_check_remarks_on_a_translation_that_is_never_used_and_still_passes_it(n
         ("languages: [en, fr]\nclass_names: {en: [A, B], fr: [A, B, C]}", "differ in length"),
         ("idle_s: 90\ntitle: {en: Hello, fr: Bonjour}", "write `languages: [en, fr]`"),
         ("playlist: [own.yaml]", "write `languages: [en, es]`"),
+        ("languages: [en, fr]\nclass_names: [Sun, Moon]", "class_names is one list"),
         ("playlist: [letters]", ""),
     ],
 )

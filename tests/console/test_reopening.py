@@ -168,3 +168,14 @@ def test_the_cards_of_a_reopened_export_have_plain_headings_in_the_language():
     console = opened(written(console, "yaml")).console
     language.use(language.load_language("fr"))
     assert [row.heading for row in menus.deck(console).rows] == ["Votre paquet", "", "Leçon", "Examen"]
+
+
+def test_no_button_of_the_files_menu_moves_when_a_file_appears():
+    rig = Rig()
+    rig.press("Files")
+    Path("a.yaml").write_text("steps: [reset]")
+    rig.frame()
+    assert "a.yaml" not in rig.words
+    rig.keys("escape")
+    rig.press("Files")
+    assert "a.yaml" in rig.words

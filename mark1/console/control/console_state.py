@@ -140,6 +140,7 @@ class Console:
         self.pinned: Focus | None = None
         self.enlarged: str | None = None
         self.menu: Callable[[Console], Menu] | None = None
+        self.open_files_menu: Menu | None = None
         self.page = 0
         self.pruning = False
         self.typed: str | None = None
@@ -262,6 +263,7 @@ class Console:
 
     def open(self, menu: Callable[["Console"], Menu] | None) -> None:
         self.menu = menu
+        self.open_files_menu = None
         self.page = 0
         self.pruning = False
         self.typed = None

@@ -46,6 +46,8 @@ def _on_unlisted_languages(setup: Setup) -> list[str]:
 
 def _on_class_names(exhibit: Exhibit) -> list[str]:
     if isinstance(exhibit.class_names, list):
+        if len(exhibit.languages) > 1 and "class_names" in exhibit.model_fields_set:
+            return ["class_names is one list, so every language offers the same words; give each its own"]
         return []
     listed = [code.lower() for code in exhibit.languages]
     given = {code.lower() for code in exhibit.class_names}

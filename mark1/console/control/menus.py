@@ -7,7 +7,7 @@ from mark1.console.control import dials_and_playback, files, new_classes, teachi
 from mark1.console.control.console_state import Console, Control, Menu, Row
 from mark1.console.language import N_, _, localised, translated
 from mark1.console.model.card import Taught
-from mark1.console.model.exported import is_deck_set
+from mark1.console.model.exported import is_deck_set, is_exported
 from mark1.experiments.catalogue import Entry, catalogue
 from mark1.experiments.scenario import load_plan
 from mark1.experiments.steps import Damage
@@ -160,7 +160,10 @@ def naming(console: Console) -> Menu:
         )
         for name in map(translated, console.class_names)
     ]
-    return Menu(_("What have you drawn?"), [new_classes.forecast(console)], [Row("", names)], "list")
+    notes = [new_classes.forecast(console)]
+    if console.session.step and not console.session.by_hand and is_exported(console.session.plan.scenario):
+        notes.append(_("The steps of this scenario that have not played yet are dropped."))
+    return Menu(_("What have you drawn?"), notes, [Row("", names)], "list")
 
 
 def ask_for_a_name(console: Console) -> None:
@@ -170,6 +173,12 @@ def ask_for_a_name(console: Console) -> None:
 
 
 def files_menu(console: Console) -> Menu:
+    """It is made once for each opening, so that no button moves when a file appears."""
+    console.open_files_menu = console.open_files_menu or _files_menu(console)
+    return console.open_files_menu
+
+
+def _files_menu(console: Console) -> Menu:
     def listed(paths: list[Path]) -> list[Control]:
         return [
             Control(path.name, str(path.absolute()), partial(files.open_file, path=path), "files")

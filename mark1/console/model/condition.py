@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from mark1.console.language import _, n_
+from mark1.console.language import N_, _, n_, translated
 from mark1.console.model.session import Session
 from mark1.core.config import LearnerConfig
 from mark1.core.learner import Learner
@@ -16,6 +16,7 @@ from mark1.settings.document import Document
 from mark1.settings.layers import layered
 from mark1.settings.model import setting_at
 
+_MARK1_TITLE = N_("The 1960 machine in good repair")
 # For each part, the setting that gives the share of them that is broken from the start.
 _FAULT_SETTINGS = {
     "dead_cells": "photocells.dead",
@@ -49,10 +50,15 @@ def subtitle(session: Session) -> str:
     elif is_damaged(session.learner):
         phrases = [_("Damaged")]
     else:
-        phrases = [session.learner.config.title]
+        phrases = [_title_of(session.learner.config)]
     if _is_rewired(session):
         phrases.append(_("rewired"))
     return " · ".join(filter(None, [*phrases, *_broken_parts(session.learner)]))
+
+
+def _title_of(config: LearnerConfig) -> str:
+    """The title that visitors see most is translated. The others stay as their files give them."""
+    return translated(_MARK1_TITLE) if config.title == _MARK1_TITLE else config.title
 
 
 def is_damaged(learner: Learner[Any]) -> bool:

@@ -8,6 +8,7 @@ from mark1.console import language
 from mark1.console.control import buttons_and_keys, teaching, tour
 from mark1.console.control.console_state import Control
 from mark1.console.language import N_, _, localised, translated
+from mark1.console.model.exported import DESCRIPTION
 from mark1.console.model.player import AUTO, FLAT_OUT
 from mark1.console.view.pen import CENTRE, FINGER, RIGHT, TOP, Fill, Pen, Spot
 from mark1.console.view.theme import AMBER, PAPER, mix
@@ -51,7 +52,7 @@ def _narration(pen: Pen, rect: Rect) -> None:
     if console.player.card:
         _words(pen, rect, console.player.sentence, detail if pen.findings else teaching.hint(console))
     elif not step:
-        about = "" if console.session.by_hand else console.session.plan.scenario.description
+        about = "" if console.session.by_hand else console.session.plan.scenario.description.removeprefix(DESCRIPTION)
         _words(pen, rect, console.player.sentence, detail if pen.findings else about)
     else:
         caption, foot = pen.rows(rect, Fill(), 46, gap=2)
