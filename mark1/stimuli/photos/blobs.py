@@ -9,7 +9,7 @@ _SOLID = 0.6  # the share of its box that a spot fills
 MARGIN = 0.15  # of a page's side
 ACROSS = 0.9  # of a page's side: a line this long runs right across it
 _STRAY_GAP = 0.125  # of a page's longer side: a stroke that is nearer to the figure is never stray
-_SMALLEST_FIGURE = 0.1  # of a page's side: anything smaller may be a scratch
+_SMALLEST_FIGURE = 0.03  # of a page's side: anything smaller may be a scratch
 _LARGEST_FIGURE = 0.5  # of a page's side: anything larger may be the middle of a tightly cropped figure
 _WIDE_GAP = 0.5  # of a figure's longer side
 _SHORTEST_PART = 0.05  # of a figure's longer side
@@ -88,8 +88,7 @@ def _are_stray_marks(blobs: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
     page = np.array(shape)
     starts, stops = blobs[:, _TOP_LEFT], blobs[:, _BOTTOM_RIGHT]
     sides = stops - starts
-    is_solid = blobs[:, _INK] > _SOLID * sides.prod(1) * blobs[:, _EVIDENCE]
-    is_spot = is_solid & (sides.max(1) < 3 * sides.min(1))
+    is_spot = _are_spots(blobs)
     is_in_margin = ((stops <= MARGIN * page) | (starts >= (1 - MARGIN) * page)).any(1)
     is_thumb = is_spot & ((starts == 0) | (stops == page)).any(1)
     runs_across = (sides >= ACROSS * page).any(1) & (sides <= MARGIN * page).any(1)
@@ -109,10 +108,20 @@ def _are_stray_marks(blobs: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
     return is_outlying & ~_are_near(blobs[:, _BOX], blobs[figure, _BOX])
 
 
+def _are_spots(blobs: np.ndarray) -> np.ndarray:
+    """Which blobs are solid and stout, as a dot or a punched hole is."""
+    sides = blobs[:, _BOTTOM_RIGHT] - blobs[:, _TOP_LEFT]
+    is_solid = blobs[:, _INK] > _SOLID * sides.prod(1) * blobs[:, _EVIDENCE]
+    return is_solid & (sides.max(1) < 3 * sides.min(1))
+
+
 def _are_stains(blobs: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
     """Which blobs are much paler than a figure that outweighs them, and lie apart from it, as a coffee ring does."""
     is_pale = blobs[:, _EVIDENCE] < _STAIN * blobs[:, _EVIDENCE].max()
     if min(shape) < _SMALLEST_STAINED_PAGE or blobs[is_pale, _INK].sum() > blobs[~is_pale, _INK].sum():
+        return np.zeros(len(blobs), bool)
+    lengths = (blobs[:, _BOTTOM_RIGHT] - blobs[:, _TOP_LEFT]).max(1)
+    if _are_spots(blobs[~is_pale]).all() and lengths[~is_pale].max() < lengths.max():  # it may be a blot by a figure
         return np.zeros(len(blobs), bool)
     start = blobs[~is_pale, _TOP_LEFT].min(0)
     stop = blobs[~is_pale, _BOTTOM_RIGHT].max(0)

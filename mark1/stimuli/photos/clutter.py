@@ -25,7 +25,7 @@ _FINE_SIDE = 400  # pixels, at which a hairline still shows
 _FINE_REACH = 6  # of those pixels: half the width of the widest thin mark
 _HALO = 2  # pixels of a figure's ink by which the blur around a line may reach beyond it
 
-_PEN_DOUBT = "has a thick bar beside thinner strokes, and both are shown. If the bar is a pen, crop it out."
+_PEN_DOUBT = "has a thick bar beside thinner strokes, and the bar is shown. If the bar is a pen, crop it out."
 _BOX_DOUBT = "has a frame that may be drawn by hand, so it is shown. If it is no part of the figure, crop it out."
 
 
@@ -56,10 +56,17 @@ def _without_pen(page: np.ndarray, figure: Figure) -> tuple[np.ndarray, Figure]:
         reaches_edge = pen[[0, -1]].any() or pen[:, [0, -1]].any()
         figure_size = max(rest.ink.shape) * pixel_size(rest)
         is_long = length >= _LONG_PEN * figure_size and length >= _PEN_SLENDERNESS * width
-        if reaches_edge or is_long:
+        if reaches_edge or (is_long and not _is_centred_in_margin(rest, page)):
             return cleaned, rest
         return page, figure._replace(doubt=_PEN_DOUBT)
     return page, figure
+
+
+def _is_centred_in_margin(figure: Figure, page: np.ndarray) -> bool:
+    """Fine strokes there may be a stain, and the bar beside them a bold 1."""
+    assert figure.place
+    centre = np.array([extent.start + extent.stop for extent in figure.place]) / 2 / page.shape
+    return bool(centre.min() <= MARGIN or centre.max() >= 1 - MARGIN)
 
 
 def _is_fine_figure(figure: Figure, page: np.ndarray, pen_width: float) -> bool:

@@ -121,7 +121,7 @@ def figure_on(picture: np.ndarray, ink: str, cropped: bool, widest: float = _WID
     figure = inked.ink[box]
     span = max(figure.shape[0] / working.shape[0], figure.shape[1] / working.shape[1])
     if not cropped:
-        return Figure(inked.ink, True, span)
+        return Figure(inked.ink, True, span, dark=inked.dark)
     place = widened(box, 0, step)
     if step > 1 and max(figure.shape) < 0.6 * WORKING_SIDE:
         margin = max(figure.shape) // 4 + _LEAST_MARGIN

@@ -7,6 +7,7 @@ import numpy as np
 
 from mark1.stimuli.photos.blobs import ACROSS, largest_part
 from mark1.stimuli.photos.clutter import without_clutter
+from mark1.stimuli.photos.dark_marks import without_dark_marks
 from mark1.stimuli.photos.flicker import without_bands
 from mark1.stimuli.photos.page import WORKING_SIDE, Figure, figure_on, is_rectangle, reduced, reduction
 from mark1.stimuli.photos.patches import is_distinct, page_in_patch
@@ -34,6 +35,21 @@ class _Desk(NamedTuple):
 
 
 def figure_among_patterns(picture: np.ndarray, ink: str, cropped: bool, depth: int = 0) -> Figure:
+    """The figure on a page. If a small or marginal mark is darker than all else, it is sought again without that."""
+    first = _figure_without_patterns(picture, ink, cropped, depth)
+    if not first.found:
+        return first
+    cleaned = without_dark_marks(picture if first.dark else ~picture)
+    if cleaned is None:
+        return first
+    page = cleaned.page if first.dark else ~cleaned.page
+    second = _figure_without_patterns(page, ink, cropped, depth)
+    if not second.found or second.span >= ACROSS or _repeats(second.ink > 127):  # only ruling or texture was left
+        return first
+    return second._replace(doubt=second.doubt or cleaned.doubt)
+
+
+def _figure_without_patterns(picture: np.ndarray, ink: str, cropped: bool, depth: int) -> Figure:
     """The figure on a page. If it is wide, or the page looks like a scene, it is sought again without any pattern.
 
     It is also sought within any solid patch. `depth` counts the patches that lie around this page.

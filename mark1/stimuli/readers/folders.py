@@ -1,5 +1,6 @@
 """A folder with a subfolder of pictures for each class."""
 
+import filecmp
 import os
 import re
 from functools import lru_cache
@@ -38,6 +39,7 @@ _SIGNATURES = {
     "recording": re.compile(rb"RIFF....WAVE", re.DOTALL),
 }
 _SIGNATURE_BYTES = 16
+_ALIKE_ADVICE = "If their figures differ, crop each closer to its figure."
 
 Listing = tuple[tuple[str, Path, object], ...]
 """Each file's class, path and stamp, so that what was read from them can be kept until one changes."""
@@ -154,7 +156,7 @@ def _read(path: Path, listing: Listing, reading: PictureReading, shape: Shape) -
     files = tuple(os.fsencode("/".join(file.parts[depth:])).decode(errors="replace") for file in paths)
     cards = Cards(read_cards(paths, reading, shape), labels[order], card_crop(shape), files=files, reading=reading)
     blank = blanks(cards.pictures)
-    _warn_of_mixed_classes(cards, blank)
+    _warn_of_mixed_classes(cards, paths, blank)
     names = [os.path.normpath(file) for file in paths]
     light = light_of_cards(cards.pictures)
     warn_of_misread_in_folder(names, light, reading, cards.labels)
@@ -169,8 +171,8 @@ def _read(path: Path, listing: Listing, reading: PictureReading, shape: Shape) -
     return cards
 
 
-def _warn_of_mixed_classes(cards: Cards, blank: np.ndarray) -> None:
-    """Warn of the first class that has two folders, and of the first picture that has two classes."""
+def _warn_of_mixed_classes(cards: Cards, paths: list[Path], blank: np.ndarray) -> None:
+    """Warn of the first class that has two folders, and of the first two pictures that look the same in two classes."""
     labels = cards.labels.tolist()
     spellings: dict[str, str] = {}
     for name in dict.fromkeys(labels):
@@ -182,5 +184,9 @@ def _warn_of_mixed_classes(cards: Cards, blank: np.ndarray) -> None:
     for place, fingerprint in enumerate(fingerprints_of(cards.pictures).tolist()):
         first = firsts.setdefault(fingerprint, place)
         if labels[first] != labels[place] and not blank[place]:
-            log.warning("%r and %r are the same picture, in two classes.", cards.files[first], cards.files[place])
+            files = cards.files[first], cards.files[place]
+            if filecmp.cmp(paths[first], paths[place], shallow=False):
+                log.warning("%r and %r are the same picture, in two classes.", *files)
+            else:
+                log.warning("%r and %r are in two classes, but look the same on the retina. %s", *files, _ALIKE_ADVICE)
             break
