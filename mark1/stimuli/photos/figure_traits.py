@@ -20,24 +20,30 @@ def traits_of(light: np.ndarray) -> dict[str, np.ndarray]:
     parts: the number of separate marks
     small: the share of the retina's side by which the longest mark falls short of it
     """
-    from scipy import ndimage
-
     side = min(light.shape[1:])
     is_ink = light > _INK
     is_grey = (light > _GREYS[0]) & (light < _GREYS[1])
-    parts = []
-    lengths = []
-    for picture in is_ink:
-        numbers, count = ndimage.label(picture, np.ones((3, 3)))
-        extents = [extent.stop - extent.start for box in ndimage.find_objects(numbers) for extent in box]
-        parts.append(count)
-        lengths.append(max(extents, default=0))
+    parts, lengths = _marks_in(is_ink)
     return {
         "solid": _share_in_patches(is_ink, side // 3),
         "grey": _share_in_patches(is_grey, side // 5),
-        "parts": np.array(parts),
-        "small": 1 - np.array(lengths) / side,
+        "parts": parts,
+        "small": 1 - lengths / side,
     }
+
+
+def _marks_in(masks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For each picture, the number of its marks and the length of the longest."""
+    from scipy import ndimage
+
+    neighbours = np.zeros((3, 3, 3), bool)
+    neighbours[1] = True  # within one picture
+    counts = np.zeros(len(masks), int)
+    lengths = np.zeros(len(masks), int)
+    for picture, rows, columns in ndimage.find_objects(ndimage.label(masks, neighbours)[0]):
+        counts[picture.start] += 1
+        lengths[picture.start] = max(lengths[picture.start], rows.stop - rows.start, columns.stop - columns.start)
+    return counts, lengths
 
 
 def _share_in_patches(masks: np.ndarray, width: int) -> np.ndarray:

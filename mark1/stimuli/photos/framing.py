@@ -14,7 +14,7 @@ from pathlib import Path
 
 import numpy as np
 
-from mark1.compute.resampling import Shape, window
+from mark1.compute.resampling import Shape, fit, window
 from mark1.core.input_reading import Framing, PictureReading
 from mark1.errors import InputError
 from mark1.hardware.camera import photograph
@@ -48,11 +48,9 @@ def _card_shape(shape: Shape) -> Shape:
 
 def light_of_cards(cards: np.ndarray) -> np.ndarray:
     """What the retina gets from cards that are shown upright."""
-    from scipy import ndimage
-
     margin = _MARGIN * DETAIL
-    cell_means = ndimage.uniform_filter(cards, (1, DETAIL, DETAIL))
-    return cell_means[:, margin + DETAIL // 2 : -margin : DETAIL, margin + DETAIL // 2 : -margin : DETAIL]
+    shown = np.ascontiguousarray(cards[:, margin:-margin, margin:-margin])
+    return fit(shown, shown.shape[1] // DETAIL, shown.shape[2] // DETAIL)
 
 
 def read_cards(paths: Sequence[Path], reading: PictureReading, shape: Shape) -> np.ndarray:
