@@ -12,7 +12,7 @@ import numpy as np
 from scipy.ndimage import median_filter
 
 from mark1.device_fitting.derived_columns import is_change_or_logarithm, is_summary, shifted_copies
-from mark1.device_fitting.pulse_numbers import PULSE_HEADING, check_order, counter_columns, restarts_in
+from mark1.device_fitting.pulse_numbers import PULSE_HEADING, check_order, counter_columns, refuse_bursts, restarts_in
 from mark1.device_fitting.read_voltage import READ_VOLTAGE_HEADING, read_volts
 from mark1.device_fitting.turning_points import MIN_READINGS, is_only_noise
 from mark1.device_fitting.units import MAX_READING, Unit, base_in, base_of_symbol, in_siemens, parse_unit, unit_in
@@ -67,6 +67,7 @@ def read_columns(path: Path, unit: Unit | None, read_voltage: float | None, may_
     names = [quoted(heading) if heading else f"column {place + 1}" for place, heading in enumerate(headings)]
     counters = counter_columns(grid, headings)
     check_order(grid, headings, counters)
+    refuse_bursts(grid, headings, notes)
     filled = _filled_columns(grid, headings, counters)
     candidates = {place: headings[place] for place in filled if not _is_other(headings[place], headings)}
     absolute = {place: heading for place, heading in candidates.items() if not is_change_or_logarithm(heading)}

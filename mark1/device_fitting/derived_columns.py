@@ -8,7 +8,7 @@ from mark1.device_fitting.turning_points import noise_of
 
 _CHANGE_OR_LOGARITHM = re.compile(
     r"[Δ∆δ]|\bd[GRI]\b|\b[GRI] ?[-\u2212] ?[GRI] ?(0|o|min|off|init\w*)\b"
-    r"|(?i:\bdelta|\b(change|diff|difference|increment|residual|ln|log|log10)\b)"
+    r"|(?i:\bdelta|\b(change|step(?= ?[(\[])|step size|diff|difference|increment|residual|ln|log|log10)\b)"
 )
 _SUMMARY = re.compile(
     r"(?i)\b[gri]?(mean|avg|averaged?|median|fit|fitted|model(l?ed)?|smooth(ed)?|filtered|norm|normali[sz]ed"

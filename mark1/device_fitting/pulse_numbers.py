@@ -15,6 +15,7 @@ _ANY_TIME_HEADING = re.compile(r"(?i)time|date|elapsed|epoch|[(\[](s|ms|sec|min|
 _TIME_OF_DAY = re.compile(r"(\d{1,2}):(\d\d)(?::(\d\d(?:\.\d+)?))?")
 _HALF_DAY_S = 12 * 3600
 _MEASURES_A_PULSE = re.compile(r"(?i)width|length|duration|period|interval|amplitude|height|volt|[(\[][mnuµ]?[sV][)\]]")
+_BURST = r"(pulses ?(per|between|/) ?(step|read|point|burst|row|meas)|burst (size|length|count))"
 _CELL_HEADING = re.compile(r"(?i)(device|cell|dut)[ _]?(no\.?|number|name|id|#)?")
 _GROUP_HEADING = re.compile(r"(?i)cycle|ramp|direction|phase|device|cell|dut|volt|amplitude")
 
@@ -71,6 +72,23 @@ def check_order(grid: Grid, headings: list[str], counters: list[int]) -> None:
         _refuse_repeats_and_falls(grid, grid.values[:, counters[0]])
 
 
+def refuse_bursts(grid: Grid, headings: list[str], notes: list[str]) -> None:
+    """A column or a note may say that several pulses came between one reading and the next."""
+    for line, note in enumerate(notes, 1):
+        match = re.search(rf"(?i){_BURST}\D{{0,30}}(?P<count>\d+)", note.replace("_", " "))
+        if match and int(match["count"][:9]) > 1:
+            raise _bursts_error(int(match["count"][:9]), "note", line)
+    for heading, column in zip(headings, grid.values.T, strict=True):
+        if re.search(rf"(?i){_BURST}", heading.replace("_", " ")) and (column > 1).any():
+            row = int((column > 1).argmax())
+            raise _bursts_error(column[row], "column", int(grid.lines[row]))
+
+
+def _bursts_error(count: float, source: str, line: int) -> InputError:
+    cause = f"these readings are {count:g} pulses apart, and there should be one after each pulse"
+    return InputError(f"{cause}; interpolate them, or remove this {source} to count each burst as one pulse", line=line)
+
+
 def _is_time(heading: str) -> bool:
     return bool(_TIME_HEADING.fullmatch(heading) or _ANY_TIME_HEADING.search(heading))
 
@@ -121,9 +139,7 @@ def _refuse_skips(grid: Grid, column: np.ndarray) -> None:
     steps = np.diff(column)
     if (steps > 1).any() and not (column % 1 > 0).any():
         row = int((steps > 1).argmax())
-        cause = f"these readings are {steps[row]:g} pulses apart, and there should be one after each pulse"
-        advice = "interpolate them, or remove this column to count each burst as one pulse"
-        raise InputError(f"{cause}; {advice}", line=int(grid.lines[row + 1]))
+        raise _bursts_error(steps[row], "column", int(grid.lines[row + 1]))
 
 
 def _refuse_mixed_cells(grid: Grid, place: int) -> None:

@@ -24,7 +24,11 @@ _IN_HEADING = re.compile(
     rf"(?i)(?P<marker>(@|\bat|read|\bv ?(r|ds?))[ =:(]*)?{_NUMBER} ?(?P<unit>m?V)\b(?! ?(pulse|set|reset|write))"
 )
 _OTHER_VOLTAGE_IN_HEADING = re.compile(r"(?i)pulse|set|write|prog|gate|potentiat|depress|lt[pd]|\bv ?(gs?|p|w)\b")
-_ANY_VOLTAGE_HEADING = re.compile(rf"(?i)((meas\w*|source|drain|dc)[ _.]*)?(v|volts?|voltage|bias|v_?ds?|v\d){_UNIT}")
+_ANY_VOLTAGE_HEADING = re.compile(
+    rf"(?i)((meas\w*|source|drain|dc)[ _.]*)?(v|volts?|voltage|bias|v_?ds?([ _]read)?|v\d){_UNIT}"
+)
+_DRAIN_CURRENT = re.compile(r"(?i)i_?ds?(?![a-z])|drain")
+_DRAIN_VOLTAGE = re.compile(r"(?i)v_?ds?(?![a-z])|drain")
 _TOLERANCE = 0.02  # a measured voltage is a little off the one that was set
 
 
@@ -41,6 +45,9 @@ def read_volts(
     grid: Grid, headings: list[str], notes: list[str], place: int, given: float | None
 ) -> np.ndarray | float | None:
     """For the currents in one column. The file's own voltages are used if it has any, and all sources must agree."""
+    drain = _drain_volts(grid, headings, place)
+    if drain:
+        return _confirmed(drain, given)
     volts = given or None
     name = "--read-voltage"
     sources = [*_in_notes(notes), *_in_heading(grid, headings[place]), *_constant_columns(grid, headings)]
@@ -55,11 +62,25 @@ def read_volts(
         length = np.flatnonzero(~np.isnan(grid.values[:, place]))[-1] + 1
         return _from_columns(grid, _own_voltage_columns(headings, place), length, volts, name)
     if sources and (not given or all(_differ(source.volts, given) for source in sources)):
-        source = sources[0]
+        return _confirmed(sources[0], given)
+    return volts
+
+
+def _confirmed(source: _Source, given: float | None) -> float:
+    """A voltage that the file does not call the read voltage must be given as the option too."""
+    if not given or _differ(source.volts, given):
         cause = f"{source.name} is {source.volts:g} V, which may be the read voltage or the height of the pulses"
         advice = f"confirm it with --read-voltage {source.volts:g}, or take it out of the file"
         raise InputError(f"{cause}; {advice}", line=source.line)
-    return volts
+    return given
+
+
+def _drain_volts(grid: Grid, headings: list[str], place: int) -> _Source | None:
+    """A drain current goes with the drain's voltage. Any `Vread` beside that may be the gate's."""
+    if not _DRAIN_CURRENT.match(headings[place]):
+        return None
+    drains = [heading if _DRAIN_VOLTAGE.match(heading) else "" for heading in headings]
+    return next(_constant_columns(grid, drains), None)
 
 
 def _differ(volts: np.ndarray | float, other: np.ndarray | float) -> np.ndarray:

@@ -603,3 +603,24 @@ def test_times_and_readings_before_a_pulse_are_left_out(heading):
     other = np.append(10, BOTH[:-1]) if "before" in heading else np.arange(len(BOTH)) * 10.5
     [up], _ = read_columns_of(f"{heading},G_after (uS)", other, BOTH)
     assert up * 1e6 == pytest.approx(UP)
+
+
+@pytest.mark.parametrize("headings", ["Pulses per step,G (uS)", "Pulses between reads,5\nindex,G (uS)"])
+def test_a_stated_burst_of_pulses_is_refused(headings):
+    first = range(len(BOTH)) if "index" in headings else [5] * len(BOTH)
+    with pytest.raises(InputError, match="these readings are 5 pulses apart"):
+        read_columns_of(headings, first, BOTH)
+
+
+@pytest.mark.parametrize("drain", ["Vds (V)", "Vd read (V)"])
+def test_a_drain_current_goes_with_the_drain_voltage(drain):
+    columns = f"Vread (V),{drain},Id (uA)", [1] * len(BOTH), [0.1] * len(BOTH), BOTH * 0.1
+    with pytest.raises(InputError, match=r"confirm it with --read-voltage 0\.1"):
+        read_columns_of(*columns)
+    [up], _ = read_columns_of(*columns, read_voltage=0.1)
+    assert up * 1e6 == pytest.approx(UP)
+
+
+def test_a_column_of_steps_is_not_another_cell():
+    [up], _ = read_columns_of("G (uS),Step (uS)", BOTH, np.diff(BOTH, prepend=10))
+    assert up * 1e6 == pytest.approx(UP)
