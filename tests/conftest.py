@@ -1,4 +1,5 @@
 import json
+import logging
 import os
 import sys
 from typing import NamedTuple
@@ -21,6 +22,13 @@ def own_state_folder(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
         yield
+
+
+@pytest.fixture(autouse=True)
+def no_notices_of_compiling():
+    """The command line turns them on, and they would then come among a later test's warnings."""
+    yield
+    logging.getLogger("mark1.compiling").setLevel(logging.NOTSET)
 
 
 class Said(NamedTuple):

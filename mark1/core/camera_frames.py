@@ -1,5 +1,6 @@
 """A caller's arrays as the camera's 8-bit output."""
 
+import logging
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,6 +11,11 @@ from mark1.compute.resampling import fit
 from mark1.compute.rng import draw
 from mark1.compute.simd import WIDTH, filled, greatest, load, maximum, padded
 from mark1.errors import InputError
+
+DIM = 32  # of 255; whole numbers that are no greater were probably meant on another scale
+DIM_ADVICE = "Whole numbers run to 255; give floats from 0 to 1, or a deck of `StimulusSet(data=(X, y))`."
+
+log = logging.getLogger("mark1.pictures")
 
 _EXPECTED = "images should be booleans, floats in 0..1 or integers in 0..255"
 
@@ -59,6 +65,8 @@ def as_frames(images: Any, shape: tuple[int, int], is_light: bool = False) -> Fr
         light = np.minimum(light, 1)
         binary = True
     elif top > 1 and may_be_mixed and (peaks == 1).any():
+        if top <= DIM:
+            log.warning("Pictures of only 0 and 1 are binary, and the rest reach only %d of 255. %s", top, DIM_ADVICE)
         light = light * np.where(peaks == 1, np.uint8(255), np.uint8(1))[:, None, None]
         top = 255
     if light.shape[1:] != shape:

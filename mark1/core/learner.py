@@ -5,7 +5,6 @@ Scenarios, sweeps, reports and the console reach every kind of machine through t
 
 import copy
 import hashlib
-import logging
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -17,10 +16,10 @@ import numpy as np
 
 from mark1.compute import rng
 from mark1.core.arguments import checked_number
-from mark1.core.camera_frames import Frames, as_frames
+from mark1.core.camera_frames import DIM, DIM_ADVICE, Frames, as_frames, log
 from mark1.core.config import MICRO, LearnerConfig
 from mark1.core.faults import picked
-from mark1.core.input_reading import LESSON_NOTES, Reading
+from mark1.core.input_reading import LESSON_NOTES, Reading, TableReading
 from mark1.core.labels import NO_LABEL, Label, labels_of, name_of, numbers_of, sorted_classes
 from mark1.core.notebook_display import html_of
 from mark1.core.npz_container import Archive, refuse_other_file, write_archive
@@ -31,14 +30,11 @@ from mark1.core.training import RULE_NEEDS_A_MARK_ONE, Bookmark, Rule, Training
 from mark1.errors import InputError, nearest, quoted
 from mark1.files.atomic import replacing
 from mark1.settings.document import Document
-from mark1.settings.layers import layered, overridden
+from mark1.settings.layers import checked_changes, layered, overridden
 from mark1.settings.model import setting_at, validate
 from mark1.version import __version__
 
 C = TypeVar("C", bound=LearnerConfig)
-
-_DIM = 32  # of 255
-_log = logging.getLogger("mark1.pictures")
 
 MAX_WAIT_S = 1e10
 
@@ -80,11 +76,12 @@ class Learner(ABC, Generic[C]):
         classes: Iterable[Any] | None = None,
     ) -> None:
         """`config` is a bundled name, a YAML file or a mapping. `overrides` has dotted keys, and applies last."""
+        overrides = checked_changes(overrides)
         if overrides or not isinstance(config, self.config_type):
             given: Any = config.model_dump() if isinstance(config, LearnerConfig) else config
             if given is None:
                 given = self.default_config or {}
-            config = validate(self.config_type, overridden(layered(Document(given)), overrides or {}))
+            config = validate(self.config_type, overridden(layered(Document(given)), overrides))
         self._begin(config, seed, [] if classes is None else sorted_classes(classes), None)
 
     def _begin(self, config: C, seed: int, classes: list[Label], saved: Archive | None) -> None:
@@ -233,12 +230,19 @@ class Learner(ABC, Generic[C]):
             return None
         return images.read_by(self.reading, self.config.photocells.shape)
 
+    def _warn_of_unscaled_rows(self, images: Any) -> None:
+        """A bare array is light as it stands. One of bytes may well be a deck's light."""
+        if isinstance(self.reading, TableReading) and isinstance(images, np.ndarray) and images.dtype != np.uint8:
+            advice = "Give `make_deck(StimulusSet(data=(X, y)))` to have its rows scaled as the lesson's were."
+            log.warning("The machine learned from a table, and a bare array is taken as pictures. %s", advice)
+
     def labelled(self, images: Any, labels: Any) -> tuple[Frames, np.ndarray, LabelledSet | None, list[Label]]:
         """The frames, the place of each one's label, the deck if there is one, and the classes."""
         deck = self._as_deck(images)
         if labels is None and not deck:
             raise InputError("give a label for each picture, or else a deck, which has its own", key="labels")
         frames = self.frames_of_light(deck.light) if deck else self.frames(images)
+        self._warn_of_unscaled_rows(images)
         labels = deck.labels if deck and labels is None else labels
         classes = self.classes or sorted_classes(labels)
         numbers = numbers_of(labels, classes)
@@ -271,9 +275,10 @@ class Learner(ABC, Generic[C]):
                 f"the lesson lights no photocell: its brightest point is {frames.brightest} of 255; "
                 "brighten the ink or lower photocells.threshold"
             )
-        if not deck and frames.brightest <= _DIM:
-            advice = "Whole numbers run to 255; give floats from 0 to 1, or a deck of `StimulusSet(data=(X, y))`."
-            _log.warning("The lesson is nearly black: its brightest point is %d of 255. %s", frames.brightest, advice)
+        if not deck and frames.brightest <= DIM:
+            log.warning(
+                "The lesson is nearly black: its brightest point is %d of 255. %s", frames.brightest, DIM_ADVICE
+            )
         if not self.classes:
             self.name_classes(classes)
         total = int(passes * len(frames) if presentations is None else presentations)
@@ -311,6 +316,8 @@ class Learner(ABC, Generic[C]):
         """Present one picture, reinforce toward `label`, and return what the machine said before."""
         if not self.classes:
             raise InputError("the machine has no classes yet; name them with `classes`")
+        if np.ndim(np.asarray(image, object) if isinstance(image, list) else image) < 2:
+            raise InputError("should be one picture, with the shape (height, width)", key="image")
         number = np.array([NO_LABEL], np.int32) if label is None else numbers_of([label], self.classes)
         answers, _ = self.present(self.frames(np.asarray(image)[None]), np.zeros(1, np.int32), number)
         return labels_of(answers, self.classes)[0]
@@ -334,6 +341,7 @@ class Learner(ABC, Generic[C]):
 
     def read(self, images: Any) -> Readout:
         frames = self.frames(images)
+        self._warn_of_unscaled_rows(images)
         if not (self.classes and len(frames)):
             return Readout(np.full(len(frames), -1, np.int32), np.zeros((len(frames), len(self.classes))))
         return self._read(frames)
@@ -413,6 +421,7 @@ class Learner(ABC, Generic[C]):
 
     def set(self, changes: Mapping[str, Any]) -> None:
         """Change settings by their dotted keys. What has been learned stays, and so does all damage."""
+        changes = checked_changes(changes, "changes")
         config = validate(self.config_type, overridden(Document(self.config.model_dump()), changes))
         for key in self.fixed_settings:
             if setting_at(self.config, key) != setting_at(config, key):

@@ -11,7 +11,7 @@ from mark1.core.npz_container import Archive
 from mark1.core.registry import LEARNERS
 from mark1.errors import InputError
 from mark1.settings.document import Document
-from mark1.settings.layers import layered, overridden
+from mark1.settings.layers import checked_changes, layered, overridden
 from mark1.settings.model import validate
 
 L = TypeVar("L", bound=type[Learner[Any]])
@@ -50,7 +50,7 @@ def build_learner(
     classes: Iterable[Any] | None = None,
 ) -> Learner[Any]:
     """A new machine of whichever kind the config names. The arguments are those of `Machine`."""
-    settings = read_config(overridden(layered(Document(config)), overrides or {}))
+    settings = read_config(overridden(layered(Document(config)), checked_changes(overrides)))
     return learner_type(settings.learner)(settings, seed, classes=classes)
 
 

@@ -72,6 +72,7 @@ def other_text(case: Case) -> Suspicion | None:
     if not scores or _is_telling(case, scores):
         return None
     evidence = f"Not used, and it may or may not matter: {', '.join(scores)}. {_CODING}"
+    evidence += " If one of them holds the classes, give it as `label_column`."
     return Suspicion("text that is left out", evidence, [], sure=True)
 
 

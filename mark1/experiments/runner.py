@@ -15,7 +15,7 @@ from mark1.core.learner import Learner
 from mark1.core.loading import learner_type
 from mark1.core.notebook_display import html_of
 from mark1.core.training import Training
-from mark1.errors import InputError
+from mark1.errors import InputError, nearest, quoted
 from mark1.experiments.deck_cache import DeckCache
 from mark1.experiments.overridden_options import refuse_lost_settings
 from mark1.experiments.results import Result, TestResult, TrainResult
@@ -96,6 +96,8 @@ class Run:
 
     def deck(self, name: str) -> Deck:
         """A set as the machine now reads it."""
+        if not (isinstance(name, str) and name in self.sets):
+            raise InputError(f"no set of stimuli is called {quoted(name)}{nearest(name, self.sets)}")
         deck = self._deck_as_read(name)
         with self.plan.document.errors_at("stimuli", name):
             refuse_merged_inputs(deck)

@@ -14,7 +14,7 @@ from mark1.experiments.steps import NewMachine, Set, Step, StepField, yaml_key
 from mark1.experiments.story import Story
 from mark1.settings.bundled import find
 from mark1.settings.document import Document, Origin, plain_key, plain_name
-from mark1.settings.layers import layered, parents_first, with_setting
+from mark1.settings.layers import checked_changes, layered, parents_first, with_setting
 from mark1.settings.model import Model, validate
 from mark1.stimuli import StimulusSet, refuse_overlap
 
@@ -147,7 +147,7 @@ def load_plan(
         document = document.with_value("seed", seed, Origin("--seed"))
     machine = document.part("machine", "mark1") if config is None else Document(config, {(): Origin("--config")})
     options = (OptionChange("--config", ()),) if config else ()
-    return _plan(name, document, layered(machine), _changes(overrides or {}, "--set"), options)
+    return _plan(name, document, layered(machine), _changes(checked_changes(overrides), "--set"), options)
 
 
 def _changes(values: Mapping[str, Any], source: str) -> list[Change]:

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from mark1.errors import InputError
+
 if TYPE_CHECKING:
     from matplotlib.axes import Axes as Axes
 else:
@@ -37,6 +39,8 @@ class Curve(NamedTuple):
 def given_or_new(ax: Axes | None, size: tuple[float, float] = (6.4, 3.8)) -> Axes:
     """The user's axes, or those of a new pyplot figure of so many inches."""
     if ax is not None:
+        if not hasattr(ax, "plot"):
+            raise InputError(f"should be one matplotlib Axes, such as axes[0], not a {type(ax).__name__}", key="ax")
         return ax
     from matplotlib import pyplot
 

@@ -30,7 +30,7 @@ def learning_curve(
 
     `y` is accuracy, errors, corrections, pulses or, for a network, loss. Answers are counted before their correction.
     """
-    if y not in _TITLES:
+    if not (isinstance(y, str) and y in _TITLES):
         raise InputError(f"{quoted(y)} is not a choice{nearest(y, _TITLES)}", key="y")
     curves = []
     passes_before = 0.0

@@ -74,6 +74,8 @@ def sweep_map(
     )
     ax = given_or_new(ax)
     mesh = ax.pcolormesh(grid, cmap="viridis")
+    if is_share(column) and np.ptp(grid) == 0:  # matplotlib would stretch the scale past 100%
+        mesh.set_clim(0, 1)
     bar = ax.figure.colorbar(mesh, ax=ax)
     scale(bar.ax.yaxis, measure_title(column), share=is_share(column))
     ax.grid(False)

@@ -14,7 +14,7 @@ from mark1.stimuli import StimulusSet
 _MEASURES = {
     "undecided": "Pictures with no answer",
     "corrections": "Corrections",
-    "pulses": "Pulses",
+    "pulses": "Pulses of reinforcement",
     "dials_at_stops": "Dials at their end stops",
     "machine_time_s": "Machine time (s)",
     "passed": "Runs that met their expectations",

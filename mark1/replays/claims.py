@@ -263,9 +263,9 @@ def _tolerance_in_words(claim: Claim) -> str:
 def _found(claim: Claim, finding: Finding, values: np.ndarray) -> str:
     if set(values) <= {0, 1} and (claim.meets or claim.measure == "solvable"):
         return f"{_shown(values.mean(), claim)} ({values.sum():.0f} of {len(values)} seeds)"
-    never = int(np.isinf(values).sum()) if claim.measure == "first_clean_pass" else 0
-    if never and not np.isfinite(finding.measured or 0):
-        return f"no clean pass in {never} of {counted(len(values), 'seed')}"
+    if not np.isfinite(finding.measured or 0):
+        lacking = np.count_nonzero(~np.isfinite(values))
+        return f"{_shown(finding.measured or 0, claim)} in {lacking} of {counted(len(values), 'seed')}"
     spread = f" ± {_shown(float(f'{finding.spread:.2g}'), claim).removesuffix('%')}" if finding.spread else ""
     kind = "median of " if claim.average == "median" else ""
     return f"{_shown(finding.measured or 0, claim)}{spread} ({kind}{counted(len(values), 'seed')})"

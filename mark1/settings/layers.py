@@ -83,3 +83,12 @@ def parse_assignment(text: str, option: str = "--set") -> tuple[str, Any]:
     if not (key and equals):
         raise InputError(f"expected KEY=VALUE, not {quoted(text)}", option)
     return key, parse_yaml(value, option).data if value.startswith(("[", "{")) else value
+
+
+def checked_changes(changes: Mapping[str, Any] | None, key: str = "overrides") -> Mapping[str, Any]:
+    """What a Python caller gave as dotted keys and their values."""
+    if changes is None:
+        return {}
+    if not (isinstance(changes, Mapping) and all(isinstance(name, str) for name in changes)):
+        raise InputError(f"should be a dict such as {{'motors.jitter': 0}}, not {quoted(changes)}", key=key)
+    return changes

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from numbers import Integral
 from typing import Any, NamedTuple
 from uuid import UUID, uuid4
 
@@ -159,6 +160,10 @@ def make_deck(
 
     Files are read as the `lesson` was, if that is given. Otherwise their reading is decided from this set.
     """
+    if not isinstance(spec, StimulusSet):
+        raise InputError(f"should be a StimulusSet, not a {type(spec).__name__}", key="spec")
+    if np.shape(shape) != (2,) or not all(isinstance(side, Integral) and side > 0 for side in shape):
+        raise InputError(f"should be the retina's (rows, columns), not {quoted(shape)}", key="shape")
     request = Request(spec, (shape[0], shape[1]), seed, name, lesson, load)
     key = rng.key(seed, "stimuli", name)
     source = load(spec, shape, rng.key(key, "source"), lesson)

@@ -12,6 +12,7 @@ from mark1.core.interrupts import keep_interrupted
 from mark1.errors import InputError, quoted
 from mark1.experiments.scenario import load_plan
 from mark1.progress import ProgressBar
+from mark1.settings.layers import checked_changes
 from mark1.sweeps.grid import Sweep
 from mark1.sweeps.journal import FinishedRuns, Journal
 from mark1.sweeps.report import write_sweep
@@ -45,7 +46,7 @@ def sweep(
     """
     _check_arguments(vary, seeds, jobs, scheduler, resume)
     axes = {key: _values(key, values) for key, values in (vary or {}).items()}
-    grid = Sweep(load_plan(scenario, config), axes, int(seeds), overrides)
+    grid = Sweep(load_plan(scenario, config), axes, int(seeds), checked_changes(overrides))
     journal = FinishedRuns(grid) if out is None else Journal(Path(out), grid)
     if resume is not None:
         journal.add(resume.finished)

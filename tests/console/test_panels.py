@@ -165,3 +165,15 @@ def test_a_mean_is_called_a_mean():
     rig.keys("escape")
     rig.console.pin(Focus("response", 0))
     assert any("Its active dials have a mean of" in words for words in words_of(rig))
+
+
+def test_a_bias_is_spoken_of_as_the_threshold():
+    rig = paused("base: textbook, photocells: {rows: 1, columns: 2}", "{truth_table: and}")
+    for showing in presentations(rig, 12):
+        change = showing.at(showing.ends.rest).banks[0].values - showing.read.banks[0].values
+        said = narration.verdict(showing)
+        assert ("The threshold goes up." in said, "The threshold goes down." in said) == (
+            change[-1] < 0,
+            change[-1] > 0,
+        )
+        assert ("weight" in said) == change[:-1].any()

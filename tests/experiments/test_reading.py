@@ -346,3 +346,43 @@ def test_a_column_that_lies_wholly_outside_the_lessons_gets_a_warning(caplog):
     assert "outside the lesson's" not in caplog.text
     machine.predict(make_deck(StimulusSet(data=(WINE.data[:, :1] * 0.7, WINE.target))))
     assert "outside the lesson's" in caplog.text
+
+
+def test_small_whole_numbers_among_binary_pictures_get_a_warning(caplog):
+    Machine("textbook").train(np.array([[[1, 1]], [[2, 1]]]), [0, 1])
+    assert "the rest reach only 2 of 255" in caplog.text
+
+
+def test_a_tables_rows_in_a_bare_array_get_a_warning(caplog):
+    rows = RANDOM.random((20, 2))
+    deck = make_deck(StimulusSet(data=(rows, [0, 1] * 10)))
+    machine = Machine("textbook")
+    machine.train(deck)
+    machine.score(deck.light, deck.labels)
+    assert "bare array" not in caplog.text
+    machine.predict(rows[:, None])
+    assert "a bare array is taken as pictures" in caplog.text
+
+
+def test_folders_that_may_be_sorted_by_writer_first_get_a_warning(caplog):
+    for writer in "ann", "bob":
+        write_pictures(f"who/{writer}", LETTERS.light[:8], LETTERS.labels)
+    make_deck(StimulusSet(folder="who"))
+    assert "Every class has the same subfolders, such as 'E', 'X'" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: Run(load_plan("letters")).deck("test"), "no set of stimuli is called 'test'; choose from lesson"),
+        (lambda: Machine(overrides="motors.jitter=0"), "overrides: should be a dict"),
+        (lambda: load_plan("letters", overrides=["seed=2"]), "overrides: should be a dict"),
+        (lambda: Machine().set("motors.jitter"), "changes: should be a dict"),
+        (lambda: make_deck({"letters": "EX"}), "spec: should be a StimulusSet"),
+        (lambda: make_deck(StimulusSet(letters="EX"), 20), "shape: should be the retina's"),
+        (lambda: Machine(classes=[0, 1]).teach([0, 1], 1), "image: should be one picture"),
+    ],
+)
+def test_an_argument_of_the_wrong_kind_is_named(call, message):
+    with pytest.raises(InputError, match=message):
+        call()

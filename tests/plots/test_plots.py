@@ -166,3 +166,8 @@ def test_a_long_curve_counts_the_errors_of_one_pass():
     training = machine.train(cards, [0, 1, 1, 0], passes=10_000)
     errors = plots.learning_curve(training, y="errors").lines[0].get_ydata()
     assert errors.max() <= 4 and errors.mean() == pytest.approx(training.tally.errors / 10_000)
+
+
+def test_an_array_of_axes_is_refused():
+    with pytest.raises(mark1.InputError, match="ax: should be one matplotlib Axes"):
+        plots.device(mark1.Device("epiram"), ax=Figure().subplots(2))

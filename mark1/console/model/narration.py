@@ -61,13 +61,20 @@ def verdict(showing: CardPlayback) -> str:
 
 
 def _motions(read: ConsoleSnapshot) -> list[str]:
-    up = sum(int(np.count_nonzero(bank.motion > 0)) for bank in read.banks)
-    down = sum(int(np.count_nonzero(bank.motion < 0)) for bank in read.banks)
+    motions = [bank.motion for bank in read.banks]
+    bias_motion = 0
+    if read.machine and read.machine.config.response.bias and len(motions) == 1:  # it is drawn as the threshold
+        bias_motion = int(motions[0][-1])
+        motions = [motions[0][:-1]]
+    up = sum(int(np.count_nonzero(motion > 0)) for motion in motions)
+    down = sum(int(np.count_nonzero(motion < 0)) for motion in motions)
     sentences = []
     if up:
         sentences.append(n_("{count} weight goes up.", "{count} weights go up.", up))
     if down:
         sentences.append(n_("{count} weight goes down.", "{count} weights go down.", down))
+    if bias_motion:
+        sentences.append(_("The threshold goes down.") if bias_motion > 0 else _("The threshold goes up."))
     return sentences
 
 

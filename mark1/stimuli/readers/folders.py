@@ -129,7 +129,20 @@ def list_pictures(
     if classes and are_nested and all(name.lower() in _SPLIT_FOLDERS for name in names):
         training = max(names, key=lambda name: name.lower().startswith("train"))
         raise InputError(f"its subfolders are parts of a data set, and not classes; give {path / training}", path)
+    if classes and are_nested:
+        _warn_of_inner_classes(path, files)
     return files, strays
+
+
+def _warn_of_inner_classes(path: Path, files: list[tuple[str, Path]]) -> None:
+    """Folders may be sorted by writer and then by class. The other way round is as likely, so this only warns."""
+    inner: dict[str, set[str]] = {}
+    for name, file in files:
+        inner.setdefault(name, set()).add(file.parts[len(path.parts) + 1])
+    first, *others = inner.values()
+    if len(first) > 1 and others and all(names == first for names in others):
+        shown = ", ".join(map(repr, sorted(first)[:3]))
+        log.warning("Every class has the same subfolders, such as %s. If those are the classes, put them first.", shown)
 
 
 def _is_wanted(entry: os.DirEntry[str], suffixes: tuple[str, ...], noun: str) -> bool:
@@ -176,7 +189,7 @@ def _warn_of_mixed_classes(cards: Cards, paths: list[Path], blank: np.ndarray) -
     labels = cards.labels.tolist()
     spellings: dict[str, str] = {}
     for name in dict.fromkeys(labels):
-        other = spellings.setdefault(name.casefold(), name)
+        other = spellings.setdefault(name.strip().casefold(), name)
         if other != name and len(name) > 2:  # short names, such as A and a, may differ on purpose
             log.warning("The folders %r and %r are two classes. If they should be one, merge them.", other, name)
             break
