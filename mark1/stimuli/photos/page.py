@@ -8,6 +8,7 @@ import numpy as np
 
 from mark1.compute.jit import kernel
 from mark1.stimuli.photos.blobs import ACROSS, figure_box
+from mark1.stimuli.photos.lighting import evenly_lit
 from mark1.stimuli.photos.outlines import stroke_width
 from mark1.stimuli.photos.shadows import dilated, flooded, ink_in_shade, steps
 
@@ -18,6 +19,7 @@ _SMALLEST_PAGE = 16  # pixels on a side
 _SMALLEST_PHOTOGRAPH = 64
 _FAINTEST = 16  # levels between paper and ink
 _GRAIN = 4  # levels by which clean paper varies
+_RIM_LEEWAY = 0.125  # of a page's contrast: the depth granted to marks that are level with its rim
 _SOLID = 128  # levels; a flat patch that is nearer to the paper than this may be a shadow
 _WIDEST = 0.05  # the widest stroke, as a share of a page's side
 _WIDEST_CLOSE = 0.14  # the limit of that share in a close-up of the figure
@@ -59,7 +61,7 @@ def ink_on(picture: np.ndarray, ink: str, widest: float = _WIDEST) -> Inked:
         if _is_scene(picture):
             return Inked(~picture if ink == "dark" else picture, ink == "dark", False)
         paper_level = max(paper, int(np.median(thumbnail)))  # the border may be a desk
-        shaded = _in_shade(picture, ink, paper_level, widest)
+        shaded = _in_shade(evenly_lit(picture), ink, paper_level, widest)
         if shaded:
             return shaded
         if steps(picture).max() < _grain(picture) + (brightest - darkest) / 3:  # a blank page, in uneven light
@@ -103,7 +105,8 @@ def _drawing_score(page: np.ndarray, marks: np.ndarray, rim: int) -> float:
     edges = np.minimum(steps(marks), steps(page))[where].astype(float)
     weights = marks[where].astype(float) ** 2
     below = max(rim - (weights * page[where]).sum() / weights.sum(), 0)
-    return float(((edges - _GRAIN).clip(0) ** 2).sum() / deepest * sqrt((below + _FAINTEST) / int(marks.sum())))
+    leeway = min(_FAINTEST, _RIM_LEEWAY * int(np.ptp(page)))  # so that it does not swamp the depth of pale ink
+    return float(((edges - _GRAIN).clip(0) ** 2).sum() / deepest * sqrt((below + leeway) / int(marks.sum())))
 
 
 def figure_on(picture: np.ndarray, ink: str, cropped: bool, widest: float = _WIDEST) -> Figure:
