@@ -107,6 +107,7 @@ def warning_about(unreached: Unreached, trials: Trials) -> list[str]:
         lines.append(f"{option} does not reach these claims, which are measured just as they would be without it:")
         lines += [f"  {claims[number].variant}: {claims[number].says}" for number in numbers]
     if lines:
+        lines.append("Either they have that value already, or a variant or a later step gives them its own.")
         lines.append("To change a variant, use --set story.variants.NAME.set.KEY=VALUE.")
         lines.append("To change the machine of a later step, use --set steps.N.machine.KEY=VALUE.")
     return lines

@@ -63,6 +63,7 @@ class Sweep:
     ) -> None:
         self.seeds = seeds
         self.axes = {key: list(map(_shown, values)) for key, values in axes.items()}
+        self.held = {key: _shown(value) for key, value in (overrides or {}).items()}
         self._check_size()
         self._check_axes(overrides or {})
         grid = (dict(zip(axes, values, strict=True)) for values in product(*axes.values()))

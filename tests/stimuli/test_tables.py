@@ -153,6 +153,7 @@ def test_a_table_from_numpy(tmp_path):
         ("label,mass\na,12 kg\nb,15 kg\n", ":2: the value of 'mass' is '12 kg', which is not a number"),
         ("a,b,kind\ncm,cm,\n1,2,x\n3,4,y\n", "no label; if it holds units or a note, remove it"),
         ("a,kind\n1,oak\n2,#REF!\n3,ash\n4,#REF!\n", "'#REF!' stands for a missing one"),
+        ("Chem,,Colour,,\na,b,c,d,kind\n1,2,3,4,x\n5,6,7,8,y\n", "if this line heads groups of columns"),
         ("label,share\na,14.2%\nb,15%\n", "not a number; save the numbers without units or marks such as %"),
         ("0,0,0\n0,1,1\n1,0,1\n1,1,0\n", "the labels could be in column 1 or column 3"),
         ("sex,mass,rings\nM,1.5,7\nF,2.5,9\nM,2.1,7\nF,1.1,9\n", "the labels could be in 'sex' or 'rings'"),

@@ -141,3 +141,8 @@ def test_a_device_is_labelled_with_the_settings_that_it_was_made_from():
     assert [row["device"] for row in rows] == ['{"pulse_noise": 0}', '{"pulse_noise": 0.3}']
     with pytest.raises(AttributeError):
         devices[0].pulse_noise = 0.1
+
+
+def test_the_report_names_what_was_set_in_every_run(tmp_path):
+    sweep("letters", overrides={"device": "epiram", "device.spread": 1}, seeds=1, jobs=1, out=tmp_path)
+    assert "Set in every run: device = epiram, device.spread = 1." in (tmp_path / "report.html").read_text("utf-8")

@@ -28,6 +28,7 @@ COLUMN_NUMBER = re.compile(r"(?:column )?(\d{1,9})", re.IGNORECASE)
 
 _OUTPUT_HEADINGS = ("y", "out", "output", "answer", "outcome", "result", "kind")
 _NUMBER_WITH_UNIT = re.compile(r"[$€£¥<>~]? ?[-+]?\d[\d.,]* ?([^\W\d]{1,4}|[%$€£¥°]\w?)?")
+_GROUP_HEADINGS = "some columns have no heading; if this line heads groups of columns, remove it"
 _MAX_NAMED_IN_MESSAGE = 5
 _MIN_NUMBERS_AMONG_WORDS = 5
 
@@ -119,7 +120,8 @@ class _ColumnGuesser:
         self.is_text = np.isnan(grid.values).mean(axis=0) >= 0.5
         self._text_columns = int(self.is_text.sum())
         if grid.header and not self.names[-1]:
-            raise InputError(SHORT_HEADER, line=grid.header.line)
+            has_gaps = "" in self.names[1:-2] and any(self.names[self.names.index("", 1) :])
+            raise InputError(_GROUP_HEADINGS if has_gaps else SHORT_HEADER, line=grid.header.line)
 
     def name(self, place: int) -> str:
         return quoted(self.headings[place]) if self.headings[place] else f"column {place + 1}"
