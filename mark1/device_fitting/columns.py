@@ -12,9 +12,16 @@ import numpy as np
 from scipy.ndimage import median_filter
 
 from mark1.device_fitting.derived_columns import is_change_or_logarithm, is_summary, shifted_copies
-from mark1.device_fitting.pulse_numbers import PULSE_HEADING, check_order, counter_columns, refuse_bursts, restarts_in
+from mark1.device_fitting.pulse_numbers import (
+    PULSE_HEADING,
+    check_order,
+    counter_columns,
+    is_label,
+    refuse_bursts,
+    restarts_in,
+)
 from mark1.device_fitting.read_voltage import READ_VOLTAGE_HEADING, read_volts
-from mark1.device_fitting.turning_points import MIN_READINGS, is_only_noise
+from mark1.device_fitting.turning_points import MIN_READINGS, is_only_noise, noise_of
 from mark1.device_fitting.units import MAX_READING, Unit, base_in, base_of_symbol, in_siemens, parse_unit, unit_in
 from mark1.errors import InputError, quoted
 from mark1.files.csv_text import Table, read_table
@@ -46,6 +53,8 @@ _STARTS_AS_NUMBER = re.compile(r"[-+−<>]?[.,]?\d")
 _MAX_ROUGHNESS = 1.5  # noise alone has 2, and cycles of the shortest ramps have about 1
 _SMOOTH = 0.4  # a roughness that noise alone hardly ever has
 _BASES = "S", "ohm", "A"  # in order of preference, if a file has several
+_MAX_NOISE_BELOW_ZERO = 6  # standard deviations
+_ROUNDING = 0.01  # of the range: how far below zero a coarsely rounded reading may be
 _SPIKE = 0.5  # of the usual range: how far a reading must stand out from its neighbours
 
 
@@ -70,6 +79,7 @@ def read_columns(path: Path, unit: Unit | None, read_voltage: float | None, may_
     refuse_bursts(grid, headings, notes)
     filled = _filled_columns(grid, headings, counters)
     candidates = {place: headings[place] for place in filled if not _is_other(headings[place], headings)}
+    candidates = {place: each for place, each in candidates.items() if not is_label(each, grid.values[:, place])}
     absolute = {place: heading for place, heading in candidates.items() if not is_change_or_logarithm(heading)}
     if candidates and not absolute:
         cause = f"{names[min(candidates)]} is a change or a logarithm; give the readings themselves"
@@ -99,6 +109,7 @@ def read_columns(path: Path, unit: Unit | None, read_voltage: float | None, may_
         _refuse_unlikely_size(siemens, names[place], is_unit_given=bool(unit))
         _refuse_padding(readings, grid, place)
         _refuse_spike(siemens, grid, place)
+        _refuse_offset(siemens, grid, place)
         found[place] = siemens
     _refuse_unlike_columns(found, names, grid)
     if found and not may_be_faint and _roughness(found.values()) > _MAX_ROUGHNESS:
@@ -280,6 +291,17 @@ def _refuse_spike(siemens: np.ndarray, grid: Grid, place: int) -> None:
     if heights.max() > max(_SPIKE * np.ptp(usual), 10 * np.median(abs(np.diff(siemens)))):
         cause = f"the reading in column {place + 1} is far from its neighbours; correct it"
         raise InputError(cause, line=int(grid.lines[heights.argmax()]))
+
+
+def _refuse_offset(siemens: np.ndarray, grid: Grid, place: int) -> None:
+    """No cell conducts less than nothing, though noise may take a reading a little below zero."""
+    lowest = siemens.min()
+    if lowest >= 0 or len(siemens) < MIN_READINGS:
+        return
+    if -lowest > max(_MAX_NOISE_BELOW_ZERO * noise_of(siemens), _ROUNDING * np.ptp(siemens)):
+        cause = f"column {place + 1} gives a conductance of {1e6 * lowest:.3g} µS, further below zero than its noise"
+        advice = "the readings seem to have an offset, so measure it with no cell and subtract it"
+        raise InputError(f"{cause}; {advice}", line=int(grid.lines[siemens.argmin()]))
 
 
 def _is_other(heading: str, headings: list[str]) -> bool:

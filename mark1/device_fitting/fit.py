@@ -11,14 +11,15 @@ import numpy as np
 from scipy.optimize import isotonic_regression, least_squares
 from scipy.signal import savgol_filter
 
+from mark1.device_fitting.averaging import aligned, mean_ramp
 from mark1.device_fitting.noise import SLIGHT_NOISE, measure_noise
-from mark1.device_fitting.ramps import Ramps, mean_ramp
+from mark1.device_fitting.ramps import Ramps
 from mark1.device_fitting.ranges import Range, range_of, refuse_distant_ranges, widest_range
 from mark1.device_fitting.turning_points import noise_of
 from mark1.errors import InputError
 from mark1.hardware.devices.cell_law import exponential, label_of
 from mark1.hardware.devices.device import Device
-from mark1.hardware.devices.settings import MAX_STATES
+from mark1.hardware.devices.settings import MAX_NONLINEARITY, MAX_STATES
 from mark1.wording import counted
 
 _CURVE_POINTS = 49
@@ -79,7 +80,7 @@ def _spread(directions: Iterable[list[np.ndarray]]) -> float:
     ratios = []
     for ramps in directions:
         mean = mean_ramp(ramps)
-        ratios += [ramp.mean() / mean[: len(ramp)].mean() for ramp in ramps]
+        ratios += [ramp.mean() / mean[: len(ramp)].mean() for ramp in aligned(ramps)]
     return float(np.std(ratios))
 
 
@@ -139,8 +140,10 @@ def fit_device(ramps: Ramps, title: str) -> Fit:
 
 
 def _label(rising: np.ndarray) -> float | None:
-    """None if the exponential law does not describe the ramp, as when it is S-shaped."""
+    """None if the exponential law does not describe the ramp, as when it is S-shaped or too abrupt for any label."""
     label = label_of(rising)
+    if abs(label) > MAX_NONLINEARITY:
+        return None
     law = exponential(np.linspace(0, 1, len(rising)), label)
     levels = (rising - rising[0]) / np.ptp(rising)
     return label if abs(levels - law).max() <= _MAX_LABEL_GAP else None
@@ -157,7 +160,7 @@ def _total_gap(models: Curves, targets: Curves) -> float:
 def _refuse_miss(name: str, measured: list[np.ndarray], model: np.ndarray, span: float, wiggle: float) -> None:
     """`wiggle` is how far noise may take one ramp from its law. No cell repeats that, so it is allowed for."""
     gaps = abs(model.mean(axis=1) - mean_ramp(measured))
-    counts = np.sum([np.arange(len(gaps)) < len(ramp) for ramp in measured], axis=0)
+    counts = np.sum([np.arange(len(gaps)) < len(ramp) for ramp in aligned(measured)], axis=0)
     excess = gaps - wiggle / np.sqrt(counts)
     pulse = int(excess.argmax())
     if excess[pulse] <= _MAX_MISS * span:

@@ -18,7 +18,8 @@ import numpy as np
 from scipy.linalg import block_diag
 from scipy.optimize import isotonic_regression, minimize
 
-from mark1.device_fitting.ramps import Ramps, mean_ramp
+from mark1.device_fitting.averaging import mean_ramp
+from mark1.device_fitting.ramps import Ramps
 from mark1.device_fitting.ranges import Range
 
 SLIGHT_NOISE = 0.002  # of the range; so little does not bend a mean ramp
@@ -107,7 +108,8 @@ def _steps_of(rising: list[np.ndarray], first_number: int) -> _Steps | None:
         departures *= np.sqrt(counts / (counts - 1))
         terms = terms[:, :0]
     kept = (1 + law.deriv()(levels)).clip(0)
-    progress = (pulses / distinct + mean[pulses]) / 2
+    mean_levels = mean.take(pulses, mode="clip")  # a slow ramp outlasts the mean
+    progress = (pulses / distinct + mean_levels) / 2
     return _Steps(numbers[is_used], pulses, law(levels), departures, kept, progress, terms)
 
 

@@ -17,6 +17,7 @@ _HALF_DAY_S = 12 * 3600
 _MEASURES_A_PULSE = re.compile(r"(?i)width|length|duration|period|interval|amplitude|height|volt|[(\[][mnuµ]?[sV][)\]]")
 _BURST = r"(pulses ?(per|between|/) ?(step|read|point|burst|row|meas)|burst (size|length|count))"
 _CELL_HEADING = re.compile(r"(?i)(device|cell|dut)[ _]?(no\.?|number|name|id|#)?")
+_POLARITY_HEADING = re.compile(r"(?i)polarity|sign")
 _GROUP_HEADING = re.compile(r"(?i)cycle|ramp|direction|phase|device|cell|dut|volt|amplitude")
 
 
@@ -48,6 +49,13 @@ def _counts(column: np.ndarray, heading: str, is_alone: bool) -> bool:
     changes = steps[steps != 0]
     is_more_than_a_few_groups = len(changes) ** 2 > len(numbers)
     return bool(is_more_than_a_few_groups and max(np.mean(changes == 1), np.mean(changes == -1)) >= 0.75)
+
+
+def is_label(heading: str, column: np.ndarray) -> bool:
+    """Whether a column only numbers each row's cell, or gives the sign of its pulse."""
+    if _POLARITY_HEADING.fullmatch(heading):
+        return True
+    return bool(_CELL_HEADING.fullmatch(heading)) and not (column % 1 > 0).any()
 
 
 def restarts_in(pulse_numbers: np.ndarray) -> list[int]:

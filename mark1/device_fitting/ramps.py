@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import isotonic_regression
 
+from mark1.device_fitting.averaging import mean_ramp
 from mark1.device_fitting.baseline import baseline_lengths
 from mark1.device_fitting.columns import read_columns
 from mark1.device_fitting.flat_turns import flat_turn_length
@@ -23,14 +24,6 @@ class Ramps(NamedTuple):
 
     up: list[np.ndarray]
     down: list[np.ndarray]
-
-
-def mean_ramp(ramps: list[np.ndarray]) -> np.ndarray:
-    """The mean after each pulse, of the ramps that go on so long."""
-    padded = np.full((len(ramps), max(map(len, ramps))), np.nan)
-    for row, ramp in zip(padded, ramps, strict=True):
-        row[: len(ramp)] = ramp
-    return np.nanmean(padded, axis=0)
 
 
 def read_ramps(

@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mark1.device_fitting.averaging import mean_by_share, resampled
+
 MIN_READINGS = 4  # in a ramp
 
 _MAX_IRREGULARITY = 0.12  # of the range, for cycles to count as being of one length
@@ -16,6 +18,9 @@ _MIN_CYCLES = 3  # in a run, to look for their period
 _MIN_SHARED = 0.6  # the standard deviation of a mean that stands for its runs, as a share of theirs
 _MAX_DEPARTURE = 7  # standard deviations, by which noise may take a run away from the mean
 _MIN_NOISY_PULSES = 16  # an end of the range undoes at once the noise of many pulses, so at least these are allowed for
+_MAX_EXTRA_MISFIT = 1.5  # the variance that a common period leaves, as a multiple of what the cycles' own turns leave
+_STRETCHES = 12  # in a cycle; the change over one stretch shows a misplaced turn through read noise
+_ROUNDING = 1e-6  # of the range
 _MAX_PERIOD_ERROR = 20  # pulses on each side of the spectrum's period that are tried
 _TURN = 0.4  # of the whole range: how far the readings must come back to count as a new ramp
 _MIN_SIGNAL = 1.5  # the readings' standard deviation, as a multiple of their noise
@@ -144,9 +149,34 @@ def _repeated_cycle(series: np.ndarray) -> np.ndarray | None:
             period = len(series) // count
             is_regular = misfit < _MAX_IRREGULARITY * np.ptp(series)
     cycle = _mean_cycle(series, period)
-    if cycle.std() >= _MIN_SHARED * series.std() and (is_regular or _are_noise(departures(period)[None]).all()):
+    if cycle.std() < _MIN_SHARED * series.std() or _own_turns_fit_better(series, cycle):
+        return None
+    if is_regular or _are_noise(departures(period)[None]).all():
         return cycle
     return None
+
+
+def _own_turns_fit_better(series: np.ndarray, cycle: np.ndarray) -> bool:
+    """Whether ramps that each end at their own turn explain the readings clearly better than a repeated cycle does.
+
+    The two are compared by changes over a few pulses, since variation between pulses adds up in the levels.
+    """
+    turns = _turns(series)[1:-1]  # the first and last ramps may be incomplete
+    ramps = [series[start : end + 1] for start, end in pairwise(turns)]
+    if len(ramps) < _MIN_CYCLES:
+        return False
+    means = mean_by_share(ramps[::2]), mean_by_share(ramps[1::2])
+    own_departures = [ramp - resampled(means[place % 2], len(ramp)) for place, ramp in enumerate(ramps)]
+    lag = max(1, len(cycle) // _STRETCHES)
+
+    def misfit(departures: np.ndarray, repeats: float) -> float:
+        """A mean of few repeats follows some of their noise, which is allowed for."""
+        changes = departures[lag:] - departures[:-lag]
+        return float(np.mean(changes**2)) * repeats / (repeats - 1)
+
+    own = misfit(np.concatenate(own_departures), len(ramps) / 2)
+    common = misfit(series - np.resize(cycle, len(series)), len(series) / len(cycle))
+    return bool(common > _MAX_EXTRA_MISFIT * own + (_ROUNDING * np.ptp(series)) ** 2)
 
 
 def _mean_cycle(series: np.ndarray, period: int) -> np.ndarray:

@@ -11,6 +11,7 @@ from mark1.device_fitting.fit import fit_device
 from mark1.device_fitting.ramps import Ramps, read_ramps
 from mark1.device_fitting.report import figures_in_words
 from mark1.device_fitting.units import parse_unit
+from mark1.hardware.devices.cell_law import exponential
 
 UP = np.linspace(10, 100, 11)  # microsiemens
 DOWN = np.linspace(100, 10, 7)
@@ -624,3 +625,61 @@ def test_a_drain_current_goes_with_the_drain_voltage(drain):
 def test_a_column_of_steps_is_not_another_cell():
     [up], _ = read_columns_of("G (uS),Step (uS)", BOTH, np.diff(BOTH, prepend=10))
     assert up * 1e6 == pytest.approx(UP)
+
+
+VERIFIED_LENGTHS = [50, 40, 57, 43, 60, 45, 52, 48, 55, 50]
+
+
+def verified_ramps(label: float, seed: int) -> Ramps:
+    """Each goes all the way between 10 and 100 microsiemens, at its own speed. The read noise is 0.2% of the range."""
+    random = np.random.default_rng(seed)
+    climbs = [90e-6 * exponential(np.linspace(0, 1, length + 1), label) for length in VERIFIED_LENGTHS]
+    up = [random.normal(10e-6 + climb, 0.18e-6) for climb in climbs]
+    down = [random.normal(100e-6 - climb, 0.18e-6) for climb in climbs]
+    return Ramps(up, down)
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("label", [0, 2.4])
+def test_cycles_of_unequal_length_are_cut_at_their_own_peaks(label, seed):
+    pieces = [ramp[:-1] for cycle in zip(*verified_ramps(label, seed), strict=True) for ramp in cycle]
+    ramps = read("G (S)", [*np.concatenate(pieces), 10e-6])
+    for states in states_of(ramps):
+        assert states == pytest.approx(VERIFIED_LENGTHS, abs=1 if label else 0)  # noise blurs a flatter end
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("label", [0, 2.4])
+def test_ramps_that_stop_at_a_target_are_averaged_by_their_share_of_the_way(label, seed):
+    fit = fit_device(verified_ramps(label, seed), "")
+    assert fit.settings["up"]["states"] == fit.settings["down"]["states"] == 50
+    assert fit.labels == pytest.approx({"up": label, "down": -label}, abs=0.1)
+    assert fit.settings["on_off"] == pytest.approx(10, rel=0.03)
+    assert fit.settings["pulse_noise"] < 0.001
+    assert fit.read_noise == pytest.approx(0.002, rel=0.15)
+
+
+@pytest.mark.parametrize("label", [0, 2.4, 6])
+def test_ramps_that_were_cut_short_are_averaged_pulse_by_pulse(label):
+    whole = ramps_of(60, label, cells=10, read_noise=0.002)
+    up = [ramp[: length + 1] for ramp, length in zip(whole.up, VERIFIED_LENGTHS, strict=True)]
+    fit = fit_device(Ramps(up, whole.down), "")
+    assert fit.settings["up"]["states"] == 60
+    assert fit.labels["up"] == pytest.approx(label, abs=0.1)
+
+
+def test_an_offset_below_zero_is_refused_but_noise_is_not():
+    [readings] = linear_cycles(1, 0, read_noise=0.005)
+    with pytest.raises(InputError, match=r"below zero .* an offset"):
+        read("G (uS)", readings - 15)
+    assert states_of(read("G (uS)", readings - readings.min() - 1)) == [[50], [50]]
+
+
+def test_a_label_that_the_settings_would_refuse_is_not_given():
+    fit = fit_device(Ramps([(10 + 90 * curved(2)) / 1e6], [(100 - 90 * curved(55)) / 1e6]), "")
+    assert fit.labels["down"] is None
+
+
+@pytest.mark.parametrize("heading", ["Cell", "polarity"])
+def test_cell_numbers_and_polarities_are_not_readings(heading):
+    assert_one_ramp_each_way(read_table({heading: [1] * 11 + [2] * 6, "G": BOTH}, unit=parse_unit("uS")))
