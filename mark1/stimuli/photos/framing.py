@@ -24,6 +24,7 @@ from mark1.stimuli.photos.dither import without_dither
 from mark1.stimuli.photos.page import Figure, figure_on, ink_on, thickened
 from mark1.stimuli.photos.patterns import figure_among_patterns, looks_like_pattern
 from mark1.stimuli.photos.picture_file import REDUCED_SIDE, in_8_bits, read_picture, white_of_type
+from mark1.stimuli.photos.second_ink import in_one_ink
 from mark1.stimuli.records import Records, log
 from mark1.stimuli.scaling.pixels import levels_of, size_of, white_for
 from mark1.stimuli.scaling.placement import has_lesson_ground, is_placed_like_lesson
@@ -175,7 +176,14 @@ def _framed_page(path: Path | str, picture: np.ndarray, page: Framing, shape: Sh
 
 def _figure_of(path: Path | str, picture: np.ndarray, page: Framing) -> Figure:
     find = figure_among_patterns if min(picture.shape) >= _SMALLEST_SHEET else figure_on
-    return find(_page_levels(path, picture, page), page.ink, page.crop == "figure")
+    cropped = page.crop == "figure"
+    levels = _page_levels(path, picture, page)
+    figure = find(levels, page.ink, cropped)
+    redrawn = in_one_ink(levels, figure)
+    if redrawn is None:
+        return figure
+    whole = find(redrawn, page.ink, cropped)
+    return whole if whole.found else figure
 
 
 def _figure_by_colour(path: Path, page: Framing) -> Figure | None:

@@ -29,6 +29,9 @@ _PHOTOMETRIC_TAG = 0x0106
 _WHITE_IS_ZERO = 0
 _COLOUR_MODES = ("RGB", "RGBA", "P", "CMYK", "YCbCr")
 _MIN_COLOUR_CONTRAST = 40  # levels of chroma; the tint of a lamp or a shadow makes less
+_CLEARLY_DARK = 96  # of 255
+_MIN_DARK_SHARE = 0.05  # of what is opaque; less may be a detail of a light figure
+_FORMATS_TO_CONVERT = {".avif": "AVIF", ".pdf": "PDF"}
 _BAND = 256  # rows converted at a time
 
 
@@ -96,6 +99,9 @@ def _opened(file: BinaryIO, path: Path) -> "Image":
 
     with suppress(Image.UnidentifiedImageError):
         return Image.open(file, formats=_FORMATS)
+    format_name = _FORMATS_TO_CONVERT.get(path.suffix.lower())
+    if format_name:
+        raise InputError(f"{format_name} files cannot be read; convert this one to PNG or JPEG", path)
     if _reads_heic():
         with suppress(Image.UnidentifiedImageError):
             return Image.open(file, formats=["HEIF"])
@@ -165,7 +171,8 @@ def in_8_bits(picture: np.ndarray, white: float) -> np.ndarray:
 def _on_paper(grey: "Image", alpha: "Image") -> np.ndarray:
     """Lay a picture on white or black, whichever lets what is drawn show.
 
-    If what is opaque has both dark and light in it, it is already a page, and is laid on its commoner shade.
+    If most of it is opaque, with both dark and light, it is already a page, and is laid on its commoner shade.
+    Otherwise clearly dark ink is laid on white, even if a light outline around it has more pixels.
     """
     from PIL import Image
 
@@ -174,7 +181,8 @@ def _on_paper(grey: "Image", alpha: "Image") -> np.ndarray:
     dark, light = sum(counts[:128]), sum(counts[128:])
     own_page = min(dark, light) > 0.01 * (dark + light) and dark + light > 0.75 * grey.width * grey.height
     mostly_light = light > dark
-    white_paper = mostly_light if own_page else not mostly_light
+    has_dark_ink = sum(counts[:_CLEARLY_DARK]) > _MIN_DARK_SHARE * (dark + light)
+    white_paper = mostly_light if own_page else (has_dark_ink or not mostly_light)
     paper = Image.new("L", grey.size, 255 if white_paper else 0)
     paper.paste(grey, mask=alpha)
     return np.array(paper)
