@@ -23,6 +23,8 @@ def say_results(run: "Run", wall_s: float) -> None:
         terminal.say(f"Input: {learner.reading}.")
     terminal.say_table((f"  {result.kind}", result.describe()) for result in run.results)
     costs = write_costs(learner)
+    if costs and has_devices(learner):
+        terminal.say(f"Device: {learner.devices.config.device.title or 'a plain cell'}.")
     if costs:
         pulses = f"{costs['pulses_written']:,} pulses were written, at most {costs['most_to_one_cell']:,} to one cell."
         energy = costs.get("write_energy_j")

@@ -42,10 +42,11 @@ _STATISTICS = re.compile(
     r"(?i)\b(std|sd|st\.? ?dev|std ?dev|deviation|sigma|sem|err|error|var|variance|ci"
     r"|[gri]?(min|max|minimum|maximum)|[gri](std|err)|range|spread|upper|lower|q1|q3|iqr|quartile|percentile)\b"
 )
-_TIME = re.compile(r"(?i)(t|time|elapsed|seconds?|secs?)\b *([(\[]|$)")  # `t (mS)` is not in millisiemens
+# `t (mS)` and `Pulse width (uS)` are times, and not conductances.
+_TIME = re.compile(r"(?i)(t[ ]?[pwr]?|elapsed|secs?|seconds?|(\w+ )?(time|width|duration|delay|period))\b *([(\[]|$)")
 _TIME_OR_VOLTAGE = re.compile(r"(?i)\btime(stamp)?\b|[(\[]m?V[)\]]")
 _READ = re.compile(r"(?i)(?<![a-z]{2})read(?!ing)")  # `Iread`, but not `spread`
-_WRITE = re.compile(r"(?i)(?<!after )(write|writing|prog|compliance)")
+_WRITE = re.compile(r"(?i)(?<!after )(write|writing|prog|compliance|^i ?(cc|comp|lim\w*|peak|pk|p|w)\b|\bpeak\b)")
 _TOTAL = re.compile(r"(?i)total|(?<![a-z]{2})tot\b|series")  # the cell with whatever lies in series with it
 _BEFORE = re.compile(r"(?i)before|(?<![a-z]{2})pre(?![a-z])")  # a pulse, so it repeats the reading after the last
 _LEAKAGE = re.compile(r"(?i)(?<![a-z]{2})(gate|leak)|^i ?gs?\b")
@@ -86,8 +87,8 @@ def read_columns(path: Path, unit: Unit | None, read_voltage: float | None, may_
         raise InputError(cause, line=first_line)
     units = _units(absolute, unit, grid.header.line if grid.header else None)
     units = {place: units[place] for place in units if _READ.search(headings[place])} or units
-    units = {place: units[place] for place in units if not is_summary(headings[place])} or units
     units = {place: units[place] for place in units if not _TOTAL.search(headings[place])} or units
+    units = {place: units[place] for place in units if not is_summary(headings[place])} or units
     units = {place: units[place] for place in units if not _BEFORE.search(headings[place])} or units
     _refuse_ramps_along_rows(grid, list(units))
     columns = {place: _readings(grid, place) for place in units}

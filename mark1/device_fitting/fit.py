@@ -76,12 +76,14 @@ def _with_shared_ends(targets: Curves, error: float) -> Curves:
 
 
 def _spread(directions: Iterable[list[np.ndarray]]) -> float:
-    """The standard deviation of the ramps' mean conductances, as a share of their mean."""
+    """The sample standard deviation of the ramps' mean conductances, as a share of their mean."""
     ratios = []
+    degrees_of_freedom = 0
     for ramps in directions:
+        degrees_of_freedom += len(ramps) - 1
         mean = mean_ramp(ramps)
         ratios += [ramp.mean() / mean[: len(ramp)].mean() for ramp in aligned(ramps)]
-    return float(np.std(ratios))
+    return float(np.sqrt(np.var(ratios) * len(ratios) / max(1, degrees_of_freedom)))
 
 
 def fit_device(ramps: Ramps, title: str) -> Fit:

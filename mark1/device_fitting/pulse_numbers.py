@@ -16,6 +16,7 @@ _TIME_OF_DAY = re.compile(r"(\d{1,2}):(\d\d)(?::(\d\d(?:\.\d+)?))?")
 _HALF_DAY_S = 12 * 3600
 _MEASURES_A_PULSE = re.compile(r"(?i)width|length|duration|period|interval|amplitude|height|volt|[(\[][mnuµ]?[sV][)\]]")
 _BURST = r"(pulses ?(per|between|/) ?(step|read|point|burst|row|meas)|burst (size|length|count))"
+_BURST_IN_WORDS = r"(?i)\b(each (point|step|row|reading)\D{1,12}|every )(?P<count>\d+) pulses"
 _CELL_HEADING = re.compile(r"(?i)(device|cell|dut)[ _]?(no\.?|number|name|id|#)?")
 _POLARITY_HEADING = re.compile(r"(?i)polarity|sign")
 _GROUP_HEADING = re.compile(r"(?i)cycle|ramp|direction|phase|device|cell|dut|volt|amplitude")
@@ -84,6 +85,7 @@ def refuse_bursts(grid: Grid, headings: list[str], notes: list[str]) -> None:
     """A column or a note may say that several pulses came between one reading and the next."""
     for line, note in enumerate(notes, 1):
         match = re.search(rf"(?i){_BURST}\D{{0,30}}(?P<count>\d+)", note.replace("_", " "))
+        match = match or re.search(_BURST_IN_WORDS, note)
         if match and int(match["count"][:9]) > 1:
             raise _bursts_error(int(match["count"][:9]), "note", line)
     for heading, column in zip(headings, grid.values.T, strict=True):
@@ -140,7 +142,8 @@ def _refuse_unnumbered_rows(grid: Grid, headings: list[str], counters: list[int]
             if is_unnumbered[row] or cells[row].lower() not in ("", *MISSING):
                 cell = quoted(cells[row]) if cells[row] else "nothing"
                 cause = f"column {place + 1} has {cell} in the place of a number"
-                raise InputError(f"{cause}; delete this line if it is not a reading", line=int(grid.lines[row]))
+                advice = "delete this line if it is not a reading, or give each direction its own file"
+                raise InputError(f"{cause}; {advice}", line=int(grid.lines[row]))
 
 
 def _refuse_skips(grid: Grid, column: np.ndarray) -> None:

@@ -15,6 +15,7 @@ from mark1.device_fitting.turning_points import MIN_READINGS, cuts_of
 from mark1.device_fitting.units import Unit
 from mark1.errors import InputError
 
+_UNLIKE_RATIO = 3  # between the highest conductances of two columns
 _MAX_NAMED = 6  # columns in a sentence
 _MIN_EXPLAINED = 0.5  # the share of a mean ramp's variance that a steady rise or fall must explain
 
@@ -35,7 +36,7 @@ def read_ramps(
     """Each file goes with its direction: 1 up, -1 down, or 0 to find out from its readings.
 
     `note` is given a sentence for each file, which says which of its columns were used.
-    It is given another for any baseline, and for any uncertain turn.
+    It is given another for columns that are very unlike, for any baseline, and for any uncertain turn.
     """
     ramps = Ramps([], [])
     for path, direction in files.items():
@@ -64,6 +65,11 @@ def read_ramps(
         ramps.up.extend(own.up)
         ramps.down.extend(own.down)
         note(f"{path.name}: used {_listed(columns.names, used)}{_read_at(columns.read_volts)}{left_out}.")
+        tops = {place: max(run.max() for run in columns.series[place] if len(run)) for place in used}
+        low, high = min(tops, key=tops.__getitem__), max(tops, key=tops.__getitem__)
+        if tops[high] > _UNLIKE_RATIO * tops[low]:
+            ratio = f"{columns.names[high]} conducts {tops[high] / tops[low]:.2g} times as much as {columns.names[low]}"
+            note(f"{path.name}: {ratio}, and both are fitted. If one is not a cell's reading, remove it.")
         if before:
             note(f"{path.name}: left out a flat baseline of {before:,} readings at the start and {after:,} at the end.")
         flat = flat_turn_length([run for _, run in runs], all_cuts)

@@ -683,3 +683,32 @@ def test_a_label_that_the_settings_would_refuse_is_not_given():
 @pytest.mark.parametrize("heading", ["Cell", "polarity"])
 def test_cell_numbers_and_polarities_are_not_readings(heading):
     assert_one_ramp_each_way(read_table({heading: [1] * 11 + [2] * 6, "G": BOTH}, unit=parse_unit("uS")))
+
+
+@pytest.mark.parametrize("other", ["Icc (uA)", "Ipeak (uA)", "Ip (uA)", "Pulse width (uS)", "tp (uS)", "Delay (mS)"])
+def test_a_column_that_describes_the_pulses_is_left_out(other):
+    [up], _ = read_columns_of(f"{other},I (uA)", BOTH**1.2, BOTH * 0.1, read_voltage=0.1)
+    assert up * 1e6 == pytest.approx(UP)
+
+
+def test_corrected_readings_are_not_another_cell():
+    [up], _ = read_columns_of("G corrected (uS),G (uS)", 1 / (1 / BOTH - 0.002), BOTH)
+    assert up * 1e6 == pytest.approx(UP)
+
+
+def test_very_unlike_columns_are_pointed_out():
+    notes = []
+    read_columns_of("A (uS),B (uS)", BOTH, BOTH**1.5, note=notes.append)
+    assert "'B (uS)' conducts 10 times as much as 'A (uS)'" in notes[1]
+
+
+def test_a_note_of_several_pulses_to_a_point_is_refused():
+    with pytest.raises(InputError, match="10 pulses apart"):
+        read_columns_of("# Each point = 10 pulses\nindex,G (uS)", range(len(BOTH)), BOTH)
+
+
+def test_the_difference_between_ramps_is_a_sample_standard_deviation():
+    gains = 0.9, 1, 1.1
+    ramps = Ramps([UP * gain / 1e6 for gain in gains], [UP[::-1] * gain / 1e6 for gain in gains])
+    words = dict(figures_in_words(fit_device(ramps, "three cells")))
+    assert words["Difference between ramps"].startswith("10.0%")
