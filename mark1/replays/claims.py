@@ -100,7 +100,8 @@ def _why_it_differs(claim: Claim, trials: Trials) -> str:
     if not (trials.plan.is_overridden or trials.seeds):
         return claim.if_differs or ("No reason is known." if trials.story.date else "")
     if claim.if_differs:
-        return f"Your options may be the cause. Without them, the known reason is this. {claim.if_differs}"
+        known = f"If it differs without them too, the known reason is this. {claim.if_differs}"
+        return f"Your options may be the cause. {known}"
     return "Your options may be the cause." if trials.story.date else ""
 
 
@@ -163,8 +164,20 @@ def _findings(claim: Claim, trials: Trials) -> list[Finding]:
             found += f", and it fails on {np.count_nonzero(~passes)} of them"
         if trials.chosen_step(claim) is not None:
             found += f" at step {trials.chosen_step(claim)}, the last on {claim.step}"
+        found += _divergence_in_words(involved, place, trials)
         findings.append(finding._replace(verdict=verdict, reason=reason, wanted=wanted, found=found))
     return findings
+
+
+def _divergence_in_words(involved: list[Quantity], place: float | None, trials: Trials) -> str:
+    """A diverged network's figures mean little, on either side of a comparison."""
+    words = ""
+    for variant in dict.fromkeys(quantity.variant for quantity in involved):
+        places: list[Any] = trials.variants[variant].places or [None]
+        seeds = max(trials.diverged[variant, each] for each in ([place] if place in places else places))
+        if seeds:
+            words += f"; training diverged on {counted(seeds, 'seed')} of `{variant}`"
+    return words
 
 
 def _with_published(finding: Finding, claim: Claim) -> Finding:

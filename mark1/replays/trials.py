@@ -1,5 +1,6 @@
 """Running a story's variants over their seeds, and gathering what its claims and plots measure."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -109,6 +110,8 @@ class Trials:
         self._chosen_steps: dict[tuple[str, str, str | None], int] = {}
         # For each (variant, measure, step) of a training curve: the passes that the training could have made.
         self._planned_passes: dict[tuple[str, str, str | None], int] = {}
+        self.diverged: Counter[tuple[str, float | None]] = Counter()
+        """For each variant and place, the number of seeds on which a training diverged."""
         self._decks = DeckCache()
 
     def _trial(self, name: str) -> Trial:
@@ -252,6 +255,7 @@ class Trials:
             run.finish(steps=number + 1)
             if named_steps & measures.names_of(number, run.results[number]):
                 moments.append(run.copy())
+        self.diverged[name, place] += any(training.diverged for training in run.trainings)
         for (measure, step), key in self._wanted[name].items():
             with self.plan.document.errors_at("story", key):
                 result = measures.result_with(run, measure, step)

@@ -43,7 +43,10 @@ def _drawn(plot: Plot, trials: Trials) -> str:
             bars.append(Bar(label, middle[0], seeds, published.get(samples.places and samples.places[0])))
         else:
             band = () if yes_or_no or line.dashed else np.quantile(samples.values, (0.1, 0.9), 0, method="nearest")
-            curve = Curve(label, samples.places, middle, *band)
+            order = np.argsort(samples.places)  # a series may be written in any order
+            curve = Curve(
+                label, np.take(samples.places, order).tolist(), middle[order], *(edge[order] for edge in band)
+            )
             curves.append(curve._replace(dashed=line.dashed, published=list(published.items())))
     if curves:  # among curves, a single number is a level line
         places = np.concatenate([curve.x for curve in curves])

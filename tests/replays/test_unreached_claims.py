@@ -175,3 +175,13 @@ def test_a_claim_on_every_seed_counts_the_seeds_that_fail():
     curves = [mark1.run(alone, seed=seed).trainings[0].curve[:8] for seed in range(1, 9)]
     slow = sum(all(row["errors"] for row in curve) for curve in curves)
     assert found["found"].endswith(f"(8 seeds), and it fails on {slow} of them")
+
+
+def test_a_diverged_loss_does_not_level_off_and_the_verdict_says_so():
+    machine = {"base": "delta", "photocells": {"rows": 1, "columns": 2}, "network.output": "linear", "descent.batch": 0}
+    claim = {"says": "It levels off.", "variant": "rates", "measure": "loss_kept", "near": 1, "tolerance": 0.01}
+    story = {"seeds": 2, "variants": {"rates": {"over": {"descent.rate": [0.5, 5]}}}, "claims": [claim]}
+    steps = [{"train": {"stimuli": "gate", "passes": 200}}]
+    slow, fast = mark1.run(GATE | {"machine": machine, "steps": steps, "story": story}).claims
+    assert (slow["verdict"], fast["verdict"]) == ("qualitative", "differs")
+    assert "diverged" not in slow["found"] and "training diverged on 2 seeds of `rates`" in fast["found"]

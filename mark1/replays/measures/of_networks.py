@@ -26,6 +26,8 @@ def loss_by_thirds(run: Run, result: SetResult) -> Value:
 @bundled_measure(curve_column="loss")
 def loss_kept(run: Run, result: TrainResult) -> float:
     """A training's last loss over its loss halfway. Decay as 1 / t keeps a half; exponential decay, ever less."""
+    if result.diverged:  # its steps were capped, so its loss only seems to level off
+        return np.inf
     losses = [row["loss"] for row in result.curve if "loss" in row]
     return float(losses[-1] / (losses[(len(losses) - 1) // 2] or 1))
 
