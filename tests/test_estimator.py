@@ -141,3 +141,11 @@ def test_numbered_columns_in_another_order_and_dates_are_refused():
         fitted.predict(table[[2, 1, 0, 3]])
     with pytest.raises(InputError, match="'day' holds dates"):
         fitted.fit(table.rename(columns=str).assign(day=pd.date_range("2020-01-01", periods=150)), y)
+
+
+def test_a_sparse_table_of_words_is_learned_about_as_well_as_by_scikit_learn():
+    words = (np.random.default_rng(0).random((1000, 400)) < 0.02).astype(int)
+    labels = words[:, :40].sum(axis=1) > words[:, 40:80].sum(axis=1)
+    models = Mark1Classifier(), Perceptron()
+    ours, theirs = (model.fit(words[:750], labels[:750]).score(words[750:], labels[750:]) for model in models)
+    assert ours > theirs - 0.06

@@ -24,6 +24,7 @@ from mark1.stimuli.photos.framing import card_crop, read_card, read_cards, thres
 from mark1.stimuli.photos.misreading import warn_of_misread
 from mark1.stimuli.readers import array_files, table_file
 from mark1.stimuli.readers.folders import PICTURE_SUFFIXES, list_pictures
+from mark1.stimuli.records import log
 from mark1.stimuli.scaling.fitting import Hints
 from mark1.stimuli.scaling.pixels import MIN_PAGE_SIDE
 
@@ -193,6 +194,13 @@ def _is_one_picture(values: np.ndarray, reading: Reading) -> bool:
     return values.shape == reading.size and len(values) > 1
 
 
+def _warn_of_another_size(file: str, lesson: PictureReading, own: PictureReading) -> None:
+    if lesson.size and lesson.scale and own.size and own.size != lesson.size:
+        sizes = f"{own.size[0]} x {own.size[1]}, and the lesson's were {lesson.size[0]} x {lesson.size[1]}"
+        advice = "To have each figure found and centred, save them as picture files."
+        log.warning("The pictures in %r are %s, so they are only fitted to the retina. %s", file, sizes, advice)
+
+
 def _read_file(file: str, reading: Reading, shape: Shape, classes: Sequence[str] = ()) -> _Batch:
     path = Path(file)
     name = path.name.lower().removesuffix(".gz")
@@ -211,5 +219,7 @@ def _read_file(file: str, reading: Reading, shape: Shape, classes: Sequence[str]
         cards = Cards(read_card(path, reading, shape)[None], np.empty(0), card_crop(shape))
         return _Batch([file], cards, are_picture_files=True)
     cards = cards_of_records(records, Hints(), shape, reading)
+    if isinstance(reading, PictureReading) and isinstance(cards.reading, PictureReading):
+        _warn_of_another_size(file, reading, cards.reading)
     photograph_cards(cards._replace(pictures=cards.pictures[:1]), shape, PictureReading())  # refuses a thin strip
     return _Batch([records.place(row) for row in range(len(records))], cards)

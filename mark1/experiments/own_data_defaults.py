@@ -7,7 +7,7 @@ The figures were chosen on Omniglot's Greek alphabet, on digits, and on scikit-l
 from math import ceil
 from typing import Any, NamedTuple
 
-from mark1.core.input_reading import PictureReading, Reading, TableReading
+from mark1.core.input_reading import ColumnScale, PictureReading, Reading, TableReading
 from mark1.stimuli.scaling.measurements import DEVIATIONS
 
 MARK1_LAMPS = 8
@@ -37,8 +37,9 @@ def recipe_for(reading: Reading, classes: int, with_a_units: bool = False) -> Re
     """`with_a_units` asks for an association layer, even where the recipe would leave it out."""
     if isinstance(reading, TableReading) and not with_a_units:
         columns = len(reading.scales)
+        squared_length = max(sum(map(_mean_square, reading.scales)), 1 / DEVIATIONS**2)
         reason = "A table needs no A-units: each column has one photocell and one weight, and mid grey counts as zero."
-        return _without_a_units(_retina_for(columns), columns / DEVIATIONS**2, classes, reason)
+        return _without_a_units(_retina_for(columns), squared_length, classes, reason)
     if isinstance(reading, PictureReading) and reading.page.ink == "as_is" and not with_a_units:
         reason = "These pictures are not figures on a plain ground, so their grey levels are kept, with no A-units."
         return _without_a_units((20, 20), 400 / DEVIATIONS**2, classes, reason)
@@ -53,6 +54,17 @@ def recipe_for(reading: Reading, classes: int, with_a_units: bool = False) -> Re
         "This one has 32,000 A-units and an R-unit for each class, and trains until the right class leads by 40%.",
     )
     return Recipe(machine, reasons)
+
+
+def _mean_square(scale: ColumnScale) -> float:
+    """Of a column's signed input. It is less than usual where nearly every row has one value, as with word counts.
+
+    The rare values are then clipped at full light. Their share follows from how near the common one lies to mid grey.
+    """
+    common = min(abs(2 * scale.levels[0] - 1), abs(2 * scale.levels[-1] - 1))
+    odds = (DEVIATIONS * common) ** 2
+    rare_share = odds / (1 + odds)
+    return min(1 / DEVIATIONS**2, rare_share + (1 - rare_share) * common**2)
 
 
 def machine_for_drawings(classes: int) -> dict[str, Any]:

@@ -386,3 +386,14 @@ def test_folders_that_may_be_sorted_by_writer_first_get_a_warning(caplog):
 def test_an_argument_of_the_wrong_kind_is_named(call, message):
     with pytest.raises(InputError, match=message):
         call()
+
+
+def test_classify_warns_of_an_array_of_another_size(caplog):
+    machine = Machine()
+    machine.train(make_deck(StimulusSet(data=(LETTERS.light, LETTERS.labels))))
+    np.save("same.npy", LETTERS.light)
+    classify(machine, "same.npy")
+    assert "only fitted to the retina" not in caplog.text
+    np.save("padded.npy", np.pad(LETTERS.light, [(0, 0), (6, 6), (6, 6)]))
+    classify(machine, "padded.npy")
+    assert "only fitted to the retina" in caplog.text
