@@ -12,7 +12,8 @@ _CHANGE_OR_LOGARITHM = re.compile(
 )
 _SUMMARY = re.compile(
     r"(?i)\b[gri]?(mean|avg|averaged?|median|fit|fitted|model(l?ed)?|smooth(ed)?|filtered|norm|normali[sz]ed"
-    r"|corrected|target|ideal|expected|desired|nominal|set ?point|theory|theoretical|predicted|sim|simulated|simulation)\b"
+    r"|corrected|target|ideal|expected|desired|nominal|set ?point"
+    r"|theory|theoretical|predicted|sim|simulated|simulation)\b"
 )
 _MAX_ROUNDING = 1e-5  # of a column's range
 _MAX_SHARE_OF_NOISE = 0.2  # two measured columns differ by more than the noise of either
