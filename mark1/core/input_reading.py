@@ -11,6 +11,7 @@ from pydantic import BeforeValidator, Field, model_validator
 from mark1.errors import InputError, quoted
 from mark1.settings.document import plain_name
 from mark1.settings.model import Model
+from mark1.wording import counted
 
 MAX_CROP = 10_000
 MAX_FRAMES = 1_000  # in a strip, and again in a delay
@@ -206,7 +207,7 @@ class TableReading(Lens):
         return self
 
     def __str__(self) -> str:
-        table = f"a table of {len(self.scales):,} measurements, each scaled by its own column"
+        table = f"a table of {counted(len(self.scales), 'measurement')}, each scaled by its own column"
         return f"{table}; {self.columns}" if self.columns else table
 
 

@@ -17,6 +17,7 @@ _HALF_DAY_S = 12 * 3600
 _MEASURES_A_PULSE = re.compile(r"(?i)width|length|duration|period|interval|amplitude|height|volt|[(\[][mnuµ]?[sV][)\]]")
 _BURST = r"(pulses ?(per|between|/) ?(step|read|point|burst|row|meas)|burst (size|length|count))"
 _BURST_IN_WORDS = r"(?i)\b(each (point|step|row|reading)\D{1,12}|every )(?P<count>\d+) pulses"
+_COUNT_OF_PULSES = re.compile(r"(?i)(n|num|no\.?|#|number of)?[ _]?pulses?([ _]?count)?|burst")
 _CELL_HEADING = re.compile(r"(?i)(device|cell|dut)[ _]?(no\.?|number|name|id|#)?")
 _POLARITY_HEADING = re.compile(r"(?i)polarity|sign")
 _GROUP_HEADING = re.compile(r"(?i)cycle|ramp|direction|phase|device|cell|dut|volt|amplitude")
@@ -89,7 +90,9 @@ def refuse_bursts(grid: Grid, headings: list[str], notes: list[str]) -> None:
         if match and int(match["count"][:9]) > 1:
             raise _bursts_error(int(match["count"][:9]), "note", line)
     for heading, column in zip(headings, grid.values.T, strict=True):
-        if re.search(rf"(?i){_BURST}", heading.replace("_", " ")) and (column > 1).any():
+        is_constant_count = _COUNT_OF_PULSES.fullmatch(heading) and len(np.unique(column)) == 1
+        is_burst = is_constant_count or re.search(rf"(?i){_BURST}", heading.replace("_", " "))
+        if is_burst and (column > 1).any():
             row = int((column > 1).argmax())
             raise _bursts_error(column[row], "column", int(grid.lines[row]))
 

@@ -105,14 +105,34 @@ def _cuts(series: np.ndarray, may_be_faint: bool) -> list[Cut]:
         tops = range(_top_of(cycle), last, len(cycle))
         bottoms = range(_top_of(-cycle), last, len(cycle))
         turns = sorted({0, *tops, *bottoms, last})
+    turns = _moved_to_jumps(turns, series)
     min_height = 0 if may_be_faint else _TURN * np.ptp(series)
     cuts = []
     for start, end in pairwise(turns):
         ramp = series[start : end + 1]
-        is_jump = abs(np.diff(ramp)).max(initial=0) > 0.8 * np.ptp(ramp)
-        if len(ramp) >= MIN_READINGS and np.ptp(ramp) > min_height and not (is_jump and len(turns) > 2):
+        if len(ramp) >= MIN_READINGS and np.ptp(ramp) > min_height and not (_is_jump(ramp) and len(turns) > 2):
             cuts.append(Cut(slice(start, end + 1), _direction(ramp)))
     return cuts
+
+
+def _is_jump(readings: np.ndarray) -> bool:
+    return bool(abs(np.diff(readings)).max(initial=0) > 0.8 * np.ptp(readings))
+
+
+def _moved_to_jumps(turns: list[int], series: np.ndarray) -> list[int]:
+    """One ramp runs right up to a jump, and the next starts right after it, even if noise puts their peaks nearby."""
+    moved = list(turns)
+    for place in range(1, len(turns) - 2):
+        between = series[turns[place] : turns[place + 1] + 1]
+        if len(between) <= _MARGIN and _is_jump(between):
+            moved[place] = turns[place] + int(abs(np.diff(between)).argmax())
+            moved[place + 1] = moved[place] + 1
+    if moved == turns:
+        return turns
+    tail = series[turns[-2] :]
+    if len(tail) < _MARGIN and np.ptp(tail) <= _TURN * np.ptp(series):  # the last ramp has no jump to end it
+        del moved[-2]
+    return moved
 
 
 def _direction(ramp: np.ndarray) -> int:

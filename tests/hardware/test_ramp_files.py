@@ -712,3 +712,19 @@ def test_the_difference_between_ramps_is_a_sample_standard_deviation():
     ramps = Ramps([UP * gain / 1e6 for gain in gains], [UP[::-1] * gain / 1e6 for gain in gains])
     words = dict(figures_in_words(fit_device(ramps, "three cells")))
     assert words["Difference between ramps"].startswith("10.0%")
+
+
+@pytest.mark.parametrize("heading", ["Npulses", "n_pulses", "Pulses", "Pulse count", "Burst"])
+def test_a_constant_count_of_pulses_is_a_burst(heading):
+    with pytest.raises(InputError, match="10 pulses apart"):
+        read_columns_of(f"step,{heading},G (uS)", range(len(BOTH)), [10] * len(BOTH), BOTH)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_stacked_ramps_keep_every_reading(seed):
+    cell = Device({"pulse_noise": 0.005, "up": {"states": 50, "nonlinearity": 2.4}})
+    rising = 1e6 * cell.respond([0] + [1] * 50, count=5, seed=seed).T.ravel()
+    for name, readings in ("up.csv", rising), ("down.csv", rising.max() + rising.min() - rising):
+        np.savetxt(name, readings, header="G (uS)", comments="")
+    ramps = read_ramps({Path("up.csv"): 0, Path("down.csv"): 0})
+    assert [len(ramp) for ramp in ramps.up + ramps.down] == [51] * 10
