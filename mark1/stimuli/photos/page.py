@@ -8,6 +8,7 @@ import numpy as np
 
 from mark1.compute.jit import kernel
 from mark1.stimuli.photos.blobs import ACROSS, figure_box
+from mark1.stimuli.photos.clean_pictures import is_black_on_white
 from mark1.stimuli.photos.lighting import evenly_lit
 from mark1.stimuli.photos.outlines import stroke_width
 from mark1.stimuli.photos.shadows import dilated, flooded, ink_in_shade, steps
@@ -58,6 +59,10 @@ def ink_on(picture: np.ndarray, ink: str, widest: float = _WIDEST) -> Inked:
     dark = paper - darkest > brightest - paper if ink == "auto" else ink == "dark"
     contrast = paper - darkest if dark else brightest - paper
     if not plain and min(picture.shape) >= _SMALLEST_PAGE:
+        if ink != "light" and is_black_on_white(picture):
+            return Inked(_stretched(picture, brightest, darkest), True, True)
+        if ink != "dark" and is_black_on_white(~picture):
+            return Inked(_stretched(picture, darkest, brightest), False, True)
         if _is_scene(picture):
             return Inked(~picture if ink == "dark" else picture, ink == "dark", False)
         paper_level = max(paper, int(np.median(thumbnail)))  # the border may be a desk
