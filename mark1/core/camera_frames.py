@@ -1,6 +1,5 @@
 """A caller's arrays as the camera's 8-bit output."""
 
-import logging
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,12 +9,11 @@ from mark1.compute.jit import kernel
 from mark1.compute.resampling import fit
 from mark1.compute.rng import draw
 from mark1.compute.simd import WIDTH, filled, greatest, load, maximum, padded
+from mark1.core.input_reading import log
 from mark1.errors import InputError
 
 DIM = 32  # of 255; whole numbers that are no greater were probably meant on another scale
 DIM_ADVICE = "Whole numbers run to 255; give floats from 0 to 1, or a deck of `StimulusSet(data=(X, y))`."
-
-log = logging.getLogger("mark1.pictures")
 
 _EXPECTED = "images should be booleans, floats in 0..1 or integers in 0..255"
 

@@ -4,6 +4,7 @@ It is decided once, from the first lesson, and is saved with the machine. Every 
 This module holds only the decision. The `stimuli` package makes it and applies it.
 """
 
+import logging
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
@@ -12,6 +13,9 @@ from mark1.errors import InputError, quoted
 from mark1.settings.document import plain_name
 from mark1.settings.model import Model
 from mark1.wording import counted
+
+log = logging.getLogger("mark1.pictures")
+"""Warns when input is altered before it is shown. Python prints these warnings by default."""
 
 MAX_CROP = 10_000
 MAX_FRAMES = 1_000  # in a strip, and again in a delay

@@ -11,7 +11,7 @@ import numpy as np
 
 from mark1.compute.resampling import Shape
 from mark1.core.camera_frames import fingerprints_of
-from mark1.core.input_reading import PictureReading, Reading, SoundReading, TableReading
+from mark1.core.input_reading import PictureReading, Reading, SoundReading, TableReading, log
 from mark1.core.labels import name_of
 from mark1.core.learner import Learner
 from mark1.core.loading import load_learner
@@ -24,7 +24,6 @@ from mark1.stimuli.photos.framing import card_crop, read_card, read_cards, thres
 from mark1.stimuli.photos.misreading import warn_of_misread
 from mark1.stimuli.readers import array_files, table_file
 from mark1.stimuli.readers.folders import PICTURE_SUFFIXES, list_pictures
-from mark1.stimuli.records import log
 from mark1.stimuli.scaling.fitting import Hints
 from mark1.stimuli.scaling.pixels import MIN_PAGE_SIDE
 

@@ -12,7 +12,7 @@ import numpy as np
 from mark1.compute import rng
 from mark1.compute.resampling import Shape
 from mark1.core.camera_frames import fingerprints_of
-from mark1.core.input_reading import Lens, PictureReading, Reading, SoundReading, TableReading
+from mark1.core.input_reading import Lens, PictureReading, Reading, SoundReading, TableReading, log
 from mark1.core.notebook_display import html_of
 from mark1.errors import InputError, quoted
 from mark1.hardware import lens
@@ -21,7 +21,7 @@ from mark1.stimuli.cards import Cards, blanks, require_room
 from mark1.stimuli.generated.sequences import filmed, strip_shape
 from mark1.stimuli.photos.figure_traits import MIN_SIDE, usual_traits
 from mark1.stimuli.photos.framing import card_crop, cards_of_pages, thresholded
-from mark1.stimuli.records import Records, log
+from mark1.stimuli.records import Records
 from mark1.stimuli.scaling.fitting import Hints, are_pictures, read_records
 from mark1.stimuli.scaling.pixels import MIN_PAGE_SIDE, size_of
 from mark1.stimuli.scaling.placement import with_placement

@@ -1,15 +1,11 @@
 """Numbers as a file or an array holds them, before a reading turns them into light."""
 
-import logging
 from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
-from mark1.core.input_reading import Columns
-
-log = logging.getLogger("mark1.pictures")
-"""Warns when input is altered before it is shown. Python prints these warnings by default."""
+from mark1.core.input_reading import Columns, log
 
 
 @dataclass(frozen=True, eq=False)

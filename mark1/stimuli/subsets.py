@@ -5,9 +5,10 @@ import numpy as np
 from mark1.compute import rng
 from mark1.compute.resampling import fit
 from mark1.core.camera_frames import fingerprints_of
+from mark1.core.input_reading import log
 from mark1.errors import InputError, nearest, quoted
 from mark1.stimuli.cards import Cards, by_class, in_turn
-from mark1.stimuli.records import Records, log
+from mark1.stimuli.records import Records
 from mark1.stimuli.sets import Split, StimulusSet
 
 MIN_TO_SPLIT = 4  # different examples of each class, for an exam to be worth having

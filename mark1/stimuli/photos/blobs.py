@@ -56,6 +56,25 @@ def large_blobs(ink: np.ndarray, above: int = _FIGURE_LEVEL) -> list[np.ndarray]
     return [numbers == blob + 1 for blob in longest_first if lengths[blob] >= _SHORTEST_PART * max(ink.shape)]
 
 
+def boxes_of_parts(mask: np.ndarray, speck: float = 0) -> np.ndarray:
+    """The top, left, bottom and right of each blob of a mask that has more pixels than a `speck`."""
+    levels = mask.view(np.uint8)
+    _, blobs = _find_blobs(levels, 0, levels)
+    return blobs[blobs[:, _INK] > speck, _BOX]
+
+
+def longest_part(mask: np.ndarray) -> int:
+    """The height or width of the longest blob of a mask, in pixels."""
+    boxes = boxes_of_parts(mask)
+    return int((boxes[:, _BOTTOM_RIGHT] - boxes[:, _TOP_LEFT]).max(initial=0))
+
+
+def are_in_margin(boxes: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
+    """Which boxes lie wholly in the margin along some side of a page."""
+    page = np.array(shape)
+    return ((boxes[:, _BOTTOM_RIGHT] <= MARGIN * page) | (boxes[:, _TOP_LEFT] >= (1 - MARGIN) * page)).any(1)
+
+
 def largest_part(mask: np.ndarray) -> np.ndarray:
     """The largest connected region of a mask."""
     from scipy import ndimage
@@ -89,7 +108,7 @@ def _are_stray_marks(blobs: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
     starts, stops = blobs[:, _TOP_LEFT], blobs[:, _BOTTOM_RIGHT]
     sides = stops - starts
     is_spot = _are_spots(blobs)
-    is_in_margin = ((stops <= MARGIN * page) | (starts >= (1 - MARGIN) * page)).any(1)
+    is_in_margin = are_in_margin(blobs[:, _BOX], shape)
     is_thumb = is_spot & ((starts == 0) | (stops == page)).any(1)
     runs_across = (sides >= ACROSS * page).any(1) & (sides <= MARGIN * page).any(1)
     is_outlying = is_in_margin | is_thumb | runs_across

@@ -4,7 +4,7 @@ import numpy as np
 
 from mark1.stimuli.photos.blobs import ACROSS, MARGIN, large_blobs
 from mark1.stimuli.photos.outlines import bar_of, crookedness, stroke_width
-from mark1.stimuli.photos.page import Figure, figure_on, pixel_size, reduced, reduction, widened
+from mark1.stimuli.photos.page import Figure, enlarged, figure_on, pixel_size, reduced, reduction, widened
 from mark1.stimuli.photos.shadows import closed, dilated, light_missing
 
 _PALE = 20  # of 255: a yellow pencil or a hairline is not much darker than the paper
@@ -144,7 +144,7 @@ def _on_page(blob: np.ndarray, figure: Figure, page: np.ndarray, reach: int) -> 
     pixel = pixel_size(figure)
     mask = np.zeros(page.shape, bool)
     part = mask[figure.place]
-    part[:] = blob.repeat(pixel, axis=0).repeat(pixel, axis=1)[: part.shape[0], : part.shape[1]]
+    part[:] = enlarged(blob, pixel, part.shape)
     return dilated(mask, reach * pixel)
 
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from mark1.stimuli.photos.blobs import MARGIN, hysteresis, large_blobs
 from mark1.stimuli.photos.outlines import bar_of
-from mark1.stimuli.photos.page import reduced, reduction
+from mark1.stimuli.photos.page import enlarged, reduced, reduction
 from mark1.stimuli.photos.shadows import closed, dilated, light_missing, steps
 
 _SIDE = 400  # pixels, at which a pencil line still shows
@@ -71,9 +71,7 @@ def without_dark_marks(page: np.ndarray) -> CleanedPage | None:
     allowed_darkness[dilated(hides_figure, _HALO)] = figure_darkness + int(grain)
     allowed_darkness[dilated(hides_figure & is_marginal, _HALO)] = grain
     lowest_level = (paper * (1 - allowed_darkness / 255)).astype(np.uint8)
-    step = reduction(page, _SIDE)
-    to_full_size = np.ix_(*(np.arange(side) // step for side in page.shape))
-    cleaned = np.maximum(page, lowest_level[to_full_size])
+    cleaned = np.maximum(page, enlarged(lowest_level, reduction(page, _SIDE), page.shape))
     return CleanedPage(cleaned, _DOUBT if _holds_drawing(darkness * hides_figure) else "")
 
 

@@ -15,24 +15,26 @@ from pathlib import Path
 import numpy as np
 
 from mark1.compute.resampling import Shape, fit, window
-from mark1.core.input_reading import Framing, PictureReading
+from mark1.core.input_reading import Framing, PictureReading, log
 from mark1.errors import InputError
 from mark1.hardware.camera import photograph
 from mark1.stimuli.cards import DETAIL, require_room
+from mark1.stimuli.photos.bars import between_bars
 from mark1.stimuli.photos.blobs import has_wide_gap
 from mark1.stimuli.photos.dither import without_dither
 from mark1.stimuli.photos.page import Figure, figure_on, ink_on, thickened
 from mark1.stimuli.photos.patterns import figure_among_patterns, looks_like_pattern
 from mark1.stimuli.photos.picture_file import REDUCED_SIDE, in_8_bits, read_picture, white_of_type
 from mark1.stimuli.photos.second_ink import in_one_ink
-from mark1.stimuli.records import Records, log
+from mark1.stimuli.records import Records
 from mark1.stimuli.scaling.pixels import levels_of, size_of, white_for
 from mark1.stimuli.scaling.placement import has_lesson_ground, is_placed_like_lesson
 
 _LARGE_FILE = 4_000  # bytes
 _THREADS = 4
 _MARGIN = 4  # cells kept around the retina, for a pose to bring in
-_SMALLEST_SHEET = 300  # pixels on a side; a smaller picture is taken to hold nothing but its figure
+_SMALLEST_SHEET = 300  # pixels on a side; in a smaller picture, a pattern or a wide gap may be meant
+_SMALLEST_CLUTTERED = 150  # pixels on a side; a smaller picture is taken to hold nothing but its figure
 _SMALLEST_SENSOR = 64  # pixels on a side; in a smaller picture, one bright pixel may be the figure
 
 Point = tuple[float, float]  # down and across, in pixels
@@ -175,9 +177,18 @@ def _framed_page(path: Path | str, picture: np.ndarray, page: Framing, shape: Sh
 
 
 def _figure_of(path: Path | str, picture: np.ndarray, page: Framing) -> Figure:
-    find = figure_among_patterns if min(picture.shape) >= _SMALLEST_SHEET else figure_on
-    cropped = page.crop == "figure"
     levels = _page_levels(path, picture, page)
+    inner = between_bars(levels) if page.crop == "figure" and page.ink != "as_is" else None
+    if inner is not None:
+        figure = _figure_in_levels(inner, page)
+        if figure.found:
+            return figure
+    return _figure_in_levels(levels, page)
+
+
+def _figure_in_levels(levels: np.ndarray, page: Framing) -> Figure:
+    find = figure_among_patterns if min(levels.shape) >= _SMALLEST_CLUTTERED else figure_on
+    cropped = page.crop == "figure"
     figure = find(levels, page.ink, cropped)
     redrawn = in_one_ink(levels, figure)
     if redrawn is None:
@@ -198,7 +209,10 @@ def _figure_by_colour(path: Path, page: Framing) -> Figure | None:
 def _page_levels(path: Path | str, picture: np.ndarray, page: Framing) -> np.ndarray:
     """The picture in 8 bits. Ink is judged against its own page, and grey levels against the lesson's white."""
     if picture.dtype == np.uint8:
-        return picture if page.ink == "as_is" else without_dither(picture)
+        if page.ink == "as_is":
+            return picture
+        is_mask = picture.max() == 1
+        return picture * np.uint8(255) if is_mask else without_dither(picture)
     peak = float(picture.max())
     if page.ink != "as_is":
         stretched = in_8_bits(picture, white_for(_peak_without_hot_pixels(picture)))

@@ -5,14 +5,13 @@ from pathlib import Path
 
 import numpy as np
 
-from mark1.core.input_reading import PictureReading
+from mark1.core.input_reading import PictureReading, log
 from mark1.stimuli.cards import by_class
 from mark1.stimuli.photos.figure_traits import traits_of
 from mark1.stimuli.photos.misreading import can_judge
 from mark1.stimuli.photos.page import figure_on, pixel_size
 from mark1.stimuli.photos.picture_file import in_8_bits, read_picture
 from mark1.stimuli.photos.shadows import steps
-from mark1.stimuli.records import log
 
 _SAMPLE = 5  # pictures of each class
 _MIN_PATCH = 0.25  # of the retina, in solid ink or in grey

@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mark1.core.input_reading import PictureReading
+from mark1.core.input_reading import PictureReading, log
 from mark1.stimuli.photos.figure_traits import MIN_SIDE, traits_of, usual_traits
-from mark1.stimuli.records import log
 
 
 class _Limit(NamedTuple):

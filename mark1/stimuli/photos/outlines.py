@@ -1,14 +1,17 @@
 """Measuring the shape of a blob: whether it is a solid bar, and how straight its sides are if it is a frame."""
 
-from math import inf, sqrt
+from math import cos, inf, radians, sin, sqrt
 from typing import NamedTuple
 
 import numpy as np
+
+MAX_STROKE_FILL = 0.7  # of its rectangle, for a bent stroke
 
 _CORNER = 0.1  # of a frame's side: each end is left out, because corners may be rounded
 _STRETCHES = 8  # into which a side is cut, to average its grain away
 _MIN_SIDE = 24  # pixels
 _LOPSIDED = 0.15  # of a diagonal: how far apart the diagonals' midpoints may lie; a triangle's lie further
+_RECTANGULAR = 0.95  # the least share of its rectangle that a sheet fills
 _FOUR_SIDED = 0.85  # the least overlap of a shape with the polygon through its corners; a disc has 0.64
 
 
@@ -90,3 +93,19 @@ def _bend(along: np.ndarray, away: np.ndarray, ink: np.ndarray) -> float:
     places = np.arange(_STRETCHES)
     line = np.polyval(np.polyfit(places, middles, 1), places)
     return float(np.std(middles - line))
+
+
+def is_rectangle(mask: np.ndarray) -> bool:
+    """Whether a shape fills a rectangle at some angle, as far as that lies within the picture."""
+    small = mask[::2, ::2]
+    down, across = np.indices(small.shape, np.float32).reshape(2, -1)
+    inside = small.ravel()
+    for degrees in sorted(range(-45, 45), key=abs):
+        sine, cosine = sin(radians(degrees)), cos(radians(degrees))
+        in_rectangle = np.ones(small.size, bool)
+        for along in across * cosine + down * sine, down * cosine - across * sine:
+            reached = along[inside]
+            in_rectangle &= (along >= reached.min()) & (along <= reached.max())
+        if np.count_nonzero(inside) >= _RECTANGULAR * np.count_nonzero(in_rectangle):
+            return True
+    return False

@@ -1,17 +1,18 @@
 """Finding the figure on a page: whether the page is plain, whether its ink is dark or light, and where that lies."""
 
 from functools import lru_cache
-from math import ceil, cos, radians, sin, sqrt
+from math import ceil, sqrt
 from typing import NamedTuple
 
 import numpy as np
 
 from mark1.compute.jit import kernel
-from mark1.stimuli.photos.blobs import ACROSS, figure_box
-from mark1.stimuli.photos.clean_pictures import is_black_on_white
+from mark1.stimuli.photos.bars import without_bars
+from mark1.stimuli.photos.blobs import ACROSS, boxes_of_parts, figure_box, largest_part
+from mark1.stimuli.photos.large_figures import large_figure_in
 from mark1.stimuli.photos.lighting import evenly_lit
-from mark1.stimuli.photos.outlines import stroke_width
-from mark1.stimuli.photos.shadows import dilated, flooded, ink_in_shade, steps
+from mark1.stimuli.photos.outlines import MAX_STROKE_FILL, bar_of, is_four_sided, is_rectangle, stroke_width
+from mark1.stimuli.photos.shadows import GRAIN, dilated, flooded, grain_of, ink_in_shade, steps
 
 WORKING_SIDE = 224  # larger pictures are searched at about this size, and the figure is then looked at closely
 _THUMBNAIL_SIDE = 84  # at which grain is averaged away and edges are sharp
@@ -19,7 +20,6 @@ _SCENE_SIDE = 40
 _SMALLEST_PAGE = 16  # pixels on a side
 _SMALLEST_PHOTOGRAPH = 64
 _FAINTEST = 16  # levels between paper and ink
-_GRAIN = 4  # levels by which clean paper varies
 _RIM_LEEWAY = 0.125  # of a page's contrast: the depth granted to marks that are level with its rim
 _SOLID = 128  # levels; a flat patch that is nearer to the paper than this may be a shadow
 _WIDEST = 0.05  # the widest stroke, as a share of a page's side
@@ -29,7 +29,6 @@ _SMALLEST_SHEET = 0.15  # of a picture's area; a smaller one must be a true rect
 _SMALLEST_NOTE = 0.02
 _FINE_WRITING = 0.08  # of a sheet's area
 _BOLD_WRITING = 0.3
-_RECTANGULAR = 0.95  # the least share of its rectangle that a sheet fills
 _THINNEST = 0.75  # cells; a thinner stroke is widened
 _THICKENED = 1.5  # cells; the width that it is given
 
@@ -39,6 +38,7 @@ class Inked(NamedTuple):
     dark: bool  # whether it was dark in the picture
     found: bool  # false for a blank page, or a scene with no page in it
     desk: np.ndarray | None = None  # a mask of what lies around the sheet, if a sheet was found
+    alone: bool = False  # whether the picture was seen to hold nothing else
 
 
 class Figure(NamedTuple):
@@ -48,6 +48,7 @@ class Figure(NamedTuple):
     place: tuple[slice, ...] | None = None  # the picture's rows and columns that `ink` shows, if it was cropped
     dark: bool = True  # whether it was dark in the picture
     doubt: str = ""  # what the user should check, as the end of a sentence that begins with the file's name
+    alone: bool = False  # whether the picture was seen to hold nothing else
 
 
 def ink_on(picture: np.ndarray, ink: str, widest: float = _WIDEST) -> Inked:
@@ -58,18 +59,17 @@ def ink_on(picture: np.ndarray, ink: str, widest: float = _WIDEST) -> Inked:
     paper, darkest, brightest, plain = _page_statistics(picture, thumbnail, np.zeros(256, np.int64))
     dark = paper - darkest > brightest - paper if ink == "auto" else ink == "dark"
     contrast = paper - darkest if dark else brightest - paper
+    large = large_figure_in(picture, ink) if min(picture.shape) >= _SMALLEST_PAGE else None
+    if large:
+        return Inked(large.ink, large.dark, True, alone=True)
     if not plain and min(picture.shape) >= _SMALLEST_PAGE:
-        if ink != "light" and is_black_on_white(picture):
-            return Inked(_stretched(picture, brightest, darkest), True, True)
-        if ink != "dark" and is_black_on_white(~picture):
-            return Inked(_stretched(picture, darkest, brightest), False, True)
         if _is_scene(picture):
             return Inked(~picture if ink == "dark" else picture, ink == "dark", False)
         paper_level = max(paper, int(np.median(thumbnail)))  # the border may be a desk
         shaded = _in_shade(evenly_lit(picture), ink, paper_level, widest)
         if shaded:
             return shaded
-        if steps(picture).max() < _grain(picture) + (brightest - darkest) / 3:  # a blank page, in uneven light
+        if steps(picture).max() < grain_of(picture) + (brightest - darkest) / 3:  # a blank page, in uneven light
             contrast = 0
             ink = "auto"
     if contrast >= _FAINTEST:
@@ -104,14 +104,16 @@ def _drawing_score(page: np.ndarray, marks: np.ndarray, rim: int) -> float:
     """
     deepest = int(marks.max())
     where = marks > 0
-    grain = _grain(page)
+    grain = grain_of(page)
     if deepest < _FAINTEST + grain / 2:
         return 0
     edges = np.minimum(steps(marks), steps(page))[where].astype(float)
     weights = marks[where].astype(float) ** 2
     below = max(rim - (weights * page[where]).sum() / weights.sum(), 0)
     leeway = min(_FAINTEST, _RIM_LEEWAY * int(np.ptp(page)))  # so that it does not swamp the depth of pale ink
-    return float(((edges - _GRAIN).clip(0) ** 2).sum() / deepest * sqrt((below + leeway) / int(marks.sum())))
+    return float(
+        ((edges - max(GRAIN, grain / 2)).clip(0) ** 2).sum() / deepest * sqrt((below + leeway) / int(marks.sum()))
+    )
 
 
 def figure_on(picture: np.ndarray, ink: str, cropped: bool, widest: float = _WIDEST) -> Figure:
@@ -119,17 +121,17 @@ def figure_on(picture: np.ndarray, ink: str, cropped: bool, widest: float = _WID
     step = reduction(picture, WORKING_SIDE)
     working = reduced(picture, WORKING_SIDE)
     large_enough = ink != "as_is" and min(working.shape) >= _SMALLEST_PHOTOGRAPH
-    working = _without_bars(working) if large_enough else working
+    working = without_bars(working) if large_enough else working
     inked = ink_on(working, ink, widest)
     if inked.found and not inked.dark and ink == "auto" and large_enough:
-        inked = _writing_on_sheet(working, inked.ink) or inked
+        inked = _writing_on_sheet(working, inked) or inked
     if not inked.found or not (cropped or large_enough):
         return Figure(inked.ink, inked.found)
     box = figure_box(inked.ink)
     figure = inked.ink[box]
     span = max(figure.shape[0] / working.shape[0], figure.shape[1] / working.shape[1])
     if not cropped:
-        return Figure(inked.ink, True, span, dark=inked.dark)
+        return Figure(inked.ink, True, span, dark=inked.dark, alone=inked.alone)
     place = widened(box, 0, step)
     if step > 1 and max(figure.shape) < 0.6 * WORKING_SIDE:
         margin = max(figure.shape) // 4 + _LEAST_MARGIN
@@ -148,7 +150,7 @@ def figure_on(picture: np.ndarray, ink: str, cropped: bool, widest: float = _WID
                 place = _within(close_place, closer.place)
             if closer.span >= ACROSS:  # the close-up shows lines that were too fine to see in the whole picture
                 span = closer.span
-    return Figure(figure, True, span, place, inked.dark)
+    return Figure(figure, True, span, place, inked.dark, alone=inked.alone)
 
 
 def pixel_size(figure: Figure) -> int:
@@ -168,38 +170,16 @@ def widened(box: tuple[slice, ...], margin: int, zoom: int = 1) -> tuple[slice, 
     return tuple(slice(max(each.start - margin, 0) * zoom, (each.stop + margin) * zoom) for each in box)
 
 
-def _without_bars(picture: np.ndarray) -> np.ndarray:
-    """A screenshot with its bars painted out: bands along whole sides of a flat page, clear of the figure."""
-    paper = int(np.median(picture[::4, ::4]))
-    marked = abs(picture.astype(np.int16) - paper) > _GRAIN
-    if marked.mean() > 0.5:
-        return picture
-    top, bottom, left, right = (_bar(side) for side in (marked, marked[::-1], marked.T, marked.T[::-1]))
-    page = slice(top, picture.shape[0] - bottom), slice(left, picture.shape[1] - right)
-    inner = marked[page]
-    sides = (top, inner[0]), (bottom, inner[-1]), (left, inner[:, 0]), (right, inner[:, -1])
-    if inner.size == picture.size or not inner.any() or any(bar and side.any() for bar, side in sides):
-        return picture
-    painted = np.full_like(picture, paper)
-    painted[page] = picture[page]
-    return painted
-
-
-def _bar(marked: np.ndarray) -> int:
-    """The rows that a bar takes up at the top, with one more for its soft edge."""
-    shares = marked[: len(marked) // 3].mean(1)
-    rows = int(np.argmax(shares < 0.6))
-    return rows + 1 if rows and shares[:rows].max() > 0.95 else 0
-
-
-def _writing_on_sheet(picture: np.ndarray, light: np.ndarray) -> Inked | None:
+def _writing_on_sheet(picture: np.ndarray, light: Inked) -> Inked | None:
     """A large, solid, light figure with something dark in it is a sheet of paper on a desk.
 
     Bold writing could be the holes in a light letter, so then the sheet must be a rectangle.
     """
-    sheet = flooded(light) > 64
+    sheet = flooded(light.ink) > 64
     area = np.count_nonzero(sheet)
     if area < _SMALLEST_NOTE * sheet.size:
+        return None
+    if light.alone and not _may_be_sheet(sheet, light.ink):
         return None
     fills_its_box = area >= max(_SMALLEST_SHEET * sheet.size, 0.62 * _box_area(sheet))
     if not (fills_its_box or is_rectangle(sheet)):
@@ -218,24 +198,16 @@ def _writing_on_sheet(picture: np.ndarray, light: np.ndarray) -> Inked | None:
     return writing if is_bold_writing else None
 
 
+def _may_be_sheet(shape: np.ndarray, light: np.ndarray) -> bool:
+    """A sheet that is not four-sided is told from a bold light letter by its writing, which is bent as no hole is."""
+    if is_four_sided(shape) and len(boxes_of_parts(shape, _SMALLEST_NOTE * shape.size)) == 1:
+        return True
+    holes = shape & (light <= 127)
+    return bool(holes.any()) and bar_of(largest_part(holes)).fill <= MAX_STROKE_FILL
+
+
 def _box_area(mask: np.ndarray) -> int:
     return int(mask.any(0).sum() * mask.any(1).sum())
-
-
-def is_rectangle(mask: np.ndarray) -> bool:
-    """Whether a shape fills a rectangle at some angle, as far as that lies within the picture."""
-    small = mask[::2, ::2]
-    down, across = np.indices(small.shape, np.float32).reshape(2, -1)
-    inside = small.ravel()
-    for degrees in sorted(range(-45, 45), key=abs):
-        sine, cosine = sin(radians(degrees)), cos(radians(degrees))
-        in_rectangle = np.ones(small.size, bool)
-        for along in across * cosine + down * sine, down * cosine - across * sine:
-            reached = along[inside]
-            in_rectangle &= (along >= reached.min()) & (along <= reached.max())
-        if np.count_nonzero(inside) >= _RECTANGULAR * np.count_nonzero(in_rectangle):
-            return True
-    return False
 
 
 def thickened(ink: np.ndarray, cell: float) -> tuple[np.ndarray, int]:
@@ -256,7 +228,7 @@ def _is_scene(picture: np.ndarray) -> bool:
         return False
     small = reduced(picture, _SCENE_SIDE).astype(np.int16)
     bend = abs(4 * small[1:-1, 1:-1] - small[2:, 1:-1] - small[:-2, 1:-1] - small[1:-1, 2:] - small[1:-1, :-2])
-    return bool(np.mean(bend > _FAINTEST + _grain(picture) / reduction(picture, _SCENE_SIDE)) > 0.55)
+    return bool(np.mean(bend > _FAINTEST + grain_of(picture) / reduction(picture, _SCENE_SIDE)) > 0.55)
 
 
 def reduced(picture: np.ndarray, side: int) -> np.ndarray:
@@ -267,15 +239,14 @@ def reduced(picture: np.ndarray, side: int) -> np.ndarray:
     return np.array(Image.fromarray(picture).reduce(reduction(picture, side)))
 
 
+def enlarged(small: np.ndarray, factor: int, shape: tuple[int, ...]) -> np.ndarray:
+    """What was measured on a picture that was reduced by `factor`, for each pixel of the whole picture of `shape`."""
+    return small.repeat(factor, axis=0).repeat(factor, axis=1)[: shape[0], : shape[1]]
+
+
 def reduction(picture: np.ndarray, side: int) -> int:
     """The whole factor that leaves no more pixels than a square of this side has."""
     return ceil(sqrt(picture.size) / side)
-
-
-def _grain(picture: np.ndarray) -> int:
-    """The largest step between neighbours that noise or shading would make."""
-    differences = np.sort(abs(picture[::4, 1:].astype(np.int16) - picture[::4, :-1]), axis=None)
-    return _GRAIN + 4 * int(differences[len(differences) // 2])
 
 
 def _stretched(picture: np.ndarray, none: float, full: float) -> np.ndarray:
@@ -312,14 +283,14 @@ def _page_statistics(picture: np.ndarray, thumbnail: np.ndarray, border: np.ndar
     contrast = max(paper - darkest, brightest - paper)
     flat, inked, marked, shaded = 0, 0, 0, 0
     for level in range(256):
-        flat += border[level] * (abs(level - paper) <= _GRAIN)
+        flat += border[level] * (abs(level - paper) <= GRAIN)
         inked += border[level] * (abs(level - paper) > contrast / 2)
     for row in range(thumbnail.shape[0] - 1):
         for column in range(thumbnail.shape[1] - 1):
             here = np.int32(thumbnail[row, column])
             step = max(abs(thumbnail[row, column + 1] - here), abs(thumbnail[row + 1, column] - here))
             apart = int(abs(here - paper))
-            marked += apart > _GRAIN
-            shaded += _GRAIN < apart < max(0.75 * contrast, _SOLID) and step < contrast / 6
+            marked += apart > GRAIN
+            shaded += GRAIN < apart < max(0.75 * contrast, _SOLID) and step < contrast / 6
     plain = flat >= rows + columns and flat + inked >= 1.7 * (rows + columns) and shaded <= marked / 4
     return paper, darkest, brightest, plain

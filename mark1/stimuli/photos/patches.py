@@ -3,8 +3,8 @@
 import numpy as np
 
 from mark1.stimuli.photos.blobs import ACROSS, large_blobs, largest_part
-from mark1.stimuli.photos.outlines import bar_of, is_four_sided
-from mark1.stimuli.photos.page import WORKING_SIDE, Figure, reduced, reduction, widened
+from mark1.stimuli.photos.outlines import MAX_STROKE_FILL, bar_of, is_four_sided
+from mark1.stimuli.photos.page import WORKING_SIDE, Figure, enlarged, reduced, reduction, widened
 from mark1.stimuli.photos.shadows import dilated, flooded, steps
 
 _MIN_PATCH_SIDE = 64  # pixels
@@ -16,7 +16,6 @@ _MIN_EDGE = 6  # levels between neighbours at the edge of ink, once the grain is
 _MAX_BLUR = 7  # pixels over which that edge may rise
 _MIN_STROKE_SPAN = 0.1  # of a patch's side; anything smaller may be a gleam
 _MIN_SHAPE_SPAN = 0.3  # the same for a solid shape, which may be a dot
-_MAX_STROKE_FILL = 0.7  # of its rectangle, for a bent stroke
 _MIN_SLENDERNESS = 4  # length over width, for a straight stroke
 
 
@@ -66,8 +65,8 @@ def _with_paper_outside(picture: np.ndarray, inside: np.ndarray, pixel: int) -> 
 
     paper = ndimage.median_filter(picture[::pixel, ::pixel], _PAPER_WINDOW)
     nearest = ndimage.distance_transform_edt(~inside, return_distances=False, return_indices=True)
-    to_full_size = np.ix_(*(np.arange(side) // pixel for side in picture.shape))
-    return np.where(inside[to_full_size], picture, paper[tuple(nearest)][to_full_size])
+    outside = enlarged(paper[tuple(nearest)], pixel, picture.shape)
+    return np.where(enlarged(inside, pixel, picture.shape), picture, outside)
 
 
 def is_distinct(figure: Figure, page: np.ndarray, first: Figure) -> bool:
@@ -107,4 +106,4 @@ def _has_strokes(figure: Figure) -> bool:
 
 def _is_stroke(blob: np.ndarray) -> bool:
     bar = bar_of(blob)
-    return bar.fill <= _MAX_STROKE_FILL or bar.length >= _MIN_SLENDERNESS * bar.width
+    return bar.fill <= MAX_STROKE_FILL or bar.length >= _MIN_SLENDERNESS * bar.width

@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mark1.stimuli.photos.blobs import ACROSS, largest_part
+from mark1.stimuli.photos.blobs import ACROSS, largest_part, longest_part
 from mark1.stimuli.photos.clutter import without_clutter
 from mark1.stimuli.photos.dark_marks import without_dark_marks
 from mark1.stimuli.photos.flicker import without_bands
-from mark1.stimuli.photos.page import WORKING_SIDE, Figure, figure_on, is_rectangle, reduced, reduction
+from mark1.stimuli.photos.outlines import is_rectangle
+from mark1.stimuli.photos.page import WORKING_SIDE, Figure, enlarged, figure_on, reduced, reduction
 from mark1.stimuli.photos.patches import is_distinct, page_in_patch
 from mark1.stimuli.photos.shadows import closed, dilated, light_missing, steps
 
@@ -20,6 +21,12 @@ _EDGE = 12  # levels between neighbours
 _RULING_REACHES = (1, 2, 4)  # half the width of a ruled line, in pixels for each `_RULING_SIDE` of the picture
 _RULING_SIDE = 600
 _RULING_SPREAD = 1.4  # the darkest part of the ruling, as a multiple of its usual darkness
+_MIN_LINE = 0.1  # of a picture's shorter side: the longest unbroken stretch of ruling
+_MAX_SPECK = 0.2  # of a figure's longer side
+_MAX_LIGHT_STROKES = 0.35  # of their box; a light figure that fills more may be a sheet
+_FAINT_RULING = 16  # of 255
+_FAINT_LINE = 0.5  # of a figure's shorter side
+_STROKE_EDGE = 1  # pixels
 _PALE_PATTERN = 2  # ink lies below a pale pattern by at least this many times its contrast
 _MAX_EDGE_SHARE = 0.1  # of a page without its ruling; a scene has more edges
 _PAPER_STEPS = (2, 5, 12)  # levels between neighbours on smooth paper, from the cleanest to the grainiest
@@ -35,9 +42,35 @@ class _Desk(NamedTuple):
 
 
 def figure_among_patterns(picture: np.ndarray, ink: str, cropped: bool, depth: int = 0) -> Figure:
+    """The figure on a page, without whatever else is there. Cleaning that leaves only specks is undone."""
+    figure = _figure_without_dark_marks(picture, ink, cropped, depth)
+    if cropped and _is_specks(figure):
+        uncleaned = figure_on(picture, ink, cropped)
+        if uncleaned.found and not _is_specks(uncleaned):
+            figure = uncleaned
+    return _without_faint_ruling(figure)
+
+
+def _without_faint_ruling(figure: Figure) -> Figure:
+    """Ruling that is too faint to be taken for the figure would still be thickened with it."""
+    is_stroke = figure.ink > 127
+    is_faint_line = (figure.ink > _FAINT_RULING) & ~dilated(is_stroke, _STROKE_EDGE)
+    if not figure.found or figure.alone or longest_part(is_faint_line) < _FAINT_LINE * min(figure.ink.shape):
+        return figure
+    crosses = [side.any() for side in (is_faint_line[0], is_faint_line[-1], is_faint_line[:, 0], is_faint_line[:, -1])]
+    if not (all(crosses[:2]) or all(crosses[2:])):
+        return figure
+    return figure._replace(ink=figure.ink * dilated(is_stroke, _STROKE_EDGE))
+
+
+def _is_specks(figure: Figure) -> bool:
+    return figure.found and longest_part(figure.ink > 127) < _MAX_SPECK * max(figure.ink.shape)
+
+
+def _figure_without_dark_marks(picture: np.ndarray, ink: str, cropped: bool, depth: int) -> Figure:
     """The figure on a page. If a small or marginal mark is darker than all else, it is sought again without that."""
     first = _figure_without_patterns(picture, ink, cropped, depth)
-    if not first.found:
+    if not first.found or first.alone:
         return first
     cleaned = without_dark_marks(picture if first.dark else ~picture)
     if cleaned is None:
@@ -64,7 +97,7 @@ def _figure_without_patterns(picture: np.ndarray, ink: str, cropped: bool, depth
     if evened is not None:
         picture = evened
         first = figure_on(picture, ink, cropped)
-    if _is_suspect(first) and ink in ("auto", "dark"):
+    if _is_suspect(first) and ink in ("auto", "dark") and not _is_light_writing(first):
         for cleaned in _cleaned_pages(picture, is_scene=not first.found):
             second = figure_on(cleaned, "dark", cropped)
             if second.found and second.span < ACROSS and not _repeats(second.ink > 127):
@@ -74,7 +107,13 @@ def _figure_without_patterns(picture: np.ndarray, ink: str, cropped: bool, depth
 
 def _is_suspect(figure: Figure) -> bool:
     """Whether the figure is wide, or the page was taken for a scene."""
-    return figure.span >= _WIDE if figure.found else bool(figure.ink.any())
+    return figure.span >= _WIDE and not figure.alone if figure.found else bool(figure.ink.any())
+
+
+def _is_light_writing(figure: Figure) -> bool:
+    """Patterns are sought around dark ink, which would be the holes in such a figure."""
+    marks = figure.ink > 127
+    return figure.found and not figure.dark and marks.mean() <= _MAX_LIGHT_STROKES and not _repeats(marks)
 
 
 def looks_like_pattern(figure: Figure) -> bool:
@@ -133,6 +172,8 @@ def _without_ruling(picture: np.ndarray, reach: int) -> np.ndarray | None:
     ruling = max(np.percentile(thin_marks.max(axis), 25) for axis in (0, 1))
     if ruling < _EDGE or not _repeats(thin_marks > ruling / 2):
         return None
+    if longest_part(thin_marks > ruling / 2) < _MIN_LINE * min(picture.shape):  # noise is thin too, but short
+        return None
     unruled = np.where(thin_marks > _RULING_SPREAD * ruling, picture, paper)
     edges = steps(reduced(unruled, WORKING_SIDE)) > _EDGE
     return unruled if edges.mean() <= _MAX_EDGE_SHARE else None
@@ -153,8 +194,7 @@ def _desk_of(picture: np.ndarray) -> _Desk | None:
         desk = dilated(~sheet, _SHEET_RIM)
         nearest = ndimage.distance_transform_edt(desk | ~paper, return_distances=False, return_indices=True)
         step = reduction(picture, WORKING_SIDE)
-        to_full_size = np.ix_(*(np.arange(side) // step for side in picture.shape))
-        return _Desk(desk[to_full_size], working[tuple(nearest)][to_full_size])
+        return _Desk(enlarged(desk, step, picture.shape), enlarged(working[tuple(nearest)], step, picture.shape))
     return None
 
 

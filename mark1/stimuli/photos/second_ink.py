@@ -11,7 +11,7 @@ import numpy as np
 
 from mark1.stimuli.photos.blobs import hysteresis, large_blobs
 from mark1.stimuli.photos.outlines import stroke_width
-from mark1.stimuli.photos.page import Figure, reduced, reduction, widened
+from mark1.stimuli.photos.page import Figure, enlarged, reduced, reduction, widened
 from mark1.stimuli.photos.shadows import closed, dilated, light_missing, steps
 
 _MIN_SIDE = 100  # pixels; in a smaller picture, any thin stroke is pale
@@ -46,9 +46,8 @@ def in_one_ink(picture: np.ndarray, figure: Figure) -> np.ndarray | None:
     for stroke in strokes:
         gain[dilated(stroke, _BLUR + 1)] = darkest / np.median(darkness[stroke])
     step = reduction(near, _SIDE)
-    to_full_size = np.ix_(*(np.arange(side) // step for side in near.shape))
-    paper = paper[to_full_size].astype(np.float32)
-    darkened = paper - (paper - near) * gain[to_full_size]
+    paper = enlarged(paper, step, near.shape).astype(np.float32)
+    darkened = paper - (paper - near) * enlarged(gain, step, near.shape)
     full_ink = paper * (1 - darkest / 255)
     near[:] = np.minimum(near, np.maximum(darkened, full_ink))
     return page if figure.dark else ~page

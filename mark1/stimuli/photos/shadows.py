@@ -13,6 +13,7 @@ import numpy as np
 from mark1.compute.jit import kernel
 from mark1.stimuli.photos.blobs import hysteresis
 
+GRAIN = 4  # levels by which clean paper varies
 _MIN_CONTRAST = 12  # of 255: the gentlest edge, and the shallowest hollow, that can be ink
 _BLACK = 16  # levels added to a dark ground before dividing by it
 
@@ -62,6 +63,12 @@ def steps(picture: np.ndarray) -> np.ndarray:
     right, below = picture[:-1, 1:], picture[1:, :-1]
     found[:-1, :-1] = np.maximum(np.maximum(here, right), below) - np.minimum(np.minimum(here, right), below)
     return found
+
+
+def grain_of(picture: np.ndarray) -> int:
+    """The largest step between neighbours that noise or shading would make."""
+    differences = np.sort(abs(picture[::4, 1:].astype(np.int16) - picture[::4, :-1]), axis=None)
+    return GRAIN + 4 * int(differences[len(differences) // 2])
 
 
 def light_missing(picture: np.ndarray, paper: np.ndarray) -> np.ndarray:

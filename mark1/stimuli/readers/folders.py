@@ -11,7 +11,7 @@ import numpy as np
 
 from mark1.compute.resampling import Shape
 from mark1.core.camera_frames import fingerprints_of
-from mark1.core.input_reading import Crop, Ink, Lens, PictureReading, Reading
+from mark1.core.input_reading import Crop, Ink, Lens, PictureReading, Reading, log
 from mark1.core.labels import name_of
 from mark1.errors import InputError, nearest
 from mark1.stimuli.cards import Cards, as_labels, blanks, by_class, in_turn
@@ -20,7 +20,6 @@ from mark1.stimuli.photos.lost_detail import warn_of_lost_detail
 from mark1.stimuli.photos.misreading import warn_of_misread_in_folder
 from mark1.stimuli.photos.picture_file import SUFFIXES, read_picture
 from mark1.stimuli.readers.array_files import stamp
-from mark1.stimuli.records import log
 from mark1.stimuli.scaling.pixels import white_for
 
 MAX_FILES = 300_000

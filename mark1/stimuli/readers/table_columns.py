@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from mark1.core.input_reading import Columns
+from mark1.core.input_reading import Columns, log
 from mark1.errors import InputError, nearest, quoted
 from mark1.settings.document import plain_name
 from mark1.stimuli.readers.identifiers import MAX_GUESSED_CLASSES, Identifier, is_headed_as_id, is_square, judge_column
@@ -21,7 +21,6 @@ from mark1.stimuli.readers.table_cells import (
     TRUTH_VALUES,
     Grid,
 )
-from mark1.stimuli.records import log
 from mark1.stimuli.scaling.pixels import MIN_PIXELS, has_pixel_headings, is_pixel_heading
 
 COLUMN_NUMBER = re.compile(r"(?:column )?(\d{1,9})", re.IGNORECASE)

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
-from mark1.core.input_reading import Columns
+from mark1.core.input_reading import Columns, log
 from mark1.core.labels import name_of
 from mark1.errors import InputError, quoted
 from mark1.files.csv_text import read_table, whole_number
@@ -32,7 +32,7 @@ from mark1.stimuli.readers.table_cells import (
     refuse_short_header,
 )
 from mark1.stimuli.readers.table_columns import COLUMN_NUMBER, choose_columns, has_unit
-from mark1.stimuli.records import Records, log
+from mark1.stimuli.records import Records
 from mark1.stimuli.scaling.pixels import has_pixel_headings
 
 MAX_TABLE_BYTES = 250 * MB

@@ -6,9 +6,9 @@ from math import ceil, isqrt
 import numpy as np
 
 from mark1.compute.resampling import Shape
-from mark1.core.input_reading import Columns, Ink, PictureReading, Scale
+from mark1.core.input_reading import Columns, Ink, PictureReading, Scale, log
 from mark1.stimuli.cards import require_room
-from mark1.stimuli.records import Records, log
+from mark1.stimuli.records import Records
 
 MIN_PAGE_SIDE = 8  # a smaller picture is a pattern, with no paper around it
 MIN_PIXELS = 64  # fewer columns that are headed p1, p2 and so on are pixels only if they make a square
