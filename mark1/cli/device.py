@@ -14,6 +14,10 @@ Files = Annotated[
 Out = Annotated[
     Path, typer.Option("--out", metavar="DIR", parser=options.folder, help="For device.yaml and its report.")
 ]
+Column = Annotated[
+    list[str] | None,
+    typer.Option("--column", metavar="NAME", help="A column of readings, by heading or number from 1. Repeatable."),
+]
 Unit = Annotated[str | None, typer.Option("--unit", metavar="UNIT", help="Such as uS, kohm or A, if no heading says.")]
 Volts = Annotated[float | None, typer.Option("--read-voltage", metavar="V", help="At which currents were read.")]
 Up = Annotated[list[Path] | None, typer.Option("--up", metavar="FILE", help="Ramps whose conductance rises.")]
@@ -25,6 +29,7 @@ _MAX_READ_VOLTS = 20
 def command(
     out: Out,
     files: Files = None,
+    column: Column = None,
     unit: Unit = None,
     read_voltage: Volts = None,
     up: Up = None,
@@ -49,7 +54,7 @@ def command(
         cause = f"should be a number of volts other than 0, and at most {_MAX_READ_VOLTS}; for 200 mV write 0.2"
         raise InputError(cause, "--read-voltage")
     columns_used: list[str] = []
-    ramps = read_ramps(directions, parse_unit(unit) if unit else None, read_voltage, columns_used.append)
+    ramps = read_ramps(directions, parse_unit(unit) if unit else None, read_voltage, columns_used.append, column or ())
     folder = OutFolder(out, "device", ["device.yaml", "report.html"], directions)
     try:
         fit = fit_device(ramps, f"A device fitted to {' and '.join(path.name for path in directions)}"[:200])

@@ -13,7 +13,7 @@ from scipy.signal import savgol_filter
 
 from mark1.device_fitting.averaging import aligned, mean_ramp
 from mark1.device_fitting.noise import SLIGHT_NOISE, measure_noise
-from mark1.device_fitting.ramps import Ramps
+from mark1.device_fitting.ramps import AveragedRamps, Ramps
 from mark1.device_fitting.ranges import Range, range_of, refuse_distant_ranges, widest_range
 from mark1.device_fitting.turning_points import noise_of
 from mark1.errors import InputError
@@ -123,10 +123,11 @@ def fit_device(ramps: Ramps, title: str) -> Fit:
         _refuse_miss(name, measured, models[name], span, wiggle)
     errors = {name: _gap(models[name], mean) / span for name, mean in means.items()}
     error_of_low = np.hypot(noise.read, noise.pulse) / np.sqrt(max(map(len, ramps)))
+    is_averaged = isinstance(ramps, AveragedRamps)
     is_rough = {
         "on_off": 2 * error_of_low > _ROUGH_RATIO * low,
-        "pulse_noise": noise.is_pulse_rough,
-        "read_noise": noise.is_read_rough,
+        "pulse_noise": noise.is_pulse_rough or is_averaged,
+        "read_noise": noise.is_read_rough or is_averaged,
     }
     return Fit(
         settings=about | settings,

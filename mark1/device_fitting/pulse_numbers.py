@@ -4,14 +4,13 @@ import re
 
 import numpy as np
 
+from mark1.device_fitting.headings import is_clock, is_time
 from mark1.device_fitting.units import base_in, base_of_symbol, unit_in
 from mark1.errors import InputError, quoted
 from mark1.stimuli.readers.table_cells import MISSING, Grid
 
 PULSE_HEADING = re.compile(r"(?i)pulses?[ _]?(no\.?|num\.?|number|count|index|idx|id|#)?( ?[(\[](#|n|count)[)\]])?")
 _COUNTER_HEADING = re.compile(r"(?i)#|n|no\.?|index|step")
-_TIME_HEADING = re.compile(r"(?i)(t|time|timestamp)([ _/(\[].*)?")
-_ANY_TIME_HEADING = re.compile(r"(?i)time|date|elapsed|epoch|[(\[](s|ms|sec|min|h)[)\]]")
 _TIME_OF_DAY = re.compile(r"(\d{1,2}):(\d\d)(?::(\d\d(?:\.\d+)?))?")
 _HALF_DAY_S = 12 * 3600
 _MEASURES_A_PULSE = re.compile(r"(?i)width|length|duration|period|interval|amplitude|height|volt|[(\[][mnuµ]?[sV][)\]]")
@@ -55,8 +54,10 @@ def _counts(column: np.ndarray, heading: str, is_alone: bool) -> bool:
 
 def is_label(heading: str, column: np.ndarray) -> bool:
     """Whether a column only numbers each row's cell, or gives the sign of its pulse."""
-    if _POLARITY_HEADING.fullmatch(heading):
-        return True
+    return bool(_POLARITY_HEADING.fullmatch(heading)) or _names_cells(heading, column)
+
+
+def _names_cells(heading: str, column: np.ndarray) -> bool:
     return bool(_CELL_HEADING.fullmatch(heading)) and not (column % 1 > 0).any()
 
 
@@ -76,7 +77,7 @@ def check_order(grid: Grid, headings: list[str], counters: list[int]) -> None:
             raise InputError("the times fall; put the earliest reading first", line=int(grid.lines[1]))
         elif _counts_bursts(grid, place, heading):
             _refuse_skips(grid, column)
-        elif _CELL_HEADING.fullmatch(heading) and not (column % 1 > 0).any():
+        elif _names_cells(heading, column):
             _refuse_mixed_cells(grid, place)
     if counters:
         _refuse_repeats_and_falls(grid, grid.values[:, counters[0]])
@@ -102,16 +103,11 @@ def _bursts_error(count: float, source: str, line: int) -> InputError:
     return InputError(f"{cause}; interpolate them, or remove this {source} to count each burst as one pulse", line=line)
 
 
-def _is_time(heading: str) -> bool:
-    return bool(_TIME_HEADING.fullmatch(heading) or _ANY_TIME_HEADING.search(heading))
-
-
 def _time_steps(grid: Grid, place: int, heading: str) -> np.ndarray:
     """How a column of times moves from row to row. Empty for any other column."""
     column = grid.values[:, place]
     if not np.isnan(column).all():
-        is_clock = _is_time(heading) and not re.search(r"(?i)puls|width", heading)
-        return np.diff(column if is_clock else [])
+        return np.diff(column if is_clock(heading) else [])
     matches = filter(None, map(_TIME_OF_DAY.search, grid.text(place)))
     seconds = [3600 * int(match[1]) + 60 * int(match[2]) + float(match[3] or 0) for match in matches]
     # Dates are written in too many ways. The time of day is enough, once noon and midnight are allowed for.
@@ -121,7 +117,7 @@ def _time_steps(grid: Grid, place: int, heading: str) -> np.ndarray:
 def _counts_bursts(grid: Grid, place: int, heading: str) -> bool:
     """Whether a column counts pulses under some other heading, or is a first column that goes 0, 5, 10 and so on."""
     column = grid.values[:, place]
-    if not _can_count(column) or base_in(heading) or _is_time(heading) or _MEASURES_A_PULSE.search(heading):
+    if not _can_count(column) or base_in(heading) or is_time(heading) or _MEASURES_A_PULSE.search(heading):
         return False
     steps = np.diff(column)
     if "puls" in heading.lower():
@@ -135,7 +131,7 @@ def _counts_bursts(grid: Grid, place: int, heading: str) -> bool:
 def _refuse_unnumbered_rows(grid: Grid, headings: list[str], counters: list[int]) -> None:
     """A spreadsheet may end in a row of averages, which has a word or nothing in the place of its pulse or time."""
     is_number = ~np.isnan(grid.values)
-    times = [place for place, heading in enumerate(headings) if _TIME_HEADING.fullmatch(heading)]
+    times = [place for place, heading in enumerate(headings) if is_clock(heading)]
     places = counters + [place for place in times if is_number[:, place].mean() > 0.5]
     is_unnumbered = is_number.any(axis=1) & ~is_number[:, places].any(axis=1)
     for place in places:

@@ -1,6 +1,7 @@
 """Reading pulse ramps as people save them: any number in a file, in either direction, in any usual unit."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,12 +12,15 @@ from mark1.device_fitting.averaging import mean_ramp
 from mark1.device_fitting.baseline import baseline_lengths
 from mark1.device_fitting.columns import read_columns
 from mark1.device_fitting.flat_turns import flat_turn_length
+from mark1.device_fitting.headings import is_average
+from mark1.device_fitting.lab_table import open_table
+from mark1.device_fitting.named_columns import named_places
 from mark1.device_fitting.turning_points import MIN_READINGS, cuts_of
 from mark1.device_fitting.units import Unit
 from mark1.errors import InputError
 
 _UNLIKE_RATIO = 3  # between the highest conductances of two columns
-_MAX_NAMED = 6  # columns in a sentence
+_MAX_STEP = 0.8  # of the range; a larger step leaves no ramp
 _MIN_EXPLAINED = 0.5  # the share of a mean ramp's variance that a steady rise or fall must explain
 
 
@@ -27,24 +31,36 @@ class Ramps(NamedTuple):
     down: list[np.ndarray]
 
 
+class AveragedRamps(Ramps):
+    """Some were averaged before they were saved, so they do not show all of a cell's noise."""
+
+
 def read_ramps(
     files: dict[Path, int],
     unit: Unit | None = None,
     read_voltage: float | None = None,
     note: Callable[[str], None] = lambda sentence: None,
+    column_names: Sequence[str] = (),
 ) -> Ramps:
     """Each file goes with its direction: 1 up, -1 down, or 0 to find out from its readings.
 
     `note` is given a sentence for each file, which says which of its columns were used.
-    It is given another for columns that are very unlike, for any baseline, and for any uncertain turn.
+    It is given another for columns that are very unlike or averaged, for any baseline, and for any uncertain turn.
+    `column_names` are headings, or numbers from 1. Without them, the columns of readings are chosen by their headings.
     """
+    tables = {}
+    for path in files:
+        with _errors_in(path):
+            tables[path] = open_table(path)
+    named = named_places(tables, column_names)
     ramps = Ramps([], [])
+    all_runs = []
     for path, direction in files.items():
-        try:
-            columns = read_columns(path, unit, read_voltage, may_be_faint=bool(direction))
-        except InputError as error:
-            raise InputError(error.cause, path, error.line) from None
-        runs = [(place, run) for place, series in columns.series.items() for run in series]
+        table = tables[path]
+        with _errors_in(path):
+            columns = read_columns(table, named[path], unit, read_voltage, may_be_faint=bool(direction))
+        all_runs += [run for series in columns.runs.values() for run in series]
+        runs = [(place, run) for place, series in columns.runs.items() for run in series]
         before, after = baseline_lengths([run for _, run in runs])
         runs = [(place, run[before : max(0, len(run) - after)]) for place, run in runs]
         all_cuts = cuts_of([run for _, run in runs], may_be_faint=bool(direction))
@@ -54,22 +70,29 @@ def read_ramps(
             for cut in cuts:
                 (own.up if cut.direction > 0 else own.down).append(run[cut.rows])
                 used.add(place)
-        unused = {*columns.unused, *columns.series} - used
-        left_out = f", and left out {_listed(columns.names, unused)}" if unused else ""
+        unused = {*columns.unused, *columns.runs} - used
+        left_out = f", and left out {table.listed(unused)}" if unused else ""
         if not used:
+            for name in Ramps._fields:
+                _refuse_single_step([run for _, run in runs if len(run) < MIN_READINGS], name, path)
             cause = f"it holds no ramp of {MIN_READINGS} or more readings that rises or falls clearly"
-            raise InputError(f"{cause}; left out {_listed(columns.names, unused)}" if unused else cause, path)
+            raise InputError(f"{cause}; left out {table.listed(unused)}" if unused else cause, path)
         _refuse_shapeless(own, path)
         if (direction > 0 and own.down) or (direction < 0 and own.up):
             raise InputError("its conductance goes the other way; exchange --up and --down, or check --unit", path)
         ramps.up.extend(own.up)
         ramps.down.extend(own.down)
-        note(f"{path.name}: used {_listed(columns.names, used)}{_read_at(columns.read_volts)}{left_out}.")
-        tops = {place: max(run.max() for run in columns.series[place] if len(run)) for place in used}
+        note(f"{path.name}: used {table.listed(used)}{_read_at(columns.read_volts)}{left_out}.")
+        tops = {place: max(run.max() for run in columns.runs[place] if len(run)) for place in used}
         low, high = min(tops, key=tops.__getitem__), max(tops, key=tops.__getitem__)
         if tops[high] > _UNLIKE_RATIO * tops[low]:
-            ratio = f"{columns.names[high]} conducts {tops[high] / tops[low]:.2g} times as much as {columns.names[low]}"
-            note(f"{path.name}: {ratio}, and both are fitted. If one is not a cell's reading, remove it.")
+            ratio = f"{table.name(high)} conducts {tops[high] / tops[low]:.2g} times as much as {table.name(low)}"
+            note(f"{path.name}: {ratio}, and both are fitted. If one is not a cell's reading, use --column.")
+        averages = [place for place in used if is_average(table.headings[place])]
+        if averages:
+            ramps = AveragedRamps(*ramps)
+            doubt = f"averaging hides noise, so the noise figures from {table.listed(averages)} are probably too low"
+            note(f"{path.name}: {doubt}. Give the single ramps to measure it.")
         if before:
             note(f"{path.name}: left out a flat baseline of {before:,} readings at the start and {after:,} at the end.")
         flat = flat_turn_length([run for _, run in runs], all_cuts)
@@ -78,8 +101,26 @@ def read_ramps(
             note(f"{path.name}: {doubt}. The counts of states may be out; give each direction its own file.")
     for name, found in ramps._asdict().items():
         if not found:
+            _refuse_single_step(all_runs, name)
             raise InputError(f"no ramp goes {name}; give one in each direction, with --up and --down if they are faint")
     return ramps
+
+
+@contextmanager
+def _errors_in(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(error.cause, path, error.line) from None
+
+
+def _refuse_single_step(runs: list[np.ndarray], name: str, path: Path | None = None) -> None:
+    """`name` is the direction, `up` or `down`."""
+    way = 1 if name == "up" else -1
+    if any((way * np.diff(run) > _MAX_STEP * np.ptp(run)).any() for run in runs if len(run)):
+        verb = "sets" if name == "up" else "resets"
+        cause = f"no ramp goes {name}: the cell {verb} in one pulse, and a fit needs a gradual ramp each way"
+        raise InputError(f"{cause}; give a file of ramps {name}, measured with weaker pulses if need be", path)
 
 
 def _refuse_shapeless(ramps: Ramps, path: Path) -> None:
@@ -87,6 +128,7 @@ def _refuse_shapeless(ramps: Ramps, path: Path) -> None:
         if not found:
             continue
         mean = mean_ramp(found)
+        _refuse_single_step([mean], name, path)
         steady = isotonic_regression(mean, increasing=name == "up").x
         if steady.var() < _MIN_EXPLAINED * mean.var():
             cause = f"a ramp {name} explains only {steady.var() / mean.var():.0%} of how its readings vary"
@@ -98,8 +140,3 @@ def _read_at(volts: list[float]) -> str:
     if len(shown) > 2:
         return f" as read at {shown[0]} to {shown[-1]}"
     return f" as read at {' and '.join(shown)}" if shown else ""
-
-
-def _listed(names: list[str], places: set[int]) -> str:
-    shown = ", ".join(names[place] for place in sorted(places)[:_MAX_NAMED])
-    return f"{shown} and {len(places) - _MAX_NAMED:,} more" if len(places) > _MAX_NAMED else shown

@@ -29,6 +29,7 @@ _ANY_VOLTAGE_HEADING = re.compile(
 )
 _DRAIN_CURRENT = re.compile(r"(?i)i_?ds?(?![a-z])|drain")
 _DRAIN_VOLTAGE = re.compile(r"(?i)v_?ds?(?![a-z])|drain")
+_MAX_USUAL_READ_VOLTS = 0.5  # more is likelier to be the height of the pulses
 _TOLERANCE = 0.02  # a measured voltage is a little off the one that was set
 
 
@@ -59,8 +60,8 @@ def read_volts(
             volts = source.volts
             name = source.name
     if any(source.is_certain for source in sources) or any(map(READ_VOLTAGE_HEADING.fullmatch, headings)):
-        length = np.flatnonzero(~np.isnan(grid.values[:, place]))[-1] + 1
-        return _from_columns(grid, _own_voltage_columns(headings, place), length, volts, name)
+        rows = np.flatnonzero(~np.isnan(grid.values[:, place]))
+        return _from_columns(grid, _own_voltage_columns(headings, place), rows, volts, name)
     if sources and (not given or all(_differ(source.volts, given) for source in sources)):
         return _confirmed(sources[0], given)
     return volts
@@ -71,6 +72,9 @@ def _confirmed(source: _Source, given: float | None) -> float:
     if not given or _differ(source.volts, given):
         cause = f"{source.name} is {source.volts:g} V, which may be the read voltage or the height of the pulses"
         advice = f"confirm it with --read-voltage {source.volts:g}, or take it out of the file"
+        if abs(source.volts) > _MAX_USUAL_READ_VOLTS:
+            cause = f"{source.name} is {source.volts:g} V, which is probably the height of the pulses"
+            advice = "if so, take it out of the file. Give --read-voltage the volts at which the currents were read"
         raise InputError(f"{cause}; {advice}", line=source.line)
     return given
 
@@ -138,25 +142,25 @@ def _own_voltage_columns(headings: list[str], place: int) -> list[str]:
 
 
 def _from_columns(
-    grid: Grid, headings: list[str], length: int, volts: np.ndarray | float | None, source: str
+    grid: Grid, headings: list[str], rows: np.ndarray, volts: np.ndarray | float | None, source: str
 ) -> np.ndarray | float | None:
-    """The first `length` rows of any column of read voltages, which must agree with the `volts` of another source."""
+    """These `rows` of any column of read voltages, which must agree with the `volts` of another source."""
     for place, heading in enumerate(headings):
         match = READ_VOLTAGE_HEADING.fullmatch(heading)
         if not match:
             continue
-        column = grid.values[:length, place] * _factor(match["unit"])
+        column = grid.values[rows, place] * _factor(match["unit"])
         if volts is not None:
             conflicts = _differ(column, volts)
             if conflicts.any():
                 row = conflicts.argmax()
                 cause = f"{quoted(heading)} is {column[row]:g} V, which disagrees with {source}"
-                raise InputError(f"{cause}; correct or remove one of them", line=int(grid.lines[row]))
+                raise InputError(f"{cause}; correct or remove one of them", line=int(grid.lines[rows[row]]))
             column = np.where(np.isnan(column), volts, column)
         is_missing = np.isnan(column) | (column == 0)
         if is_missing.any():
             cause = f"{quoted(heading)} should be a number of volts other than 0"
-            raise InputError(cause, line=int(grid.lines[is_missing.argmax()]))
+            raise InputError(cause, line=int(grid.lines[rows[is_missing.argmax()]]))
         volts = column
         source = quoted(heading)
     return volts

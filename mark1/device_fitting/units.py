@@ -59,6 +59,16 @@ def unit_in(heading: str) -> Unit | None:
     return Unit(named[0], 1) if named and is_bare else None
 
 
+def without_unit(heading: str) -> str:
+    """`G (uS)` and `G_uS` both give `G`."""
+    if not unit_in(heading):
+        return heading
+    bracketed = re.sub(rf"[(\[] *{_UNIT.pattern} *[)\]]", "", heading)
+    if bracketed != heading:
+        return bracketed.strip()
+    return re.sub(rf"(.*)[\s_/,]{_UNIT.pattern}(?![^\s_/,])", r"\1", heading).strip()
+
+
 def base_in(heading: str) -> str | None:
     """S, ohm or A, if a heading has a unit or names a quantity."""
     unit = unit_in(heading)

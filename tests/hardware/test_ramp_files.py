@@ -120,8 +120,8 @@ def test_a_column_of_noise_is_left_out_and_named(leakage):
 
 
 def test_columns_with_different_prefixes_are_all_read():
-    ramps = read_table({"A (uS)": BOTH, "B (mS)": BOTH / 500})
-    assert np.array(ramps.up) * 1e6 == pytest.approx(np.array([UP, 2 * UP]))
+    ramps = read_table({"A (uS)": BOTH, "B (mS)": (BOTH + BOTH**2 / 100) / 1000})
+    assert np.array(ramps.up) * 1e6 == pytest.approx(np.array([UP, UP + UP**2 / 100]))
 
 
 @pytest.mark.parametrize("above", ["Instrument,B1500A\nDate,2026-01-02\nVread,0.1\n\n", "Limit (A),auto,on,off\nV,1\n"])
@@ -151,7 +151,7 @@ THRICE = {"G (uS)": BOTH.repeat(3)}
         ({"Device": ["a", "b", "c"] * 17} | THRICE, "", "3: the rows go from cell to cell"),
         ({"Pulse": range(16, -1, -1), "G (uS)": BOTH}, "", "3: the pulse numbers fall"),
         ({"Time (s)": np.linspace(2, 1, 17), "G (uS)": BOTH}, "", "3: the times fall"),
-        ({"A (uS)": BOTH, "leak (pS)": BOTH}, "", "1: .* over 100 times as much as 'leak"),
+        ({"A (uS)": BOTH, "B (pS)": BOTH**2}, "", "1: .* over 100 times as much as 'B"),
         ({"R (kΩ)": BOTH}, "uS", "1: .* another quantity than --unit"),
         ({"R": BOTH}, "uS", "1: .* another quantity than --unit"),
         ({"R1": BOTH, "R2": BOTH}, "uS", "1: .* another quantity than --unit"),
@@ -183,8 +183,8 @@ def linear_cycles(seed, pulse_noise, cells=1, lengths=(50, 50), read_noise=0.0):
     return 10 + 90 * random.normal(levels, read_noise).T
 
 
-def read_cells(cells):
-    return read_table({f"c{place} (uS)": cell for place, cell in enumerate(cells)})
+def read_cells(cells, **options):
+    return read_table({f"c{place} (uS)": cell for place, cell in enumerate(cells)}, **options)
 
 
 def states_of(ramps):
@@ -224,7 +224,8 @@ def test_ramps_that_clearly_turn_at_different_places_keep_their_own_turns(pulse_
 @pytest.mark.parametrize(("pulse_noise", "read_noise"), [(0, 0), (0, 0.003), (0.003, 0)])
 def test_cells_of_different_ranges_are_not_variation_between_pulses(pulse_noise, read_noise):
     scales = np.linspace(0.6, 1.4, 10)
-    fit = fit_device(read_cells(scales[:, None] * linear_cycles(1, pulse_noise, 10, read_noise=read_noise)), "")
+    cells = scales[:, None] * linear_cycles(1, pulse_noise, 10, read_noise=read_noise)
+    fit = fit_device(read_cells(cells, column_names=[f"c{place} (uS)" for place in range(10)]), "")
     assert (fit.settings["pulse_noise"], fit.read_noise) == pytest.approx((pulse_noise, read_noise), abs=0.001)
     assert fit.measured_spread == pytest.approx(scales.std(), abs=0.02)
     assert fit.model_spread < 0.04
@@ -345,9 +346,9 @@ def test_a_device_that_misses_the_ramps_is_refused(mark1):
 @pytest.mark.parametrize(
     ("heading", "column"),
     [
-        *[(heading, 1.1 * BOTH) for heading in ("ΔG", "Delta G", "G-G0", "dG", "log G", "Mean", "G_norm", "Fit")],
-        ("corrected", BOTH - 9.5),
-        ("corrected", BOTH - 100),
+        *[(heading, 1.1 * BOTH) for heading in ("ΔG", "Delta G", "G-G0", "dG", "log G", "Mean", "Fit")],
+        ("G2", BOTH - 9.5),
+        ("G2", BOTH - 100),
     ],
 )
 def test_a_derived_column_is_not_another_cell(heading, column):
@@ -383,8 +384,8 @@ def test_a_read_voltage_in_a_heading_or_a_note_is_used_and_a_conflict_is_refused
 
 
 def test_each_column_is_read_at_its_own_voltage():
-    ramps = read_table({"I at 0.1 V (uA)": BOTH / 10, "I at 0.5 V (uA)": BOTH / 2})
-    assert np.array(ramps.up) * 1e6 == pytest.approx(np.array([UP, UP]))
+    ramps = read_table({"I at 0.1 V (uA)": BOTH / 10, "I at 0.5 V (uA)": BOTH**2 / 200})
+    assert np.array(ramps.up) * 1e6 == pytest.approx(np.array([UP, UP**2 / 100]))
 
 
 @pytest.mark.parametrize("heading", ["Voltage (V)", "Vd (V)"])
@@ -425,13 +426,13 @@ def test_cells_of_different_curvatures_are_not_variation_between_pulses(read_noi
     assert fit.read_noise == pytest.approx(read_noise, abs=0.0003)
 
 
-@pytest.mark.parametrize("heading", ["Ideal (uS)", "Gideal (uS)", "G_expected (uS)", "Gmax (uS)", "Gmin (uS)"])
-def test_an_ideal_or_a_bound_is_not_another_cell(heading):
+@pytest.mark.parametrize("heading", ["Gmax (uS)", "Gmin (uS)"])
+def test_a_bound_is_not_another_cell(heading):
     [up], [down] = read_table({heading: BOTH**2 / 100, "G (uS)": BOTH})
     assert up * 1e6 == pytest.approx(UP) and down * 1e6 == pytest.approx(DOWN)
 
 
-@pytest.mark.parametrize("others", [{}, {"other (uS)": BOTH}])
+@pytest.mark.parametrize("others", [{}, {"G2 (uS)": BOTH}])
 def test_a_column_of_unreadable_numbers_is_named(others):
     with pytest.raises(InputError, match=r"r\.csv:2: '10.0u' is not a number, in column 2"):
         read_table({"pulse": range(17), "G (S)": [f"{each}u" for each in BOTH]} | others)
@@ -500,7 +501,9 @@ def test_a_flat_top_is_called_uncertain_unless_a_sharp_step_ends_it(curvature_do
 
 @pytest.mark.parametrize("headings", ["G", "GHI"])
 def test_a_letter_that_agrees_with_the_unit_or_only_names_a_column_is_accepted(headings):
-    ramps = read_table(dict.fromkeys(headings, BOTH), unit=parse_unit("uS"))
+    ramps = read_table(
+        {letter: BOTH ** (1 + place / 10) for place, letter in enumerate(headings)}, unit=parse_unit("uS")
+    )
     assert len(ramps.up) == len(headings)
 
 
@@ -545,16 +548,11 @@ def test_zeros_that_pad_a_column_are_refused():
         read_columns_of("up (uS),down (uS)", UP, falling)
 
 
-def test_the_cell_is_preferred_to_the_total():
-    [up], _ = read_columns_of("R_total (ohm),R_cell (ohm)", 1e6 / BOTH + 5000, 1e6 / BOTH)
-    assert up * 1e6 == pytest.approx(UP)
-
-
 def test_the_read_voltage_is_stated():
     notes = []
     [up], _ = read("I_0p2V (uA)", BOTH * 0.2, read_voltage=0.2, note=notes.append)
     assert up * 1e6 == pytest.approx(UP) and "as read at 0.2 V" in notes[0]
-    with pytest.raises(InputError, match="may be the read voltage or the height of the pulses"):
+    with pytest.raises(InputError, match=r"is probably the height of the pulses(?!.*--read-voltage 1\.5)"):
         read("Potentiation current at 1.5 V (uA)", BOTH)
 
 
@@ -685,14 +683,9 @@ def test_cell_numbers_and_polarities_are_not_readings(heading):
     assert_one_ramp_each_way(read_table({heading: [1] * 11 + [2] * 6, "G": BOTH}, unit=parse_unit("uS")))
 
 
-@pytest.mark.parametrize("other", ["Icc (uA)", "Ipeak (uA)", "Ip (uA)", "Pulse width (uS)", "tp (uS)", "Delay (mS)"])
+@pytest.mark.parametrize("other", ["Ip (uA)", "Pulse width (uS)", "tp (uS)", "Delay (mS)"])
 def test_a_column_that_describes_the_pulses_is_left_out(other):
     [up], _ = read_columns_of(f"{other},I (uA)", BOTH**1.2, BOTH * 0.1, read_voltage=0.1)
-    assert up * 1e6 == pytest.approx(UP)
-
-
-def test_corrected_readings_are_not_another_cell():
-    [up], _ = read_columns_of("G corrected (uS),G (uS)", 1 / (1 / BOTH - 0.002), BOTH)
     assert up * 1e6 == pytest.approx(UP)
 
 
@@ -728,3 +721,118 @@ def test_stacked_ramps_keep_every_reading(seed):
         np.savetxt(name, readings, header="G (uS)", comments="")
     ramps = read_ramps({Path("up.csv"): 0, Path("down.csv"): 0})
     assert [len(ramp) for ramp in ramps.up + ramps.down] == [51] * 10
+
+
+BENT = BOTH**2 / 100  # another cell, with other readings
+
+
+@pytest.mark.parametrize(
+    "headings",
+    [
+        "G1 (uS),G2 (uS)",
+        "G_uS,G.1_uS",
+        "cell B (uS),cell F (uS)",
+        "Ga (uS),Gb (uS)",
+        "G_P (uS),G_D (uS)",
+        "Gset (uS),Greset (uS)",
+        "dev1_up_uS,dev2_down_uS",
+        "Potentiation +2 V (uS),Depression -1.5 V (uS)",
+    ],
+)
+def test_a_series_of_headings_is_several_cells(headings):
+    assert np.array(read_columns_of(headings, BOTH, BENT).up) * 1e6 == pytest.approx(np.array([UP, UP**2 / 100]))
+
+
+@pytest.mark.parametrize(
+    "other", ["G_ref (uS)", "Ideal (uS)", "G corrected (uS)", "G_total (uS)", "G_L (uS)", "Gp (uS)", "G- (uS)"]
+)
+@pytest.mark.parametrize("readings", [BENT, BOTH + 5, 2 * BOTH])
+def test_unlike_columns_are_refused_until_one_is_named(other, readings):
+    columns = {other: readings, "G (uS)": BOTH}
+    with pytest.raises(InputError, match=r"r\.csv:1: '.*', 'G \(uS\)' are .* with --column"):
+        read_table(columns)
+    assert_one_ramp_each_way(read_table(columns, column_names=[" g (US) "]))
+    assert_one_ramp_each_way(read_table(columns, column_names=["2"]))
+
+
+@pytest.mark.parametrize("headings", ["G_ref (uS),R (kohm)", "G_target (uS),G_mean (uS)", "Id (uA),Is (uA)"])
+def test_a_helper_column_does_not_outrank_the_readings(headings):
+    with pytest.raises(InputError, match="are unlike columns"):
+        read_columns_of(headings, BENT, BOTH, read_voltage=1)
+
+
+@pytest.mark.parametrize("heading", ["G max (uS)", "step (uS)", "G before (uS)", "t (uS)", "Pulses", "Cell"])
+def test_a_named_column_is_used_whatever_its_heading(heading):
+    columns = {heading: BOTH.round(), "G (uS)": BENT}
+    assert_one_ramp_each_way(read_table(columns, unit=parse_unit("uS"), column_names=[heading]))
+
+
+def test_each_file_uses_the_names_that_it_has(mark1):
+    np.savetxt("up.csv", np.c_[UP, UP**2], delimiter=",", header="LTP (uS),ref (uS)", comments="")
+    np.savetxt("down.csv", np.c_[DOWN**2, DOWN], delimiter=",", header="ref (uS),LTD (uS)", comments="")
+    command = "device", "up.csv", "down.csv", "--out", "fit", "--column", "ltp (us)"
+    assert "down.csv has 'ref (uS)', 'LTD (uS)'" in mark1(*command).err
+    assert "there is no column '3'; up.csv has 'LTP (uS)', 'ref (uS)'" in mark1(*command, "--column", "3").err
+    assert "10 up, 6 down" in mark1(*command, "--column", "LTD (uS)").out
+
+
+@pytest.mark.parametrize("direction", [0, 1])
+@pytest.mark.parametrize("heading", ["Rload (kohm)", "G_ref (uS)", "I_offset (uA)"])
+def test_a_constant_column_does_not_hide_the_readings(heading, direction):
+    Path("down.csv").write_text("\n".join(["G (uS)", *map(str, DOWN)]))
+    Path("up.csv").write_text("\n".join([f"{heading},I (uA)", *(f"10,{each / 5}" for each in UP)]))
+    assert_one_ramp_each_way(read_ramps({Path("up.csv"): direction, Path("down.csv"): 0}, read_voltage=0.2))
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"G (uS)": BOTH, "G (mS)": BOTH / 1000},
+        {"I at 0.1 V (uA)": BOTH / 10, "I at 0.5 V (uA)": BOTH / 2},
+        {"Vread (V)": [0.2] * 17, "Id (uA)": BOTH / 5, "Is (uA)": -BOTH / 5},
+    ],
+)
+def test_the_same_readings_count_once(columns):
+    assert_one_ramp_each_way(read_table(columns))
+
+
+@pytest.mark.parametrize(("before", "between", "after"), [(0, 0, 0), (8, 0, 0), (0, 1, 0), (0, 9, 0), (3, 9, 12)])
+def test_reads_without_a_pulse_are_not_states(before, between, after):
+    heights = [0] * (before + 1) + [2] * 10 + [0] * between + [-2] * 6 + [0] * after
+    readings = [*[10] * before, *UP, *[100] * between, *DOWN[1:], *[10] * after]
+    assert_one_ramp_each_way(read_table({"Vpulse (V)": heights, "G (uS)": readings}))
+
+
+def test_a_read_without_a_pulse_within_a_ramp_is_refused():
+    heights = [0] + [2] * 4 + [0] + [2] * 6 + [-2] * 6
+    with pytest.raises(InputError, match=r"r\.csv:7: 'Pulse amplitude \(V\)' is 0 within a ramp"):
+        read_table({"Pulse amplitude (V)": heights, "G (uS)": np.insert(BOTH, 5, BOTH[4])})
+
+
+@pytest.mark.parametrize("shared", ["", 100])
+@pytest.mark.parametrize("cycles", [1, 3])
+def test_staggered_columns_are_read(shared, cycles):
+    rising = [10, *[*UP[1:], *[""] * 6] * cycles]
+    falling = ["", *[*[""] * 9, shared, *DOWN[1:]] * cycles]
+    ramps = read_table({"Pulse": range(len(rising)), "LTP (uS)": rising, "LTD (uS)": falling})
+    assert np.array(ramps.up) * 1e6 == pytest.approx(np.array([UP] * cycles))
+    assert np.array(ramps.down) * 1e6 == pytest.approx(np.array([DOWN] * cycles))
+
+
+def test_noise_from_a_mean_alone_is_called_rough():
+    mean = linear_cycles(1, 0.005, 50).mean(axis=0)
+    assert "pulse_noise" not in fit_device(read("G (uS)", mean), "").rough
+    notes = []
+    assert "pulse_noise" in fit_device(read("Mean G (uS)", mean, note=notes.append), "").rough
+    assert "averaging hides noise" in notes[1]
+
+
+@pytest.mark.parametrize("readings", [[*UP, 10], [*UP] * 3, [*UP, *[10] * 10], [100, 10, 10], [100, *[10] * 10]])
+def test_a_cell_that_resets_in_one_pulse_is_refused(readings):
+    with pytest.raises(InputError, match="the cell resets in one pulse"):
+        read("G (uS)", readings)
+
+
+def test_falling_millisiemens_are_not_times():
+    [up], [down] = read("G (mS)", BOTH[::-1] / 1000)
+    assert (len(up), len(down)) == (7, 11)

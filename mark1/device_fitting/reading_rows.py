@@ -1,0 +1,111 @@
+"""The rows of a column that hold readings, and where one run of pulses ends and the next begins."""
+
+import re
+from itertools import pairwise
+
+import numpy as np
+
+from mark1.device_fitting.lab_table import LabTable
+from mark1.device_fitting.turning_points import MIN_READINGS
+from mark1.errors import InputError, quoted
+from mark1.stimuli.readers.table_cells import MISSING
+
+_PULSE_HEIGHT = re.compile(
+    r"(?i)((v|volts?|voltage) ?(p|w|pulse|write|prog|program|pgm|set|reset|applied)?"
+    r"|(pulse|write|prog|program|programming|applied) ?(v|volts?|voltage|amp|amplitude|height)"
+    r"|amplitude|pulse(?= ?[(\[]))"
+    r" ?([(\[]?m?V[)\]]?)?"
+)
+_MIN_JUMP = 0.5  # of the range: a return to the start, between two ramps in one direction
+
+
+def filled_rows(table: LabTable, place: int) -> np.ndarray:
+    """A column may end early. Before that, it may be empty only while it takes turns with another."""
+    grid = table.grid
+    is_filled = ~np.isnan(grid.values[:, place])
+    rows = np.flatnonzero(is_filled)
+    if is_filled.all():
+        return rows
+    length = rows.max(initial=-1) + 1
+    is_missing = ~is_filled & (np.arange(len(is_filled)) < length)
+    if is_missing.any() and _takes_turns(table, is_filled[:length]):
+        is_missing[:] = False
+    cells = grid.text(place)
+    for row in np.flatnonzero(~is_filled).tolist():
+        if is_missing[row] or cells[row].lower() not in ("", *MISSING):
+            cause = f"{quoted(cells[row])} is not a number" if cells[row] else "a reading is missing"
+            raise InputError(f"{cause}, in column {place + 1}", line=int(grid.lines[row]))
+    if not length:
+        raise InputError(f"{table.name(place)} is empty", line=table.first_line)
+    return rows
+
+
+def _takes_turns(table: LabTable, is_filled: np.ndarray) -> bool:
+    """Whether another column is filled just where this one is empty. Both may have the reading at a turn."""
+    stretches = np.split(is_filled, np.flatnonzero(np.diff(is_filled)) + 1)
+    if min(map(len, stretches)) < MIN_READINGS - 1:
+        return False
+    others = ~np.isnan(table.grid.values[: len(is_filled)])
+    is_inside = np.convolve(np.pad(is_filled, 1), np.ones(3), "valid") == 3
+    return bool((others[~is_filled].all(axis=0) & ~others[is_inside].any(axis=0)).any())
+
+
+def runs_of(table: LabTable, siemens: dict[int, np.ndarray], restarts: list[int]) -> dict[int, list[np.ndarray]]:
+    """Cuts each column into runs, in which every reading but the first follows one pulse.
+
+    `siemens` has a value for each number in a column.
+    `restarts` are the rows at which the pulse numbers start again.
+    """
+    heights = _pulse_heights(table)
+    columns = {place: table.grid.values[:, place].copy() for place in siemens}
+    for place, column in columns.items():
+        column[~np.isnan(column)] = siemens[place]
+    runs: dict[int, list[np.ndarray]] = {}
+    for place, column in _with_shared_turns(columns, restarts).items():
+        rows = np.flatnonzero(~np.isnan(column))
+        is_start = (np.diff(rows) > 1) | np.isin(rows[1:], restarts)
+        stretches = np.split(rows, np.flatnonzero(is_start) + 1)
+        if heights:
+            stretches = [part for stretch in stretches for part in _pulsed_parts(table, heights, column, stretch)]
+        runs[place] = [column[stretch] for stretch in stretches]
+    return runs
+
+
+def _with_shared_turns(siemens: dict[int, np.ndarray], restarts: list[int]) -> dict[int, np.ndarray]:
+    """If two columns take turns, the last reading of one is the reading before the other's first pulse."""
+    if len(siemens) != 2:
+        return siemens
+    shared = {}
+    for place, other in zip(siemens, reversed(siemens.values()), strict=True):
+        column = siemens[place]
+        takes_over = np.isnan(column[:-1]) & ~np.isnan(column[1:]) & np.isnan(other[1:])
+        rows = np.setdiff1d(np.flatnonzero(takes_over) + 1, restarts).astype(int) - 1
+        shared[place] = column.copy()
+        shared[place][rows] = other[rows]
+    return shared
+
+
+def _pulse_heights(table: LabTable) -> list[int]:
+    """The places of the columns that give the pulses' height."""
+    places = [place for place, each in enumerate(table.headings) if _PULSE_HEIGHT.fullmatch(each.replace("_", " "))]
+    return [place for place in places if table.numbers(place).any()]
+
+
+def _pulsed_parts(table: LabTable, heights: list[int], column: np.ndarray, rows: np.ndarray) -> list[np.ndarray]:
+    """Leaves out the rows whose pulse height is 0, but for the last one before each ramp."""
+    block = table.grid.values[rows][:, heights]
+    is_only_read = (block == 0).any(axis=1) & ~(abs(block) > 0).any(axis=1)
+    signs = np.sign(np.nansum(block, axis=1))
+    pulsed = np.flatnonzero(~is_only_read)
+    if not len(pulsed):
+        return []
+    parts = np.split(pulsed, np.flatnonzero(np.diff(pulsed) > 1) + 1)
+    span = np.ptp(column[rows])
+    for before, after in pairwise(parts):
+        turns = signs[before[-1]] != signs[after[0]]
+        returns = abs(column[rows[before[-1]]] - column[rows[after[0] - 1]]) > _MIN_JUMP * span
+        if not (turns or returns) or len(before) == len(after) == 1:
+            cause = f"{table.listed(heights)} is 0 within a ramp, so this row is a read without a pulse"
+            advice = "keep only one reading after each pulse"
+            raise InputError(f"{cause}; {advice}", line=int(table.grid.lines[rows[before[-1] + 1]]))
+    return [rows[max(0, part[0] - 1) : part[-1] + 1] for part in parts]
