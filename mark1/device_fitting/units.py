@@ -50,6 +50,7 @@ def unit_in(heading: str) -> Unit | None:
     # One last letter is a unit only after the name of a quantity: `I A` is in amperes, and `cell A` is not.
     names_a_quantity = heading.lower().startswith((*_QUANTITIES, "g", "i"))
     later_words = words[1:] if len(words[-1]) > 1 or names_a_quantity else []
+    later_words.sort(key=lambda word: len(word) == 1)  # in `G_A_uS`, the A names a cell
     for text in bracketed or later_words:
         unit = parse_unit(text)
         if unit:

@@ -733,6 +733,7 @@ BENT = BOTH**2 / 100  # another cell, with other readings
         "G_uS,G.1_uS",
         "cell B (uS),cell F (uS)",
         "Ga (uS),Gb (uS)",
+        "G_A_uS,G_B_uS",
         "G_P (uS),G_D (uS)",
         "Gset (uS),Greset (uS)",
         "dev1_up_uS,dev2_down_uS",
