@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mark1.cli import terminal
-from mark1.errors import InputError
+from mark1.errors import InputError, quoted
 from mark1.files.out_folder import OutFolder
 
 if TYPE_CHECKING:
@@ -97,9 +97,14 @@ def command_line(words: Sequence[str], options: Mapping[str, object]) -> str:
 
 
 def out_folder(out: Path, plan: "Plan") -> OutFolder:
-    from mark1.reports.result_files import names_of_files
+    """Says so if another scenario's results will be replaced, while there is still time for Ctrl-C."""
+    from mark1.reports.result_files import names_of_files, other_scenario_in
 
-    return OutFolder(out, "run", names_of_files(plan), plan.inputs())
+    folder = OutFolder(out, "run", names_of_files(plan), plan.inputs())  # it refuses results that were edited
+    other = other_scenario_in(out, plan)
+    if other:
+        terminal.note(f"This run replaces the machine and results that the scenario {quoted(other)} left in {out}")
+    return folder
 
 
 def write_results(out: OutFolder, run: "Run", story_result: "StoryResult | None") -> None:

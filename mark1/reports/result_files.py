@@ -2,6 +2,7 @@
 
 import json
 import platform
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -9,11 +10,13 @@ import numpy as np
 from mark1.compute.jit import NUMBA_VERSION
 from mark1.core.labels import name_of
 from mark1.core.loading import saved_bytes
+from mark1.errors import InputError
 from mark1.experiments.results import TrainResult
 from mark1.experiments.runner import Run
 from mark1.experiments.scenario import Plan
 from mark1.experiments.steps import FINAL_MACHINE, Probe, Save
 from mark1.files.csv_text import write_csv
+from mark1.files.size_limits import MB, read_bytes
 from mark1.hardware.capabilities import write_costs
 from mark1.replays.claims import StoryResult
 from mark1.settings.yaml_text import dump_yaml
@@ -24,6 +27,7 @@ def results_of(run: Run, story_result: StoryResult | None = None) -> dict[str, A
     learner = run.learner
     versions = {"python": platform.python_version(), "numpy": np.__version__, "numba": NUMBA_VERSION}
     return {
+        "name": run.plan.name,
         "title": run.plan.title,
         "passed": run.expectations_met and (not story_result or bool(story_result.story.date) or story_result.passed),
         "checked": sum(len(test.expectations) for test in run.tests)
@@ -39,6 +43,17 @@ def results_of(run: Run, story_result: StoryResult | None = None) -> dict[str, A
         "steps": [result.summary for result in run.results],
         **({"claims": story_result.as_json()["claims"]} if story_result else {}),
     }
+
+
+def other_scenario_in(folder: Path, plan: Plan) -> str | None:
+    """The name of the scenario whose results are in a folder, or None if there are none or they are this plan's."""
+    try:
+        earlier = json.loads(read_bytes(folder / "results.json", 100 * MB))
+    except InputError:
+        return None
+    if "name" not in earlier:  # an older file has only the title
+        return None if earlier["title"] == plan.title else str(earlier["title"])
+    return None if earlier["name"] == plan.name else str(earlier["name"])
 
 
 def names_of_files(plan: Plan) -> list[str]:

@@ -131,3 +131,12 @@ def test_check_tells_the_kinds_of_file_apart():
 
 def test_a_ramp_cannot_both_rise_and_fall():
     assert_refused("device --out fitted --up ramp.csv --down ramp.csv", "both --up and --down")
+
+
+def test_replacing_the_results_of_another_scenario_is_said():
+    for name in "first", "second":
+        Path(f"{name}.yaml").write_text(f"title: The same\n{CARDS}steps: [train: a]")
+    for _ in range(2):
+        assert "replaces" not in mark1("run first.yaml --out out").stderr
+    said = mark1("run second.yaml --out out").stderr
+    assert "This run replaces the machine and results that the scenario 'first' left in out" in said
