@@ -38,6 +38,7 @@ def command(
 
     if file.name not in ("", "..") and not file.suffix:  # a bare name would stand for a bundled scenario
         file = file.with_suffix(".yaml")
+    _refuse_name_of_data(file)
     if file.exists():
         raise InputError("this already exists, and is left as it is", file)
     keys: dict[str, Any] = {}
@@ -58,6 +59,23 @@ def command(
         text = bundled("scenarios")[name].read_text("utf-8")
     write_files(file.parent, {file.name: text})
     terminal.say(f"Wrote {file}. Try: {terminal.shell_line('mark1', 'run', file, '--out', f'{file.stem}-results')}")
+
+
+def _refuse_name_of_data(file: Path) -> None:
+    name = file.name.lower().removesuffix(".gz")
+    if name.endswith((".yaml", ".yml")):  # the usual name needs none of the slow imports
+        return
+    from mark1.experiments.classifying import ARRAY_SUFFIXES, TABLE_SUFFIXES
+    from mark1.stimuli.readers.folders import PICTURE_SUFFIXES
+
+    if name.endswith((*TABLE_SUFFIXES, *ARRAY_SUFFIXES, ".npz")):
+        source = str(file)
+    elif name.endswith(PICTURE_SUFFIXES):
+        source = "FOLDER"
+    else:
+        return
+    line = terminal.shell_line("mark1", "new", "mine.yaml", "--from", source)
+    raise InputError(f"a scenario's name should end in .yaml; to learn from your own data, use `{line}`", file)
 
 
 def _draft(source: Path, file: Path, table_keys: dict[str, Any]) -> str:

@@ -28,8 +28,8 @@ from mark1.stimuli.scaling.fitting import Hints
 from mark1.stimuli.scaling.pixels import MIN_PAGE_SIDE
 
 _FILES_AT_ONCE = 64
-_TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".data", ".dat", ".tab")
-_ARRAY_SUFFIXES = (".npy", ".idx", "ubyte")
+TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".data", ".dat", ".tab")
+ARRAY_SUFFIXES = (".npy", ".idx", "ubyte")
 
 
 class Verdict(NamedTuple):
@@ -206,13 +206,13 @@ def _read_file(file: str, reading: Reading, shape: Shape, classes: Sequence[str]
     if isinstance(reading, SoundReading):
         spectrogram = thresholded(spectrograms.spectrogram(*spectrograms.read_wav(path), shape), reading.threshold)
         return _Batch([file], Cards(spectrogram[None], np.empty(0)))
-    if name.endswith(_ARRAY_SUFFIXES):
+    if name.endswith(ARRAY_SUFFIXES):
         records = array_files.unlabelled_array(path)
         if _is_one_picture(records.values, reading):
             records = replace(records, values=records.values[None], labels=records.labels[:1])
     elif isinstance(reading, TableReading) and name.endswith(PICTURE_SUFFIXES):
         raise InputError("the machine learned from a table of measurements, and this is a picture")
-    elif isinstance(reading, TableReading) or name.endswith(_TABLE_SUFFIXES):
+    elif isinstance(reading, TableReading) or name.endswith(TABLE_SUFFIXES):
         records = table_file.unlabelled_csv(path, reading.columns, classes)
     else:
         cards = Cards(read_card(path, reading, shape)[None], np.empty(0), card_crop(shape))

@@ -140,3 +140,10 @@ def test_replacing_the_results_of_another_scenario_is_said():
         assert "replaces" not in mark1("run first.yaml --out out").stderr
     said = mark1("run second.yaml --out out").stderr
     assert "This run replaces the machine and results that the scenario 'first' left in out" in said
+
+
+@pytest.mark.parametrize(
+    ("name", "source"), [("a.CSV", "a.CSV"), ("a.csv.gz", "a.csv.gz"), ("a.npz", "a.npz"), ("a.png", "FOLDER")]
+)
+def test_a_new_scenario_cannot_have_the_name_of_a_data_file(name, source):
+    assert_refused(f"new {name}", f"should end in .yaml.*`mark1 new mine.yaml --from {source}`")
