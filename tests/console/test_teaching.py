@@ -267,3 +267,45 @@ def test_xor_is_wired_by_hand_trained_and_exported(fingers, tmp_path, monkeypatc
         machine.config, overrides={"plugboard": {"wiring": "list", "file": next(Path().glob("*.csv"))}}
     )
     assert np.array_equal(listed.plugboard.matrix(2), machine.plugboard.matrix(2))
+
+
+def with_own_classes(**names):
+    rig = Rig()
+    for letter, name in names.items():
+        teaching.letter(rig.console, letter)
+        teaching.add_class(rig.console, name)
+    rig.frame()
+    return rig
+
+
+def test_the_caption_says_when_a_stored_card_gets_another_answer():
+    rig = Rig()
+    teaching.letter(rig.console, "O")
+    for label, is_said in ("E", False), ("E", False), ("X", True):
+        teaching.teach(rig.console, label)
+        rig.settle()
+        assert ("Your deck had this card as" in rig.words) == is_said
+    assert rig.console.player.sentence == "Your deck had this card as E. It is now X."
+    assert rig.session.classes == ["E", "X"]
+
+
+def test_a_class_goes_when_its_last_card_gets_another_answer():
+    rig = with_own_classes(O="ring", A="tent", X="kiss")
+    rig.press("tent")
+    rig.settle()
+    assert rig.console.player.sentence == "Your deck had this card as kiss. It is now tent."
+    assert rig.session.own_classes == ["ring", "tent"]
+    assert rig.console.snapshot.answer == "tent"
+    rig.console.undo()
+    assert rig.session.own_classes == ["ring", "tent", "kiss"]
+
+
+def test_a_class_goes_when_its_last_card_is_pruned():
+    rig = with_own_classes(O="ring", A="tent", X="kiss")
+    teaching.prune(rig.console, rig.session.pile[0])
+    assert rig.session.own_classes == ["tent", "kiss"]
+    assert rig.console.message == "ring has no card left, so that class is gone. Undo brings it back."
+    assert rig.console.snapshot.answer == "kiss"
+    while rig.session.pile:
+        teaching.prune(rig.console, rig.session.pile[0])
+    assert rig.session.own_classes == ["kiss", "…"]

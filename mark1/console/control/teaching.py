@@ -10,7 +10,7 @@ import numpy as np
 from mark1.console.control.console_state import Console
 from mark1.console.control.new_classes import serve_the_deck
 from mark1.console.language import _, n_
-from mark1.console.model.card import MAX_CARDS, PLACEHOLDER_CLASS, Card, Taught, as_set, with_card
+from mark1.console.model.card import MAX_CARDS, PLACEHOLDER_CLASS, Card, Taught, as_set, label_in, with_card
 from mark1.console.model.drawing import OWN_FIGURES, Drawing, Point
 from mark1.console.model.player import Task
 from mark1.errors import InputError
@@ -134,18 +134,38 @@ def add_to_deck(console: Console, card: Taught) -> None:
 def teach(console: Console, label: str) -> None:
     """Press the right answer, as the operator did. With figures of one's own, the whole deck is then practised."""
     card = teachable(console, label)
+    old_label = label_in(console.session.pile, card.light) or label
+    sentence = ""
     with console.undoable():
         add_to_deck(console, card)
+        _drop_class_if_empty(console, old_label)
         playback = console.player.present(Step.of(Teach(card=as_set((card,)))))
         if console.session.has_own_figures:
             _practise(console)
-            playback = _then_look(console, playback)
-        console.start(playback)
+            sentence = _practised(console)
+        if old_label != label:
+            sentence = _relabelled(old_label, label)
+        console.start(_then_look(console, playback, sentence) if sentence else playback)
 
 
-def _then_look(console: Console, playback: Task) -> Task:
+def _then_look(console: Console, playback: Task, sentence: str) -> Task:
     yield from playback
-    console.player.look(_practised(console))
+    console.player.look(sentence)
+
+
+def _relabelled(old_label: str, label: str) -> str:
+    return _("Your deck had this card as {old}. It is now {new}.", old=old_label, new=label)
+
+
+def _drop_class_if_empty(console: Console, label: str) -> bool:
+    """One's own class goes with its last card, unless the deck is then empty. Gives whether it went."""
+    session = console.session
+    labels = {card.label for card in session.pile}
+    if label in labels or not labels or label not in session.own_classes:
+        return False
+    console.say(_("{name} has no card left, so that class is gone. Undo brings it back.", name=label))
+    serve_the_deck(console)
+    return True
 
 
 def _practise(console: Console) -> None:
@@ -177,12 +197,14 @@ def add_class(console: Console, name: str) -> None:
     with console.undoable():
         if isinstance(console.player.card, Drawing) and console.centring:
             console.player.hold(replace(console.player.card, aid=OWN_FIGURES))
-        add_to_deck(console, teachable(console, name))
+        card = teachable(console, name)
+        old_label = label_in(session.pile, card.light)
+        add_to_deck(console, card)
         serve_the_deck(console)
         _practise(console)
     console.open(None)
     console.player.pause()
-    console.player.look(_practised(console))
+    console.player.look(_relabelled(old_label, name) if old_label and old_label != name else _practised(console))
 
 
 def train_on_deck(console: Console) -> None:
@@ -206,6 +228,10 @@ def prune(console: Console, card: Taught) -> None:
     with console.undoable():
         console.session.pile = tuple(each for each in console.session.pile if each is not card)
         console.session.by_hand = True
+        if _drop_class_if_empty(console, card.label):
+            _practise(console)
+            console.player.pause()
+            console.player.look(_practised(console))
 
 
 def hint(console: Console) -> str:

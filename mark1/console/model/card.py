@@ -106,6 +106,11 @@ def with_card(pile: Pile, card: Taught) -> Pile:
     return (*others, card)
 
 
+def label_in(pile: Pile, light: np.ndarray) -> str | None:
+    """The label under which a deck holds this picture, if it does."""
+    return next((card.label for card in pile if np.array_equal(card.light, light)), None)
+
+
 def cards_in(spec: StimulusSet) -> Pile:
     """The cards of a set that `as_set` made, class by class. Any that were edited to another size are fitted."""
     cards = [Taught(text_to_picture(text), label) for label, texts in (spec.bitmaps or {}).items() for text in texts]
