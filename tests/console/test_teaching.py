@@ -309,3 +309,15 @@ def test_a_class_goes_when_its_last_card_is_pruned():
     while rig.session.pile:
         teaching.prune(rig.console, rig.session.pile[0])
     assert rig.session.own_classes == ["kiss", "…"]
+
+
+@pytest.mark.parametrize("is_drawn", [True, False])
+def test_a_figure_out_of_the_frame_is_not_called_a_blank_card(is_drawn):
+    rig = with_own_classes(O="ring", X="kiss")
+    if is_drawn:
+        rig.draw(circle(radius=0.1))
+    teaching.nudge(rig.console, x=20)
+    rig.handler.draw(rig.surface)
+    assert "The figure is outside the frame." in rig.words and "I see nothing" in rig.words
+    rig.press("Clear")
+    assert "The card is blank." in rig.words and "I see nothing" not in rig.words

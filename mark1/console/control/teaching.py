@@ -118,6 +118,8 @@ def touch_plane(console: Console, start: Point) -> Drag:
 
 
 def teachable(console: Console, label: str) -> Taught:
+    if console.player.is_out_of_frame:
+        raise InputError(_("The figure is outside the frame."))
     light = in_hand(console).light
     if not light.any() and light.size >= 16:
         raise InputError(_("The card is blank. Draw something on it first."))
@@ -238,6 +240,8 @@ def hint(console: Console) -> str:
     """What a newcomer with a card in hand should try next."""
     session = console.session
     taught = {card.label for card in session.pile}
+    if console.player.is_out_of_frame:
+        return _("Move it back into the frame, or press Clear.")
     if not console.snapshot.answered:
         return _("Draw a simple figure on the black card.")
     if not console.permits("teach"):

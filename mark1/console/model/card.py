@@ -60,6 +60,10 @@ class Card:
         pose = self.pose._replace(x=self.pose.x * detail, y=self.pose.y * detail)
         return photograph(self.ink, (self.ink.shape[0], self.ink.shape[1]), pose)
 
+    @property
+    def is_out_of_frame(self) -> bool:
+        return bool(self.pose != UPRIGHT and self.ink.any() and not self.light.any())
+
     def moved(self, x: float = 0, y: float = 0, degrees: float = 0) -> "Card":
         """Slid by some cells, though never out of reach, and turned clockwise."""
         (rows, columns) = self.shape

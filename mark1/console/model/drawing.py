@@ -92,6 +92,10 @@ class Drawing:
         radius = (_FINE_PEN if self.aid else _PEN) * max(self.shape)
         return self._inked(self._card, max(1, _GRID // max(self.shape)), radius)
 
+    @property
+    def is_out_of_frame(self) -> bool:
+        return len(self.points) > 0 and not self.light.any()
+
     def _inked(self, view: View, samples: int, radius: float) -> np.ndarray:
         """A view of the card with this many samples along each cell. The pen's radius is in cells."""
         from scipy.ndimage import distance_transform_edt

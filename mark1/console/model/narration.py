@@ -19,8 +19,10 @@ def volts(value: float, unit: str = " V") -> str:
     return localised(f"{value:+,.{places}f}{unit}").replace("-", "−")
 
 
-def of_still(snapshot: ConsoleSnapshot) -> str:
+def of_still(snapshot: ConsoleSnapshot, is_out_of_frame: bool = False) -> str:
     """For a card that is only being looked at, and not taught."""
+    if is_out_of_frame:
+        return _("The figure is outside the frame.")
     if not snapshot.answered:
         return _("The card is blank.")
     if snapshot.answer is not None:

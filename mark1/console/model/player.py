@@ -92,7 +92,12 @@ class Player:
             self.picture = np.zeros(shape, np.uint8)
         self.showing = None
         self.snapshot = still(self.session.learner, self.picture)
-        self.sentence = sentence or narration.of_still(self.snapshot)
+        self.sentence = sentence or narration.of_still(self.snapshot, self.is_out_of_frame)
+
+    @property
+    def is_out_of_frame(self) -> bool:
+        """Whether there is no answer because the card's figure has been moved out of the camera's view."""
+        return not self.snapshot.answered and self.card is not None and self.card.is_out_of_frame
 
     # Tasks
 

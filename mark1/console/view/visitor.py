@@ -80,6 +80,8 @@ def _answer(pen: Pen, rect: Rect, screen: Screen) -> None:
         answer = "?" if snapshot.answer is None else _in_visitors_language(pen, snapshot.answer)
         size = min(120, 120 * (said.width / pen.unit - 8) / pen.width(answer, 120, "bold"))
         pen.text(answer, said, max(size, 40), GLOW, "bold", CENTRE)
+    elif pen.console.player.is_out_of_frame:
+        pen.text(_("I see nothing"), said, 48, GLOW, "bold", CENTRE)
 
 
 def _in_visitors_language(pen: Pen, answer: str) -> str:

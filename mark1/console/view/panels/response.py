@@ -76,6 +76,8 @@ def _answer(pen: Pen, rect: Rect) -> None:
     snapshot = pen.snapshot
     recess(pen, rect, BLACK)
     said, verdict = pen.rows(pen.inset(rect, 10, 6), Fill(), 24)
+    if pen.console.player.is_out_of_frame:
+        pen.text(_("I see nothing"), said, 22, GLOW, "bold", CENTRE)
     if not snapshot.answered:
         return
     answer = "?" if snapshot.answer is None else snapshot.answer
