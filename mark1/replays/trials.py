@@ -12,6 +12,7 @@ import numpy as np
 from mark1.errors import InputError
 from mark1.experiments.deck_cache import DeckCache
 from mark1.experiments.overridden_options import refuse_lost_seeds
+from mark1.experiments.results import Result
 from mark1.experiments.runner import Run
 from mark1.experiments.scenario import Change, Plan
 from mark1.experiments.steps import Train
@@ -197,8 +198,9 @@ class Trials:
             run = self._start(trial.plans[0], 0).dry_run(presentations=1)
             for (measure, step_name), key in self._wanted[name].items():
                 with self._blaming_options(name), self.plan.document.errors_at("story", key):
-                    measures.check(run, measure, step_name)
-                self._note_step(name, measure, step_name, run)
+                    result = measures.result_with(run, measure, step_name)
+                    measures.check(run, measure, result)
+                self._note_step(name, measure, step_name, run, result)
         for key, quantity in self.story.quantities().items():
             with self.plan.document.errors_at("story", key):
                 self._refuse_unplanned_passes(quantity)
@@ -264,10 +266,9 @@ class Trials:
                 if isinstance(value, dict) and place is not None:
                     raise InputError("this is a series, and so is its variant; measure a single number", key="measure")
             self._taken[name, measure, step][-1].update(value if isinstance(value, dict) else {place: value})
-            self._note_step(name, measure, step, run)
+            self._note_step(name, measure, step, run, result)
 
-    def _note_step(self, name: str, measure: str, step: str | None, run: Run) -> None:
-        result = measures.result_with(run, measure, step)
+    def _note_step(self, name: str, measure: str, step: str | None, run: Run, result: Result) -> None:
         number = next(number for number, each in enumerate(run.results) if each is result)
         if step is not None and measures.count_like(run, result, step) > 1:
             self._chosen_steps[name, measure, step] = number

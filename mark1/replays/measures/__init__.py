@@ -50,9 +50,8 @@ def take(run: Run, name: str, step: str | None = None) -> Value:
     return _recorded(result)[name]
 
 
-def check(run: Run, name: str, step: str | None) -> None:
+def check(run: Run, name: str, result: Result) -> None:
     """Raise what `take` would, on a dry run. A user's own measure is not called, since it may need real figures."""
-    result = result_with(run, name, step)
     if name in BUNDLED:
         with np.errstate(all="ignore"):
             BUNDLED[name].take(run, result)
