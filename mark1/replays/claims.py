@@ -162,11 +162,33 @@ def _findings(claim: Claim, trials: Trials) -> list[Finding]:
         found = _found(claim, finding, values)
         if claim.every_seed and not holds:
             found += f", and it fails on {np.count_nonzero(~passes)} of them"
-        if trials.chosen_step(claim) is not None:
-            found += f" at step {trials.chosen_step(claim)}, the last on {claim.step}"
+        found += _step_in_words(claim, involved, trials)
         found += _divergence_in_words(involved, place, trials)
         findings.append(finding._replace(verdict=verdict, reason=reason, wanted=wanted, found=found))
     return findings
+
+
+def _step_in_words(claim: Claim, involved: list[Quantity], trials: Trials) -> str:
+    """The step that a claim was measured at, where a reader could take it for another."""
+    step = trials.measured_step(claim)
+    assert step
+    if step.is_one_of_several:
+        among = f"on {claim.step}" if claim.step else f"`{step.kind}`"
+        return f" at step {step.number}, the last {among}"
+    if any(_step_if_different(other, claim, trials) for other in involved):
+        return f" at step {step.number}" + (f" ({claim.step})" if claim.step and not claim.step.isdecimal() else "")
+    return ""
+
+
+def _step_if_different(other: Quantity, claim: Claim, trials: Trials) -> str:
+    """The name of a rival's step, or nothing if it is the claim's own or its variant has no other."""
+    if other.step and other.step != claim.step:
+        return f"step {other.step}" if other.step.isdecimal() else other.step
+    ours = trials.measured_step(claim)
+    theirs = trials.measured_step(other)
+    assert ours and theirs
+    may_be_mistaken = theirs.is_one_of_several or ours.is_one_of_several or other.step != claim.step
+    return f"step {theirs.number}" if may_be_mistaken and theirs.number != ours.number else ""
 
 
 def _divergence_in_words(involved: list[Quantity], place: float | None, trials: Trials) -> str:
@@ -234,8 +256,7 @@ def _how_it_differs(other: Quantity, claim: Claim, samples: Samples, place: floa
         differences.append(trials.story.label(other.variant))
     if other.measure != claim.measure:
         differences.append(other.measure.replace("_", " "))
-    if other.step and other.step != claim.step:
-        differences.append(f"step {other.step}" if other.step.isdecimal() else other.step)
+    differences.append(_step_if_different(other, claim, trials))
     if samples.places and samples.places[0] != place:
         differences.append(f"at {samples.places[0]:,g}")
     text = ", ".join(filter(None, differences))

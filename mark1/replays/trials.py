@@ -84,6 +84,13 @@ class Trial(NamedTuple):
     skipped: str  # why it cannot run, if so
 
 
+class MeasuredStep(NamedTuple):
+    number: int
+    kind: str
+    is_one_of_several: bool  # the quantity's `step`, or the lack of one, fits other steps of this kind too
+    machine_after: int  # the number of the step whose machine is measured
+
+
 class Trials:
     """Every variant that a story measures.
 
@@ -107,8 +114,8 @@ class Trials:
         self.variants = {name: self._trial(name) for name in self._wanted}
         # For each (variant, measure, step): a dict from place to value for each seed. A single number's place is None.
         self._taken: dict[tuple[str, str, str | None], list[dict[float | None, float]]] = {}
-        # For each (variant, measure, step): the number of the step that was measured, where `step` fits several.
-        self._chosen_steps: dict[tuple[str, str, str | None], int] = {}
+        # For each (variant, measure, step): the step that was measured.
+        self._measured_steps: dict[tuple[str, str, str | None], MeasuredStep] = {}
         # For each (variant, measure, step) of a training curve: the passes that the training could have made.
         self._planned_passes: dict[tuple[str, str, str | None], int] = {}
         self.diverged: Counter[tuple[str, float | None]] = Counter()
@@ -204,7 +211,22 @@ class Trials:
         for key, quantity in self.story.quantities().items():
             with self.plan.document.errors_at("story", key):
                 self._refuse_unplanned_passes(quantity)
+        for number, claim in enumerate(self.story.claims):
+            with self.plan.document.errors_at("story", "claims", number):
+                self._refuse_comparison_with_itself(claim)
         return self
+
+    def _refuse_comparison_with_itself(self, claim: Claim) -> None:
+        for name, rival in claim.rivals.items():
+            if rival.value is None and self._identity(rival.within(claim)) == self._identity(claim):
+                advice = "give this side another `variant`, `step`, `measure` or `at`"
+                raise InputError(f"this compares a measurement with itself; {advice}", key=name)
+
+    def _identity(self, quantity: Quantity) -> tuple[object, ...]:
+        """All that decides a quantity's value. One step can go by its name, its set or its number."""
+        measured = self.measured_step(quantity)
+        step = (measured.number, measured.machine_after) if measured else quantity.step
+        return quantity.variant, quantity.measure, step, quantity.at, quantity.meets, quantity.average
 
     def _refuse_unplanned_passes(self, quantity: Quantity) -> None:
         planned = self._planned_passes.get((quantity.variant, quantity.measure, quantity.step))
@@ -270,15 +292,16 @@ class Trials:
 
     def _note_step(self, name: str, measure: str, step: str | None, run: Run, result: Result) -> None:
         number = next(number for number, each in enumerate(run.results) if each is result)
-        if step is not None and measures.count_like(run, result, step) > 1:
-            self._chosen_steps[name, measure, step] = number
+        is_one_of_several = measures.count_like(run, result, step) > 1
+        machine_after = len(run.results) - 1 if step is None and measures.is_named(measure) else number
+        self._measured_steps[name, measure, step] = MeasuredStep(number, result.kind, is_one_of_several, machine_after)
         action = run.plan.scenario.steps[number].action
         if measure.startswith("curve.") and isinstance(action, Train) and action.presentations is None:
             self._planned_passes[name, measure, step] = action.passes
 
-    def chosen_step(self, quantity: Quantity) -> int | None:
-        """The number of the step that was measured, if the quantity's `step` fits several of that kind."""
-        return self._chosen_steps.get((quantity.variant, quantity.measure, quantity.step))
+    def measured_step(self, quantity: Quantity) -> MeasuredStep | None:
+        """None until the quantity's variant has been checked or run."""
+        return self._measured_steps.get((quantity.variant, quantity.measure, quantity.step))
 
     def _places_of(self, quantity: Quantity, seeds: list[dict[float, float]]) -> list[float]:
         """Those that any seed reached, and those that are asked for between an early stop and the planned end."""

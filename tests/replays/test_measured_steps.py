@@ -71,3 +71,38 @@ def test_a_clean_pass_that_never_came_is_not_within_any_limit():
 def test_novikoffs_bound_is_refused_where_it_does_not_apply(settings):
     with pytest.raises(InputError, match="start at zero"):
         run(xor_story({"measure": "novikoff_bound", "above": 0}, **settings))
+
+
+def two_tests(claim):
+    steps = [{"train": "gate"}, *({"test": {"stimuli": "gate", "name": name}} for name in ("before", "after"))]
+    story = {"seeds": 2, "variants": {"short": {"steps": steps[:2]}}, "claims": [{"says": "So.", **claim}]}
+    return xor_story({}) | {"stimuli": {"gate": {"truth_table": "or"}}, "steps": steps, "story": story}
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        {"at_least": "main"},
+        {"variant": "short", "at_least": "short"},
+        {"at_least": {"step": "after"}},
+        {"step": "before", "at_least": {"step": 1}},
+    ],
+)
+def test_a_comparison_with_itself_is_refused(claim):
+    with pytest.raises(InputError, match=r"claims\.0\.at_least: this compares a measurement with itself"):
+        Trials(load_plan(two_tests(claim))).check()
+
+
+@pytest.mark.parametrize(
+    ("claim", "wanted", "found"),
+    [
+        ({"at_least": 1}, "", " at step 2, the last `test`"),
+        ({"step": "after", "at_least": 1}, "", ""),
+        ({"variant": "short", "at_least": 1}, "", ""),
+        ({"step": "after", "at_least": {"step": "before"}}, " (before)", " at step 2 (after)"),
+        ({"variant": "short", "at_least": "main"}, " (main, step 2)", " at step 1"),
+    ],
+)
+def test_a_verdict_names_a_step_that_could_be_mistaken(claim, wanted, found):
+    (verdict,) = run(two_tests(claim)).claims
+    assert (verdict["wanted"], verdict["found"]) == (f"at least 100%{wanted}", f"100% (2 seeds){found}")

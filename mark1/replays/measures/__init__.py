@@ -20,6 +20,7 @@ from mark1.replays.measures.measure import BUNDLED, Measure, Value, register_mea
 __all__ = [
     "check",
     "count_like",
+    "is_named",
     "is_share",
     "names_of",
     "of_answers",
@@ -33,6 +34,11 @@ __all__ = [
 
 def _named() -> dict[str, Measure]:
     return BUNDLED | MEASURES.added
+
+
+def is_named(name: str) -> bool:
+    """Whether the measure is worked out from the machine, and not read from what a step recorded."""
+    return name in _named()
 
 
 def is_share(name: str) -> bool:
@@ -62,15 +68,18 @@ def names_of(number: int, result: Result) -> set[str | None]:
     return {str(number), result.summary.get("name"), result.summary.get("stimuli")}
 
 
-def count_like(run: Run, result: Result, step: str) -> int:
+def count_like(run: Run, result: Result, step: str | None) -> int:
     """How many steps of this result's kind a story's `step` fits."""
-    fitting = [each for number, each in enumerate(run.results) if step in names_of(number, each)]
-    return sum(type(each) is type(result) for each in fitting)
+    return sum(each.kind == result.kind for each in _fitting(run, step))
+
+
+def _fitting(run: Run, step: str | None) -> list[Result]:
+    return [result for number, result in enumerate(run.results) if step is None or step in names_of(number, result)]
 
 
 def result_with(run: Run, name: str, step: str | None) -> Result:
     """The last of the chosen steps that has this measure."""
-    chosen = [result for number, result in enumerate(run.results) if step is None or step in names_of(number, result)]
+    chosen = _fitting(run, step)
     if not chosen:
         raise InputError(f"no step has the name, stimuli or number {quoted(step)}", key="step")
     offered: list[str] = []
