@@ -63,7 +63,9 @@ class Kiosk:
         for _attempt in self.plans:
             plan = next(self._playlist)
             try:
-                return checked(plan)
+                session = checked(plan)
+                session.skip_to_own_figures()
+                return session
             except Exception as error:  # its files may have gone since the start
                 log.warning("Passed over %s: %r", plan.name, error)
         return Session(self._visit_plan)

@@ -124,7 +124,10 @@ class Session:
     @property
     def captioned_step(self) -> Step | None:
         """A caption lasts through the scenario's next steps that have none, and ends at anything done by hand."""
-        for step in reversed(self._begun or self.tape[:1]):
+        steps = self._begun or self.tape[:1]
+        if self.has_own_figures and self._own_since:  # an export's earlier captions are about other classes
+            steps = steps[self._own_since - 1 :]
+        for step in reversed(steps):
             if step.caption:
                 return step
             if not self.is_scenarios_own(step):
@@ -347,6 +350,13 @@ class Session:
         """Finish the present step."""
         while not self.advance(MAX_PRESENTATIONS):
             pass
+
+    def skip_to_own_figures(self) -> None:
+        """Hurry through the scenario that an export began with, if it goes on to classes that were named by hand."""
+        ahead = range(self.place.step, len(self.tape))
+        if self.is_export and any(exported.starts_own_figures(self.tape[at:], self.run.sets) for at in ahead):
+            while self.step and not self.has_own_figures:
+                self.hurry()
 
     def carry_on(self) -> None:
         """At the end of the tape, go on with the last lesson, or else with the deck, for as long as anyone likes."""
