@@ -4,12 +4,13 @@ import sys
 import time
 from contextlib import redirect_stdout
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from mark1.cli import options, terminal, verdicts
 from mark1.cli.summary import say_results
+from mark1.errors import InputError
 
 if TYPE_CHECKING:
     from mark1.core.training import Training
@@ -28,6 +29,7 @@ def command(
     sets: options.Sets = None,
     out: options.Out = None,
     as_json: options.Json = False,
+    seeds: Annotated[str | None, typer.Option("--seeds", hidden=True)] = None,  # only to point to `sweep`
 ) -> None:
     """Run a scenario, and check its expectations. A lesson goes on to check its claims over several seeds."""
     from mark1.diagnosis.remarks import remarks_on
@@ -36,6 +38,9 @@ def command(
     from mark1.replays.trials import Trials
     from mark1.reports.result_files import results_of
 
+    if seeds is not None:
+        sweep = terminal.shell_line("mark1", "sweep", scenario, "--seeds", seeds)
+        raise InputError(f"`mark1 run` takes one seed, with --seed; for several, use `{sweep}`", "--seeds")
     started = time.perf_counter()
     run = Run(options.plan_from(scenario, config, seed, sets))
     run.check()

@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field, field_validator, model_validator
 from mark1.core.config import MAX_SEED, LearnerConfig
 from mark1.core.loading import read_config
 from mark1.errors import InputError, Key, nearest, quoted
+from mark1.experiments.other_machines import advice_on
 from mark1.experiments.steps import NewMachine, Set, Step, StepField, yaml_key
 from mark1.experiments.story import Story
 from mark1.settings.bundled import find
@@ -188,7 +189,27 @@ def _plan(
         else:
             settings = with_setting(settings, key.split(".", 1)[1] if first == "machine" else key, value, origin)
     _refuse_unused(added, document)
-    return Plan(name, validate(Scenario, document), read_config(settings), document, settings, options)
+    scenario = validate(Scenario, document)
+    try:
+        config = read_config(settings)
+    except InputError as error:
+        _point_to_other_machines(error, machine_changes, document)
+        raise
+    return Plan(name, scenario, config, document, settings, options)
+
+
+def _point_to_other_machines(error: InputError, changes: list[Change], document: Document) -> None:
+    """Raise a fuller error if the fault is an option's key, which the machine of a step or a variant does have."""
+    if error.line or not error.cause.startswith("unknown key"):
+        return
+    unknown = plain_key(error.key)
+    for change in changes:
+        parts = setting_key(change.key)
+        key = ".".join(parts)
+        advice = advice_on(document, key, change.value) if parts[: len(unknown)] == unknown else ""
+        if advice:
+            cause = f"this changes the scenario's own `machine`, which has no such setting; {advice}"
+            raise InputError(cause, error.file, key=key) from None
 
 
 def _refuse_unused(added: list[Change], document: Document) -> None:

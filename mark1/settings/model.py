@@ -16,6 +16,7 @@ from mark1.wording import counted
 
 ASSUMED = "assumed"
 NOTHING = ("", "~", "null")
+_OUR_NAMES = {"learning_rate": "rate", "lr": "rate"}  # for keys as other libraries name them
 
 
 def setting(default: Any, meaning: str, unit: str = "", basis: str = ASSUMED, **limits: Any) -> Any:
@@ -76,11 +77,21 @@ class Model(BaseModel):
         for key, value in data.items():
             name = key if key in fields else plain_name(key)
             if name not in fields:
-                raise InputError(f"unknown key{nearest(name, fields)}", key=str(key)[:60])
+                raise InputError(f"unknown key{_hint(cls, name)}", key=str(key)[:60])
             if name in declared:
                 raise InputError("this key is repeated, in another spelling", key=key)
             declared[name] = _as_meant(value, fields[name], key) if isinstance(value, str) else value
         return declared
+
+
+def _hint(model: type[BaseModel], unknown: str) -> str:
+    """The key that was probably meant. One that has another name here may be in a section of the model."""
+    ours = _OUR_NAMES.get(unknown)
+    keys = [name for name in model.model_fields if name == ours]
+    for name, field in model.model_fields.items():
+        if ours in getattr(field.annotation, "model_fields", ()):
+            keys.append(f"{name}.{ours}")
+    return f"; did you mean {quoted(keys[0])}?" if keys else nearest(unknown, _fields(model))
 
 
 class _Accepted(NamedTuple):
@@ -209,6 +220,8 @@ def _cause(fault: ErrorDetails) -> str:
     if kind not in _SHOULD_BE:
         return fault["msg"]
     cause = f"should be {_SHOULD_BE[kind].format(**context)}, not {quoted(fault['input'])}"
+    if kind == "float_parsing" and re.fullmatch(r"[0-9]*\.?[0-9]+ ?%", fault["input"]):
+        return f"{cause}; write a share as a decimal, here {float(fault['input'][:-1]) / 100:g}"
     if kind == "float_parsing" and "," in fault["input"]:
         return f"{cause}; write decimals with a point"
     return cause

@@ -10,7 +10,9 @@ from mark1 import InputError, Machine
 from mark1.cli import app
 from mark1.experiments.runner import Run
 from mark1.experiments.scenario import load_plan
+from mark1.replays.trials import Trials
 from mark1.settings.bundled import bundled
+from mark1.settings.model import setting_at
 
 CARDS = "stimuli: {a: {letters: EX, count: 8}}\n"
 SWEEP = "sweep letters --seeds 1 --jobs 1"
@@ -147,3 +149,30 @@ def test_replacing_the_results_of_another_scenario_is_said():
 )
 def test_a_new_scenario_cannot_have_the_name_of_a_data_file(name, source):
     assert_refused(f"new {name}", f"should end in .yaml.*`mark1 new mine.yaml --from {source}`")
+
+
+@pytest.mark.parametrize(
+    ("words", "hint"),
+    [
+        ("letters --seeds 5", "use `mark1 sweep letters --seeds 5`"),
+        ("letters --set learning_rate=1", "did you mean 'trainer.rate'"),
+        ("lesson-03-xor --set learning_rate=1", "did you mean 'descent.rate'"),
+        ("lesson-03-xor --set descent.learning_rate=1", "did you mean 'rate'"),
+        ("letters --set photocells.dead=1%", "write a share as a decimal, here 0.01$"),
+    ],
+)
+def test_a_common_slip_gets_a_hint(words, hint):
+    assert_refused(f"run {words}", hint)
+
+
+@pytest.mark.parametrize(
+    ("lesson", "key", "variant"),
+    [("lesson-02-rule-and-descent", "descent.rate", "descent"), ("lesson-03-xor", "association.units", "a_units")],
+)
+def test_a_setting_of_another_machine_is_sent_to_its_step_and_its_variant(lesson, key, variant):
+    in_step = f"steps.3.machine.{key}"
+    in_variant = f"story.variants.{variant}.set.{key}"
+    assert_refused(f"run {lesson} --set {key}=8", f"own `machine`.* {in_step};.* {in_variant}$")
+    plan = load_plan(lesson, overrides={in_step: 8, in_variant: 8})
+    assert setting_at(plan.scenario.steps[3].action.settings, key) == 8
+    assert setting_at(Trials(plan).variants[variant].plans[0].config, key) == 8
