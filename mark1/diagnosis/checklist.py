@@ -17,6 +17,7 @@ Check = Callable[[Case], Suspicion | None]
 Examine = Callable[[Plan, str], Case]
 
 _FIRST_CHECKS: tuple[Check, ...] = (
+    training_checks.rare_class,
     column_checks.unused_numbers,
     column_checks.telling_text,
     input_checks.retina,
@@ -113,6 +114,8 @@ def _investigate(case: Case, checks: Sequence[Check], examine: Examine) -> tuple
                 finding = finding._replace(sets=mended.sets, after=_scores(mended.case), needs_later=True)
                 return [*findings, finding, *later], last
         findings.append(finding)
+        if suspicion.ends_search:
+            break
     return findings, case
 
 

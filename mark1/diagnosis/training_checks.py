@@ -1,5 +1,7 @@
 """What can go wrong from the dials on: in the motors, the trainer and the lesson itself."""
 
+from difflib import get_close_matches
+
 import numpy as np
 
 from mark1 import wording
@@ -9,6 +11,8 @@ from mark1.diagnosis.remarks import failing_classes
 from mark1.errors import quoted
 from mark1.experiments.steps import Damage
 from mark1.hardware.capabilities import dials_at_stops, write_costs
+
+_MAX_RARE = 2  # examples of a class
 
 FAULTS = (
     fault("stuck dials", "potentiometers.stuck", 0.1, "{:.0%} of the dials cannot move."),
@@ -154,15 +158,40 @@ def slow_learning(case: Case) -> Suspicion | None:
     return Suspicion("a learning rate that is too low", evidence, remedies)
 
 
-def failing_class(case: Case) -> Suspicion | None:
-    failing = failing_classes(case.exam) if case.exam else {}
-    if not failing:
+def rare_class(case: Case) -> Suspicion | None:
+    """A class of one or two examples comes first, since a remedy could only make the machine memorise them."""
+    rare = [name for name in _failing_names(case) if _examples_of(case, name) <= _MAX_RARE]
+    suspicion = _too_few_examples(case, rare[0]) if rare else None
+    if not (suspicion and case.exam):
         return None
-    name, score = next(iter(failing.items()))
-    groups = case.deck.groups
-    labels = case.deck.label_names
-    own = len(np.unique(groups[labels == name]))
-    others = len(np.unique(groups)) - own
+    evidence = suspicion.evidence
+    others = [name for name in case.exam.by_class if name not in rare]
+    for usual in get_close_matches(rare[0], others, n=1):
+        evidence += f" If it is {quoted(usual)} misspelt, correct it."
+    scores = [case.exam.by_class[name] for name in others]
+    rest_is_learned = sum(each.right for each in scores) >= LEARNED * sum(each.pictures for each in scores)
+    return suspicion._replace(evidence=evidence, ends_search=rest_is_learned)
+
+
+def failing_class(case: Case) -> Suspicion | None:
+    failing = [name for name in _failing_names(case) if _examples_of(case, name) > _MAX_RARE]
+    return _too_few_examples(case, failing[0]) if failing else None
+
+
+def _failing_names(case: Case) -> list[str]:
+    return list(failing_classes(case.exam)) if case.exam else []
+
+
+def _examples_of(case: Case, name: str) -> int:
+    """How many different examples of a class the lesson has."""
+    return len(np.unique(case.deck.groups[case.deck.label_names == name]))
+
+
+def _too_few_examples(case: Case, name: str) -> Suspicion | None:
+    assert case.exam
+    score = case.exam.by_class[name]
+    own = _examples_of(case, name)
+    others = len(np.unique(case.deck.groups)) - own
     if own > others / (len(case.learner.classes) - 1) / 3:
         return None
     evidence = (

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from sklearn.datasets import load_wine
 
 RANDOM = np.random.default_rng(0)
 X, Y = RANDOM.uniform(-1, 1, (2, 400)).round(3)
@@ -78,3 +79,15 @@ def test_a_remark_on_luck_counts_rows(mark1):
     write_scenario(mark1, COIN, u=X, v=Y)
     said = "".join(mark1("run", "t.yaml", "--seed", str(seed), "--config", "mark1").out for seed in range(1, 9))
     assert "could be luck, with 100 rows" in said
+
+
+def test_a_misspelt_class_is_named_and_not_memorised(mark1):
+    wine = load_wine()
+    labels = [("barolo", "grignolino", "barbera")[number] for number in wine.target]
+    labels[7] = "barol"
+    rows = [[*wine.feature_names, "label"], *([*row, label] for row, label in zip(wine.data, labels, strict=True))]
+    Path("t.csv").write_text("\n".join(",".join(map(str, row)) for row in rows))
+    assert mark1("new", "t.yaml", "--from", "t.csv").status == 0
+    [finding] = findings_of(mark1)
+    assert (finding["cause"], finding["sets"]) == ("a class with too few examples", [])
+    assert "0 of 1 row of 'barol'" in finding["evidence"] and "If it is 'barolo' misspelt" in finding["evidence"]
