@@ -1,6 +1,9 @@
 """`Machine` as a scikit-learn classifier."""
 
-from collections.abc import Mapping
+import logging
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from math import prod
 from numbers import Integral
 from pathlib import Path
@@ -22,7 +25,7 @@ from mark1.hardware.machine import Machine
 from mark1.settings.document import plain_key
 from mark1.stimuli.deck import cards_of_records, photograph_cards
 from mark1.stimuli.readers.given_arrays import columns_headed
-from mark1.stimuli.records import Records
+from mark1.stimuli.records import Records, log
 from mark1.stimuli.scaling import measurements
 from mark1.stimuli.scaling.fitting import Hints, ReadAs, are_pictures
 from mark1.stimuli.scaling.pixels import sample_of
@@ -74,6 +77,7 @@ class Mark1Classifier(ClassifierMixin, BaseEstimator):
     def fit(self, X: Any, y: Any) -> Self:
         if self.__sklearn_is_fitted__():
             del self.n_iter_  # so that a fit which fails leaves no half-made machine in use
+        self._warned: set[str] = set()
         self._check_table(X, is_first=True)
         X, y = validate_data(self, X, y)
         check_classification_targets(y)
@@ -82,8 +86,17 @@ class Mark1Classifier(ClassifierMixin, BaseEstimator):
         return self._train(frames, y, usual_passes if self.passes is None else self.passes)
 
     def partial_fit(self, X: Any, y: Any, classes: Any = None) -> Self:
-        """Make one more pass, over these rows. The first call needs all the `classes`, and decides how X is read."""
+        """Make one more pass, over these rows. The first call needs all the `classes`, and decides how X is read.
+
+        Each kind of warning about the rows is given once, until the next `fit`.
+        """
         is_first = not self.__sklearn_is_fitted__()
+        if is_first or not hasattr(self, "_warned"):
+            self._warned = set()
+        with _warning_once(self._warned):
+            return self._make_a_pass(X, y, classes, is_first)
+
+    def _make_a_pass(self, X: Any, y: Any, classes: Any, is_first: bool) -> Self:
         self._check_table(X, is_first)
         X, y = validate_data(self, X, y, reset=is_first)
         check_classification_targets(y)
@@ -207,3 +220,22 @@ class Mark1Classifier(ClassifierMixin, BaseEstimator):
 def _is_read_as_it_stands(reading: Reading, retina: tuple[int, int]) -> bool:
     """Whether a picture of booleans needs no converting, which would take longer than the training."""
     return isinstance(reading, PictureReading) and (reading.size, reading.scale) == (retina, Scale(black=0, white=1))
+
+
+@contextmanager
+def _warning_once(given: set[str]) -> Iterator[None]:
+    """Drop this thread's warnings whose wording, without its figures, is in `given`. New ones are added to it."""
+    thread = threading.get_ident()
+
+    def is_wanted(record: logging.LogRecord) -> bool:
+        if record.thread != thread:
+            return True
+        is_new = record.msg not in given
+        given.add(record.msg)
+        return is_new
+
+    log.addFilter(is_wanted)
+    try:
+        yield
+    finally:
+        log.removeFilter(is_wanted)

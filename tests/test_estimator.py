@@ -149,3 +149,13 @@ def test_a_sparse_table_of_words_is_learned_about_as_well_as_by_scikit_learn():
     models = Mark1Classifier(), Perceptron()
     ours, theirs = (model.fit(words[:750], labels[:750]).score(words[750:], labels[750:]) for model in models)
     assert ours > theirs - 0.06
+
+
+def test_partial_fit_gives_a_warning_once_until_the_next_fit(caplog):
+    X, y = load_iris(return_X_y=True)
+    classifier = Mark1Classifier().partial_fit(X, y, classes=[0, 1, 2])
+    for warnings in 1, 2:
+        for times in 100, 100, 200:
+            classifier.partial_fit(X * times, y)
+        assert caplog.text.count("was clipped") == warnings
+        classifier.fit(X, y)
