@@ -179,3 +179,11 @@ def test_no_button_of_the_files_menu_moves_when_a_file_appears():
     rig.keys("escape")
     rig.press("Files")
     assert "a.yaml" in rig.words
+
+
+def test_the_files_menu_leaves_out_exhibits_and_configs():
+    texts = {"hall": "idle_s: 90", "worn": "base: worn", "mine": "steps: [reset]", "flow": "{steps: []}", "bad": "["}
+    for name, text in texts.items():
+        Path(f"{name}.yaml").write_text(text)
+    here = menus.files_menu(Rig().console).rows[1]
+    assert {control.label for control in here.controls} == {"mine.yaml", "flow.yaml", "bad.yaml"}

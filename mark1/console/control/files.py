@@ -21,11 +21,12 @@ from mark1.errors import InputError
 from mark1.experiments.scenario import Scenario, load_plan
 from mark1.experiments.steps import Step
 from mark1.files.atomic import write_files
+from mark1.files.size_limits import read_bytes
 from mark1.hardware.capabilities import with_plugboard
 from mark1.hardware.config import MachineConfig
 from mark1.hardware.wiring_list import wiring_text
-from mark1.settings.document import plain_name
-from mark1.settings.yaml_text import dump_yaml, read_yaml
+from mark1.settings.document import Document, plain_name
+from mark1.settings.yaml_text import MAX_YAML_BYTES, dump_yaml, read_yaml
 
 MAX_AUTOSAVES = 20  # sittings, each with all of its copies
 _SCENARIOS = (".yaml", ".yml")
@@ -177,18 +178,33 @@ def open_file(console: Console, path: Path) -> None:
     if path.suffix.lower() in _MACHINES:
         console.take(opened_machine(path))
     elif path.suffix.lower() in _SCENARIOS:
-        _refuse_other_kinds(path)
-        console.play(load_plan(path))
+        document = read_yaml(path)
+        reason = _why_not_a_scenario(document, path.name)
+        if reason:
+            raise InputError(reason)
+        console.play(load_plan(document))
     else:
         teaching.drop_picture(console, path)
 
 
-def _refuse_other_kinds(path: Path) -> None:
+def can_be_opened(path: Path) -> bool:
+    """False for an exhibit or a config. A faulty file counts, since opening it shows the fault."""
+    if path.suffix.lower() in _MACHINES:
+        return True
+    try:
+        has_steps = re.search(rb"^steps:", read_bytes(path, MAX_YAML_BYTES), re.MULTILINE)  # far quicker than parsing
+        return bool(has_steps) or not _why_not_a_scenario(read_yaml(path), path.name)
+    except InputError:
+        return True
+
+
+def _why_not_a_scenario(document: Document, name: str) -> str:
     """Exhibits and configs are YAML files too. Read as scenarios, they would be called faulty."""
-    keys = {plain_name(key).split(".")[0] for key in read_yaml(path).data} - {"title"}
+    keys = {plain_name(key).split(".")[0] for key in document.data} - {"title"}
     if keys & Scenario.model_fields.keys():
-        return
+        return ""
     if keys & Exhibit.model_fields.keys():
-        raise InputError(_("{name} sets up a kiosk. Start it with mark1 console --exhibit.", name=path.name))
+        return _("{name} sets up a kiosk. Start it with mark1 console --exhibit.", name=name)
     if keys & {"base", *MachineConfig.model_fields}:
-        raise InputError(_("{name} is a config, not a scenario. Use it with mark1 console --config.", name=path.name))
+        return _("{name} is a config, not a scenario. Use it with mark1 console --config.", name=name)
+    return ""

@@ -1,6 +1,8 @@
 """The menus, each made afresh from the state of the console."""
 
+from collections.abc import Iterable
 from functools import cache, partial
+from itertools import islice
 from pathlib import Path
 
 from mark1.console.control import dials_and_playback, files, new_classes, teaching, wiring
@@ -179,16 +181,16 @@ def files_menu(console: Console) -> Menu:
 
 
 def _files_menu(console: Console) -> Menu:
-    def listed(paths: list[Path]) -> list[Control]:
+    def listed(paths: Iterable[Path]) -> list[Control]:
         return [
             Control(path.name, str(path.absolute()), partial(files.open_file, path=path), "files")
-            for path in paths[:_MAX_LISTED]
+            for path in islice(paths, _MAX_LISTED)
         ]
 
     rows = [Row(_("Keep"), [SAVE, EXPORT, WIRING_LIST, PICTURE])]
     if console.keeps_machine:
         return Menu(_("Files"), [], rows, "list")
-    rows.append(Row(_("Open from this folder"), listed(files.choices_in(Path()))))
+    rows.append(Row(_("Open from this folder"), listed(filter(files.can_be_opened, files.choices_in(Path())))))
     if not console.has_window:
         return Menu(_("Files"), [], rows, "list")
     rows.append(Row(_("Open work that was left unsaved"), listed(files.unsaved_work())))
