@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 import pygame
@@ -9,9 +10,11 @@ import pytest
 from console.rig import Rig, circle, cross
 
 from mark1 import run
-from mark1.console.control import teaching
+from mark1.console.control import teaching, wiring
 from mark1.console.control.console_state import CLASS_NAMES
 from mark1.console.model.narration import volts
+from mark1.console.view import sprites
+from mark1.console.view.panels import cords
 from mark1.experiments.catalogue import catalogue
 from mark1.experiments.steps import Test as Exam
 from mark1.wording import percent
@@ -321,3 +324,23 @@ def test_a_figure_out_of_the_frame_is_not_called_a_blank_card(is_drawn):
     assert "The figure is outside the frame." in rig.words and "I see nothing" in rig.words
     rig.press("Clear")
     assert "The card is blank." in rig.words and "I see nothing" not in rig.words
+
+
+@pytest.mark.parametrize(
+    ("part", "mark", "count"),
+    [
+        ("dead_cells", "broken", 400),
+        ("stuck_cells", "stuck", 400),
+        ("units", "broken", 6),
+        ("dials", "stuck", 6),
+        ("wires", "broken", 1),
+    ],
+)
+def test_wiring_by_hand_marks_each_broken_part(part, mark, count):
+    rig = Rig()
+    wiring.empty_board(rig.console)
+    wiring.plug(rig.console, 5, 0)
+    rig.console.do(damage={"part": part, "share": 1})
+    with patch.object(cords, "sprites", wraps=sprites, LAMP_STEPS=sprites.LAMP_STEPS) as drawn:
+        rig.handler.draw(rig.surface)
+    assert getattr(drawn, mark).call_count == count

@@ -80,15 +80,22 @@ def _cells(pen: Pen, cells: Field) -> None:
     lit = (pen.snapshot.light.ravel() > 127).tolist()
     bulbs = [sprites.lamp(side, level, side > 20) for level in (0, sprites.LAMP_STEPS)]
     pen.surface.fblits([(bulbs[on], corner) for on, corner in zip(lit, cells.corners(side), strict=True)])
+    for part, mark in ("dead_cells", sprites.broken), ("stuck_cells", sprites.stuck):
+        for centre in cells.centres(np.flatnonzero(pen.snapshot.faults.get(part, ()))):
+            pen.put(mark(side), centre)
 
 
 def _cords(pen: Pen, machine: HasPlugboard, cells: Field, unit: int, row: Rect) -> None:
-    signs = machine.plugboard.live[unit]
+    signs = machine.plugboard.signs[unit]
     is_chosen = unit == pen.console.wired_unit
     along = np.linspace(0, 1, 40)[:, None]
     for place in np.flatnonzero(signs)[:_MAX_CORDS]:
         start = cells.centres(np.array(machine.plugboard.cells[unit, place]))
         curve = start + (np.array(row.midleft) - start) * along + along * (1 - along) * (0, pen.px(110))
+        if machine.plugboard.broken[unit, place]:
+            pen.line(curve, RULE, 2, signs[place] < 0)
+            pen.put(sprites.broken(pen.px(18)), curve[len(curve) * 3 // 4])
+            continue
         colour = AMBER if signs[place] > 0 else BLUE
         pen.line(curve, colour if is_chosen else mix(WELL, colour, 0.6), 3.5 if is_chosen else 2, signs[place] < 0)
         if is_chosen:
@@ -108,6 +115,8 @@ def _unit(pen: Pen, machine: HasPlugboard, unit: int, row: Rect) -> None:
         sprites.lamp(min(lamp.height, pen.px(40)), sprites.LAMP_STEPS * int(pen.snapshot.active[unit]), True),
         lamp.center,
     )
+    if machine.removed[unit]:
+        pen.put(sprites.broken(min(lamp.height, pen.px(40))), lamp.center)
     pen.text(_("A-unit {number}", number=unit), name, 18, TEXT, "bold")
     value = int(machine.pipeline.association.thresholds[unit])
     pen.text(_("threshold {value}", value=value), threshold, 18, TEXT, align=CENTRE)
@@ -119,6 +128,8 @@ def _unit(pen: Pen, machine: HasPlugboard, unit: int, row: Rect) -> None:
         pen.button(place, Control(f"A{unit} {icon}", tip, action, "wire", icon=icon), label="")
     values = [bank.values[bank.units == unit] for bank in pen.snapshot.banks]
     pen.text(volts(float(np.concatenate(values)[0])), weight, 18, DIM, align=CENTRE)
+    if machine.devices.stuck[0, unit]:  # the dial whose value is shown
+        pen.put(sprites.stuck(pen.px(18)), (weight.right - pen.px(9), weight.centery))
 
 
 def _choose(console: Console, unit: int) -> None:
