@@ -23,12 +23,12 @@ def advice_on(scenario: Document, key: str, value: Any) -> str:
 
 
 def _takes(owner: Any, key: str, value: Any) -> bool:
-    """Whether a step or a variant, as it is written, has a machine of its own that takes this setting."""
+    """Whether a step or a variant, as it is written, has a machine of its own that uses this setting."""
     machine = Document(owner).get("machine")
     if not machine:
         return False
     try:
-        read_config(with_setting(layered(Document(machine)), key, value, Origin(None)))
+        config = read_config(with_setting(layered(Document(machine)), key, value, Origin(None)))
     except InputError:
         return False
-    return True
+    return not config.why_unused(key)
