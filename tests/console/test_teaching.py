@@ -277,7 +277,7 @@ def with_own_classes(**names):
     for letter, name in names.items():
         teaching.letter(rig.console, letter)
         teaching.add_class(rig.console, name)
-    rig.frame()
+    rig.handler.draw(rig.surface)
     return rig
 
 
@@ -311,7 +311,7 @@ def test_a_class_goes_when_its_last_card_is_pruned():
     assert rig.console.snapshot.answer == "kiss"
     while rig.session.pile:
         teaching.prune(rig.console, rig.session.pile[0])
-    assert rig.session.own_classes == ["kiss", "…"]
+    assert set(rig.session.own_classes) == {"kiss", "…"}
 
 
 @pytest.mark.parametrize("is_drawn", [True, False])

@@ -74,7 +74,8 @@ def test_novikoffs_bound_is_refused_where_it_does_not_apply(settings):
 
 
 def two_tests(claim):
-    steps = [{"train": "gate"}, *({"test": {"stimuli": "gate", "name": name}} for name in ("before", "after"))]
+    tests = [{"test": {"stimuli": "gate", "name": name}} for name in ("before", "after")]
+    steps = [{"train": {"stimuli": "gate", "passes": 40}}, *tests]
     story = {"seeds": 2, "variants": {"short": {"steps": steps[:2]}}, "claims": [{"says": "So.", **claim}]}
     return xor_story({}) | {"stimuli": {"gate": {"truth_table": "or"}}, "steps": steps, "story": story}
 

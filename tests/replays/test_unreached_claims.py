@@ -148,12 +148,12 @@ def test_part_of_a_pass_is_never_a_clean_pass(presentations):
     "claim",
     [
         {"near": "xor", "relative_tolerance": 0.1},
-        {"variant": "xor", "at_most": "xor"},
-        {"variant": "xor", "near": "xor", "tolerance": 1},
+        {"variant": "xor", "at_most": "twin"},
+        {"variant": "xor", "near": "twin", "tolerance": 1},
     ],
 )
 def test_nothing_is_near_a_clean_pass_that_never_came(claim):
-    variants = {"xor": {"steps": [{"train": {"stimuli": "xor", "passes": 50}}]}}
+    variants = {"xor": {"steps": [{"train": {"stimuli": "xor", "passes": 50}}]}, "twin": {"like": "xor"}}
     claims = [{"says": "They take as long.", "measure": "first_clean_pass"} | claim]
     assert not mark1.run(XOR | {"story": {"seeds": 2, "variants": variants, "claims": claims}}).passed
 
