@@ -215,5 +215,5 @@ def test_a_threshold_past_its_limit_is_refused_in_words():
 def test_a_yaml_file_of_another_kind_is_named_as_what_it_is(text, message, tmp_path):
     (tmp_path / "own.yaml").write_text(text)
     rig = Rig()
-    rig.press("Files", "own.yaml")
+    rig.drop(tmp_path / "own.yaml")
     assert rig.console.message == message
