@@ -1,5 +1,7 @@
 """Numbers in words, written one way for the terminal, the reports and the window."""
 
+from collections.abc import Sequence
+
 _SECONDS_IN = {"days": 86_400, "hours": 3_600, "minutes": 60}
 
 
@@ -16,6 +18,12 @@ def counted(count: float, noun: str, plural: str = "") -> str:
     """Such as `1 motor`, `2,000 motors` or `1.5 passes`."""
     number = f"{count:,.0f}" if count == int(count) else f"{count:,.7g}"
     return f"{number} {noun if count == 1 else plural or noun + 's'}"
+
+
+def first_few(names: Sequence[str], limit: int) -> str:
+    """Such as `a, b, c and 12 more`."""
+    shown = ", ".join(names[:limit])
+    return f"{shown} and {len(names) - limit:,} more" if len(names) > limit else shown
 
 
 def duration(seconds: float) -> str:

@@ -9,6 +9,7 @@ import typer
 from mark1.cli import terminal
 from mark1.errors import InputError, quoted
 from mark1.files.atomic import write_files
+from mark1.wording import first_few
 
 _MAX_NAMED = 5  # classes in a sentence
 
@@ -96,9 +97,7 @@ def _draft(source: Path, file: Path, table_keys: dict[str, Any]) -> str:
             f"Passed over {draft.passed_over:,} hidden or stray {'files' if draft.passed_over > 1 else 'file'}."
         )
     if draft.too_small:
-        names = ", ".join(map(quoted, draft.too_small[:_MAX_NAMED]))
-        if len(draft.too_small) > _MAX_NAMED:
-            names += f" and {len(draft.too_small) - _MAX_NAMED:,} more"
+        names = first_few([quoted(name) for name in draft.too_small], _MAX_NAMED)
         terminal.say(
             f"An exam needs {MIN_TO_SPLIT} or more different examples of each class, and there are fewer of {names}."
             " The test will be only the lesson again, and will say nothing of new ones."

@@ -12,7 +12,7 @@ from pydantic import BeforeValidator, Field, model_validator
 from mark1.errors import InputError, quoted
 from mark1.settings.document import plain_name
 from mark1.settings.model import Model
-from mark1.wording import counted
+from mark1.wording import counted, first_few
 
 log = logging.getLogger("mark1.pictures")
 """Warns when input is altered before it is shown. Python prints these warnings by default."""
@@ -74,11 +74,9 @@ class Columns(Model):
         return quoted(self.headings[place]) if self.headings[place] else f"column {place + 1}"
 
     def listed(self, places: tuple[int, ...]) -> str:
-        if len(places) <= _MAX_NAMED:
-            return ", ".join(map(self.name, places))
-        if max(places) - min(places) == len(places) - 1:
+        if len(places) > _MAX_NAMED and max(places) - min(places) == len(places) - 1:
             return f"{self.name(places[0])} to {self.name(places[-1])}"
-        return f"{', '.join(map(self.name, places[:_MAX_NAMED]))} and {len(places) - _MAX_NAMED:,} more"
+        return first_few([self.name(place) for place in places], _MAX_NAMED)
 
     def __str__(self) -> str:
         parts = [f"inputs from {self.listed(self.inputs)}"]

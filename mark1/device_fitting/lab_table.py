@@ -16,6 +16,7 @@ from mark1.errors import InputError, quoted
 from mark1.files.csv_text import Table, read_table
 from mark1.files.size_limits import MB
 from mark1.stimuli.readers.table_cells import Grid, number, read_grid
+from mark1.wording import first_few
 
 MAX_RAMP_BYTES = 20 * MB
 MAX_RAMP_COLUMNS = 2000
@@ -40,9 +41,7 @@ class LabTable(NamedTuple):
         return quoted(self.headings[place]) if self.headings[place] else f"column {place + 1}"
 
     def listed(self, places: Iterable[int], limit: int = _MAX_LISTED) -> str:
-        names = [self.name(place) for place in sorted(places)]
-        shown = ", ".join(names[:limit])
-        return f"{shown} and {len(names) - limit:,} more" if len(names) > limit else shown
+        return first_few([self.name(place) for place in sorted(places)], limit)
 
     def numbers(self, place: int) -> np.ndarray:
         """Those cells of a column that are numbers."""

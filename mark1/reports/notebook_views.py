@@ -24,7 +24,7 @@ from mark1.reports.figure_rendering import render_svg
 from mark1.reports.page import render
 from mark1.reports.summary_sentences import run_outcome, score_in_words
 from mark1.stimuli import Deck, StimulusSet, make_deck
-from mark1.wording import counted, duration
+from mark1.wording import counted, duration, first_few
 
 _MAX_NAMES = 12
 _MAX_STEPS = 20
@@ -58,7 +58,7 @@ def learner_html(learner: Learner[Any]) -> str:
         parts.append(counted(learner.values.size, "weight"))
     table = [
         ("Parts", ", ".join(parts)),
-        ("Classes", _listed(list(map(name_of, learner.classes))) or "none yet"),
+        ("Classes", first_few(list(map(name_of, learner.classes)), _MAX_NAMES) or "none yet"),
         ("Shown so far", f"{counted(learner.presentations, 'picture')}, in {duration(learner.time_s)} of machine time"),
     ]
     broken = [f"{name.replace('_', ' ')} {mask.sum():,}" for name, mask in learner.faults().items() if mask.any()]
@@ -82,7 +82,10 @@ def training_html(training: Training | TrainResult) -> str:
 def deck_html(deck: Deck) -> str:
     classes, counts = np.unique(deck.label_names, return_counts=True)
     table = [
-        ("Classes", _listed([f"{name} ({count:,})" for name, count in zip(classes, counts, strict=True)])),
+        (
+            "Classes",
+            first_few([f"{name} ({count:,})" for name, count in zip(classes, counts, strict=True)], _MAX_NAMES),
+        ),
         ("Input", str(deck.reading)),
     ]
     size = size_for(min(len(deck), _PICTURES), deck.light.shape[1:])
@@ -133,8 +136,3 @@ def _curve_of(trainings: Sequence[Training | TrainResult]) -> list[str]:
 
 def _confusion_of(test: TestResult) -> str:
     return figure(partial(plots.confusion, test), confusion_size(test))
-
-
-def _listed(names: Sequence[str]) -> str:
-    more = f" and {len(names) - _MAX_NAMES:,} more" if len(names) > _MAX_NAMES else ""
-    return ", ".join(names[:_MAX_NAMES]) + more

@@ -129,7 +129,7 @@ def test_many_odd_files_get_one_warning(tmp_path: Path, caplog: pytest.LogCaptur
     classify(trained(tmp_path, DIGITS), *[saved(tmp_path / "odd.png", drawn(DISC))] * 70)
     [warning] = caplog.messages
     assert warning.startswith("70 pictures")
-    assert "there are 65 more" in warning
+    assert "and 65 more" in warning
 
 
 def test_an_odd_file_in_a_lesson_is_named(tmp_path: Path, caplog: pytest.LogCaptureFixture) -> None:

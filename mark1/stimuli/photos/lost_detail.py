@@ -12,6 +12,7 @@ from mark1.stimuli.photos.misreading import can_judge
 from mark1.stimuli.photos.page import figure_on, pixel_size
 from mark1.stimuli.photos.picture_file import in_8_bits, read_picture
 from mark1.stimuli.photos.shadows import steps
+from mark1.wording import first_few
 
 _SAMPLE = 5  # pictures of each class
 _MIN_PATCH = 0.25  # of the retina, in solid ink or in grey
@@ -37,9 +38,7 @@ def warn_of_lost_detail(paths: Sequence[Path], light: np.ndarray, reading: Pictu
             names.append(repr(str(labels[members[0]])))
     if not names:
         return
-    named = ", ".join(names[:_MAX_NAMED])
-    if len(names) > _MAX_NAMED:
-        named += f" and {len(names) - _MAX_NAMED:,} more"
+    named = first_few(names, _MAX_NAMED)
     noun = "class" if len(names) == 1 else "classes"
     log.warning("The pictures of the %s %s show as solid patches or grey scenes, not figures. %s", noun, named, _ADVICE)
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from mark1.core.input_reading import PictureReading, log
 from mark1.stimuli.photos.figure_traits import MIN_SIDE, traits_of, usual_traits
+from mark1.wording import first_few
 
 
 class _Limit(NamedTuple):
@@ -38,12 +39,10 @@ def warn_of_misread(
     faults = _faults(light, usual) if usual else _faults_for_any_lesson(light)
     if not faults:
         return
-    named = ", ".join(f"{files[place]!r} shows as {faults[place]}" for place in sorted(faults)[:_MAX_NAMED])
+    named = first_few([f"{files[place]!r} shows as {faults[place]}" for place in sorted(faults)], _MAX_NAMED)
     if len(faults) == 1:
         log.warning("%s, unlike the figures of the lesson, so it may be misread. %s", named, _ADVICE)
         return
-    if len(faults) > _MAX_NAMED:
-        named += f", and there are {len(faults) - _MAX_NAMED:,} more"
     count = f"{len(faults):,}"
     log.warning("%s pictures are unlike the figures of the lesson, and may be misread: %s. %s", count, named, _ADVICE)
 

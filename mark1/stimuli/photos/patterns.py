@@ -23,10 +23,9 @@ _RULING_SIDE = 600
 _RULING_SPREAD = 1.4  # the darkest part of the ruling, as a multiple of its usual darkness
 _MIN_LINE = 0.1  # of a picture's shorter side: the longest unbroken stretch of ruling
 _MAX_SPECK = 0.2  # of a figure's longer side
-_MAX_LIGHT_STROKES = 0.35  # of their box; a light figure that fills more may be a sheet
+_MAX_STROKES = 0.35  # of their box; a light figure that fills more may be a sheet
 _FAINT_RULING = 16  # of 255
-_FAINT_LINE = 0.5  # of a figure's shorter side
-_STROKE_EDGE = 1  # pixels
+_LONG = 0.5  # of a side of a figure's box
 _PALE_PATTERN = 2  # ink lies below a pale pattern by at least this many times its contrast
 _MAX_EDGE_SHARE = 0.1  # of a page without its ruling; a scene has more edges
 _PAPER_STEPS = (2, 5, 12)  # levels between neighbours on smooth paper, from the cleanest to the grainiest
@@ -53,14 +52,16 @@ def figure_among_patterns(picture: np.ndarray, ink: str, cropped: bool, depth: i
 
 def _without_faint_ruling(figure: Figure) -> Figure:
     """Ruling that is too faint to be taken for the figure would still be thickened with it."""
-    is_stroke = figure.ink > 127
-    is_faint_line = (figure.ink > _FAINT_RULING) & ~dilated(is_stroke, _STROKE_EDGE)
-    if not figure.found or figure.alone or longest_part(is_faint_line) < _FAINT_LINE * min(figure.ink.shape):
+    if not figure.found or figure.alone:
         return figure
-    crosses = [side.any() for side in (is_faint_line[0], is_faint_line[-1], is_faint_line[:, 0], is_faint_line[:, -1])]
-    if not (all(crosses[:2]) or all(crosses[2:])):
+    is_stroke = dilated(figure.ink > 127, 1)
+    is_faint = (figure.ink > _FAINT_RULING) & ~is_stroke
+    runs_across = (is_faint[0].any() and is_faint[-1].any()) or (is_faint[:, 0].any() and is_faint[:, -1].any())
+    if not runs_across or longest_part(is_faint) < _LONG * min(figure.ink.shape):
         return figure
-    return figure._replace(ink=figure.ink * dilated(is_stroke, _STROKE_EDGE))
+    if longest_part(is_stroke) < _LONG * max(figure.ink.shape):  # scattered marks and their greys may be a scene
+        return figure
+    return figure._replace(ink=figure.ink * is_stroke)
 
 
 def _is_specks(figure: Figure) -> bool:
@@ -113,7 +114,7 @@ def _is_suspect(figure: Figure) -> bool:
 def _is_light_writing(figure: Figure) -> bool:
     """Patterns are sought around dark ink, which would be the holes in such a figure."""
     marks = figure.ink > 127
-    return figure.found and not figure.dark and marks.mean() <= _MAX_LIGHT_STROKES and not _repeats(marks)
+    return figure.found and not figure.dark and marks.mean() <= _MAX_STROKES and not _repeats(marks)
 
 
 def looks_like_pattern(figure: Figure) -> bool:
