@@ -63,7 +63,7 @@ def test_what_cannot_be_done_is_named(mark1):
         (("classify", page, page), "not a saved machine"),
         (("new", "s.yaml", "--from", "one"), "there are 1"),
         (("new", "s.yaml", "--from", "ome"), "did you mean 'one'"),
-        (("new", "torn.png"), "already exists"),
+        (("new", "torn.png"), "--from"),
     ]:
         said = mark1(*words)
         assert (said.status, said.out, cause in said.err) == (2, "", True)

@@ -90,3 +90,11 @@ def test_faint_ruling_is_not_thickened_with_a_fine_figure(tmp_path):
     ruled = page.copy()
     ruled[::30] = np.minimum(page[::30], 180)
     assert np.count_nonzero(abs(seen(tmp_path, ruled) - seen(tmp_path, page)) > 100) <= 2
+
+
+@pytest.mark.parametrize("text", ["7", "8"])
+def test_a_light_figure_near_the_edge_of_a_black_panel_is_found(tmp_path, text):
+    cover = cut_out(text, 300)
+    panel = np.rint(255 * np.pad(cover, [(90, 8), (90, 90)])).astype(np.uint8)
+    plot = np.pad(panel, [(50, 50), (130, 130)], constant_values=255)
+    assert wrong_cells(tmp_path, plot, cover) <= 8

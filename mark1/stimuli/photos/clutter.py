@@ -5,6 +5,7 @@ import numpy as np
 from mark1.stimuli.photos.blobs import ACROSS, MARGIN, large_blobs
 from mark1.stimuli.photos.outlines import bar_of, crookedness, stroke_width
 from mark1.stimuli.photos.page import Figure, enlarged, figure_on, pixel_size, reduced, reduction, widened
+from mark1.stimuli.photos.printed_lines import without_printed_lines
 from mark1.stimuli.photos.shadows import closed, dilated, light_missing
 
 _PALE = 20  # of 255: a yellow pencil or a hairline is not much darker than the paper
@@ -30,12 +31,13 @@ _BOX_DOUBT = "has a frame that may be drawn by hand, so it is shown. If it is no
 
 
 def without_clutter(picture: np.ndarray, figure: Figure) -> Figure:
-    """The figure that was found in this picture, sought again without any pen or printed box."""
+    """The figure that was found in this picture, sought again without any pen, printed box or printed line."""
     if figure.place is None:
         return figure
     page = picture if figure.dark else ~picture
     page, figure = _without_pen(page, figure)
-    return _without_box(page, figure)
+    unboxed = _without_box(page, figure)
+    return without_printed_lines(page, figure) if unboxed is figure else unboxed
 
 
 def _without_pen(page: np.ndarray, figure: Figure) -> tuple[np.ndarray, Figure]:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from mark1.stimuli.photos.blobs import ACROSS, large_blobs, largest_part
-from mark1.stimuli.photos.outlines import MAX_STROKE_FILL, bar_of, is_four_sided
+from mark1.stimuli.photos.outlines import MAX_STROKE_FILL, bar_of, is_four_sided, stroke_width
 from mark1.stimuli.photos.page import WORKING_SIDE, Figure, enlarged, reduced, reduction, widened
 from mark1.stimuli.photos.shadows import dilated, flooded, steps
 
@@ -16,7 +16,7 @@ _MIN_EDGE = 6  # levels between neighbours at the edge of ink, once the grain is
 _MAX_BLUR = 7  # pixels over which that edge may rise
 _MIN_STROKE_SPAN = 0.1  # of a patch's side; anything smaller may be a gleam
 _MIN_SHAPE_SPAN = 0.3  # the same for a solid shape, which may be a dot
-_MIN_SLENDERNESS = 4  # length over width, for a straight stroke
+_MIN_SLENDERNESS = 4  # length over width, for a straight or bold stroke
 
 
 def page_in_patch(picture: np.ndarray, figure: Figure) -> np.ndarray | None:
@@ -33,7 +33,7 @@ def page_in_patch(picture: np.ndarray, figure: Figure) -> np.ndarray | None:
     rim = 1 + round(_RIM * bar_of(patch).width)
     inside = ~dilated(~patch, rim)
     box = tuple(slice(extent.start // pixel, extent.stop // pixel) for extent in figure.place)
-    is_read_already = inside[box].all() and _has_strokes(figure)
+    is_read_already = inside[box].all() and has_strokes(figure)
     is_beside_figure = not patch[box].any() and not patch[len(patch) // 2, patch.shape[1] // 2]
     if is_read_already or is_beside_figure or not inside.any():
         return None
@@ -73,14 +73,14 @@ def is_distinct(figure: Figure, page: np.ndarray, first: Figure) -> bool:
     """Whether what was found on a patch's page is a whole figure, and no hole, dot or gleam in the `first` one."""
     if not figure.found or not _MIN_STROKE_SPAN <= figure.span < ACROSS:
         return False
-    if _reaches_edge(figure, page):  # the patch may be a shadow that falls across the figure
+    is_other_shade = figure.dark != first.dark
+    if _reaches_edge(figure, page) and not is_other_shade:  # the patch may be a shadow that falls across the figure
         return False
     if _is_shade(figure, page):
         return False
-    if _has_strokes(figure):
+    if has_strokes(figure):
         return True
-    may_be_hole = figure.dark != first.dark
-    return not may_be_hole and figure.span >= _MIN_SHAPE_SPAN
+    return not is_other_shade and figure.span >= _MIN_SHAPE_SPAN  # a solid shape of the other shade may be a hole
 
 
 def _reaches_edge(figure: Figure, page: np.ndarray) -> bool:
@@ -100,10 +100,11 @@ def _is_shade(figure: Figure, page: np.ndarray) -> bool:
     return bool(steps(smooth).max() < max(_MIN_EDGE, np.ptp(smooth) / _MAX_BLUR))
 
 
-def _has_strokes(figure: Figure) -> bool:
+def has_strokes(figure: Figure) -> bool:
     return any(_is_stroke(blob) for blob in large_blobs(figure.ink))
 
 
 def _is_stroke(blob: np.ndarray) -> bool:
     bar = bar_of(blob)
-    return bar.fill <= MAX_STROKE_FILL or bar.length >= _MIN_SLENDERNESS * bar.width
+    is_narrow = bar.length >= _MIN_SLENDERNESS * min(bar.width, stroke_width(blob))
+    return bar.fill <= MAX_STROKE_FILL or is_narrow
