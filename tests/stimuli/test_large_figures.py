@@ -98,3 +98,11 @@ def test_a_light_figure_near_the_edge_of_a_black_panel_is_found(tmp_path, text):
     panel = np.rint(255 * np.pad(cover, [(90, 8), (90, 90)])).astype(np.uint8)
     plot = np.pad(panel, [(50, 50), (130, 130)], constant_values=255)
     assert wrong_cells(tmp_path, plot, cover) <= 8
+
+
+@pytest.mark.parametrize("side", [np.s_[30:-30, :9], np.s_[40:90, -9:]])
+def test_a_sliver_of_the_next_character_is_left_out(tmp_path, side):
+    cover = cut_out("5", 240)
+    crop = np.pad(cover, 30)
+    crop[side] = 1
+    assert wrong_cells(tmp_path, photographed(crop, 240, 40), cover) <= 2

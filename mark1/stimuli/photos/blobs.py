@@ -37,6 +37,7 @@ def figure_box(ink: np.ndarray) -> tuple[slice, slice]:
     """The box around every large blob and any small one nearby, such as the dot of an i. Full ink is 255."""
     _, blobs = _find_blobs(ink, _FIGURE_LEVEL, ink)
     if len(blobs) > 1:
+        blobs = blobs[~_are_neighbours(blobs, ink.shape)]
         blobs = blobs[~_are_stray_marks(blobs, ink.shape)]
         blobs = blobs[~_are_stains(blobs, ink.shape)]
         boxes = blobs[:, _BOX]
@@ -100,6 +101,16 @@ def _are_near(boxes: np.ndarray, figure: np.ndarray, min_reach: float = 0) -> np
     start, stop = figure[:, _TOP_LEFT].min(0), figure[:, _BOTTOM_RIGHT].max(0)
     reach = max((stop - start).max() / 3, min_reach)
     return (boxes[:, _BOTTOM_RIGHT] > start - reach).all(1) & (boxes[:, _TOP_LEFT] < stop + reach).all(1)
+
+
+def _are_neighbours(blobs: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
+    """Which blobs are slivers of the next character, cut off by the left or right edge of a crop."""
+    _, left, _, right = blobs[:, _BOX].T
+    width = shape[1]
+    is_cut = ((left == 0) & (right <= MARGIN * width)) | ((right == width) & (left >= (1 - MARGIN) * width))
+    main = blobs[:, _INK].argmax()
+    has_room = left[main] > 0 and right[main] < width and not _are_spots(blobs)[main]
+    return is_cut & (has_room and min(shape) >= _SMALLEST_STAINED_PAGE)
 
 
 def _are_stray_marks(blobs: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:

@@ -10,6 +10,7 @@ from mark1.stimuli.photos.shadows import closed, dilated, light_missing
 
 _PALE = 20  # of 255: a yellow pencil or a hairline is not much darker than the paper
 _SOLID = 0.75  # the least share of its rectangle that a pen fills
+_SOLID_WIDTH = 0.45  # the least mean width of a pen, as a share of the width of its rectangle
 _MIN_SLENDERNESS = 2  # length over width; a shorter shape may be a dot
 _PEN_SLENDERNESS = 8  # a stouter bar may have been drawn
 _MAX_SLENDERNESS = 35  # a new pencil has about 27
@@ -44,11 +45,14 @@ def _without_pen(page: np.ndarray, figure: Figure) -> tuple[np.ndarray, Figure]:
     """A pen can outweigh a fine figure altogether, so it is painted out first, to see what else is on the page."""
     pixel = pixel_size(figure)
     for blob in large_blobs(figure.ink, _PALE)[:_MAX_PARTS]:
-        bar = bar_of(closed(blob, _HALO))  # closing covers the gleam on a pen
+        whole = closed(blob, _HALO)  # closing covers the gleam on a pen
+        bar = bar_of(whole)
         length = bar.length * pixel
         width = bar.width * pixel
         is_slender = _MIN_SLENDERNESS <= length / width <= _MAX_SLENDERNESS
         if bar.fill < _SOLID or not is_slender or length < _MIN_PEN_LENGTH * min(page.shape):
+            continue
+        if stroke_width(whole) < _SOLID_WIDTH * bar.width:  # a bold hook fills much of its rectangle too
             continue
         pen = _on_page(blob, figure, page, _HALO + round(bar.width / 2))  # with its shadow
         cleaned = _painted_out(page, pen)

@@ -8,7 +8,7 @@ import numpy as np
 
 from mark1.compute.jit import kernel
 from mark1.stimuli.photos.bars import without_bars
-from mark1.stimuli.photos.blobs import ACROSS, boxes_of_parts, figure_box, largest_part
+from mark1.stimuli.photos.blobs import ACROSS, figure_box, largest_part
 from mark1.stimuli.photos.large_figures import large_figure_in
 from mark1.stimuli.photos.lighting import evenly_lit
 from mark1.stimuli.photos.outlines import MAX_STROKE_FILL, bar_of, is_four_sided, is_rectangle, stroke_width
@@ -29,6 +29,7 @@ _SMALLEST_SHEET = 0.15  # of a picture's area; a smaller one must be a true rect
 _SMALLEST_NOTE = 0.02
 _FINE_WRITING = 0.08  # of a sheet's area
 _BOLD_WRITING = 0.3
+_CONVEX = 0.95  # the least fill of a sheet's `Bar`
 _THINNEST = 0.75  # cells; a thinner stroke is widened
 _THICKENED = 1.5  # cells; the width that it is given
 
@@ -200,7 +201,9 @@ def _writing_on_sheet(picture: np.ndarray, light: Inked) -> Inked | None:
 
 def _may_be_sheet(shape: np.ndarray, light: np.ndarray) -> bool:
     """A sheet that is not four-sided is told from a bold light letter by its writing, which is bent as no hole is."""
-    if is_four_sided(shape) and len(boxes_of_parts(shape, _SMALLEST_NOTE * shape.size)) == 1:
+    if bar_of(shape).fill < _CONVEX:
+        return False
+    if is_four_sided(shape):
         return True
     holes = shape & (light <= 127)
     return bool(holes.any()) and bar_of(largest_part(holes)).fill <= MAX_STROKE_FILL
