@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mark1.cli import terminal
-from mark1.errors import InputError, quoted
+from mark1.errors import InputError
 from mark1.files.out_folder import OutFolder
 
 if TYPE_CHECKING:
@@ -103,7 +103,7 @@ def out_folder(out: Path, plan: "Plan") -> OutFolder:
     folder = OutFolder(out, "run", names_of_files(plan), plan.inputs())  # it refuses results that were edited
     other = other_scenario_in(out, plan)
     if other:
-        terminal.note(f"This run replaces the machine and results that the scenario {quoted(other)} left in {out}")
+        terminal.note(f"This run replaces the machine and results that the scenario {other} left in {out}")
     return folder
 
 
