@@ -34,6 +34,7 @@ class Curve(NamedTuple):
     dashed: bool = False  # a reference for the curve before, in its colour
     published: Sequence[tuple[float, float]] = ()
     joined: bool = True  # if not, its places have no order, so it has only markers, and bars for its band
+    marked: bool = True  # if not, its points are not measurements, so it has no markers
 
 
 def given_or_new(ax: Axes | None, size: tuple[float, float] = (6.4, 3.8)) -> Axes:
@@ -72,7 +73,7 @@ def draw_curves(ax: Axes, curves: Sequence[Curve], band: str = "", outside: bool
         if not curve.dashed:
             style = {
                 "linestyle": "-" if has_references else _DASHES[turn % len(_DASHES)],
-                "marker": MARKERS[turn % len(MARKERS)],
+                "marker": MARKERS[turn % len(MARKERS)] if curve.marked else "",
                 "markersize": 4.5,
                 "markevery": None if len(curve.x) <= _MAX_MARKS else -(-2 * len(curve.x) // _MAX_MARKS),
             }

@@ -24,6 +24,7 @@ def _drawn(plot: Plot, trials: Trials) -> str:
     curves = []
     bars = []
     share = True
+    across = plot.x
     for line in plot.lines:
         quantity = line.within(plot)
         if trials.variants[quantity.variant].skipped:
@@ -42,6 +43,7 @@ def _drawn(plot: Plot, trials: Trials) -> str:
             seeds = [] if yes_or_no else samples.values[:, 0].tolist()
             bars.append(Bar(label, middle[0], seeds, published.get(samples.places and samples.places[0])))
         else:
+            across = across or trials.story.axis(quantity)
             band = () if yes_or_no or line.dashed else np.quantile(samples.values, (0.1, 0.9), 0, method="nearest")
             order = np.argsort(samples.places)  # a series may be written in any order
             curve = Curve(
@@ -51,13 +53,12 @@ def _drawn(plot: Plot, trials: Trials) -> str:
     if curves:  # among curves, a single number is a level line
         places = np.concatenate([curve.x for curve in curves])
         ends = np.linspace(places.min(), places.max(), 50)
-        curves += [Curve(bar.label, ends, np.full(len(ends), bar.value)) for bar in bars]
+        curves += [Curve(bar.label, ends, np.full(len(ends), bar.value), marked=False) for bar in bars]
     name = plot.y or plot.measure.removeprefix("curve.").replace("_", " ")
     if any(line.within(plot).average == "median" for line in plot.lines):
         name += ", median of the seeds"
     if bars and not curves:
         return bar_plot(bars, name, share, plot.log_y)
-    across = plot.x or ("passes" if plot.measure.startswith("curve.") else "")
     return line_plot(curves, across, name, share, plot.log_x, plot.log_y) if curves else ""
 
 

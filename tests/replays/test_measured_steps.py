@@ -107,3 +107,23 @@ def test_a_comparison_with_itself_is_refused(claim):
 def test_a_verdict_names_a_step_that_could_be_mistaken(claim, wanted, found):
     (verdict,) = run(two_tests(claim)).claims
     assert (verdict["wanted"], verdict["found"]) == (f"at least 100%{wanted}", f"100% (2 seeds){found}")
+
+
+def test_a_single_number_among_curves_is_a_bare_line_over_the_varied_key(monkeypatch):
+    story = {
+        "seeds": 1,
+        "variants": {"rates": {"over": {"descent.rate": [0.1, 1]}}},
+        "plots": [{"title": "Rates", "lines": ["rates", "main"]}],
+    }
+    scenario = {
+        "machine": {"base": "delta", "photocells": {"rows": 1, "columns": 2}},
+        "stimuli": {"gate": {"truth_table": "and"}},
+        "steps": [{"train": "gate"}, {"test": "gate"}],
+        "story": story,
+    }
+    drawn = []
+    monkeypatch.setattr("mark1.reports.figure_rendering.svg", drawn.append)
+    plots_of(Trials(load_plan(scenario)).run())
+    [axes] = drawn
+    assert [line.get_marker() for line in axes.lines] == ["o", ""]
+    assert axes.get_xlabel() == "descent.rate"
