@@ -29,7 +29,7 @@ def command(
     sets: options.Sets = None,
     out: options.Out = None,
     as_json: options.Json = False,
-    seeds: Annotated[str | None, typer.Option("--seeds", hidden=True)] = None,  # only to point to `sweep`
+    seeds: Annotated[str | None, typer.Option("--seeds", hidden=True)] = None,  # only to give advice
 ) -> None:
     """Run a scenario, and check its expectations. A lesson goes on to check its claims over several seeds."""
     from mark1.diagnosis.remarks import remarks_on
@@ -39,8 +39,8 @@ def command(
     from mark1.reports.result_files import results_of
 
     if seeds is not None:
-        sweep = terminal.shell_line("mark1", "sweep", scenario, "--seeds", seeds)
-        raise InputError(f"`mark1 run` takes one seed, with --seed; for several, use `{sweep}`", "--seeds")
+        line = _command_for_seeds(scenario, seeds)
+        raise InputError(f"`mark1 run` takes one seed, with --seed; for several, use `{line}`", "--seeds")
     started = time.perf_counter()
     run = Run(options.plan_from(scenario, config, seed, sets))
     run.check()
@@ -79,6 +79,16 @@ def command(
     if run.has_files and not out:
         terminal.note("The `save` and `probe` steps wrote nothing, because there is no --out folder.")
     raise typer.Exit(0 if results["passed"] else 1)
+
+
+def _command_for_seeds(scenario: str, seeds: str) -> str:
+    plan = options.plan_from(scenario)
+    story = plan.scenario.story
+    if not story:
+        return verdicts.command_line(["sweep", scenario], {"--seeds": seeds, "--out": f"{plan.name}-sweep"})
+    if story.date:
+        return verdicts.command_line(["replay", scenario], {"--seeds": seeds})
+    return verdicts.command_line(["run", scenario], {"--set": f"story.seeds={seeds}"})
 
 
 def _outcome(run: "Run", results: dict[str, Any]) -> str:

@@ -187,3 +187,15 @@ def test_a_setting_of_another_machine_is_sent_to_its_step_and_its_variant(lesson
     plan = load_plan(lesson, overrides={in_step: 8, in_variant: 8})
     assert setting_at(plan.scenario.steps[3].action.settings, key) == 8
     assert setting_at(Trials(plan).variants[variant].plans[0].config, key) == 8
+
+
+@pytest.mark.parametrize(
+    ("scenario", "advice"),
+    [
+        ("letters", "sweep letters --seeds 3 --out letters-sweep"),
+        ("lesson-03-xor", "run lesson-03-xor --set story.seeds=3"),
+        ("1958-press", "replay 1958-press --seeds 3"),
+    ],
+)
+def test_the_advice_on_several_seeds_suits_the_scenario(scenario, advice):
+    assert_refused(f"run {scenario} --seeds 3", f"use `mark1 {advice}`")
