@@ -81,7 +81,13 @@ class Learner(ABC, Generic[C]):
             given: Any = config.model_dump() if isinstance(config, LearnerConfig) else config
             if given is None:
                 given = self.default_config or {}
-            config = validate(self.config_type, overridden(layered(Document(given)), overrides))
+            try:
+                config = validate(self.config_type, overridden(layered(Document(given)), overrides))
+            except InputError as error:
+                if error.key != "learner":
+                    raise
+                arguments = repr(given) if isinstance(given, str) and not overrides else "..."
+                raise InputError(f"{error.cause}, and use `mark1.build({arguments})`") from None
         self._begin(config, seed, [] if classes is None else sorted_classes(classes), None)
 
     def _begin(self, config: C, seed: int, classes: list[Label], saved: Archive | None) -> None:
@@ -240,7 +246,8 @@ class Learner(ABC, Generic[C]):
         """The frames, the place of each one's label, the deck if there is one, and the classes."""
         deck = self._as_deck(images)
         if labels is None and not deck:
-            raise InputError("give a label for each picture, or else a deck, which has its own", key="labels")
+            cause = "give a label for each picture, or else a deck, which has its own"
+            raise InputError(f"{cause}; `mark1.make_deck` turns a StimulusSet into a deck", key="labels")
         frames = self.frames_of_light(deck.light) if deck else self.frames(images)
         self._warn_of_unscaled_rows(images)
         labels = deck.labels if deck and labels is None else labels
@@ -264,6 +271,8 @@ class Learner(ABC, Generic[C]):
         rule: Rule | None = None,
     ) -> Training:
         """As `train`, but nothing happens until the `Training` is advanced."""
+        if isinstance(labels, Integral):
+            raise InputError(f"should be a list; for a number of passes, write `passes={labels}`", key="labels")
         for name, count in ("passes", passes), ("presentations", presentations or 0):
             if not isinstance(count, Integral) or count < 0:
                 raise InputError(f"should be a whole number, 0 or more, not {quoted(count)}", key=name)

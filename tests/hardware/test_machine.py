@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from mark1 import Machine
+from mark1 import Machine, StimulusSet, make_deck
 from mark1.hardware.config import MachineConfig
 
 PICTURES = np.random.default_rng(0).random((6, 20, 20)) < 0.3
@@ -169,3 +169,13 @@ def test_a_copy_goes_its_own_way():
     twin.damage("wires", share=0.5)
     assert machine.fingerprint == before != twin.fingerprint
     assert machine.score(PICTURES, LABELS) == 1
+
+
+def test_a_slip_in_python_is_told_what_to_write():
+    letters = StimulusSet(letters="EX", count=4)
+    with pytest.raises(ValueError, match=r"^these settings .* use `mark1.build\('mlp'\)`"):
+        Machine("mlp")
+    with pytest.raises(ValueError, match="write `passes=10`"):
+        Machine().train(make_deck(letters), 10)
+    with pytest.raises(ValueError, match="make_deck"):
+        Machine().score(letters)
