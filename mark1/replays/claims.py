@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mark1.errors import InputError
+from mark1.errors import InputError, quoted
 from mark1.experiments.story import Claim, Quantity, Rival, Source
 from mark1.replays.trials import Samples, Trials, shows_share
 from mark1.replays.unreached_claims import Unreached
@@ -173,7 +173,7 @@ def _step_in_words(claim: Claim, involved: list[Quantity], trials: Trials) -> st
     step = trials.measured_step(claim)
     assert step
     if step.is_one_of_several:
-        among = f"on {claim.step}" if claim.step else f"`{step.kind}`"
+        among = f"on {quoted(claim.step)}" if claim.step else f"{step.kind} step"
         return f" at step {step.number}, the last {among}"
     if any(_step_if_different(other, claim, trials) for other in involved):
         return f" at step {step.number}" + (f" ({claim.step})" if claim.step and not claim.step.isdecimal() else "")

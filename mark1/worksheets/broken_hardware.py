@@ -63,6 +63,7 @@ def _damaging_a_copy(score_after: Any) -> None:
 
 @check.question(2)
 def _the_most_units_to_lose(share: Any) -> None:
+    require(not isinstance(share, str), "Write a share as a number with no quotation marks: 50% is written 0.5.")
     require(as_number(share) in _SHARES, f"Choose one of the shares that were tried: {_SHARES}.")
     largest = max(each for each in _SHARES if _after_damage("units", each) >= _GOAL)
     require(share == largest, "Look at the means again. Which is the last one that is still at 90% or more?")

@@ -97,7 +97,7 @@ def test_a_comparison_with_itself_is_refused(claim):
 @pytest.mark.parametrize(
     ("claim", "wanted", "found"),
     [
-        ({"at_least": 1}, "", " at step 2, the last `test`"),
+        ({"at_least": 1}, "", " at step 2, the last test step"),
         ({"step": "after", "at_least": 1}, "", ""),
         ({"variant": "short", "at_least": 1}, "", ""),
         ({"step": "after", "at_least": {"step": "before"}}, " (before)", " at step 2 (after)"),

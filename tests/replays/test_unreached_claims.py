@@ -121,7 +121,7 @@ def test_a_verdict_names_its_step_where_two_fit():
     steps = [{"test": "gate"}, {"train": {"stimuli": "gate", "passes": 50}}, {"test": "gate"}]
     story = {"seeds": 2, "claims": [{"says": "It learns.", "step": "gate", "at_least": 1}]}
     (claim,) = mark1.run(GATE | {"steps": steps, "story": story}).claims
-    assert claim["found"] == "100% (2 seeds) at step 2, the last on gate"
+    assert claim["found"] == "100% (2 seeds) at step 2, the last on 'gate'"
 
 
 def test_a_verdict_counts_the_seeds_that_made_no_clean_pass():

@@ -87,3 +87,8 @@ def test_a_tie_is_judged_as_on_paper(capsys, divisor):
     perceptron_rule.check(2, np.array([2, 1]) / divisor, -3 / divisor)
     perceptron_rule.check(6, lambda a, b: a * b, np.array([2, 1, -3]) / divisor, 0)
     assert [line[0] for line in capsys.readouterr().out.splitlines()] == ["✗", "✓"]
+
+
+def test_a_percentage_is_told_how_to_write_a_share(capsys):
+    broken_hardware.check(2, "50%")
+    assert "50% is written 0.5" in capsys.readouterr().out
