@@ -61,7 +61,7 @@ class StoryResult:
         self.findings: list[list[Finding]] = []
         for number, claim in enumerate(self.story.claims):
             options = ", ".join(option for option, numbers in self.unreached.items() if number in numbers)
-            with self.plan.document.errors_at("story", "claims", number):
+            with trials.blaming_options(claim.variant), self.plan.document.errors_at("story", "claims", number):
                 self.findings.append([each._replace(unreached_by=options) for each in _findings(claim, trials)])
         self.every = [finding for findings in self.findings for finding in findings]
 

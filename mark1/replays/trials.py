@@ -162,12 +162,12 @@ class Trials:
         if not (skipped or self.long) and any(variant.long for variant in lineage.values()):
             skipped = "It takes a long time. Add --long to run it."
         bare = replace(self.plan, document=document.without("story"))
-        with self._blaming_options(name):
+        with self.blaming_options(name):
             plans = [bare.changed(changes + point) for point in series]
         return Trial(plans, places, self.seeds or seeds, skipped)
 
     @contextmanager
-    def _blaming_options(self, name: str) -> Iterator[None]:
+    def blaming_options(self, name: str) -> Iterator[None]:
         """A fault in a file that options have changed may be the options'."""
         try:
             yield
@@ -204,7 +204,7 @@ class Trials:
                 refuse_lost_seeds(trial.plans[0], "more seeds")
             run = self._start(trial.plans[0], 0).dry_run(presentations=1)
             for (measure, step_name), key in self._wanted[name].items():
-                with self._blaming_options(name), self.plan.document.errors_at("story", key):
+                with self.blaming_options(name), self.plan.document.errors_at("story", key):
                     result = measures.result_with(run, measure, step_name)
                     measures.check(run, measure, result)
                 self._note_step(name, measure, step_name, run, result)

@@ -199,3 +199,7 @@ def test_a_setting_of_another_machine_is_sent_to_its_step_and_its_variant(lesson
 )
 def test_the_advice_on_several_seeds_suits_the_scenario(scenario, advice):
     assert_refused(f"run {scenario} --seeds 3", f"use `mark1 {advice}`")
+
+
+def test_a_claim_that_cannot_be_judged_may_not_suit_the_options():
+    assert_refused("run lesson-01-half-plane --config textbook --set story.seeds=2", "may not suit your options")
