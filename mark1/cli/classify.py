@@ -20,8 +20,12 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Show new input to a saved machine, read as its lesson was."""
-    from mark1.experiments.classifying import classify
+    from mark1.experiments.classifying import TABLE_SUFFIXES, classify
+    from mark1.stimuli.readers.folders import PICTURE_SUFFIXES
 
+    if machine.suffix.lower() in (*PICTURE_SUFFIXES, *TABLE_SUFFIXES) and files[-1].lower().endswith(".npz"):
+        line = terminal.shell_line("mark1", "classify", files[-1], machine)
+        raise InputError(f"the machine comes first, as in `{line}`", machine)
     errors: list[InputError] = []
     with terminal.progress_bar() as show:
         verdicts = classify(machine, *files, progress=partial(show, "Reading files"), on_error=errors.append)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from mark1.cli import terminal
 from mark1.errors import InputError
 
 if TYPE_CHECKING:
@@ -39,7 +40,21 @@ def plan_from(
 
     if scenario.lower().endswith((".csv", ".tsv")):
         raise InputError("this is a table; `mark1 new mine.yaml --from TABLE` writes a scenario for it", scenario)
-    plan = load_plan(scenario, config, seed, dict(map(parse_assignment, sets or [])))
+    try:
+        plan = load_plan(scenario, config, seed, dict(map(parse_assignment, sets or [])))
+    except InputError as error:
+        if config and error.cause.startswith("unknown key"):
+            _refuse_device(config)
+        raise
     if seed is not None:
         refuse_lost_seeds(plan, "--seed")
     return plan
+
+
+def _refuse_device(config: str) -> None:
+    from mark1.cli.file_kinds import kind_of
+    from mark1.settings.bundled import find
+
+    if kind_of(find("configs", config), {}) == "device":
+        option = terminal.set_options([f"device={config}"])
+        raise InputError(f"this file describes a device, not a whole machine; use `{option}`", "--config")

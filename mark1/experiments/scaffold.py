@@ -37,6 +37,8 @@ def scenario_for(source: Path, file: Path, table_keys: dict[str, Any] | None = N
         kind = "npz"
     if kind == "csv" and source.suffix.lower() == ".npy":
         raise InputError("this holds no labels; save both arrays with `numpy.savez`, and give that file", source)
+    if kind == "csv" and source.suffix.lower() == ".zip":
+        raise InputError("this is a zip file; unpack it, and give the folder or the table that it holds", source)
     keys = dict(table_keys or {})
     spec = StimulusSet.model_validate({kind: source, **keys})
     loaded = spec.load(_RETINA)

@@ -1,5 +1,6 @@
 """Finding the configs, devices and scenarios that ship with the package."""
 
+import os
 import re
 from functools import cache
 from pathlib import Path
@@ -30,10 +31,14 @@ def find(kind: Kind, name: str | Path) -> Document:
     if isinstance(name, str) and name.lower() in bundled(kind):
         return _read_bundled(bundled(kind)[name.lower()])
     path = path_of(name)
+    if kind == "devices" and path.suffix.lower() in (".csv", ".tsv"):
+        raise InputError("this is a table; `mark1 device` fits a device file to it", path)
     looks_like_path = Path(name).suffix or len(Path(name).parts) > 1
     if looks_like_path or (len(str(name)) < 200 and path.is_file()):  # `is_file` raises for a very long name
         return read_yaml(path)
     padded = re.sub(r"(?<!\d)(\d)(?!\d)", r"0\1", str(name).lower())  # lesson-1 is the start of lesson-01-half-plane
-    begun = [each for each in bundled(kind) if each.startswith(padded)]
-    hint = f"; did you mean {quoted(begun[0])}?" if len(begun) == 1 else nearest(name, bundled(kind))
+    likely = [each for each in bundled(kind) if each.startswith(padded)]
+    if os.path.isfile(f"{path}.yaml"):  # noqa: PTH113 (it never raises)
+        likely = [f"{name}.yaml"]
+    hint = f"; did you mean {quoted(likely[0])}?" if len(likely) == 1 else nearest(name, bundled(kind))
     raise InputError(f"no bundled {kind.removesuffix('s')} or file is called {quoted(str(name))}{hint}")

@@ -203,3 +203,20 @@ def test_the_advice_on_several_seeds_suits_the_scenario(scenario, advice):
 
 def test_a_claim_that_cannot_be_judged_may_not_suit_the_options():
     assert_refused("run lesson-01-half-plane --config textbook --set story.seeds=2", "may not suit your options")
+
+
+@pytest.mark.parametrize(
+    ("line", "advice"),
+    [
+        ("new mine.yaml --from pictures.zip", "unpack it"),
+        ("classify picture.png machine.npz", "the machine comes first, as in `mark1 classify machine.npz picture.png`"),
+        ("run cell", "did you mean 'cell.yaml'"),
+        ("run digits --config cell.yaml", "use `--set device=cell.yaml`"),
+        ("run digits --set device=ramps.csv", "`mark1 device` fits"),
+    ],
+)
+def test_a_file_in_the_wrong_place_is_told_the_right_one(line, advice):
+    Path("cell.yaml").write_text("title: A cell\non_off: 9\nup: {states: 50}")
+    for name in "pictures.zip", "picture.png", "machine.npz", "ramps.csv":
+        Path(name).write_text("1,2")
+    assert_refused(line, advice)
