@@ -1,5 +1,6 @@
 """`mark1 new`."""
 
+import logging
 import os
 from pathlib import Path
 from typing import Annotated, Any
@@ -79,17 +80,32 @@ def _refuse_name_of_data(file: Path) -> None:
     raise InputError(f"a scenario's name should end in .yaml; to learn from your own data, use `{line}`", file)
 
 
+def _with_flags(message: str) -> str:
+    """The table reader names a scenario's keys, which are flags here."""
+    return message.replace("`label_column`", "--label-column").replace("`columns`", "--columns")
+
+
+def _warn_with_flags(record: logging.LogRecord) -> bool:
+    record.msg = _with_flags(record.getMessage())
+    record.args = ()
+    return True
+
+
 def _draft(source: Path, file: Path, table_keys: dict[str, Any]) -> str:
+    from mark1.core.input_reading import log
     from mark1.experiments.scaffold import scenario_for
     from mark1.stimuli.subsets import MIN_TO_SPLIT
 
+    log.addFilter(_warn_with_flags)
     try:
         draft = scenario_for(source.expanduser(), file, table_keys)
     except InputError as error:
-        error.cause = error.cause.replace("`label_column`", "--label-column").replace("`columns`", "--columns")
+        error.cause = _with_flags(error.cause)
         if error.cause == "no such folder" and len(source.parts) == 1:
             error.cause += ", and no bundled scenario of that name; `mark1 list` names those"
         raise
+    finally:
+        log.removeFilter(_warn_with_flags)
     terminal.say_table(((name, f"{count:,}") for name, count in draft.classes.items()), ("Class", "Examples"))
     terminal.say(f"Input: {draft.reading}.")
     if draft.passed_over:

@@ -220,3 +220,15 @@ def test_a_file_in_the_wrong_place_is_told_the_right_one(line, advice):
     for name in "pictures.zip", "picture.png", "machine.npz", "ramps.csv":
         Path(name).write_text("1,2")
     assert_refused(line, advice)
+
+
+def test_advice_on_a_table_suits_the_command_and_the_cell(caplog):
+    rows = [f"{1900 + n},{n * 37 % 50}.5,{('male', 'female')[n % 2]},{'ab'[n % 3 > 0]}" for n in range(60)]
+    table = "\n".join(["year,rain,sex,label", *rows])
+    Path("good.csv").write_text(table)
+    Path("typo.csv").write_text(table.replace("1901,37.5", "1901,13.2O"))
+    assert_refused("new mine.yaml --from typo.csv", "'13.2O', which is not a number$")
+    assert_refused("new mine.yaml --from good.csv --columns sex,rain", "give each word its own column of 0 and 1")
+    mark1("new mine.yaml --from good.csv")
+    assert "To use it, give --columns." in caplog.text
+    assert "`columns`" not in caplog.text

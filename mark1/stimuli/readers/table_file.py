@@ -38,6 +38,8 @@ from mark1.stimuli.scaling.pixels import has_pixel_headings
 MAX_TABLE_BYTES = 250 * MB
 
 _MAX_BAD_SHARE = 0.05  # of a column; with more bad cells than this, the column itself is in doubt
+_ADVICE_ON_WORDS = "; to use a column of words, give each word its own column of 0 and 1"
+_ADVICE_ON_LEAVING_OUT = "; to leave that column out, list the others as `columns`"
 _MANY_CLASSES = 20
 _MIN_ALIKE_CLASSES = 4
 _MIN_COMMON = 10  # rows of a class
@@ -84,7 +86,7 @@ def _records(
         labels = np.full(len(grid.values), "")
         if lesson and classes and not (lesson.headed and columns.headed):
             _refuse_false_labels(grid, columns, lesson, classes)
-    inputs = _inputs(grid, columns, is_lesson=labelled and not lesson)
+    inputs = _inputs(grid, columns, is_lesson=labelled and not lesson, are_chosen=bool(wanted))
     if labelled and not (lesson or wanted):
         _warn_of_copied_labels(inputs, labels, columns)
     return Records(inputs, labels, str(path), columns, grid.lines)
@@ -180,7 +182,7 @@ def _refuse_false_labels(grid: Grid, columns: Columns, lesson: Columns, classes:
         raise InputError(f"{cause}; remove any row numbers or other extra column", line=int(grid.lines[row]))
 
 
-def _inputs(grid: Grid, columns: Columns, is_lesson: bool) -> np.ndarray:
+def _inputs(grid: Grid, columns: Columns, is_lesson: bool, are_chosen: bool) -> np.ndarray:
     values = grid.values.take(columns.inputs, axis=1)
     for column in np.flatnonzero(np.isnan(values).any(axis=0)).tolist():
         cells = grid.text(columns.inputs[column])
@@ -188,10 +190,10 @@ def _inputs(grid: Grid, columns: Columns, is_lesson: bool) -> np.ndarray:
             if cells[row].lower() not in TRUTH_VALUES:
                 problem = f"is {quoted(cells[row])}, which is not a number" if cells[row] else "is missing"
                 cause = f"the value of {columns.name(columns.inputs[column])} {problem}"
-                if has_unit(cells[row]):
+                if has_unit(cells[row]) and sum(map(has_unit, cells)) >= min(2, len(cells)):  # one alone may be a typo
                     cause += "; save the numbers without units or marks such as %"
                 elif is_lesson and np.isnan(values[:, column]).mean() > _MAX_BAD_SHARE:
-                    cause += "; to leave that column out, list the others as `columns`"
+                    cause += _ADVICE_ON_WORDS if are_chosen and cells[row] else _ADVICE_ON_LEAVING_OUT
                 raise InputError(cause, line=int(grid.lines[row]))
             values[row, column] = TRUTH_VALUES[cells[row].lower()]
     return values
