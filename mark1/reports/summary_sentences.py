@@ -3,6 +3,7 @@
 from mark1.diagnosis.remarks import chance_of
 from mark1.experiments.results import TestResult
 from mark1.experiments.runner import Run
+from mark1.hardware.config import MachineConfig
 from mark1.replays.claims import StoryResult
 from mark1.wording import counted, percent
 
@@ -38,11 +39,20 @@ def run_outcome(run: Run) -> list[str]:
             sentences.append(f"The scores in order: {', '.join(scores)}.")
     if shown and len(run.tests) < 2:  # several tests are often of several machines
         sentences.append(f"While learning it made {counted(errors, 'mistake')} in {counted(shown, 'showing')}.")
+        corrections = sum(training.tally.corrections for training in run.trainings)
+        if corrections > errors and _has_margin(run):
+            total = counted(corrections, "correction")
+            sentences.append(f"A right answer within the margin is corrected too, which makes {total}.")
     if not run.expectations_met:
         sentences.append("This is not what the scenario expected.")
     if run.claims_hold is not None:
         sentences.append("The lesson's claims hold." if run.claims_hold else "Not all of the lesson's claims hold.")
     return sentences
+
+
+def _has_margin(run: Run) -> bool:
+    config = run.learner.config
+    return isinstance(config, MachineConfig) and bool(config.trainer.margin_v or config.trainer.relative_margin)
 
 
 def score_in_words(test: TestResult) -> str:

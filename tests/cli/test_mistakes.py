@@ -232,3 +232,9 @@ def test_advice_on_a_table_suits_the_command_and_the_cell(caplog):
     mark1("new mine.yaml --from good.csv")
     assert "To use it, give --columns." in caplog.text
     assert "`columns`" not in caplog.text
+
+
+@pytest.mark.parametrize("margin_v", [0, 50])
+def test_a_report_says_why_there_are_more_corrections_than_mistakes(margin_v):
+    mark1(f"run letters --set trainer.margin_v={margin_v} --out out")
+    assert ("within the margin is corrected too" in Path("out/report.html").read_text("utf-8")) == bool(margin_v)
