@@ -3,7 +3,7 @@
 from mark1.diagnosis.remarks import chance_of
 from mark1.experiments.results import TestResult
 from mark1.experiments.runner import Run
-from mark1.hardware.config import MachineConfig
+from mark1.hardware.capabilities import has_plugboard
 from mark1.replays.claims import StoryResult
 from mark1.wording import counted, percent
 
@@ -51,8 +51,10 @@ def run_outcome(run: Run) -> list[str]:
 
 
 def _has_margin(run: Run) -> bool:
-    config = run.learner.config
-    return isinstance(config, MachineConfig) and bool(config.trainer.margin_v or config.trainer.relative_margin)
+    if not has_plugboard(run.learner):
+        return False
+    trainer = run.learner.config.trainer
+    return bool(trainer.margin_v or trainer.relative_margin)
 
 
 def score_in_words(test: TestResult) -> str:

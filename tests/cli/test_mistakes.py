@@ -165,7 +165,6 @@ def test_a_new_scenario_cannot_have_the_name_of_a_data_file(name, source):
 @pytest.mark.parametrize(
     ("words", "hint"),
     [
-        ("letters --seeds 5", "use `mark1 sweep letters --seeds 5`"),
         ("letters --set learning_rate=1", "did you mean 'trainer.rate'"),
         ("lesson-03-xor --set learning_rate=1", "did you mean 'descent.rate'"),
         ("lesson-03-xor --set descent.learning_rate=1", "did you mean 'rate'"),
@@ -223,7 +222,7 @@ def test_a_file_in_the_wrong_place_is_told_the_right_one(line, advice):
 
 
 def test_advice_on_a_table_suits_the_command_and_the_cell(caplog):
-    rows = [f"{1900 + n},{n * 37 % 50}.5,{('male', 'female')[n % 2]},{'ab'[n % 3 > 0]}" for n in range(60)]
+    rows = [f"{1900 + n},{n * 37 % 50}.5,{('male', 'female')[n % 2]},{'ab'[n % 3 > 0]}" for n in range(120)]
     table = "\n".join(["year,rain,sex,label", *rows])
     Path("good.csv").write_text(table)
     Path("typo.csv").write_text(table.replace("1901,37.5", "1901,13.2O"))

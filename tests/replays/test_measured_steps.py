@@ -113,6 +113,7 @@ def test_a_single_number_among_curves_is_a_bare_line_over_the_varied_key(monkeyp
     story = {
         "seeds": 1,
         "variants": {"rates": {"over": {"descent.rate": [0.1, 1]}}},
+        "claims": [{"says": "It answers", "at_least": 0}],
         "plots": [{"title": "Rates", "lines": ["rates", "main"]}],
     }
     scenario = {
