@@ -242,6 +242,19 @@ def test_starting_over_and_walking_away_is_not_another_visit(presses):
     assert counted_steps() == ["name"]
 
 
+@pytest.mark.parametrize("draws", [False, True])
+def test_the_staffs_exit_gesture_is_not_a_visit(draws):
+    rig = visitors_rig(statistics="visits.csv")
+    rig.point("DOWN", (5, 5))
+    rig.wait(5.5)
+    rig.point("UP", (5, 5))
+    rig.frame()
+    if draws:
+        rig.draw(circle())
+    rig.host.close()
+    assert Path("visits.csv").exists() == draws
+
+
 def test_a_visit_after_starting_over_counts_once_something_is_done():
     rig = visitors_rig(statistics="visits.csv")
     rig.press("Touch to begin", "Start over")

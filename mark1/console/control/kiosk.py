@@ -199,5 +199,7 @@ class Kiosk:
         self._end_visit()
 
     def close(self) -> str:
+        if self.console.visit:  # the first touch of the staff's exit gesture begins a guided visit
+            self._may_be_nobody = True
         self._count_visit()
         return ""
