@@ -2,6 +2,7 @@
 
 import gzip
 import stat
+from difflib import SequenceMatcher
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,7 @@ from typing import Any
 from mark1.errors import InputError, nearest
 
 MB = 1_000_000
+_SAME_SUFFIX = 0.8  # a likeness that .yml and .yaml reach, and .npy and .npz do not
 
 
 def require_file(path: Path, max_bytes: int) -> None:
@@ -16,7 +18,7 @@ def require_file(path: Path, max_bytes: int) -> None:
     try:
         found = path.stat()
     except FileNotFoundError:
-        hint = nearest(path.name, [each.name for each in islice(path.parent.glob("*"), 2000)])
+        hint = nearest(path.name, _names_of_its_kind(path))
         raise InputError("no such file" + (hint if hint.endswith("?") else ""), path) from None
     except (OSError, ValueError) as error:
         raise InputError(getattr(error, "strerror", str(error)), path) from None
@@ -26,6 +28,16 @@ def require_file(path: Path, max_bytes: int) -> None:
         raise InputError("this is not an ordinary file", path)
     if found.st_size > max_bytes:
         raise InputError(f"the file is larger than the limit of {max_bytes // MB:,} MB", path)
+
+
+def _names_of_its_kind(path: Path) -> list[str]:
+    """The names in its folder that have its suffix, however that is spelt. With no suffix, all of them."""
+    names = []
+    for other in islice(path.parent.glob("*"), 2000):
+        likeness = SequenceMatcher(None, path.suffix.lower(), other.suffix.lower()).ratio()
+        if likeness >= _SAME_SUFFIX or not path.suffix:
+            names.append(other.name)
+    return names
 
 
 def read_bytes(path: Path, max_bytes: int) -> bytes:
