@@ -3,7 +3,10 @@
 from pathlib import Path
 
 import pytest
+from console.rig import Rig
 
+from mark1.console.control import files, teaching
+from mark1.console.control.kiosk_settings import read_exhibit
 from mark1.errors import InputError
 from mark1.files.size_limits import MB, require_file
 
@@ -23,3 +26,81 @@ def test_only_a_file_of_the_same_kind_is_suggested_for_a_missing_one(missing, en
     with pytest.raises(InputError) as raised:
         require_file(Path(missing), MB)
     assert str(raised.value).endswith(ending)
+
+
+def taught(*cards, **keys):
+    console = Rig(**keys).console
+    console.session.advance(5)
+    for letter, name in cards:
+        teaching.letter(console, letter)
+        teaching.add_class(console, name)
+    return console
+
+
+def export_of(console, reopened=False):
+    if reopened:
+        files.save(console)
+        files.open_file(console, next(Path().glob("machine-*.npz")))
+    files.export(console)
+    return next(Path().glob("scenario-*.yaml"))
+
+
+def exhibit_of(path, **exhibit):
+    return Rig(path, exhibit=exhibit, visitor=True)
+
+
+def one_round(rig):
+    """The answers, pictures and captions of the attract screen, until it starts again."""
+    answers, pictures, captions = set(), set(), set()
+    console = rig.console
+    while rig.console is console:
+        answers.add(console.snapshot.answer)
+        pictures.add(console.snapshot.light.tobytes())
+        captions.add(console.visit.screen().note)
+        rig.frame(0.1, draw=False)
+    return answers - {None}, pictures, captions
+
+
+@pytest.mark.parametrize("reopened", [False, True])
+def test_an_export_learns_its_final_deck_with_none_of_the_corrected_mistakes(reopened):
+    console = taught(("O", "Sun"), ("C", "Moon"), ("X", "Fsh"), ("X", "Fish"), ("O", "Moon"), ("O", "Sun"))
+    console.do(damage={"part": "units", "share": 0.1})
+    rig = exhibit_of(export_of(console, reopened))
+    for _ in range(2):
+        session = rig.session
+        assert session.curve.cards == 0 and not session.learner.values.any()
+        answers, pictures, captions = one_round(rig)
+        assert (answers, captions) == ({"Sun", "Moon", "Fish"}, {""})
+        assert len(pictures) > 10
+        assert (session.learner.faults()["units"] == console.session.learner.faults()["units"]).all()
+
+
+def test_a_caption_that_is_added_to_an_export_is_shown():
+    path = export_of(taught(("O", "Sun"), ("C", "Moon")))
+    path.write_text(path.read_text() + "- caption: Drawn by our staff\n")
+    assert one_round(exhibit_of(path))[2] == {"Drawn by our staff"}
+
+
+def test_a_deck_in_a_scenarios_classes_is_answered_and_the_dials_stay():
+    console = taught()
+    console.session.hurry()
+    for letter in "EX":
+        teaching.letter(console, letter)
+        teaching.teach(console, letter)
+    rig = exhibit_of(export_of(console))
+    session = rig.session
+    answers, pictures, captions = one_round(rig)
+    assert (answers, captions) == ({"E", "X"}, {""})
+    assert len(pictures) > 10
+    assert (session.learner.values == console.session.learner.values).all()
+
+
+def test_an_export_with_no_training_learns_its_scenarios_lesson():
+    answers, _, captions = one_round(exhibit_of(export_of(Rig().console)))
+    assert (answers, captions) == ({"E", "X"}, {""})
+
+
+def test_an_entry_with_no_cards_is_refused():
+    Path("hall.yaml").write_text(f"playlist: [{export_of(taught(), reopened=True)}]")
+    with pytest.raises(InputError, match=r"hall.yaml:1: playlist.*has no cards to show.*teach the machine"):
+        read_exhibit(Path("hall.yaml"))

@@ -535,8 +535,6 @@ def test_the_opening_screen_translates_an_exports_default_names():
 def test_the_title_of_an_export_names_the_classes_that_are_shown():
     rig = exhibit_of_an_export()
     rig.press("Touch to begin", "Full console")
-    assert "Apprendre à reconnaître Cercle |" in rig.words
-    play_to_the_end(rig)
     assert "Apprendre à reconnaître Cercle, Croix" in rig.words
 
 
@@ -571,11 +569,3 @@ def test_a_double_tap_on_next_turns_one_story_card():
     rig.point("UP", rig.place("Next"))
     rig.frame(0.15)
     assert "When?" in rig.words
-
-
-def test_an_export_in_a_playlist_starts_at_its_own_figures_with_no_earlier_caption():
-    rig = exhibit_of_an_export()
-    assert rig.session.tape[0].caption
-    assert (rig.session.own_classes, rig.session.captioned_step) == (["Circle", "…"], None)
-    play_to_the_end(rig)
-    assert (rig.session.own_classes, rig.session.captioned_step) == (["Circle", "Cross"], None)

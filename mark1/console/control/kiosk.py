@@ -13,13 +13,19 @@ from mark1.console.control.visit import Visit
 from mark1.console.control.visit_statistics import add_visit
 from mark1.console.language import N_, Language, _
 from mark1.console.model.drawing import Drawing
+from mark1.console.model.playlist import final_machine, plays_as_written
 from mark1.console.model.session import Session, checked
-from mark1.experiments.scenario import load_plan
+from mark1.experiments.scenario import Plan, load_plan
 from mark1.files.size_limits import MB
 
 log = logging.getLogger("mark1.console")
 
 _FRESH_CARD_S = 4  # after this long without a stroke, the next one starts a new drawing
+
+
+def _prepared(plan: Plan) -> Session | None:
+    """The steps that are not shown are run once, at the start, so that no visitor waits for them."""
+    return None if plays_as_written(plan) else final_machine(plan)
 
 
 class Kiosk:
@@ -33,6 +39,7 @@ class Kiosk:
         self.exhibit = setup.exhibit
         self.has_sound = self.exhibit.sound
         self.plans = setup.plans or [load_plan(name) for name in DEFAULT_PLAYLIST]
+        self._entries = [(plan, _prepared(plan)) for plan in self.plans]
         self._visit_plan = load_plan("letters")
         self._visit: Visit | None = None  # that is being counted
         self._visit_s = 0.0
@@ -45,7 +52,7 @@ class Kiosk:
 
     def reset(self) -> None:
         """Go back to the attract screen, in the first language."""
-        self._playlist = cycle(self.plans)
+        self._playlist = cycle(self._entries)
         self._end_visit()
 
     def _end_visit(self) -> None:
@@ -61,11 +68,9 @@ class Kiosk:
 
     def _next_session(self) -> Session:
         for _attempt in self.plans:
-            plan = next(self._playlist)
+            plan, prepared = next(self._playlist)
             try:
-                session = checked(plan)
-                session.skip_to_own_figures()
-                return session
+                return prepared.copy() if prepared else checked(plan)
             except Exception as error:  # its files may have gone since the start
                 log.warning("Passed over %s: %r", plan.name, error)
         return Session(self._visit_plan)
@@ -130,7 +135,7 @@ class Kiosk:
             if unnamed:
                 self.console.session.hurry()
         elif not unnamed:
-            self._playlist = cycle(self.plans)
+            self._playlist = cycle(self._entries)
             self._take(self._next_session())
             self.console.start(self.console.player.run_out(), running=True)
         if unnamed:

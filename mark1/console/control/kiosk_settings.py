@@ -13,7 +13,7 @@ from mark1.console.control.console_state import CLASS_NAMES, GROUPS, PermissionG
 from mark1.console.control.teaching import MAX_NAME
 from mark1.console.control.visit_statistics import check_statistics_file
 from mark1.console.language import ENGLISH, Language, Message, bundled_codes, load_language, window_sentences
-from mark1.console.model.session import checked
+from mark1.console.model.playlist import check_entry
 from mark1.console.po_file import check_translation
 from mark1.errors import InputError, nearest, quoted
 from mark1.experiments.scenario import Plan, load_plan
@@ -105,7 +105,7 @@ def set_up(document: Document, folder: Path = Path()) -> Setup:
         with document.errors_at("playlist", number):
             _refuse_saved_machine(name)
             plans.append(load_plan(find("scenarios", name)))
-            checked(plans[-1])
+            check_entry(plans[-1])
     with document.errors_at("title"):
         _check_codes(exhibit.title, exhibit)
     with document.errors_at("sentences"):

@@ -6,6 +6,7 @@ behind is always a scenario that reaches these dials, and rewinding is only a re
 
 import copy
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import takewhile
 from pathlib import Path
 from typing import Any, NamedTuple, Self
@@ -180,11 +181,12 @@ class Session:
             behind = behind[: len(behind) - (self._own_since or 0)]
         for steps in (ahead, behind) if ahead_first else (behind, ahead):
             for step in takewhile(lambda step: not _changes_classes(step), steps):
-                if step.kind in kinds and step.stimuli and self._suits(step.stimuli):
+                if step.kind in kinds and step.stimuli and self.suits(step.stimuli):
                     return step.stimuli
         return None
 
-    def _suits(self, name: str) -> bool:
+    def suits(self, name: str) -> bool:
+        """Whether the machine has the classes of this set."""
         return bool(np.isin(self.run.deck_as_used(name).label_names[:_CHECKED_LABELS], self.classes).all())
 
     def any_card(self) -> np.ndarray:
@@ -275,6 +277,10 @@ class Session:
         self.do(reset={"classes": classes})
         self._own_since = self.place.step
         self.has_exported_classes = False
+        self._start_curve()
+
+    def _start_curve(self) -> None:
+        """There is no rewinding to before this place."""
         self.curve = Curve()
         self.checkpoints = (self._here().copy(),)
 
@@ -351,12 +357,14 @@ class Session:
         while not self.advance(MAX_PRESENTATIONS):
             pass
 
-    def skip_to_own_figures(self) -> None:
-        """Hurry through the scenario that an export began with, if it goes on to classes that were named by hand."""
-        ahead = range(self.place.step, len(self.tape))
-        if self.is_export and any(exported.starts_own_figures(self.tape[at:], self.run.sets) for at in ahead):
-            while self.step and not self.has_own_figures:
-                self.hurry()
+    def restart_with(self, steps: Sequence[Step], keeps_caption: bool) -> None:
+        """At the end of the tape, add these steps and do the first. The curve starts afresh from there."""
+        self.tape = (*self.tape, *steps)
+        if keeps_caption:  # a caption lasts only through the scenario's own steps
+            scenario = self.plan.scenario
+            self.plan = replace(self.plan, scenario=scenario.model_copy(update={"steps": [*scenario.steps, *steps]}))
+        self.hurry()
+        self._start_curve()
 
     def carry_on(self) -> None:
         """At the end of the tape, go on with the last lesson, or else with the deck, for as long as anyone likes."""

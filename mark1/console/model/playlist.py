@@ -1,0 +1,64 @@
+"""What a kiosk shows for a playlist entry that is not fit to be played as it is written.
+
+An export with a deck would repeat mistakes that were since corrected. A scenario that presents no card would stand still.
+Each is run to its end beforehand, and the machine that results then learns or answers its cards.
+"""
+
+import numpy as np
+
+from mark1.console.model import exported
+from mark1.console.model.session import Session, checked
+from mark1.errors import InputError, quoted
+from mark1.experiments.scenario import Plan
+from mark1.experiments.steps import Reset, Show, Step, Train
+
+_PASSES = 10
+_SHOWN_CARDS = 12
+
+
+def plays_as_written(plan: Plan) -> bool:
+    return not exported.recorded_deck(plan.scenario) and any(map(_presents_a_card, plan.scenario.steps))
+
+
+def _presents_a_card(step: Step) -> bool:
+    action = step.action
+    if isinstance(action, Train):
+        return bool(action.passes if action.presentations is None else action.presentations)
+    return isinstance(action, Show)
+
+
+def check_entry(plan: Plan) -> None:
+    """Raise whatever would keep it from being shown. An export's trainings are not run for this."""
+    if plays_as_written(plan) or exported.recorded_deck(plan.scenario):
+        checked(plan)
+    else:
+        final_machine(plan)
+
+
+def final_machine(plan: Plan) -> Session:
+    """A session whose scenario is done, and whose next steps present the machine's cards."""
+    session = checked(plan)
+    while session.step:
+        session.hurry()
+    name = _set_to_present(session)
+    is_untrained = not session.learner.values.any()
+    if (session.has_own_figures or is_untrained) and session.suits(name):
+        steps = [Step.of(Reset(classes=session.classes)), Step.of(Train(stimuli=name, passes=_PASSES))]
+    else:
+        order = np.random.default_rng(0).permutation(len(session.run.deck(name)))  # a set may be sorted by class
+        steps = [Step.of(Show(stimuli=name, index=int(index))) for index in np.resize(order, _SHOWN_CARDS)]
+    # Until an export has its own figures, its captions describe the steps of the scenario that it began with.
+    session.restart_with(steps, keeps_caption=session.has_own_figures or not session.is_export)
+    return session
+
+
+def _set_to_present(session: Session) -> str:
+    if session.pile:
+        return session.name_pile()
+    name = session.shown_set() or next(filter(session.suits, session.run.sets), None)
+    if not name:
+        raise InputError(
+            f"{quoted(session.plan.name)} has no cards to show, so the screen would stand still; "
+            "teach the machine a few cards before you export it, or list the scenario that trained it"
+        )
+    return name
