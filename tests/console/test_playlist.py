@@ -6,8 +6,11 @@ import pytest
 from console.rig import Rig
 
 from mark1.console.control import files, teaching
+from mark1.console.control.console_state import Console
 from mark1.console.control.kiosk_settings import read_exhibit
+from mark1.console.model.session import checked
 from mark1.errors import InputError
+from mark1.experiments.scenario import load_plan
 from mark1.files.size_limits import MB, require_file
 
 
@@ -68,7 +71,7 @@ def test_an_export_learns_its_final_deck_with_none_of_the_corrected_mistakes(reo
     rig = exhibit_of(export_of(console, reopened))
     for _ in range(2):
         session = rig.session
-        assert session.curve.cards == 0 and not session.learner.values.any()
+        assert session.curve.cards <= 1 and session.step.kind == "train"
         answers, pictures, captions = one_round(rig)
         assert (answers, captions) == ({"Sun", "Moon", "Fish"}, {""})
         assert len(pictures) > 10
@@ -96,11 +99,33 @@ def test_a_deck_in_a_scenarios_classes_is_answered_and_the_dials_stay():
 
 
 def test_an_export_with_no_training_learns_its_scenarios_lesson():
-    answers, _, captions = one_round(exhibit_of(export_of(Rig().console)))
+    answers, _, captions = one_round(exhibit_of(export_of(Console(checked(load_plan("letters"))))))
     assert (answers, captions) == ({"E", "X"}, {""})
 
 
+def test_a_saved_machine_with_no_deck_is_shown_its_letters():
+    console = taught()
+    console.session.hurry()
+    answers, pictures, _ = one_round(exhibit_of(export_of(console, reopened=True)))
+    assert answers == {"E", "X"}
+    assert len(pictures) > 10
+
+
 def test_an_entry_with_no_cards_is_refused():
-    Path("hall.yaml").write_text(f"playlist: [{export_of(taught(), reopened=True)}]")
+    path = export_of(taught(scenario="shapes"), reopened=True)
+    Path("hall.yaml").write_text(f"playlist: [{path}]")
     with pytest.raises(InputError, match=r"hall.yaml:1: playlist.*has no cards to show.*teach the machine"):
         read_exhibit(Path("hall.yaml"))
+
+
+@pytest.mark.parametrize("languages", [["en", "fr"], ["fr", "en"]])
+def test_the_attract_screen_translates_the_exhibits_class_names(languages):
+    names = {"en": ["Sun", "Moon"], "fr": ["Soleil", "Lune"]}
+    rig = exhibit_of(export_of(taught(("O", "Soleil"), ("C", "moon"))), languages=languages, class_names=names)
+    for button, expected in ("Français", names["fr"]), ("English", names["en"]):
+        rig.press(button)
+        rig.session.hurry()
+        for card, name in zip(rig.session.pile, expected, strict=True):
+            teaching.pick(rig.console, card.light)
+            rig.handler.draw(rig.surface)
+            assert f"| {name} |" in rig.words

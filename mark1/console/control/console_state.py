@@ -1,7 +1,7 @@
 """The state of the console: the player, what is open and pointed at, and what can be undone."""
 
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, Protocol, get_args
@@ -33,11 +33,6 @@ CLASS_NAMES = (
     N_("Line"), N_("Face"), N_("House"), N_("Tree"), N_("Yes"), N_("No"),
 )  # fmt: skip
 MAX_UNDOS = 50
-
-
-def translated_class(name: str) -> str:
-    """A class in the present language, if it is one of the default names."""
-    return next((translated(each) for each in CLASS_NAMES if each.lower() == name.lower()), name)
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,6 +111,8 @@ class Console:
         self.player = Player(session)
         self.permitted = {"", *permitted}
         self.class_names: Sequence[str] = CLASS_NAMES
+        self.class_translations: Mapping[str, str] = {}
+        """From the names that an exhibit offers in any of its languages to those of the present one."""
         self.tool = "draw"
         self.centring = not session.place_matters
         """Whether the camera centres a drawing and zooms in on it."""
@@ -177,8 +174,14 @@ class Console:
             return session.title
         if session.has_own_figures and self.permits("files"):
             return _("Your own figures")
-        names = [translated_class(name) for name in session.classes if name != PLACEHOLDER_CLASS]
+        names = [self.translated_class(name) for name in session.classes if name != PLACEHOLDER_CLASS]
         return _("Learning to recognise {names}", names=", ".join(names))
+
+    def translated_class(self, name: str) -> str:
+        """A class in the present language, if it is one of the exhibit's names or of the default ones."""
+        names = {each: translated(each) for each in CLASS_NAMES}
+        by_lower_case = {old.lower(): new for old, new in (*names.items(), *self.class_translations.items())}
+        return by_lower_case.get(name.lower(), name)
 
     @property
     def snapshot(self) -> ConsoleSnapshot:

@@ -77,13 +77,24 @@ class Kiosk:
 
     def _take(self, session: Session) -> None:
         self.console = Console(session, self.exhibit.controls)
-        self.console.class_names = self.exhibit.class_names_in(language.current().code)
+        self._offer_names(self.console)
         self.console.theme = self._theme
         self.console.host_controls = [Control(N_("Start over"), "", lambda console: self.start_over())]
         if len(self.setup.languages) > 1:
             self.console.host_controls.append(
                 Control(N_("Language"), "", lambda console: console.open(self._languages))
             )
+
+    def _offer_names(self, console: Console) -> None:
+        console.class_names = self.exhibit.class_names_in(language.current().code)
+        console.class_translations = self._names_into(language.current())
+
+    def _names_into(self, chosen: Language) -> dict[str, str]:
+        """From the class names of each language to those of this one."""
+        names: dict[str, str] = {}
+        for each in *self.setup.languages, chosen, language.current():  # where they share a word, the last wins
+            names |= self.exhibit.class_names_between(each, chosen)
+        return names
 
     def _languages(self, console: Console) -> Menu:
         return Menu(
@@ -92,12 +103,10 @@ class Kiosk:
 
     def language_control(self, chosen: Language) -> Control:
         def choose(console: Console) -> None:
-            names: dict[str, str] = {}
-            for each in *self.setup.languages, chosen, language.current():  # where they share a word, the last wins
-                names |= self.exhibit.class_names_between(each, chosen)
+            names = self._names_into(chosen)
             language.use(chosen)
             is_renamed = teaching.rename_classes(console, names)
-            console.class_names = self.exhibit.class_names_in(chosen.code)
+            self._offer_names(console)
             console.open(None)
             console.player.sentence = ""
             if is_renamed or not console.player.task:

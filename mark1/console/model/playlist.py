@@ -1,12 +1,14 @@
 """What a kiosk shows for a playlist entry that is not fit to be played as it is written.
 
-An export with a deck would repeat mistakes that were since corrected. A scenario that presents no card would stand still.
+An export with a deck would repeat mistakes that were since corrected.
+A scenario that presents no card would stand still.
 Each is run to its end beforehand, and the machine that results then learns or answers its cards.
 """
 
 import numpy as np
 
 from mark1.console.model import exported
+from mark1.console.model.card import Card, Pile, Taught
 from mark1.console.model.session import Session, checked
 from mark1.errors import InputError, quoted
 from mark1.experiments.scenario import Plan
@@ -14,6 +16,7 @@ from mark1.experiments.steps import Reset, Show, Step, Train
 
 _PASSES = 10
 _SHOWN_CARDS = 12
+_MIN_LETTER_SIDE = 8  # photocells
 
 
 def plays_as_written(plan: Plan) -> bool:
@@ -53,12 +56,22 @@ def final_machine(plan: Plan) -> Session:
 
 
 def _set_to_present(session: Session) -> str:
-    if session.pile:
-        return session.name_pile()
-    name = session.shown_set() or next(filter(session.suits, session.run.sets), None)
-    if not name:
+    if not session.pile:
+        name = session.shown_set() or next(filter(session.suits, session.run.sets), None)
+        if name:
+            return name
+        session.pile = _lettered_classes(session)
+    if not session.pile:
         raise InputError(
             f"{quoted(session.plan.name)} has no cards to show, so the screen would stand still; "
             "teach the machine a few cards before you export it, or list the scenario that trained it"
         )
-    return name
+    return session.name_pile()
+
+
+def _lettered_classes(session: Session) -> Pile:
+    """A saved machine does not hold its lesson, but classes that are letters or digits can be drawn again."""
+    shape = session.learner.config.photocells.shape
+    if min(shape) < _MIN_LETTER_SIDE or any(len(name) > 1 for name in session.classes):
+        return ()
+    return tuple(Taught(Card.lettered(name, shape).light, name) for name in session.classes)

@@ -6,7 +6,7 @@ import numpy as np
 import pygame
 from pygame import Rect, Surface
 
-from mark1.console.control.console_state import Screen, translated_class
+from mark1.console.control.console_state import Screen
 from mark1.console.language import _
 from mark1.console.view import sprites
 from mark1.console.view.panels import camera, rack
@@ -85,11 +85,11 @@ def _answer(pen: Pen, rect: Rect, screen: Screen) -> None:
 
 
 def _in_visitors_language(pen: Pen, answer: str) -> str:
-    """A scenario's class, such as `square`, is translated if it is one of the default names."""
+    """A scenario's class, such as `square`, is translated if it is among the exhibit's names or the default ones."""
     session = pen.console.session
     if session.has_own_figures and not session.is_export:  # the visitor chose this name, in this language
         return answer
-    return translated_class(answer)
+    return pen.console.translated_class(answer)
 
 
 def _choices(pen: Pen, rect: Rect, screen: Screen) -> None:
