@@ -129,3 +129,19 @@ def test_the_attract_screen_translates_the_exhibits_class_names(languages):
             teaching.pick(rig.console, card.light)
             rig.handler.draw(rig.surface)
             assert f"| {name} |" in rig.words
+
+
+def test_a_scenario_that_is_only_a_caption_learns_two_letters_under_it():
+    Path("own.yaml").write_text("steps: [caption: Welcome]")
+    answers, _, captions = one_round(exhibit_of(Path("own.yaml")))
+    assert (answers, captions) == ({"E", "X"}, {"Welcome"})
+
+
+def test_an_export_keeps_nothing_that_a_visitor_taught_it():
+    rig = Rig(export_of(taught(("O", "Sun"), ("C", "Moon"))), exhibit={})
+    sets = set(rig.session.run.sets)
+    teaching.letter(rig.console, "X")
+    teaching.teach(rig.console, "Sun")
+    assert set(rig.session.run.sets) > sets
+    rig.host.reset()
+    assert (set(rig.session.run.sets), len(rig.session.pile)) == (sets, 2)

@@ -70,7 +70,7 @@ class Kiosk:
         for _attempt in self.plans:
             plan, prepared = next(self._playlist)
             try:
-                return prepared.copy() if prepared else checked(plan)
+                return prepared.unshared_copy() if prepared else checked(plan)
             except Exception as error:  # its files may have gone since the start
                 log.warning("Passed over %s: %r", plan.name, error)
         return Session(self._visit_plan)

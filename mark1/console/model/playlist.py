@@ -14,6 +14,7 @@ from mark1.errors import InputError, quoted
 from mark1.experiments.scenario import Plan
 from mark1.experiments.steps import Reset, Show, Step, Train
 
+_DEFAULT_CLASSES = "E", "X"
 _PASSES = 10
 _SHOWN_CARDS = 12
 _MIN_LETTER_SIDE = 8  # photocells
@@ -43,6 +44,8 @@ def final_machine(plan: Plan) -> Session:
     session = checked(plan)
     while session.step:
         session.hurry()
+    if not session.classes:  # as in a scenario that is only a caption
+        session.learner.name_classes(_DEFAULT_CLASSES)
     name = _set_to_present(session)
     is_untrained = not session.learner.values.any()
     if (session.has_own_figures or is_untrained) and session.suits(name):

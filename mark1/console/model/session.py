@@ -94,6 +94,17 @@ class Session:
         twin._return_to(self._here())
         return twin
 
+    def unshared_copy(self) -> Self:
+        """A copy that cannot be rewound, with sets of its own, so that what it is taught leaves no trace here."""
+        twin = copy.copy(self)
+        twin.run = Run(self.run.plan)
+        twin.run.learner = self.learner.copy()
+        twin.run.sets = dict(self.run.sets)
+        twin.run.results = list(self.run.results)
+        twin.run.lessons = self.run.lessons
+        twin._start_curve()
+        return twin
+
     @property
     def learner(self) -> Learner[Any]:
         return self.run.learner
