@@ -19,7 +19,6 @@ from mark1.files.csv_text import write_csv
 from mark1.files.size_limits import MB, read_bytes
 from mark1.hardware.capabilities import write_costs
 from mark1.replays.claims import StoryResult
-from mark1.settings.bundled import bundled
 from mark1.settings.yaml_text import dump_yaml
 from mark1.version import __version__
 
@@ -28,7 +27,8 @@ def results_of(run: Run, story_result: StoryResult | None = None) -> dict[str, A
     learner = run.learner
     versions = {"python": platform.python_version(), "numpy": np.__version__, "numba": NUMBA_VERSION}
     return {
-        **_identity_of(run.plan),
+        "name": run.plan.name,
+        "title": run.plan.title,
         "passed": run.expectations_met and (not story_result or bool(story_result.story.date) or story_result.passed),
         "checked": sum(len(test.expectations) for test in run.tests)
         + len(story_result.findings if story_result else ()),
@@ -45,25 +45,16 @@ def results_of(run: Run, story_result: StoryResult | None = None) -> dict[str, A
     }
 
 
-def _identity_of(plan: Plan) -> dict[str, str | None]:
-    """What tells one scenario from another. A bundled one has no `file`, since it moves with the installation."""
-    file = plan.document.origin().file
-    own_file = None
-    if isinstance(file, Path) and file not in bundled("scenarios").values():
-        own_file = str(file.resolve())
-    return {"name": plan.name, "title": plan.title, "file": own_file}
-
-
 def other_scenario_in(folder: Path, plan: Plan) -> str | None:
-    """The title and file of the scenario whose results are in a folder, unless they are this plan's."""
+    """The title and name of the scenario whose results are in a folder, unless they are this plan's."""
     try:
         earlier = json.loads(read_bytes(folder / "results.json", 100 * MB))
     except InputError:
         return None
-    if all(earlier.get(key, ours) == ours for key, ours in _identity_of(plan).items()):  # an older file lacks some
+    name = earlier.get("name", plan.name)
+    if (name, earlier["title"]) == (plan.name, plan.title):
         return None
-    title = quoted(earlier["title"])
-    return f"{title} ({earlier['file']})" if earlier.get("file") else title
+    return f"{quoted(earlier['title'])} ({name})"
 
 
 def names_of_files(plan: Plan) -> list[str]:

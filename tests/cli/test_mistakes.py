@@ -141,18 +141,16 @@ def test_replacing_the_results_of_another_scenario_is_said():
     for _ in range(2):
         assert "replaces" not in mark1("run first.yaml --out out").stderr
     said = mark1("run second.yaml --out out").stderr
-    first = Path("first.yaml").resolve()
-    assert f"This run replaces the machine and results that the scenario 'The same' ({first}) left in out" in said
+    assert "This run replaces the machine and results that the scenario 'The same' (first) left in out" in said
 
 
-@pytest.mark.parametrize(("file", "title"), [("B/mine.yaml", "Mine"), ("A/mine.yaml", "Another")])
-def test_a_scenario_of_the_same_name_is_another_if_its_file_or_title_differs(file, title):
-    for each, its_title in ("A/mine.yaml", "Mine"), (file, title):
+def test_a_scenario_of_the_same_name_is_another_if_its_title_differs():
+    for each, its_title in ("A/mine.yaml", "Mine"), ("B/mine.yaml", "Another"):
         Path(each).parent.mkdir(exist_ok=True)
         Path(each).write_text(f"title: {its_title}\n{CARDS}steps: [train: a]")
         said = mark1(f"run {each} --out same").stderr
     assert "replaces the machine and results that the scenario 'Mine'" in said
-    assert "replaces" not in mark1(f"run A/../{file} --out same").stderr
+    assert "replaces" not in mark1("run B/mine.yaml --out same").stderr
 
 
 @pytest.mark.parametrize(

@@ -29,7 +29,8 @@ _SMALLEST_SHEET = 0.15  # of a picture's area; a smaller one must be a true rect
 _SMALLEST_NOTE = 0.02
 _FINE_WRITING = 0.08  # of a sheet's area
 _BOLD_WRITING = 0.3
-_CONVEX = 0.95  # the least fill of a sheet's `Bar`
+_RAGGED = 0.8  # the least fill of a sheet's `Bar`, where shade or a thumb takes some of it
+_CONVEX = 0.95  # the same in a picture that holds nothing else
 _THINNEST = 0.75  # cells; a thinner stroke is widened
 _THICKENED = 1.5  # cells; the width that it is given
 
@@ -180,7 +181,7 @@ def _writing_on_sheet(picture: np.ndarray, light: Inked) -> Inked | None:
     area = np.count_nonzero(sheet)
     if area < _SMALLEST_NOTE * sheet.size:
         return None
-    if light.alone and not _may_be_sheet(sheet, light.ink):
+    if bar_of(sheet).fill < _RAGGED or (light.alone and not _may_be_sheet(sheet, light.ink)):
         return None
     fills_its_box = area >= max(_SMALLEST_SHEET * sheet.size, 0.62 * _box_area(sheet))
     if not (fills_its_box or is_rectangle(sheet)):
