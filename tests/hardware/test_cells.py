@@ -154,3 +154,8 @@ def test_a_run_names_the_keys_that_its_write_energy_lacks(mark1):
     assert "energy" not in mark1(*plain).out
     result = mark1(*plain, "--set", "device.up.volts=2", "--set", "device.up.width_s=1e-6")
     assert "needs device.down.volts, device.down.width_s." in " ".join(result.out.split())
+
+
+def test_a_count_of_cells_that_is_a_float_is_named():
+    with pytest.raises(mark1.InputError, match="should be an int, such as 100, not the float"):
+        mark1.Device("epiram").respond([1], count=1e2)

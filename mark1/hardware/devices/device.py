@@ -12,7 +12,7 @@ from mark1.core.arguments import checked_number
 from mark1.core.config import MICRO
 from mark1.core.notebook_display import html_of
 from mark1.core.seeds import derive_seeds
-from mark1.errors import InputError
+from mark1.errors import InputError, quoted
 from mark1.hardware.config import MAX_UNITS, DeviceConfig
 from mark1.hardware.devices.device_array import build_devices
 from mark1.hardware.devices.settings import CELL
@@ -67,7 +67,9 @@ class Device:
 
 def responses(config: DeviceConfig, pulses: Any, count: int, seed: int, unit: str, start: float = 0) -> np.ndarray:
     counts = checked_counts(pulses, (np.size(pulses),), "pulses") if np.size(pulses) else np.zeros(0)
-    if not (isinstance(count, int | np.integer) and 1 <= count <= MAX_UNITS and count * len(counts) <= MAX_READINGS):
+    if not isinstance(count, int | np.integer):
+        raise InputError(f"should be an int, such as 100, not the {type(count).__name__} {quoted(count)}", key="count")
+    if not (1 <= count <= MAX_UNITS and count * len(counts) <= MAX_READINGS):
         raise InputError(
             f"should be from 1 to {MAX_UNITS:,}, with at most {MAX_READINGS:,} readings in all", key="count"
         )
