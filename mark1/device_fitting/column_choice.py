@@ -9,12 +9,19 @@ from collections.abc import Iterable
 import numpy as np
 
 from mark1.device_fitting.derived_columns import multiples, shifted_copies
-from mark1.device_fitting.headings import is_average, is_before_pulse, is_change_or_logarithm, is_other, says_read
+from mark1.device_fitting.headings import (
+    is_average,
+    is_before_pulse,
+    is_change_or_logarithm,
+    is_normalised,
+    is_other,
+    says_read,
+)
 from mark1.device_fitting.lab_table import LabTable
 from mark1.device_fitting.pulse_numbers import is_label
 from mark1.device_fitting.series import are_series, is_plain
 from mark1.device_fitting.turning_points import is_only_noise
-from mark1.device_fitting.units import Unit, base_in, base_of_symbol, unit_in
+from mark1.device_fitting.units import Unit, base_in, base_of_symbol, likely_units, unit_in
 from mark1.errors import InputError, quoted
 
 _STARTS_AS_NUMBER = re.compile(r"[-+−<>]?[.,]?\d")
@@ -38,10 +45,23 @@ def candidates_among(table: LabTable, filled: list[int]) -> list[int]:
     places = [place for place in filled if not is_other(headings[place], headings)]
     places = [place for place in places if not is_label(headings[place], table.grid.values[:, place])]
     absolute = [place for place in places if not is_change_or_logarithm(headings[place])]
+    if not absolute:
+        _refuse_normalised(table, filled)
     if places and not absolute:
         cause = f"{table.name(places[0])} is a change or a logarithm; give the readings themselves"
         raise InputError(cause, line=table.first_line)
     return absolute
+
+
+def _refuse_normalised(table: LabTable, places: list[int]) -> None:
+    for place in places:
+        if is_normalised(table.headings[place]):
+            cause = f"the readings in {table.name(place)} are normalised, so they have no unit"
+            advice = "convert them back, and head the column with its unit, such as G (uS)"
+            shortcut = (
+                f"if they are conductances that were only divided, --column {place + 1} --unit uS takes 1 as 1 µS"
+            )
+            raise InputError(f"{cause}; {advice}; or, {shortcut}", line=table.first_line)
 
 
 def choose(table: LabTable, candidates: list[int], given: Unit | None, may_be_faint: bool) -> list[int]:
@@ -105,9 +125,11 @@ def units_of(table: LabTable, places: list[int], given: Unit | None) -> dict[int
     line = table.first_line if table.grid.header else None
     units = {place: unit for place, heading in headings.items() if (unit := unit_in(heading))}
     if not given:
-        if len(units) < len(places):
-            cause = f"no unit is given for {table.listed(set(places) - set(units))}"
-            raise InputError(f"{cause}; add --unit, such as uS, kohm or A")
+        unitless = [place for place in places if place not in units]
+        if unitless:
+            _refuse_normalised(table, unitless)
+            cause = f"no unit is given for {table.listed(unitless)}"
+            raise InputError(f"{cause}; add --unit, such as {likely_units(headings[unitless[0]])}")
         return units
     are_symbols = all(map(base_of_symbol, headings.values()))  # among other letters, G and I only name columns
     for heading in headings.values():

@@ -63,7 +63,7 @@ def _siemens(
     checks.refuse_overflow(readings, grid, place, rows)
     volts = read_volts(grid, table.headings, table.notes, place, read_voltage) if unit.base == "A" else None
     siemens = in_siemens(readings, unit, volts)
-    checks.refuse_unlikely_size(siemens, table.name(place), is_unit_given)
+    checks.refuse_unlikely_size(siemens, table, place, is_unit_given)
     checks.refuse_padding(readings, grid, place, rows)
     checks.refuse_spike(siemens, grid, place, rows)
     checks.refuse_offset(siemens, grid, place, rows)

@@ -25,6 +25,7 @@ _CHANGE_OR_LOGARITHM = re.compile(
     r"[Δ∆δ]|\bd[GRI]\b|\b[GRI] ?[-\u2212] ?[GRI] ?(0|o|min|off|init\w*)\b"
     r"|(?i:\bdelta|\b(change|step(?= ?[(\[])|step size|diff|difference|increment|residual|ln|log|log10)\b)"
 )
+_NORMALISED = re.compile(r"(?i)\bnorm(ali[sz]ed)?\b|\b([gri]) ?/ ?\2 ?(max|min|on|off|0|init\w*)\b|\)/\( ?[gri] ?max")
 _AVERAGE = re.compile(r"(?i)\b[gri]?(mean|avg|averaged?|median|fit|fitted|smooth(ed)?|filtered)\b")
 
 
@@ -74,6 +75,11 @@ def is_before_pulse(heading: str) -> bool:
 def is_change_or_logarithm(heading: str) -> bool:
     """Such a column has a unit, but it does not say how much the cell conducts."""
     return bool(_CHANGE_OR_LOGARITHM.search(_words(heading)))
+
+
+def is_normalised(heading: str) -> bool:
+    """Such a column has been divided by some level, as in `G/Gmax`, so it has no unit."""
+    return bool(_NORMALISED.search(_words(heading))) and not unit_in(heading)
 
 
 def is_average(heading: str) -> bool:

@@ -76,7 +76,10 @@ def _grid_and_headings(table: Table) -> tuple[Grid, list[str]]:
 
 
 def _without_preamble(table: Table) -> Table:
-    """An instrument's notes end at the first row with a unit, `pulse` or `index` as a heading over numbers."""
+    """An instrument's notes end at the first row with a unit, `pulse` or `index` as a heading over numbers.
+
+    A Keysight analyser marks that row with `DataName`.
+    """
     if table.separator == " ":  # a heading's words cannot be told from its cells
         return table
     rows = []
@@ -91,7 +94,7 @@ def _without_preamble(table: Table) -> Table:
         if all(is_number):
             break
         below = [row for _, row in rows[count + 1 : count + 1 + MIN_READINGS]]
-        if not any(is_number) and _heads_numbers(cells, below):
+        if not any(is_number) and (cells[0] == "DataName" or _heads_numbers(cells, below)):
             lines = ["\n"] * place + table.lines[place:]  # so that the lines keep their numbers
             return table._replace(lines=lines, width=max(map(len, [cells, *below]))) if count else table
     return table

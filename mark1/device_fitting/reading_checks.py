@@ -8,7 +8,7 @@ from scipy.ndimage import median_filter
 
 from mark1.device_fitting.lab_table import LabTable
 from mark1.device_fitting.turning_points import MIN_READINGS, noise_of
-from mark1.device_fitting.units import MAX_READING
+from mark1.device_fitting.units import MAX_READING, likely_units
 from mark1.errors import InputError, quoted
 from mark1.stimuli.readers.table_cells import Grid
 
@@ -76,14 +76,16 @@ def refuse_unlike_columns(found: dict[int, np.ndarray], table: LabTable) -> None
     raise InputError(f"{cause}; {advice}", line=table.first_line)
 
 
-def refuse_unlikely_size(siemens: np.ndarray, name: str, is_unit_given: bool) -> None:
+def refuse_unlikely_size(siemens: np.ndarray, table: LabTable, place: int, is_unit_given: bool) -> None:
+    name = table.name(place)
     usual = np.median(siemens)
     if is_unit_given and usual > MAX_POSSIBLE_SIEMENS:
         raise InputError(
             f"in this unit, a cell conducts {usual:.3g} siemens by {name}; correct --unit, or remove that column"
         )
     if not is_unit_given and usual > MAX_LIKELY_SIEMENS:
-        raise InputError(f"by its headings, a cell conducts {usual:.3g} siemens in {name}; add --unit, such as uS")
+        cause = f"by its headings, a cell conducts {usual:.3g} siemens in {name}"
+        raise InputError(f"{cause}; add --unit, such as {likely_units(table.headings[place])}")
 
 
 def refuse_padding(readings: np.ndarray, grid: Grid, place: int, rows: np.ndarray) -> None:

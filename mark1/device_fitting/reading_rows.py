@@ -34,7 +34,9 @@ def filled_rows(table: LabTable, place: int) -> np.ndarray:
     for row in np.flatnonzero(~is_filled).tolist():
         if is_missing[row] or cells[row].lower() not in ("", *MISSING):
             cause = f"{quoted(cells[row])} is not a number" if cells[row] else "a reading is missing"
-            raise InputError(f"{cause}, in column {place + 1}", line=int(grid.lines[row]))
+            is_above_numbers = np.isnan(grid.values[: row + 1]).all()
+            advice = "; if this row holds comments or more headings, delete it" if is_above_numbers else ""
+            raise InputError(f"{cause}, in column {place + 1}{advice}", line=int(grid.lines[row]))
     if not length:
         raise InputError(f"{table.name(place)} is empty", line=table.first_line)
     return rows

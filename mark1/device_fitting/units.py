@@ -26,6 +26,7 @@ _UNIT = re.compile(r"([pnuµμmkKMG]?) ?(S|(?i:siemens)|A|(?i:amps?|amperes?)|Ω
 _MULTIPLIER = re.compile(r"(?i)([×*/] ?10\d*|(?<![a-z0-9])(x ?10\d*|10 ?\^.*|x? ?1e[-+]?\d+))(?![a-z0-9])")
 _QUANTITIES = {"conductance": "S", "resistance": "ohm", "current": "A"}
 _SYMBOLS = {"G": "S", "R": "ohm", "I": "A"}
+_EXAMPLES = {"S": "uS", "ohm": "kohm", "A": "uA", None: "uS, kohm or A"}
 _SYMBOL = re.compile(r"([GRI])\d*([ _.].*|read)?")
 
 
@@ -80,6 +81,13 @@ def base_of_symbol(heading: str) -> str | None:
     """S, ohm or A, if a heading is the usual letter for a quantity, as in `R`, `G2` or `I_read`."""
     match = _SYMBOL.fullmatch(heading)
     return _SYMBOLS[match[1]] if match else None
+
+
+def likely_units(heading: str) -> str:
+    """Examples for `--unit`, of the quantity that a heading names."""
+    if unit_in(heading) == parse_unit("mohm"):  # megohms, in a heading that is all in lower case
+        return "Mohm"
+    return _EXAMPLES[base_in(heading) or base_of_symbol(heading)]
 
 
 def in_siemens(readings: np.ndarray, unit: Unit, read_volts: np.ndarray | float | None) -> np.ndarray:

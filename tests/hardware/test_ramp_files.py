@@ -837,3 +837,41 @@ def test_a_cell_that_resets_in_one_pulse_is_refused(readings):
 def test_falling_millisiemens_are_not_times():
     [up], [down] = read("G (mS)", BOTH[::-1] / 1000)
     assert (len(up), len(down)) == (7, 11)
+
+
+@pytest.mark.parametrize(
+    ("heading", "readings", "unit"),
+    [
+        ("r_mohm", 1 / BOTH, "Mohm"),
+        ("resistance", 0.1 / BOTH, "kohm"),
+        ("current", BOTH, "uA"),
+        ("R", 1000 / BOTH, "kohm"),
+    ],
+)
+def test_the_suggested_unit_is_of_the_headings_quantity(heading, readings, unit):
+    with pytest.raises(InputError, match=f"add --unit, such as {unit}$"):
+        read(heading, readings, read_voltage=1)
+    [up], _ = read(heading, readings, read_voltage=1, unit=parse_unit(unit))
+    assert up / up[0] == pytest.approx(UP / UP[0])
+
+
+@pytest.mark.parametrize("heading", ["G/Gmax", "G/G0", "Normalized conductance", "G_norm", "(G-Gmin)/(Gmax-Gmin)"])
+def test_normalised_readings_are_named_with_a_way_on(heading):
+    with pytest.raises(InputError, match=r"are normalised.*--column 2 --unit uS"):
+        read(heading, BOTH / 100, numbered=True)
+    [up], _ = read(heading, BOTH / 100, numbered=True, column_names=["2"], unit=parse_unit("uS"))
+    assert up * 1e8 == pytest.approx(UP)
+
+
+def test_a_row_of_comments_is_refused_with_its_remedy():
+    with pytest.raises(InputError, match=r"r\.csv:3: .*comments.*delete it"):
+        read("Conductance\n#\tuS\n\tsample 3", BOTH, numbered=True, separator="\t")
+
+
+def test_an_analysers_notes_end_at_its_row_of_names():
+    notes = ["SetupTitle,LTP", "TestParameter,Vread,0.1", "DataName,Time,V1,I1"]
+    Path("r.csv").write_text(
+        "\n".join([*notes, *(f"DataValue,{n / 100},0.1,{each / 10}" for n, each in enumerate(BOTH))])
+    )
+    [up], _ = read_ramps({Path("r.csv"): 0}, parse_unit("uA"), 0.1)
+    assert up * 1e6 == pytest.approx(UP)
