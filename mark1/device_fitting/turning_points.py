@@ -24,6 +24,9 @@ _ROUNDING = 1e-6  # of the range
 _MAX_PERIOD_ERROR = 20  # pulses on each side of the spectrum's period that are tried
 _TURN = 0.4  # of the whole range: how far the readings must come back to count as a new ramp
 _MIN_SIGNAL = 1.5  # the readings' standard deviation, as a multiple of their noise
+_SHARP = 4  # standard deviations, in a step that clearly begins a ramp
+_MIN_FIRST_STEP = 0.6  # of the second, in a ramp that begins sharply
+_MIN_STEEPENING = 1.5  # a sharp step, as a multiple of the steps before the peak, beyond noise
 _MARGIN = 6  # readings on each side of a plateau, that show the slopes
 _MAX_CORNERS = 200  # places that are tried for a turn
 
@@ -45,6 +48,11 @@ def is_only_noise(series: np.ndarray) -> bool:
 def noise_of(series: np.ndarray) -> float:
     """The standard deviation of white noise, from second differences, to which a ramp itself adds little."""
     return 0.605 * float(np.median(abs(np.diff(series, 2))))
+
+
+def _step_noise(series: np.ndarray) -> float:
+    """The standard deviation of a step about its law. A step has the noise of two readings."""
+    return float(np.sqrt(2) * noise_of(series))
 
 
 def cuts_of(runs: list[np.ndarray], may_be_faint: bool) -> list[list[Cut]]:
@@ -205,9 +213,12 @@ def _mean_cycle(series: np.ndarray, period: int) -> np.ndarray:
 
 
 def _top_of(cycle: np.ndarray) -> int:
-    """Where a cycle turns down: of the places within noise of its peak, the one at which its slope changes."""
+    """Where a cycle turns down: before a sharp step, or else where its slope changes within noise of its peak."""
     bottom = int(cycle.argmin())
     hill = np.append(np.roll(cycle, -bottom), cycle[bottom])
+    sharp = _before_sharp_step(hill, int(hill.argmax()), _step_noise(hill))
+    if sharp is not None:
+        return (sharp + bottom) % len(cycle)
     plateau = np.flatnonzero(hill >= hill.max() - 6 * noise_of(hill))
     places = np.arange(max(0, plateau[0] - _MARGIN), min(len(hill), plateau[-1] + _MARGIN + 1))
 
@@ -224,6 +235,7 @@ def _top_of(cycle: np.ndarray) -> int:
 
 
 def _turning_points(series: np.ndarray, swing: float, noise: float) -> Iterator[int]:
+    step_noise = _step_noise(series)
     lowest = highest = 0
     way = 0
     for place, value in enumerate(series.tolist()):
@@ -233,21 +245,42 @@ def _turning_points(series: np.ndarray, swing: float, noise: float) -> Iterator[
             lowest = place
         if way >= 0 and series[highest] - value > swing:
             if way:
-                yield _turn_on_plateau(series, highest, place, noise)
+                yield _turn_on_plateau(series, highest, place, noise, step_noise)
             way = -1
             lowest = place
         elif way <= 0 and value - series[lowest] > swing:
             if way:
-                yield _turn_on_plateau(-series, lowest, place, noise)
+                yield _turn_on_plateau(-series, lowest, place, noise, step_noise)
             way = 1
             highest = place
 
 
-def _turn_on_plateau(series: np.ndarray, peak: int, later: int, noise: float) -> int:
+def _before_sharp_step(series: np.ndarray, peak: int, step_noise: float) -> int | None:
+    """The last reading before a sharp step down, if the readings from the peak to there are level.
+
+    A sharp step is far larger than those before it. The steps of a slow start grow, so none of them is sharp.
+    """
+    drops = -np.diff(series[peak:])
+    large = np.flatnonzero(drops[:-1] > _SHARP * step_noise)
+    if not len(large):
+        return None
+    last = peak + int(large[0])
+    drop, next_drop = drops[large[0] : large[0] + 2]
+    is_level = series[peak] - series[peak : last + 1].min() <= min(_SHARP * step_noise, drop / 2)
+    earlier_step = (series[peak] - series[max(0, peak - _MARGIN)]) / _MARGIN
+    is_sharp = drop >= max(_MIN_FIRST_STEP * next_drop, _MIN_STEEPENING * earlier_step + _SHARP * step_noise)
+    return last if is_level and is_sharp else None
+
+
+def _turn_on_plateau(series: np.ndarray, peak: int, later: int, noise: float, step_noise: float) -> int:
     """Noise puts a saturating ramp's peak anywhere on its plateau. If a steep drop ends that, the turn is there.
 
     If a steep rise begins it instead, the plateau is the slow start of the next ramp.
+    `noise` is the size of a usual step.
     """
+    sharp = _before_sharp_step(series[: later + 2], peak, step_noise)
+    if sharp is not None:
+        return sharp
     on_plateau = np.flatnonzero(series[peak:later] >= series[peak] - 4 * noise)
     last = peak + int(on_plateau[-1])
     if series[last] - series[last + 1] > 5 * noise:
