@@ -10,8 +10,9 @@ from mark1.device_fitting.derived_columns import multiples
 from mark1.device_fitting.lab_table import LabTable
 from mark1.device_fitting.pulse_numbers import check_order, counter_columns, refuse_bursts, restarts_in
 from mark1.device_fitting.read_voltage import read_volts
-from mark1.device_fitting.reading_rows import filled_rows, runs_of
+from mark1.device_fitting.reading_rows import Run, filled_rows, runs_of
 from mark1.device_fitting.units import Unit, in_siemens
+from mark1.device_fitting.unlike_ramps import dead_columns
 
 _MAX_DISAGREEMENT = 0.02  # between the conductances that two copies of the same readings give
 
@@ -19,8 +20,9 @@ _MAX_DISAGREEMENT = 0.02  # between the conductances that two copies of the same
 class Columns(NamedTuple):
     """What a file holds. Each column is known by its place."""
 
-    runs: dict[int, list[np.ndarray]]  # for each column of readings, its siemens, cut wherever the pulses start again
+    runs: list[Run]  # the columns of readings, cut wherever the pulses start again
     unused: list[int]  # the other columns, but for those that count pulses
+    dead: list[int]  # those of the unused columns that are cells which hardly move
     read_volts: list[float]  # at which any currents were read
 
 
@@ -43,14 +45,17 @@ def read_columns(
     for place, its_unit in units_of(table, places, unit).items():
         found[place], volts = _siemens(table, place, its_unit, read_voltage, is_unit_given=bool(unit))
         all_volts += volts
+    dead = []
     if not named:
         found = _without_copies(table, found)
+        dead = dead_columns(found)
+        found = {place: siemens for place, siemens in found.items() if place not in dead}
     checks.refuse_unlike_columns(found, table)
     if found and not may_be_faint:
         checks.refuse_noise(found.values(), grid)
     restarts = restarts_in(grid.values[:, counters[0]]) if counters else []
     runs = runs_of(table, found, restarts)
-    return Columns(runs, [place for place in filled if place not in found], all_volts)
+    return Columns(runs, [place for place in filled if place not in found], dead, all_volts)
 
 
 def _siemens(

@@ -9,13 +9,13 @@ import numpy as np
 from scipy.optimize import isotonic_regression
 
 from mark1.device_fitting.averaging import mean_ramp
-from mark1.device_fitting.baseline import baseline_lengths
 from mark1.device_fitting.columns import read_columns
-from mark1.device_fitting.flat_turns import flat_turn_length
 from mark1.device_fitting.headings import is_average
 from mark1.device_fitting.lab_table import open_table
 from mark1.device_fitting.named_columns import named_places
-from mark1.device_fitting.turning_points import MIN_READINGS, cuts_of
+from mark1.device_fitting.stray_readings import is_far_below
+from mark1.device_fitting.trimming import TrimmedRuns
+from mark1.device_fitting.turning_points import MIN_READINGS, noise_of
 from mark1.device_fitting.units import Unit
 from mark1.errors import InputError
 
@@ -45,7 +45,7 @@ def read_ramps(
     """Each file goes with its direction: 1 up, -1 down, or 0 to find out from its readings.
 
     `note` is given a sentence for each file, which says which of its columns were used.
-    It is given another for columns that are very unlike or averaged, for any baseline, and for any uncertain turn.
+    It is given another for columns that are very unlike or averaged, for readings that are left out, and for any doubt.
     `column_names` are headings, or numbers from 1. Without them, the columns of readings are chosen by their headings.
     """
     tables = {}
@@ -53,28 +53,31 @@ def read_ramps(
         with _errors_in(path):
             tables[path] = open_table(path)
     named = named_places(tables, column_names)
+    all_columns = {}
+    for path, direction in files.items():
+        with _errors_in(path):
+            all_columns[path] = read_columns(
+                tables[path], named[path], unit, read_voltage, may_be_faint=bool(direction)
+            )
+    all_runs = [run for columns in all_columns.values() for run in columns.runs]
     ramps = Ramps([], [])
-    all_runs = []
     for path, direction in files.items():
         table = tables[path]
-        with _errors_in(path):
-            columns = read_columns(table, named[path], unit, read_voltage, may_be_faint=bool(direction))
-        all_runs += [run for series in columns.runs.values() for run in series]
-        runs = [(place, run) for place, series in columns.runs.items() for run in series]
-        before, after = baseline_lengths([run for _, run in runs])
-        runs = [(place, run[before : max(0, len(run) - after)]) for place, run in runs]
-        all_cuts = cuts_of([run for _, run in runs], may_be_faint=bool(direction))
+        columns = all_columns[path]
+        trimmed = TrimmedRuns(table, columns.runs, all_runs, may_be_faint=bool(direction))
         own = Ramps([], [])
         used = set()
-        for (place, run), cuts in zip(runs, all_cuts, strict=True):
+        for run, cuts in zip(trimmed.runs, trimmed.cuts, strict=True):
             for cut in cuts:
-                (own.up if cut.direction > 0 else own.down).append(run[cut.rows])
-                used.add(place)
-        unused = {*columns.unused, *columns.runs} - used
+                (own.up if cut.direction > 0 else own.down).append(run.siemens[cut.rows])
+                used.add(run.place)
+        unused = {*columns.unused, *(run.place for run in columns.runs)} - used
         left_out = f", and left out {table.listed(unused)}" if unused else ""
         if not used:
             for name in Ramps._fields:
-                _refuse_single_step([run for _, run in runs if len(run) < MIN_READINGS], name, path)
+                _refuse_single_step(
+                    [run.siemens for run in trimmed.runs if len(run.siemens) < MIN_READINGS], name, path
+                )
             cause = f"it holds no ramp of {MIN_READINGS} or more readings that rises or falls clearly"
             raise InputError(f"{cause}; left out {table.listed(unused)}" if unused else cause, path)
         _refuse_shapeless(own, path)
@@ -83,7 +86,9 @@ def read_ramps(
         ramps.up.extend(own.up)
         ramps.down.extend(own.down)
         note(f"{path.name}: used {table.listed(used)}{_read_at(columns.read_volts)}{left_out}.")
-        tops = {place: max(run.max() for run in columns.runs[place] if len(run)) for place in used}
+        if columns.dead:
+            note(f"{path.name}: left out {table.listed(columns.dead)}, for moving far less than the other cells.")
+        tops = {place: max(run.siemens.max(initial=0) for run in trimmed.runs if run.place == place) for place in used}
         low, high = min(tops, key=tops.__getitem__), max(tops, key=tops.__getitem__)
         if tops[high] > _UNLIKE_RATIO * tops[low]:
             ratio = f"{table.name(high)} conducts {tops[high] / tops[low]:.2g} times as much as {table.name(low)}"
@@ -93,17 +98,23 @@ def read_ramps(
             ramps = AveragedRamps(*ramps)
             doubt = f"averaging hides noise, so the noise figures from {table.listed(averages)} are probably too low"
             note(f"{path.name}: {doubt}. Give the single ramps to measure it.")
-        if before:
-            note(f"{path.name}: left out a flat baseline of {before:,} readings at the start and {after:,} at the end.")
-        flat = flat_turn_length([run for _, run in runs], all_cuts)
-        if flat:
-            doubt = f"the turning point is uncertain, because the readings are flat for about {flat:,} pulses there"
-            note(f"{path.name}: {doubt}. The counts of states may be out; give each direction its own file.")
+        for remark in trimmed.remarks:
+            note(f"{path.name}: {remark}")
     for name, found in ramps._asdict().items():
         if not found:
-            _refuse_single_step(all_runs, name)
+            _refuse_single_step([run.siemens for run in all_runs], name)
             raise InputError(f"no ramp goes {name}; give one in each direction, with --up and --down if they are faint")
+    _remark_on_lone_bottom(ramps, note)
     return ramps
+
+
+def _remark_on_lone_bottom(ramps: Ramps, note: Callable[[str], None]) -> None:
+    """A first reading from before forming cannot always be told from a real first step. It decides the on/off ratio."""
+    up, down = map(mean_ramp, ramps)
+    lowest = min(up[1:].min(), down.min())
+    if is_far_below(up[0], lowest, noise_of(up)):
+        doubt = f"The on/off ratio rests on the reading before the first pulse up, {1e6 * up[0]:.3g} µS"
+        note(f"{doubt}; the ramps never return below {1e6 * lowest:.3g} µS. If it is from before forming, delete it.")
 
 
 @contextmanager

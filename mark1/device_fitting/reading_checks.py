@@ -7,6 +7,7 @@ import numpy as np
 from scipy.ndimage import median_filter
 
 from mark1.device_fitting.lab_table import LabTable
+from mark1.device_fitting.stray_readings import stray_turn
 from mark1.device_fitting.turning_points import MIN_READINGS, noise_of
 from mark1.device_fitting.units import MAX_READING, likely_units
 from mark1.errors import InputError, quoted
@@ -113,9 +114,11 @@ def refuse_spike(siemens: np.ndarray, grid: Grid, place: int, rows: np.ndarray) 
         return
     usual = median_filter(siemens, 7, mode="nearest")
     heights = abs(siemens - usual)
-    if heights.max() > max(_SPIKE * np.ptp(usual), 10 * np.median(abs(np.diff(siemens)))):
+    is_spike = heights.max() > max(_SPIKE * np.ptp(usual), 10 * np.median(abs(np.diff(siemens))))
+    spike = int(heights.argmax()) if is_spike else stray_turn(siemens)
+    if spike is not None:
         cause = f"the reading in column {place + 1} is far from its neighbours; correct it"
-        raise InputError(cause, line=int(grid.lines[rows[heights.argmax()]]))
+        raise InputError(cause, line=int(grid.lines[rows[spike]]))
 
 
 def refuse_offset(siemens: np.ndarray, grid: Grid, place: int, rows: np.ndarray) -> None:

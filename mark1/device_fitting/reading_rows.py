@@ -2,6 +2,7 @@
 
 import re
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,6 +18,19 @@ _PULSE_HEIGHT = re.compile(
     r" ?([(\[]?m?V[)\]]?)?"
 )
 _MIN_JUMP = 0.5  # of the range: a return to the start, between two ramps in one direction
+
+
+class Run(NamedTuple):
+    """Readings of which every one but the first follows one pulse."""
+
+    place: int  # of its column
+    siemens: np.ndarray
+    lines: np.ndarray  # of the file, one for each reading
+
+    def without(self, before: int, after: int) -> "Run":
+        """The run, less so many readings at its start and at its end."""
+        kept = slice(before, max(0, len(self.siemens) - after))
+        return Run(self.place, self.siemens[kept], self.lines[kept])
 
 
 def filled_rows(table: LabTable, place: int) -> np.ndarray:
@@ -52,8 +66,8 @@ def _takes_turns(table: LabTable, is_filled: np.ndarray) -> bool:
     return bool((others[~is_filled].all(axis=0) & ~others[is_inside].any(axis=0)).any())
 
 
-def runs_of(table: LabTable, siemens: dict[int, np.ndarray], restarts: list[int]) -> dict[int, list[np.ndarray]]:
-    """Cuts each column into runs, in which every reading but the first follows one pulse.
+def runs_of(table: LabTable, siemens: dict[int, np.ndarray], restarts: list[int]) -> list[Run]:
+    """Cuts each column into runs.
 
     `siemens` has a value for each number in a column.
     `restarts` are the rows at which the pulse numbers start again.
@@ -62,14 +76,14 @@ def runs_of(table: LabTable, siemens: dict[int, np.ndarray], restarts: list[int]
     columns = {place: table.grid.values[:, place].copy() for place in siemens}
     for place, column in columns.items():
         column[~np.isnan(column)] = siemens[place]
-    runs: dict[int, list[np.ndarray]] = {}
+    runs = []
     for place, column in _with_shared_turns(columns, restarts).items():
         rows = np.flatnonzero(~np.isnan(column))
         is_start = (np.diff(rows) > 1) | np.isin(rows[1:], restarts)
         stretches = np.split(rows, np.flatnonzero(is_start) + 1)
         if heights:
             stretches = [part for stretch in stretches for part in _pulsed_parts(table, heights, column, stretch)]
-        runs[place] = [column[stretch] for stretch in stretches]
+        runs += [Run(place, column[stretch], table.grid.lines[stretch]) for stretch in stretches]
     return runs
 
 

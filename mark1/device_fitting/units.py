@@ -26,7 +26,7 @@ _UNIT = re.compile(r"([pnuµμmkKMG]?) ?(S|(?i:siemens)|A|(?i:amps?|amperes?)|Ω
 _MULTIPLIER = re.compile(r"(?i)([×*/] ?10\d*|(?<![a-z0-9])(x ?10\d*|10 ?\^.*|x? ?1e[-+]?\d+))(?![a-z0-9])")
 _QUANTITIES = {"conductance": "S", "resistance": "ohm", "current": "A"}
 _SYMBOLS = {"G": "S", "R": "ohm", "I": "A"}
-_EXAMPLES = {"S": "uS", "ohm": "kohm", "A": "uA", None: "uS, kohm or A"}
+_EXAMPLES = {"S": "uS", "ohm": "kohm", "A": "uA or A", None: "uS, kohm or A"}
 _SYMBOL = re.compile(r"([GRI])\d*([ _.].*|read)?")
 
 

@@ -849,7 +849,7 @@ def test_falling_millisiemens_are_not_times():
     ],
 )
 def test_the_suggested_unit_is_of_the_headings_quantity(heading, readings, unit):
-    with pytest.raises(InputError, match=f"add --unit, such as {unit}$"):
+    with pytest.raises(InputError, match=f"add --unit, such as {unit}"):
         read(heading, readings, read_voltage=1)
     [up], _ = read(heading, readings, read_voltage=1, unit=parse_unit(unit))
     assert up / up[0] == pytest.approx(UP / UP[0])

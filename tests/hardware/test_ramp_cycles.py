@@ -1,0 +1,136 @@
+"""Ramps from cells that form, wake up, tire or fail. The cell has 50 states each way, from 50 to 100 µS."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from mark1 import InputError
+from mark1.device_fitting.averaging import mean_ramp
+from mark1.device_fitting.fit import fit_device
+from mark1.device_fitting.ramps import read_ramps
+
+PULSES = np.arange(1, 51)
+CYCLE = np.concatenate([(1 - np.exp(-PULSES / 25)) / (1 - np.exp(-2)), np.exp(-PULSES / 15) * (1 - PULSES / 50)])
+TRUTH = pytest.approx((50, 50, 2), abs=0.04)
+
+
+@pytest.fixture(autouse=True)
+def in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def noise(count, seed=0):
+    return np.random.default_rng(seed).normal(0, 0.15, count)
+
+
+def cycles(count, seed=0, low=50, cycle=CYCLE):
+    return low + (100 - low) * np.append(0, np.tile(cycle, count)) + noise(100 * count + 1, seed)
+
+
+def read(*columns):
+    """The ramps, and all that is said of them but which columns were used."""
+    header = ",".join(f"G{number} (uS)" for number in range(1, len(columns) + 1))
+    np.savetxt("r.csv", np.transpose(columns), delimiter=",", header=header, comments="")
+    notes = []
+    return read_ramps({Path("r.csv"): 0}, note=notes.append), " ".join(notes[1:])
+
+
+def states_and_ratio(ramps):
+    up, down = map(mean_ramp, ramps)
+    return len(up) - 1, len(down) - 1, max(up.max(), down.max()) / min(up.min(), down.min())
+
+
+@pytest.mark.parametrize("count", [1, 2, 5])
+@pytest.mark.parametrize("seed", range(5))
+def test_like_cycles_turn_before_their_sharp_step_with_no_remark(count, seed):
+    ramps, said = read(cycles(count, seed))
+    assert [len(ramp) for ramp in ramps.up] == [51] * count
+    assert not said
+
+
+def test_a_level_top_turns_at_its_last_reading():
+    up = [*np.linspace(10, 99, 47), 99.8, 100.23, 100.03, 100.22]
+    down = 10 + 90.22 * np.exp(-PULSES / 14)
+    ramps, _ = read(np.concatenate([up + np.append(noise(47), [0] * 4), down + noise(50)]))
+    assert states_and_ratio(ramps)[:2] == (50, 50)
+
+
+@pytest.mark.parametrize("count", [1, 2, 5])
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [([0.01], []), ([35], []), ([80], []), ([150], []), ([0.01] * 10, []), ([], [0.01]), ([], [200]), ([], [5] * 60)],
+)
+def test_stray_readings_at_the_ends_are_left_out(before, after, count):
+    ramps, said = read(np.concatenate([before, cycles(count), after]))
+    assert states_and_ratio(ramps) == TRUTH
+    assert "left out line" in said and "a jump parts" in said
+
+
+@pytest.mark.parametrize(("low", "count"), [(50, 5), (10, 1)])
+def test_a_pristine_reading_does_not_set_the_ratio(low, count):
+    ramps, said = read(np.append(0.01, cycles(count, low=low)))
+    assert fit_device(ramps, "").settings["on_off"] == pytest.approx(100 / low, rel=0.03)
+    assert "left out line 2 of 'G1 (uS)'" in said
+
+
+@pytest.mark.parametrize("count", [1, 5])
+def test_a_large_first_step_in_every_cycle_is_kept(count):
+    abrupt = np.append(0.6 + 0.4 * PULSES / 50, CYCLE[50:])
+    ramps, said = read(cycles(count, cycle=abrupt))
+    assert states_and_ratio(ramps) == TRUTH
+    assert not said
+
+
+@pytest.mark.parametrize("swing", [0.3, 0.5, 1.8])
+def test_a_first_cycle_with_another_swing_is_left_out(swing):
+    readings = cycles(5)
+    readings[:101] = 50 + swing * (readings[:101] - 50)
+    ramps, said = read(readings)
+    assert states_and_ratio(ramps) == TRUTH
+    assert "unlike the later cycles" in said
+
+
+@pytest.mark.parametrize("readings", [np.append(np.linspace(1, 49, 20), cycles(3)), cycles(3)[15:]])
+def test_a_first_ramp_from_another_level_is_left_out(readings):
+    ramps, said = read(readings)
+    assert states_and_ratio(ramps) == TRUTH
+    assert len(ramps.up) == 2 and "unlike the later cycles" in said
+
+
+def test_slow_forming_in_a_single_cycle_is_warned_of():
+    assert "ratio rests on the reading before" in read(np.append(np.linspace(1, 49, 20), cycles(1)))[1]
+
+
+def test_an_unlike_first_column_is_warned_of():
+    columns = [cycles(1, seed) for seed in range(5)]
+    columns[0] = 50 + (columns[0] - 50) / 2
+    assert "lines 2 to 52 of 'G1 (uS)' is unlike" in read(*columns)[1]
+
+
+def test_retention_reads_are_not_states():
+    ramps, said = read(np.append(cycles(3), 50 + noise(30)))
+    assert states_and_ratio(ramps) == TRUTH
+    assert "left out lines 303 to 332" in said
+
+
+@pytest.mark.parametrize(("place", "level"), [(51, 100), (101, 50)])
+def test_a_hold_in_a_single_cycle_is_warned_of(place, level):
+    assert "30 or more nearly flat" in read(np.insert(cycles(1), place, level + noise(30)))[1]
+
+
+def test_fatigue_is_warned_of():
+    assert "early ramps cover" in read(50 + (cycles(10) - 50) * np.linspace(1, 0.6, 1001))[1]
+
+
+def test_a_dead_cell_is_left_out():
+    ramps, said = read(*(cycles(1, seed) for seed in range(4)), 150 + np.cumsum(noise(101)))
+    assert states_and_ratio(ramps) == TRUTH
+    assert "left out 'G5 (uS)'" in said
+
+
+def test_a_stray_reading_at_a_turn_is_refused():
+    readings = cycles(1)
+    readings[50] = 120
+    with pytest.raises(InputError, match=r"r\.csv:52: .* far from its"):
+        read(readings)
