@@ -26,7 +26,7 @@ _TURN = 0.4  # of the whole range: how far the readings must come back to count 
 _MIN_SIGNAL = 1.5  # the readings' standard deviation, as a multiple of their noise
 _SHARP = 4  # standard deviations, in a step that clearly begins a ramp
 _MIN_FIRST_STEP = 0.6  # of the second, in a ramp that begins sharply
-_MIN_STEEPENING = 1.5  # a sharp step, as a multiple of the steps before the peak, beyond noise
+_MIN_STEEPENING = 1.5  # a sharp step, as a multiple of the steps before the peak
 _MARGIN = 6  # readings on each side of a plateau, that show the slopes
 _MAX_CORNERS = 200  # places that are tried for a turn
 
@@ -216,7 +216,8 @@ def _top_of(cycle: np.ndarray) -> int:
     """Where a cycle turns down: before a sharp step, or else where its slope changes within noise of its peak."""
     bottom = int(cycle.argmin())
     hill = np.append(np.roll(cycle, -bottom), cycle[bottom])
-    sharp = _before_sharp_step(hill, int(hill.argmax()), _step_noise(hill))
+    # The fit below places a corner well, so only a step that is twice as clear as usual overrules it.
+    sharp = _before_sharp_step(hill, int(hill.argmax()), 2 * _step_noise(hill))
     if sharp is not None:
         return (sharp + bottom) % len(cycle)
     plateau = np.flatnonzero(hill >= hill.max() - 6 * noise_of(hill))
@@ -268,7 +269,9 @@ def _before_sharp_step(series: np.ndarray, peak: int, step_noise: float) -> int 
     drop, next_drop = drops[large[0] : large[0] + 2]
     is_level = series[peak] - series[peak : last + 1].min() <= min(_SHARP * step_noise, drop / 2)
     earlier_step = (series[peak] - series[max(0, peak - _MARGIN)]) / _MARGIN
-    is_sharp = drop >= max(_MIN_FIRST_STEP * next_drop, _MIN_STEEPENING * earlier_step + _SHARP * step_noise)
+    is_sharp = drop >= max(
+        _MIN_FIRST_STEP * next_drop, _MIN_STEEPENING * earlier_step, earlier_step + _SHARP * step_noise
+    )
     return last if is_level and is_sharp else None
 
 
