@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageDraw, ImageFilter
 
 from tests.stimuli.test_large_figures import cut_out, seen, wrong_cells
 
@@ -40,3 +40,18 @@ def test_a_straight_stroke_of_the_figure_is_kept(tmp_path, margin):
     light = seen(tmp_path, page_of(cover, margin))
     assert (light[:3].max(axis=0) > 127).sum() >= 16
     assert (light[:, :3].max(axis=1) > 127).sum() >= 16
+
+
+def test_a_fine_figure_on_tilted_ruling_in_uneven_light_is_whole(tmp_path):
+    def photograph(ruled):
+        page = Image.new("L", (900, 1200), 238)
+        pen = ImageDraw.Draw(page)
+        for row in range(36, 1200, 36) if ruled else ():
+            pen.line((0, row, 900, row + 8), 169, 2)
+        corners = [(362, 525), (400, 480), (475, 475), (517, 530), (487, 600), (362, 725), (537, 725)]
+        pen.line(corners, 38, 5, "curve")
+        down, across = np.mgrid[-1:1:1200j, -1:1:900j]
+        light = 0.85 + 0.1 * across - 0.1 * (across**2 + down**2)
+        return (np.array(page.filter(ImageFilter.GaussianBlur(1))) * light).astype(np.uint8)
+
+    assert np.count_nonzero(abs(seen(tmp_path, photograph(True)) - seen(tmp_path, photograph(False))) > 127) <= 2

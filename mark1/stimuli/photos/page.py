@@ -31,6 +31,7 @@ _FINE_WRITING = 0.08  # of a sheet's area
 _BOLD_WRITING = 0.3
 _RAGGED = 0.8  # the least fill of a sheet's `Bar`, where shade or a thumb takes some of it
 _CONVEX = 0.95  # the same in a picture that holds nothing else
+_FAINT_MARK = 100  # of 255
 _THINNEST = 0.75  # cells; a thinner stroke is widened
 _THICKENED = 1.5  # cells; the width that it is given
 
@@ -218,12 +219,13 @@ def thickened(ink: np.ndarray, cell: float) -> tuple[np.ndarray, int]:
     """Strokes too thin to light a cell of this many pixels, made wider; and the pixels that each side gained."""
     if cell < 2:
         return ink, 0
-    stroke = stroke_width(ink)
+    strokes = ink * dilated(ink > _FAINT_MARK, 1)  # faint ruling and grain must not be thickened too
+    stroke = stroke_width(strokes) if strokes.any() else cell
     if stroke >= _THINNEST * cell:
         return ink, 0
     half = ceil((_THICKENED * cell - stroke) / 2 - 0.5)
     # A stroke finer than a pixel is grey, though its ink is as good as any.
-    return _stretched(dilated(np.pad(ink, half), half), 0, 160), 2 * half
+    return _stretched(dilated(np.pad(strokes, half), half), 0, 160), 2 * half
 
 
 def _is_scene(picture: np.ndarray) -> bool:

@@ -11,6 +11,8 @@ _MIN_PATCH_SIDE = 64  # pixels
 _CONTRASTS = (12, 40, 80)  # levels between a patch and its ground, from the most evenly lit ground to the least
 _SOLID = 0.6  # the least share of a patch that differs from that ground
 _RIM = 0.03  # of a patch's shorter side: its soft edge, or a thin frame
+_SAME_PLACE = 0.5  # the overlap of a patch and a figure's box, as a share of the larger
+_MAX_FINE_INK = 0.3  # of a figure's box
 _PAPER_WINDOW = 7  # pixels of the working picture, over which the paper's level is taken
 _MIN_EDGE = 6  # levels between neighbours at the edge of ink, once the grain is averaged away
 _MAX_BLUR = 7  # pixels over which that edge may rise
@@ -33,7 +35,10 @@ def page_in_patch(picture: np.ndarray, figure: Figure) -> np.ndarray | None:
     rim = 1 + round(_RIM * bar_of(patch).width)
     inside = ~dilated(~patch, rim)
     box = tuple(slice(extent.start // pixel, extent.stop // pixel) for extent in figure.place)
-    is_read_already = inside[box].all() and has_strokes(figure)
+    # Where strokes cross the patch's edge, it is only a pool of light. The edge itself would be as large as the patch.
+    is_patch_edge = patch[box].sum() > _SAME_PLACE * max(patch[box].size, int(patch.sum()))
+    crosses_edge = patch[box].any() and not is_patch_edge and np.mean(figure.ink > 127) < _MAX_FINE_INK
+    is_read_already = (inside[box].all() or crosses_edge) and has_strokes(figure)
     is_beside_figure = not patch[box].any() and not patch[len(patch) // 2, patch.shape[1] // 2]
     if is_read_already or is_beside_figure or not inside.any():
         return None

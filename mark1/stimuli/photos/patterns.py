@@ -24,8 +24,6 @@ _RULING_SPREAD = 1.4  # the darkest part of the ruling, as a multiple of its usu
 _MIN_LINE = 0.1  # of a picture's shorter side: the longest unbroken stretch of ruling
 _MAX_SPECK = 0.2  # of a figure's longer side
 _MAX_STROKES = 0.35  # of their box; a light figure that fills more may be a sheet
-_FAINT_RULING = 16  # of 255
-_LONG = 0.5  # of a side of a figure's box
 _PALE_PATTERN = 2  # ink lies below a pale pattern by at least this many times its contrast
 _MAX_EDGE_SHARE = 0.1  # of a page without its ruling; a scene has more edges
 _PAPER_STEPS = (2, 5, 12)  # levels between neighbours on smooth paper, from the cleanest to the grainiest
@@ -47,21 +45,7 @@ def figure_among_patterns(picture: np.ndarray, ink: str, cropped: bool, depth: i
         uncleaned = figure_on(picture, ink, cropped)
         if uncleaned.found and not _is_specks(uncleaned):
             figure = uncleaned
-    return _without_faint_ruling(figure)
-
-
-def _without_faint_ruling(figure: Figure) -> Figure:
-    """Ruling that is too faint to be taken for the figure would still be thickened with it."""
-    if not figure.found or figure.alone:
-        return figure
-    is_stroke = dilated(figure.ink > 127, 1)
-    is_faint = (figure.ink > _FAINT_RULING) & ~is_stroke
-    runs_across = (is_faint[0].any() and is_faint[-1].any()) or (is_faint[:, 0].any() and is_faint[:, -1].any())
-    if not runs_across or longest_part(is_faint) < _LONG * min(figure.ink.shape):
-        return figure
-    if longest_part(is_stroke) < _LONG * max(figure.ink.shape):  # scattered marks and their greys may be a scene
-        return figure
-    return figure._replace(ink=figure.ink * is_stroke)
+    return figure
 
 
 def _is_specks(figure: Figure) -> bool:

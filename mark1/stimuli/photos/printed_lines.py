@@ -22,8 +22,8 @@ _MIN_FIGURE_SPAN = 0.08  # of the picture's side; anything smaller may be a scra
 def without_printed_lines(page: np.ndarray, figure: Figure) -> Figure:
     """The figure on a page of dark ink, sought again without such lines.
 
-    A line may be one of the figure's own strokes. So it must be thinner than they are, or else run right across the
-    page without touching them.
+    A line may be one of the figure's own strokes. So it must meet two of three tests: it is thinner than they are,
+    it keeps clear of them, and it runs right across the page.
     """
     assert figure.place
     if figure.span < ACROSS and len(large_blobs(figure.ink, _PALE)) < 2:
@@ -45,8 +45,9 @@ def without_printed_lines(page: np.ndarray, figure: Figure) -> Figure:
     if max(rest.ink.shape) * pixel_size(rest) > _MAX_FIGURE * max(figure.ink.shape) * pixel:
         return figure
     is_thinner = width <= _THINNER * stroke_width(rest.ink) * pixel_size(rest)
-    is_apart = figure.span >= ACROSS and not dilated(near_lines, pixel)[rest.place].any()
-    return rest if is_thinner or is_apart else figure
+    is_apart = not dilated(near_lines, pixel)[rest.place].any()
+    runs_across = figure.span >= ACROSS
+    return rest if sum([is_thinner, is_apart, runs_across]) >= 2 else figure
 
 
 def _lines_along_rows(is_marked: np.ndarray) -> np.ndarray:

@@ -24,6 +24,7 @@ _DARK = 0.75  # of the darkest ink; a darker stroke shows well as it is
 _MIN_WIDTH = 0.5  # times the width of the dark strokes; ruling is thinner
 _MAX_WIDTH = 1.4  # the same; a highlighter is wider
 _MIN_STEEPNESS = 0.4  # of a stroke's darkness, from one pixel to the next at its edge
+_MAX_PALE_ELSEWHERE = 0.5  # times the dark ink; more pale marks away from it are ruling
 _MAX_CONTACT = 0.35  # of a stroke's outline; a halo or a drop shadow runs along the dark ink for longer
 _MAX_DARK_AT_JOINT = 1.9  # times the pale ink there; the dark stroke of a T has over twice as much
 
@@ -73,6 +74,8 @@ def _paler_strokes(darkness: np.ndarray) -> list[np.ndarray]:
         return []
     is_near_dark = dilated(is_dark, _BLUR + 1)
     touches_dark = hysteresis(is_pale.view(np.uint8), 0, is_near_dark.view(np.uint8), 1)
+    if np.count_nonzero(is_pale & ~touches_dark) > _MAX_PALE_ELSEWHERE * np.count_nonzero(is_dark):
+        return []
     marks = large_blobs(touches_dark.view(np.uint8), 0)
     return [mark for mark in marks if _is_clear_stroke(mark, darkness) and _continues(mark, is_dark)]
 
