@@ -19,7 +19,7 @@ from mark1.device_fitting.turning_points import MIN_READINGS, noise_of
 from mark1.device_fitting.units import Unit
 from mark1.errors import InputError
 
-_UNLIKE_RATIO = 3  # between the highest conductances of two columns
+_MAX_UNREMARKED_COLUMN_RATIO = 3  # between the highest conductances of two columns
 _MAX_STEP = 0.8  # of the range; a larger step leaves no ramp
 _MIN_EXPLAINED = 0.5  # the share of a mean ramp's variance that a steady rise or fall must explain
 
@@ -90,7 +90,7 @@ def read_ramps(
             note(f"{path.name}: left out {table.listed(columns.dead)}, for moving far less than the other cells.")
         tops = {place: max(run.siemens.max(initial=0) for run in trimmed.runs if run.place == place) for place in used}
         low, high = min(tops, key=tops.__getitem__), max(tops, key=tops.__getitem__)
-        if tops[high] > _UNLIKE_RATIO * tops[low]:
+        if tops[high] > _MAX_UNREMARKED_COLUMN_RATIO * tops[low]:
             ratio = f"{table.name(high)} conducts {tops[high] / tops[low]:.2g} times as much as {table.name(low)}"
             note(f"{path.name}: {ratio}, and both are fitted. If one is not a cell's reading, use --column.")
         averages = [place for place in used if is_average(table.headings[place])]

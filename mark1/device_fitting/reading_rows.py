@@ -17,7 +17,7 @@ _PULSE_HEIGHT = re.compile(
     r"|amplitude|pulse(?= ?[(\[]))"
     r" ?([(\[]?m?V[)\]]?)?"
 )
-_MIN_JUMP = 0.5  # of the range: a return to the start, between two ramps in one direction
+_MIN_RETURN = 0.5  # of the range: a return to the start, between two ramps in one direction
 
 
 class Run(NamedTuple):
@@ -119,7 +119,7 @@ def _pulsed_parts(table: LabTable, heights: list[int], column: np.ndarray, rows:
     span = np.ptp(column[rows])
     for before, after in pairwise(parts):
         turns = signs[before[-1]] != signs[after[0]]
-        returns = abs(column[rows[before[-1]]] - column[rows[after[0] - 1]]) > _MIN_JUMP * span
+        returns = abs(column[rows[before[-1]]] - column[rows[after[0] - 1]]) > _MIN_RETURN * span
         if not (turns or returns) or len(before) == len(after) == 1:
             cause = f"{table.listed(heights)} is 0 within a ramp, so this row is a read without a pulse"
             advice = "keep only one reading after each pulse"

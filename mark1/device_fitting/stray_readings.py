@@ -7,7 +7,7 @@ from mark1.device_fitting.turning_points import MIN_READINGS, cuts_of, noise_of
 _FAR_RATIO = 2  # between the lowest reading and the next lowest
 _MAX_LOOSE = 3  # stray readings that need not be at one level
 _JUMP = 4  # a jump, as a multiple of the steps beside it
-_MIN_JUMP = 0.15  # of the range of the other readings, beyond noise
+_MIN_STRAY_GAP = 0.15  # of the range of the other readings, beyond noise
 _FLAT = 0.2  # of the jump: how much a longer stretch of stray readings may vary
 _OUTSIDE = 0.15  # of the range of the other readings
 _NOISE = 8  # standard deviations
@@ -30,7 +30,7 @@ def _stray_start(run: np.ndarray, others: list[np.ndarray]) -> int:
     spans_after = (np.maximum.accumulate(run[::-1]) - np.minimum.accumulate(run[::-1]))[::-1]
     lengths = np.arange(1, len(run))
     is_few_or_flat = (lengths <= _MAX_LOOSE) | (spans_before[:-1] < _FLAT * steps)
-    is_large = steps > _NOISE * noise_of(run) + _MIN_JUMP * spans_after[1:]
+    is_large = steps > _NOISE * noise_of(run) + _MIN_STRAY_GAP * spans_after[1:]
     leaves_a_ramp = lengths <= len(run) - 2 * MIN_READINGS
     for length in lengths[is_few_or_flat & is_large & leaves_a_ramp][::-1].tolist():
         is_jump = steps[length - 1] > _JUMP * np.median(steps[length : length + _MAX_LOOSE])

@@ -6,7 +6,8 @@ from mark1.device_fitting.ranges import Range, range_of
 from mark1.device_fitting.turning_points import Cut, noise_of
 
 _UNLIKE = 0.15  # of the usual range, between the ends of two ramps
-_UNLIKE_RATIO = 2  # between the lowest conductances of two ramps, or their lengths
+_MAX_END_RATIO = 2  # between the conductances at which two like ramps start or end
+_MAX_LENGTH_RATIO = 2  # between the lengths of two like ramps
 _NEAR = 0.1  # of the usual range
 _SLIGHT = 0.005  # of the usual range: the least noise that is allowed for
 _DEVIATIONS = 4  # beyond which noise does not explain a difference
@@ -45,8 +46,8 @@ def _is_unlike(first: np.ndarray, later: list[np.ndarray], may_be_cut_short: boo
     later = later[:_MAX_COMPARED]
     if not later:
         return False
-    if len(later) > 1 and len(first) > _UNLIKE_RATIO * max(map(len, later)):  # it hides a cycle too weak to be cut
-        return True
+    if len(later) > 1 and len(first) > _MAX_LENGTH_RATIO * max(map(len, later)):
+        return True  # it hides a cycle too weak to be cut
     span = np.median([np.ptp(ramp) for ramp in later])
     noise = _pulse_noise(later)
     for end in [0] if may_be_cut_short else [0, -1]:
@@ -57,7 +58,7 @@ def _is_unlike(first: np.ndarray, later: list[np.ndarray], may_be_cut_short: boo
         wander = noise * np.sqrt(len(first))  # variation between pulses adds up along a ramp
         if gap > max(_UNLIKE * span, _DEVIATIONS * max(scatter, wander)):
             return True
-        if ends.min() > _UNLIKE_RATIO * first[end] and gap > 2 * _DEVIATIONS * max(scatter, noise, _SLIGHT * span):
+        if ends.min() > _MAX_END_RATIO * first[end] and gap > 2 * _DEVIATIONS * max(scatter, noise, _SLIGHT * span):
             return True
     return False
 
