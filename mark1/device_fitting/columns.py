@@ -10,7 +10,7 @@ from mark1.device_fitting.derived_columns import multiples
 from mark1.device_fitting.lab_table import LabTable
 from mark1.device_fitting.pulse_numbers import check_order, counter_columns, refuse_bursts, restarts_in
 from mark1.device_fitting.read_voltage import read_volts
-from mark1.device_fitting.reading_rows import Run, filled_rows, runs_of
+from mark1.device_fitting.reading_rows import Run, filled_rows, runs_of, unpulsed_lines
 from mark1.device_fitting.units import Unit, in_siemens
 from mark1.device_fitting.unlike_ramps import dead_columns
 
@@ -24,6 +24,7 @@ class Columns(NamedTuple):
     unused: list[int]  # the other columns, but for those that count pulses
     dead: list[int]  # those of the unused columns that are cells which hardly move
     read_volts: list[float]  # at which any currents were read
+    unpulsed: list[np.ndarray]  # the stretches of lines that are in no run, because their pulse height is 0
 
 
 def read_columns(
@@ -55,7 +56,8 @@ def read_columns(
         checks.refuse_noise(found.values(), grid)
     restarts = restarts_in(grid.values[:, counters[0]]) if counters else []
     runs = runs_of(table, found, restarts)
-    return Columns(runs, [place for place in filled if place not in found], dead, all_volts)
+    unused = [place for place in filled if place not in found]
+    return Columns(runs, unused, dead, all_volts, unpulsed_lines(table, list(found), runs))
 
 
 def _siemens(

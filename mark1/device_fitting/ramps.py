@@ -15,12 +15,11 @@ from mark1.device_fitting.lab_table import open_table
 from mark1.device_fitting.named_columns import named_places
 from mark1.device_fitting.stray_readings import is_far_below
 from mark1.device_fitting.trimming import TrimmedRuns
-from mark1.device_fitting.turning_points import MIN_READINGS, noise_of
+from mark1.device_fitting.turning_points import MAX_STEP, MIN_READINGS, noise_of
 from mark1.device_fitting.units import Unit
 from mark1.errors import InputError
 
 _MAX_UNREMARKED_COLUMN_RATIO = 3  # between the highest conductances of two columns
-_MAX_STEP = 0.8  # of the range; a larger step leaves no ramp
 _MIN_EXPLAINED = 0.5  # the share of a mean ramp's variance that a steady rise or fall must explain
 
 
@@ -64,7 +63,7 @@ def read_ramps(
     for path, direction in files.items():
         table = tables[path]
         columns = all_columns[path]
-        trimmed = TrimmedRuns(table, columns.runs, all_runs, may_be_faint=bool(direction))
+        trimmed = TrimmedRuns(table, columns, all_runs, may_be_faint=bool(direction))
         own = Ramps([], [])
         used = set()
         for run, cuts in zip(trimmed.runs, trimmed.cuts, strict=True):
@@ -128,7 +127,7 @@ def _errors_in(path: Path) -> Iterator[None]:
 def _refuse_single_step(runs: list[np.ndarray], name: str, path: Path | None = None) -> None:
     """`name` is the direction, `up` or `down`."""
     way = 1 if name == "up" else -1
-    if any((way * np.diff(run) > _MAX_STEP * np.ptp(run)).any() for run in runs if len(run)):
+    if any((way * np.diff(run) > MAX_STEP * np.ptp(run)).any() for run in runs if len(run)):
         verb = "sets" if name == "up" else "resets"
         cause = f"no ramp goes {name}: the cell {verb} in one pulse, and a fit needs a gradual ramp each way"
         raise InputError(f"{cause}; give a file of ramps {name}, measured with weaker pulses if need be", path)

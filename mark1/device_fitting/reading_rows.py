@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mark1.device_fitting.lab_table import LabTable
-from mark1.device_fitting.turning_points import MIN_READINGS
+from mark1.device_fitting.turning_points import MAX_STEP, MIN_READINGS
 from mark1.errors import InputError, quoted
 from mark1.stimuli.readers.table_cells import MISSING
 
@@ -18,6 +18,7 @@ _PULSE_HEIGHT = re.compile(
     r" ?([(\[]?m?V[)\]]?)?"
 )
 _MIN_RETURN = 0.5  # of the range: a return to the start, between two ramps in one direction
+_MIN_RAMP = 0.25  # of the range: a change that reads alone do not explain
 
 
 class Run(NamedTuple):
@@ -31,6 +32,16 @@ class Run(NamedTuple):
         """The run, less so many readings at its start and at its end."""
         kept = slice(before, max(0, len(self.siemens) - after))
         return Run(self.place, self.siemens[kept], self.lines[kept])
+
+
+def lines_in_words(lines: np.ndarray) -> str:
+    """`lines` follow one another."""
+    return f"line {lines[0]}" if len(lines) == 1 else f"lines {lines[0]} to {lines[-1]}"
+
+
+def _stretches(rows: np.ndarray) -> list[np.ndarray]:
+    """Cuts row numbers wherever they skip."""
+    return np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1) if len(rows) else []
 
 
 def filled_rows(table: LabTable, place: int) -> np.ndarray:
@@ -87,6 +98,15 @@ def runs_of(table: LabTable, siemens: dict[int, np.ndarray], restarts: list[int]
     return runs
 
 
+def unpulsed_lines(table: LabTable, places: list[int], runs: list[Run]) -> list[np.ndarray]:
+    """The stretches of lines that `runs_of` left out of these columns, for having no pulse."""
+    grid = table.grid
+    is_left_out = ~np.isnan(grid.values[:, places]).all(axis=1)
+    for run in runs:
+        is_left_out &= ~np.isin(grid.lines, run.lines)
+    return [grid.lines[rows] for rows in _stretches(np.flatnonzero(is_left_out))]
+
+
 def _with_shared_turns(siemens: dict[int, np.ndarray], restarts: list[int]) -> dict[int, np.ndarray]:
     """If two columns take turns, the last reading of one is the reading before the other's first pulse."""
     if len(siemens) != 2:
@@ -108,15 +128,17 @@ def _pulse_heights(table: LabTable) -> list[int]:
 
 
 def _pulsed_parts(table: LabTable, heights: list[int], column: np.ndarray, rows: np.ndarray) -> list[np.ndarray]:
-    """Leaves out the rows whose pulse height is 0, but for the last one before each ramp."""
+    """Leaves out the reads that follow no pulse, but for the last one before each ramp."""
     block = table.grid.values[rows][:, heights]
     is_only_read = (block == 0).any(axis=1) & ~(abs(block) > 0).any(axis=1)
     signs = np.sign(np.nansum(block, axis=1))
-    pulsed = np.flatnonzero(~is_only_read)
-    if not len(pulsed):
-        return []
-    parts = np.split(pulsed, np.flatnonzero(np.diff(pulsed) > 1) + 1)
     span = np.ptp(column[rows])
+    has_both_signs = (signs > 0).any() and (signs < 0).any()
+    if not has_both_signs:  # the heights may be those of one direction, and 0 during the other's pulses
+        for zeros in _stretches(np.flatnonzero(is_only_read)):
+            readings = column[rows[max(0, zeros[0] - 1) : zeros[-1] + 1]]
+            is_only_read[zeros] = not _is_ramp(readings, span)
+    parts = _stretches(np.flatnonzero(~is_only_read))
     for before, after in pairwise(parts):
         turns = signs[before[-1]] != signs[after[0]]
         returns = abs(column[rows[before[-1]]] - column[rows[after[0] - 1]]) > _MIN_RETURN * span
@@ -125,3 +147,11 @@ def _pulsed_parts(table: LabTable, heights: list[int], column: np.ndarray, rows:
             advice = "keep only one reading after each pulse"
             raise InputError(f"{cause}; {advice}", line=int(table.grid.lines[rows[before[-1] + 1]]))
     return [rows[max(0, part[0] - 1) : part[-1] + 1] for part in parts]
+
+
+def _is_ramp(readings: np.ndarray, span: float) -> bool:
+    """Whether the readings move far, and not in one jump."""
+    if len(readings) < MIN_READINGS:
+        return False
+    change = abs(readings[-1] - readings[0])
+    return bool(change > _MIN_RAMP * span and abs(np.diff(readings)).max() <= MAX_STEP * change)

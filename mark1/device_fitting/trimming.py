@@ -6,9 +6,10 @@ from collections.abc import Callable
 import numpy as np
 
 from mark1.device_fitting.baseline import baseline_lengths
+from mark1.device_fitting.columns import Columns
 from mark1.device_fitting.flat_turns import flat_turn_length
 from mark1.device_fitting.lab_table import LabTable
-from mark1.device_fitting.reading_rows import Run
+from mark1.device_fitting.reading_rows import Run, lines_in_words
 from mark1.device_fitting.stray_readings import stray_lengths
 from mark1.device_fitting.turning_points import Cut, cuts_of
 from mark1.device_fitting.unlike_ramps import (
@@ -22,6 +23,7 @@ from mark1.device_fitting.unlike_ramps import (
 from mark1.wording import first_few
 
 _MAX_LISTED = 3  # stretches of lines in a sentence
+_UNPULSED = "the pulse height there is 0"
 _STRAY = "a jump parts the readings there from the ramps, as before forming or after a failure"
 _UNLIKE = "they are unlike the later cycles, as in forming, wake-up or a start in mid-range"
 _EXTRA = "the last ramp goes on there after the others have ended, as with reads that follow no pulse"
@@ -30,12 +32,15 @@ _EXTRA = "the last ramp goes on there after the others have ended, as with reads
 class TrimmedRuns:
     """A file's runs and their cuts. `remarks` say what was left out, and what is in doubt."""
 
-    def __init__(self, table: LabTable, runs: list[Run], every_run: list[Run], may_be_faint: bool) -> None:
-        """`every_run` has those of the other files too."""
+    def __init__(self, table: LabTable, columns: Columns, every_run: list[Run], may_be_faint: bool) -> None:
+        """`every_run` has the runs of the other files too."""
+        runs = columns.runs
         self.runs = runs
         self.remarks: list[str] = []
         self._table = table
         self._may_be_faint = may_be_faint
+        if columns.unpulsed:
+            self._say_left_out(list(map(lines_in_words, columns.unpulsed)), _UNPULSED)
         others = ([other.siemens for other in every_run if other is not run] for run in runs)
         self._leave_out([stray_lengths(run.siemens, rest) for run, rest in zip(runs, others, strict=True)], _STRAY)
         self._leave_out_baseline()
@@ -64,13 +69,16 @@ class TrimmedRuns:
         for run, (before, after) in zip(self.runs, lengths, strict=True):
             for lines in run.lines[:before], run.lines[len(run.lines) - after :]:
                 if len(lines):
-                    places[_in_words(lines)].add(run.place)
+                    places[lines_in_words(lines)].add(run.place)
         if not places:
             return False
         where = [f"{stretch} of {self._table.listed(each)}" for stretch, each in places.items()]
-        self.remarks.append(f"left out {first_few(where, _MAX_LISTED)}, because {reason}.")
+        self._say_left_out(where, reason)
         self.runs = [run.without(*ends) for run, ends in zip(self.runs, lengths, strict=True)]
         return True
+
+    def _say_left_out(self, where: list[str], reason: str) -> None:
+        self.remarks.append(f"left out {first_few(where, _MAX_LISTED)}, because {reason}.")
 
     def _leave_out_baseline(self) -> None:
         before, after = baseline_lengths(self._siemens)
@@ -105,7 +113,7 @@ class TrimmedRuns:
             ]
             if unlike_first_run([run.siemens[cut.rows] for run, cut in firsts]):
                 run, cut = firsts[0]
-                where = f"{_in_words(run.lines[cut.rows])} of {self._table.name(run.place)}"
+                where = f"{lines_in_words(run.lines[cut.rows])} of {self._table.name(run.place)}"
                 doubt = f"the ramp at {where} is unlike the next ones, and it is fitted with them"
                 self.remarks.append(f"{doubt}. If it is from forming or wake-up, delete it.")
                 return
@@ -119,7 +127,3 @@ class TrimmedRuns:
             early, late = (each.in_words() for each in ranges)
             doubt = f"early ramps cover {early}, but late ones cover {late}"
             self.remarks.append(f"{doubt}. The fit is their mean; to fit one stage, give only its cycles.")
-
-
-def _in_words(lines: np.ndarray) -> str:
-    return f"line {lines[0]}" if len(lines) == 1 else f"lines {lines[0]} to {lines[-1]}"

@@ -12,6 +12,7 @@ import numpy as np
 from mark1.device_fitting.averaging import mean_by_share, resampled
 
 MIN_READINGS = 4  # in a ramp
+MAX_STEP = 0.8  # of the range; a larger step leaves no ramp
 
 _MAX_IRREGULARITY = 0.12  # of the range, for cycles to count as being of one length
 _MIN_CYCLES = 3  # in a run, to look for their period

@@ -875,3 +875,18 @@ def test_an_analysers_notes_end_at_its_row_of_names():
     )
     [up], _ = read_ramps({Path("r.csv"): 0}, parse_unit("uA"), 0.1)
     assert up * 1e6 == pytest.approx(UP)
+
+
+@pytest.mark.parametrize("headings", [("Vprog (V)", "Verase (V)"), ("Vp (V)", "Vd (V)"), ("Vset (V)",)])
+def test_a_ramp_is_kept_while_the_other_directions_height_is_zero(headings):
+    heights = [0] + [3] * 10 + [0] * 6, [0] * 11 + [-3] * 6
+    assert_one_ramp_each_way(read_table({"G (uS)": BOTH} | dict(zip(headings, heights, strict=False))))
+
+
+def test_reads_without_a_pulse_are_named_even_if_the_cell_relaxes():
+    heights = [0] + [2] * 10 + [-2] * 6 + [0] * 5
+    notes = []
+    assert_one_ramp_each_way(
+        read_table({"Vpulse (V)": heights, "G (uS)": [*BOTH, 17, 24, 31, 38, 45]}, note=notes.append)
+    )
+    assert notes[1] == "r.csv: left out lines 19 to 23, because the pulse height there is 0."
