@@ -13,6 +13,7 @@ from mark1.device_fitting.reading_rows import Run, lines_in_words
 from mark1.device_fitting.stray_readings import stray_lengths
 from mark1.device_fitting.turning_points import Cut, cuts_of
 from mark1.device_fitting.unlike_ramps import (
+    are_alike_from,
     doubtful_end,
     drift,
     extra_end,
@@ -45,8 +46,7 @@ class TrimmedRuns:
         self._leave_out([stray_lengths(run.siemens, rest) for run, rest in zip(runs, others, strict=True)], _STRAY)
         self._leave_out_baseline()
         self.cuts = self._found_cuts()
-        if self._leave_out([(count, 0) for count in self._for_each(unlike_start)], _UNLIKE):
-            self.cuts = self._found_cuts()
+        self._leave_out_unlike_starts()
         if self._leave_out([(0, count) for count in self._for_each(extra_end)], _EXTRA):
             self.cuts = self._found_cuts()
         self._remark_on_states()
@@ -87,6 +87,22 @@ class TrimmedRuns:
             self.remarks.append(
                 f"left out a flat baseline of {before:,} readings at the start and {after:,} at the end."
             )
+
+    def _leave_out_unlike_starts(self) -> None:
+        """If no two later cycles agree, the first may be the good one, so it stays."""
+        lengths = []
+        doubtful = []
+        for run, cuts in zip(self.runs, self.cuts, strict=True):
+            count = unlike_start(run.siemens, cuts)
+            if count and not are_alike_from(run.siemens, cuts, count):
+                doubtful.append(f"{lines_in_words(run.lines[:count])} of {self._table.name(run.place)}")
+                count = 0
+            lengths.append((count, 0))
+        if doubtful:
+            doubt = f"the readings at {first_few(doubtful, _MAX_LISTED)} are unlike the later ones, and all are fitted"
+            self.remarks.append(f"{doubt}. Delete any that are from forming or a failure, or give more cycles.")
+        if self._leave_out(lengths, _UNLIKE):
+            self.cuts = self._found_cuts()
 
     def _remark_on_states(self) -> None:
         flat = flat_turn_length(self._siemens, self.cuts)

@@ -1,5 +1,7 @@
 """Comparing a cell's ramps with one another. A mean stands for them only if they are alike."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from mark1.device_fitting.ranges import Range, range_of
@@ -34,6 +36,13 @@ def unlike_start(run: np.ndarray, cuts: list[Cut]) -> int:
         if later and _is_unlike(run[cuts[place].rows], _like(run, later, cuts[place].direction), len(later) == 2):
             return int(later[0].rows.start)
     return 0
+
+
+def are_alike_from(run: np.ndarray, cuts: list[Cut], start: int) -> bool:
+    """Whether two ramps in one direction agree, from this reading on. Only then do they show what is usual."""
+    later = [cut for cut in cuts if cut.rows.start >= start]
+    pairs = [pair for direction in (1, -1) for pair in pairwise(_like(run, later, direction))]
+    return any(not _is_unlike(first, [second], may_be_cut_short=False) for first, second in pairs)
 
 
 def unlike_first_run(ramps: list[np.ndarray]) -> bool:

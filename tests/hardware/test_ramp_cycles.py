@@ -134,3 +134,17 @@ def test_a_stray_reading_at_a_turn_is_refused():
     readings[50] = 120
     with pytest.raises(InputError, match=r"r\.csv:52: .* far from its"):
         read(readings)
+
+
+def test_two_unlike_cycles_are_both_fitted_with_a_warning():
+    readings = cycles(2)
+    readings[101:] = 50 + 0.55 * (readings[101:] - 50)
+    ramps, said = read(readings)
+    assert [ramp[-1] for ramp in ramps.up] == pytest.approx([100e-6, 77.5e-6], rel=0.01)
+    assert "of 'G1 (uS)' are unlike the later ones, and all are fitted" in said
+
+
+def test_a_start_in_mid_range_is_left_out_if_both_ramps_down_agree():
+    ramps, said = read(cycles(2)[15:])
+    assert states_and_ratio(ramps) == TRUTH
+    assert "unlike the later cycles" in said
