@@ -42,7 +42,7 @@ def _are_lettered(symbols: list[re.Match[str]]) -> bool:
         return False
     letters = {symbol["letter"] for symbol in symbols}
     are_consecutive = ord(max(letters)) - ord(min(letters)) == len(letters) - 1
-    return are_consecutive or "a" in letters or letters in _DIRECTION_LETTERS
+    return are_consecutive or letters in _DIRECTION_LETTERS
 
 
 def is_plain(heading: str, is_in_series: bool) -> bool:

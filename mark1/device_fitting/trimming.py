@@ -27,7 +27,7 @@ _MAX_LISTED = 3  # stretches of lines in a sentence
 _UNPULSED = "the pulse height there is 0"
 _STRAY = "a jump parts the readings there from the ramps, as before forming or after a failure"
 _UNLIKE = "they are unlike the later cycles, as in forming, wake-up or a start in mid-range"
-_EXTRA = "the last ramp goes on there after the others have ended, as with reads that follow no pulse"
+_EXTRA = "the readings there come after the last whole ramp"
 
 
 class TrimmedRuns:

@@ -111,7 +111,7 @@ def test_an_unlike_first_column_is_warned_of():
 def test_retention_reads_are_not_states():
     ramps, said = read(np.append(cycles(3), 50 + noise(30)))
     assert states_and_ratio(ramps) == TRUTH
-    assert "left out lines 303 to 332" in said
+    assert "left out lines 303 to 332" in said and "after the last whole ramp" in said
 
 
 @pytest.mark.parametrize(("place", "level"), [(51, 100), (101, 50)])

@@ -890,3 +890,8 @@ def test_reads_without_a_pulse_are_named_even_if_the_cell_relaxes():
         read_table({"Vpulse (V)": heights, "G (uS)": [*BOTH, 17, 24, 31, 38, 45]}, note=notes.append)
     )
     assert notes[1] == "r.csv: left out lines 19 to 23, because the pulse height there is 0."
+
+
+def test_letters_out_of_sequence_are_not_a_series():
+    with pytest.raises(InputError, match="--column"):
+        read_table({"Ia (uA)": BOTH, "Is (uA)": BOTH + np.sqrt(BOTH)}, read_voltage=1)
