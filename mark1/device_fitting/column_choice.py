@@ -21,7 +21,15 @@ from mark1.device_fitting.lab_table import LabTable
 from mark1.device_fitting.pulse_numbers import is_label
 from mark1.device_fitting.series import are_series, is_plain
 from mark1.device_fitting.turning_points import is_only_noise
-from mark1.device_fitting.units import Unit, base_in, base_of_symbol, likely_units, unit_in
+from mark1.device_fitting.units import (
+    Unit,
+    base_in,
+    base_of_symbol,
+    has_unknown_unit,
+    is_per_size,
+    likely_units,
+    unit_in,
+)
 from mark1.errors import InputError, quoted
 
 _STARTS_AS_NUMBER = re.compile(r"[-+−<>]?[.,]?\d")
@@ -119,6 +127,19 @@ def _may_be_meant(heading: str, given: Unit | None) -> bool:
     return not re.search(r"[(\[]", heading)
 
 
+def _missing_unit(table: LabTable, places: list[int]) -> InputError:
+    heading = table.headings[places[0]]
+    examples = likely_units(heading)
+    cause = f"the unit of {table.name(places[0])} is not understood"
+    if is_per_size(heading):
+        advice = "first convert the readings to those of the whole cell, by its area or length"
+        return InputError(f"{cause}; {advice}, and head them with a unit such as {examples}")
+    if has_unknown_unit(heading):
+        advice = f"convert the readings to a unit such as {examples}"
+        return InputError(f"{cause}; {advice}, or add --unit if they are already in one")
+    return InputError(f"no unit is given for {table.listed(places)}; add --unit, such as {examples}")
+
+
 def units_of(table: LabTable, places: list[int], given: Unit | None) -> dict[int, Unit]:
     """`given` is from `--unit`. It may correct a prefix that the headings share."""
     headings = {place: table.headings[place] for place in places}
@@ -128,8 +149,7 @@ def units_of(table: LabTable, places: list[int], given: Unit | None) -> dict[int
         unitless = [place for place in places if place not in units]
         if unitless:
             _refuse_normalised(table, unitless)
-            cause = f"no unit is given for {table.listed(unitless)}"
-            raise InputError(f"{cause}; add --unit, such as {likely_units(headings[unitless[0]])}")
+            raise _missing_unit(table, unitless)
         return units
     are_symbols = all(map(base_of_symbol, headings.values()))  # among other letters, G and I only name columns
     for heading in headings.values():

@@ -23,7 +23,11 @@ _PREFIXES = {
     "G": 1e9,
 }
 _UNIT = re.compile(r"([pnuµμmkKMG]?) ?(S|(?i:siemens)|A|(?i:amps?|amperes?)|Ω|Ω|(?i:ohms?))")
+_BRACKETED = re.compile(r"[(\[]([^)\]]*)")
 _MULTIPLIER = re.compile(r"(?i)([×*/] ?10\d*|(?<![a-z0-9])(x ?10\d*|10 ?\^.*|x? ?1e[-+]?\d+))(?![a-z0-9])")
+_PER_SIZE = re.compile(
+    r"(?<![A-Za-z]{2})(S|A|Ω|Ω|(?i:ohms?))( ?[/·*] ?|[ .-])[cmuµμn]?m(?![A-Za-z])"
+)  # `mA/cm2`, `ohm cm`
 _QUANTITIES = {"conductance": "S", "resistance": "ohm", "current": "A"}
 _SYMBOLS = {"G": "S", "R": "ohm", "I": "A"}
 _EXAMPLES = {"S": "uS", "ohm": "kohm", "A": "uA or A", None: "uS, kohm or A"}
@@ -46,7 +50,9 @@ def unit_in(heading: str) -> Unit | None:
     """From `G (uS)`, `R_kOhm` or `current [nA]`. A bare `conductance`, with no other word, is in siemens."""
     if _MULTIPLIER.search(heading):  # `R x1000` is written both for ohms times 1,000 and for thousands of ohms
         return None
-    bracketed = re.findall(r"[(\[]([^)\]]*)", heading)
+    if is_per_size(heading):
+        return None
+    bracketed = _BRACKETED.findall(heading)
     words = re.split(r"[\s_/,]+", heading.strip())
     # One last letter is a unit only after the name of a quantity: `I A` is in amperes, and `cell A` is not.
     names_a_quantity = heading.lower().startswith((*_QUANTITIES, "g", "i"))
@@ -59,6 +65,16 @@ def unit_in(heading: str) -> Unit | None:
     named = [base for word, base in _QUANTITIES.items() if word in heading.lower()]
     is_bare = len([word for word in words if not word.isdigit()]) == 1 and not bracketed
     return Unit(named[0], 1) if named and is_bare else None
+
+
+def is_per_size(heading: str) -> bool:
+    """Whether a heading's unit has an area or a length in it, so that it describes the material and not the cell."""
+    return bool(_PER_SIZE.search(heading))
+
+
+def has_unknown_unit(heading: str) -> bool:
+    """Whether a heading seems to give a unit that cannot be read, as in `G (G0)` or `G (10^-6 S)`."""
+    return bool(_BRACKETED.search(heading) or _MULTIPLIER.search(heading)) and not unit_in(heading)
 
 
 def without_unit(heading: str) -> str:

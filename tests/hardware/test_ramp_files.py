@@ -895,3 +895,18 @@ def test_reads_without_a_pulse_are_named_even_if_the_cell_relaxes():
 def test_letters_out_of_sequence_are_not_a_series():
     with pytest.raises(InputError, match="--column"):
         read_table({"Ia (uA)": BOTH, "Is (uA)": BOTH + np.sqrt(BOTH)}, read_voltage=1)
+
+
+@pytest.mark.parametrize(
+    ("heading", "advice"),
+    [
+        ("G (10^-6 S)", "convert the readings to a unit such as uS"),
+        ("G (G0)", "convert the readings to a unit such as uS"),
+        ("J (mA/cm2)", "first convert .* area or length"),
+        ("J_mA/cm2", "first convert .* area or length"),
+        ("Conductivity (S/cm)", "first convert .* area or length"),
+    ],
+)
+def test_an_unknown_unit_is_not_called_missing(heading, advice):
+    with pytest.raises(InputError, match=f"is not understood; {advice}"):
+        read(heading, BOTH)
