@@ -1,5 +1,6 @@
 """`mark1 device`."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -19,11 +20,20 @@ Column = Annotated[
     typer.Option("--column", metavar="NAME", help="A column of readings, by heading or number from 1. Repeatable."),
 ]
 Unit = Annotated[str | None, typer.Option("--unit", metavar="UNIT", help="Such as uS, kohm or A, if no heading says.")]
-Volts = Annotated[float | None, typer.Option("--read-voltage", metavar="V", help="At which currents were read.")]
+Volts = Annotated[str | None, typer.Option("--read-voltage", metavar="V", help="At which currents were read.")]
 Up = Annotated[list[Path] | None, typer.Option("--up", metavar="FILE", help="Ramps whose conductance rises.")]
 Down = Annotated[list[Path] | None, typer.Option("--down", metavar="FILE", help="Ramps whose conductance falls.")]
 
 _MAX_READ_VOLTS = 20
+
+
+def _read_volts(text: str) -> float:
+    with suppress(ValueError):
+        volts = float(text)
+        if 0 < abs(volts) <= _MAX_READ_VOLTS:
+            return volts
+    cause = f"should be a number of volts other than 0, and at most {_MAX_READ_VOLTS}; for 200 mV write 0.2"
+    raise InputError(cause, "--read-voltage")
 
 
 def command(
@@ -50,11 +60,9 @@ def command(
         raise InputError("this is given to both --up and --down; give a file with both kinds of ramp to neither", path)
     if unit and not parse_unit(unit):
         raise InputError(f"should be a unit such as S, uS, ohm, kohm, A or nA, not {quoted(unit)}", "--unit")
-    if read_voltage is not None and not 0 < abs(read_voltage) <= _MAX_READ_VOLTS:
-        cause = f"should be a number of volts other than 0, and at most {_MAX_READ_VOLTS}; for 200 mV write 0.2"
-        raise InputError(cause, "--read-voltage")
+    volts = None if read_voltage is None else _read_volts(read_voltage)
     columns_used: list[str] = []
-    ramps = read_ramps(directions, parse_unit(unit) if unit else None, read_voltage, columns_used.append, column or ())
+    ramps = read_ramps(directions, parse_unit(unit) if unit else None, volts, columns_used.append, column or ())
     folder = OutFolder(out, "device", ["device.yaml", "report.html"], directions)
     try:
         fit = fit_device(ramps, f"A device fitted to {' and '.join(path.name for path in directions)}"[:200])

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from mark1 import Device, InputError
+from mark1.cli import device as device_command
 from mark1.device_fitting.fit import fit_device
 from mark1.device_fitting.ramps import Ramps, read_ramps
 from mark1.device_fitting.report import figures_in_words
@@ -910,3 +911,14 @@ def test_letters_out_of_sequence_are_not_a_series():
 def test_an_unknown_unit_is_not_called_missing(heading, advice):
     with pytest.raises(InputError, match=f"is not understood; {advice}"):
         read(heading, BOTH)
+
+
+@pytest.mark.parametrize("text", ["100mV", "0", "nan", "200"])
+def test_a_read_voltage_must_be_a_number_of_volts(text):
+    with pytest.raises(InputError, match=r"--read-voltage: .* for 200 mV write 0\.2"):
+        device_command.command(Path("out"), [Path("r.csv")], read_voltage=text)
+
+
+def test_one_number_of_pulses_is_refused():
+    with pytest.raises(InputError, match=r"should be a list, such as \[1\] \* 10"):
+        Device("epiram").respond(10)

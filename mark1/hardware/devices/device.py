@@ -66,6 +66,8 @@ class Device:
 
 
 def responses(config: DeviceConfig, pulses: Any, count: int, seed: int, unit: str, start: float = 0) -> np.ndarray:
+    if np.isscalar(pulses):
+        raise InputError(f"should be a list, such as [1] * 10 for ten pulses up, not {quoted(pulses)}", key="pulses")
     counts = checked_counts(pulses, (np.size(pulses),), "pulses") if np.size(pulses) else np.zeros(0)
     if not isinstance(count, int | np.integer):
         raise InputError(f"should be an int, such as 100, not the {type(count).__name__} {quoted(count)}", key="count")
