@@ -16,7 +16,10 @@ def mean_ramp(ramps: list[np.ndarray]) -> np.ndarray:
 
 
 def aligned(ramps: list[np.ndarray]) -> list[np.ndarray]:
-    """The ramps, with those that reach the usual end resampled to their mean length, if they agree better so."""
+    """The ramps, with those that reach the usual end resampled to their mean length, if they agree better so.
+
+    Otherwise the list itself is returned.
+    """
     usual_end = np.median([ramp[-1] for ramp in ramps])
     usual_range = np.median([np.ptp(ramp) for ramp in ramps])
     are_finished = [abs(ramp[-1] - usual_end) <= _MAX_END_GAP * usual_range for ramp in ramps]

@@ -12,6 +12,7 @@ from scipy.optimize import isotonic_regression, least_squares
 from scipy.signal import savgol_filter
 
 from mark1.device_fitting.averaging import aligned, mean_ramp
+from mark1.device_fitting.clipping import clipped_levels
 from mark1.device_fitting.noise import SLIGHT_NOISE, measure_noise
 from mark1.device_fitting.ramps import AveragedRamps, Ramps
 from mark1.device_fitting.ranges import Range, range_of, refuse_distant_ranges, widest_range
@@ -110,7 +111,8 @@ def fit_device(ramps: Ramps, title: str) -> Fit:
     span = float(high - low)
     settings, models = _closest_cell(targets, span, limits, noise.pulse)
     is_poor = any(_gap(models[name], target) > _GOOD_FIT * span for name, target in targets.items())
-    if is_poor and noise.pulse < max(noise.read, SLIGHT_NOISE * span):
+    is_clipped = bool(clipped_levels(ramps.up + ramps.down))  # then a slow start is not the cell's own
+    if is_poor and not is_clipped and noise.pulse < max(noise.read, SLIGHT_NOISE * span):
         # Noise hurries a cell through a slow start, so a little that is not really there spoils the whole ramp.
         quiet_settings, quiet_models = _closest_cell(targets, span, limits, 0)
         if _total_gap(quiet_models, targets) < _total_gap(models, targets) - _GOOD_FIT * span:
@@ -120,7 +122,7 @@ def fit_device(ramps: Ramps, title: str) -> Fit:
     roughness = max(map(noise_of, ramps.up + ramps.down))
     wiggle = 4 * noise.read + 8 * min(noise.pulse, 2 * roughness)
     for name, measured in ramps._asdict().items():
-        _refuse_miss(name, measured, models[name], span, wiggle)
+        _refuse_miss(name, measured, models[name], span, wiggle, is_clipped)
     errors = {name: _gap(models[name], mean) / span for name, mean in means.items()}
     error_of_low = np.hypot(noise.read, noise.pulse) / np.sqrt(max(map(len, ramps)))
     is_averaged = isinstance(ramps, AveragedRamps)
@@ -160,7 +162,9 @@ def _total_gap(models: Curves, targets: Curves) -> float:
     return sum(_gap(models[name], target) for name, target in targets.items())
 
 
-def _refuse_miss(name: str, measured: list[np.ndarray], model: np.ndarray, span: float, wiggle: float) -> None:
+def _refuse_miss(
+    name: str, measured: list[np.ndarray], model: np.ndarray, span: float, wiggle: float, is_clipped: bool
+) -> None:
     """`wiggle` is how far noise may take one ramp from its law. No cell repeats that, so it is allowed for."""
     gaps = abs(model.mean(axis=1) - mean_ramp(measured))
     counts = np.sum([np.arange(len(gaps)) < len(ramp) for ramp in aligned(measured)], axis=0)
@@ -172,6 +176,8 @@ def _refuse_miss(name: str, measured: list[np.ndarray], model: np.ndarray, span:
     advice = "a cell cannot pause, or start more slowly than its noise; remove the flat readings, or give more ramps"
     if counts[-1] < counts[0]:
         advice = "the ramps differ in length, so remove any that are cut short or have readings that follow no pulse"
+    if is_clipped:
+        advice = "readings repeat exactly at an end, as at a compliance limit, so measure with a wider limit"
     raise InputError(f"{cause}; {advice}")
 
 

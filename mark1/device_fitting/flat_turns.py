@@ -1,4 +1,4 @@
-"""Finding turns between ramps that are too flat to place. Where they are put decides the counts of states."""
+"""Finding flat ends of ramps, and turns that are too flat to place. Both affect the counts of states."""
 
 from itertools import pairwise
 
@@ -10,6 +10,20 @@ from mark1.device_fitting.turning_points import Cut, noise_of
 _FLAT = 3  # standard errors, within which a reading cannot be told from the turn's
 _SHARP = 5  # standard errors, in a step that clearly begins a ramp
 _MAX_UNREMARKED = 6  # pulses in a flat stretch
+_ARRIVED = 0.01  # of the range: a ramp this near its last level has arrived
+_MIN_FLAT_SHARE = 0.25  # of a ramp's pulses; an ordinary saturating ramp has fewer so near its end
+
+
+def flat_end_length(ramp: np.ndarray) -> int:
+    """The pulses that a ramp goes on for once it has arrived, or 0 if they are few."""
+    rising = ramp if ramp[-1] > ramp[0] else -ramp
+    steady = isotonic_regression(rising).x
+    last_level = np.median(steady[int(len(steady) * (1 - _MIN_FLAT_SHARE)) :])
+    margin = _ARRIVED * np.ptp(steady)
+    if steady[-1] - last_level > margin + _FLAT * noise_of(ramp):
+        return 0
+    length = int(np.sum(steady >= last_level - margin)) - 1
+    return length if length > max(_MAX_UNREMARKED, _MIN_FLAT_SHARE * len(ramp)) else 0
 
 
 def flat_turn_length(runs: list[np.ndarray], all_cuts: list[list[Cut]]) -> int:

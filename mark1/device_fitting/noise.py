@@ -19,6 +19,7 @@ from scipy.linalg import block_diag
 from scipy.optimize import isotonic_regression, minimize
 
 from mark1.device_fitting.averaging import mean_ramp
+from mark1.device_fitting.clipping import clipped_levels
 from mark1.device_fitting.ramps import Ramps
 from mark1.device_fitting.ranges import Range
 
@@ -62,8 +63,9 @@ class _Steps(NamedTuple):
 
 def measure_noise(ramps: Ramps, ends: Range) -> Noise:
     span = ends.high - ends.low
-    up = _steps_of([(ramp - ends.low) / span for ramp in ramps.up], first_number=0)
-    down = _steps_of([(ends.high - ramp) / span for ramp in ramps.down], first_number=len(ramps.up))
+    clipped = np.array(clipped_levels(ramps.up + ramps.down))
+    up = _steps_of([(ramp - ends.low) / span for ramp in ramps.up], (clipped - ends.low) / span, first_number=0)
+    down = _steps_of([(ends.high - ramp) / span for ramp in ramps.down], (ends.high - clipped) / span, len(ramps.up))
     directions = [steps for steps in (up, down) if steps]
     if sum(len(steps.pulse) - steps.terms.shape[1] for steps in directions) < _MIN_FREE_STEPS:
         return Noise(0, 0, is_read_rough=True, is_pulse_rough=True)
@@ -79,8 +81,11 @@ def measure_noise(ramps: Ramps, ends: Range) -> Noise:
     )
 
 
-def _steps_of(rising: list[np.ndarray], first_number: int) -> _Steps | None:
-    """The steps across the middle of the range, or None if there are too few to have a law."""
+def _steps_of(rising: list[np.ndarray], clipped: np.ndarray, first_number: int) -> _Steps | None:
+    """The steps across the middle of the range, or None if there are too few to have a law.
+
+    A step from one of the `clipped` levels is left out, since its true start is unknown.
+    """
     numbers = np.concatenate([np.full(len(ramp) - 1, first_number + place) for place, ramp in enumerate(rising)])
     pulses = np.concatenate([np.arange(len(ramp) - 1) for ramp in rising])
     levels = np.concatenate([ramp[:-1] for ramp in rising])
@@ -88,6 +93,7 @@ def _steps_of(rising: list[np.ndarray], first_number: int) -> _Steps | None:
     mean = isotonic_regression(mean_ramp(rising)).x
     expected_ends = np.interp(levels, mean[:-1], mean[1:])
     is_used = (expected_ends > _END_MARGIN) & (expected_ends < 1 - _END_MARGIN)
+    is_used &= ~np.isin(levels, clipped)
     has_mean_law = len(rising) >= _ENOUGH_RAMPS
     if has_mean_law:
         is_used &= np.bincount(pulses, is_used)[pulses] > 1

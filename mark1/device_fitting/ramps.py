@@ -8,8 +8,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import isotonic_regression
 
-from mark1.device_fitting.averaging import mean_ramp
+from mark1.device_fitting.averaging import aligned, mean_ramp
+from mark1.device_fitting.clipping import clipped_levels
 from mark1.device_fitting.columns import read_columns
+from mark1.device_fitting.flat_turns import flat_end_length
 from mark1.device_fitting.headings import is_average
 from mark1.device_fitting.lab_table import open_table
 from mark1.device_fitting.named_columns import named_places
@@ -104,6 +106,9 @@ def read_ramps(
             _refuse_single_step([run.siemens for run in all_runs], name)
             raise InputError(f"no ramp goes {name}; give one in each direction, with --up and --down if they are faint")
     _remark_on_lone_bottom(ramps, note)
+    _remark_on_clipping(ramps, note)
+    _remark_on_lengths(ramps, note)
+    _remark_on_flat_ends(ramps, note)
     return ramps
 
 
@@ -114,6 +119,29 @@ def _remark_on_lone_bottom(ramps: Ramps, note: Callable[[str], None]) -> None:
     if is_far_below(up[0], lowest, noise_of(up)):
         doubt = f"The on/off ratio rests on the reading before the first pulse up, {1e6 * up[0]:.3g} µS"
         note(f"{doubt}; the ramps never return below {1e6 * lowest:.3g} µS. If it is from before forming, delete it.")
+
+
+def _remark_on_clipping(ramps: Ramps, note: Callable[[str], None]) -> None:
+    for level in clipped_levels(ramps.up + ramps.down):
+        fact = f"Readings repeat exactly at {1e6 * level:.3g} µS, so they are kept out of the noise figures"
+        note(f"{fact}. If the instrument clipped them, the cell's range is wider than the fit's.")
+
+
+def _remark_on_lengths(ramps: Ramps, note: Callable[[str], None]) -> None:
+    for name, found in ramps._asdict().items():
+        if aligned(found) is not found:
+            pulses = [len(ramp) - 1 for ramp in found]
+            fact = f"The ramps {name} have from {min(pulses):,} to {max(pulses):,} pulses"
+            note(f"{fact}. They are averaged by their share of the way, so the states are their mean length.")
+
+
+def _remark_on_flat_ends(ramps: Ramps, note: Callable[[str], None]) -> None:
+    for name, found in ramps._asdict().items():
+        mean = mean_ramp(found)
+        flat = flat_end_length(mean)
+        if flat:
+            fact = f"The mean ramp {name} is nearly flat for the last {flat:,} of its {len(mean) - 1:,} pulses"
+            note(f"{fact}. They count as states, though about {len(mean) - 1 - flat:,} pulses cross the range.")
 
 
 @contextmanager

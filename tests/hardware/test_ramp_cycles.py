@@ -148,3 +148,42 @@ def test_a_start_in_mid_range_is_left_out_if_both_ramps_down_agree():
     ramps, said = read(cycles(2)[15:])
     assert states_and_ratio(ramps) == TRUTH
     assert "unlike the later cycles" in said
+
+
+def test_averaging_by_share_is_said():
+    fast = np.append(np.linspace(50, 100, 21), np.linspace(100, 50, 21)[1:])
+    slow = np.append(np.linspace(50, 100, 201), np.linspace(100, 50, 201)[1:])
+    ramps, said = read(np.append(fast, slow[1:]))
+    assert states_and_ratio(ramps)[:2] == (110, 110)
+    assert "ramps up have from 20 to 200 pulses. They are averaged by their share of the way" in said
+
+
+def test_pulses_beyond_saturation_are_said():
+    up = np.minimum(np.arange(1, 51) / 30, 1)
+    _, said = read(cycles(5, cycle=np.append(up, 1 - up)))
+    assert "ramp up is nearly flat for the last 20 of its 50 pulses" in said
+
+
+def wandering_cycles(count):
+    """With 0.25 µS of variation between pulses."""
+    generator = np.random.default_rng(1)  # `noise` has seed 0, and the two must be independent
+    readings = [50]
+    for target, rate in ([(108, 0.04)] * 50 + [(47, 0.06)] * 50) * count:
+        readings.append(readings[-1] + rate * (target - readings[-1]) + generator.normal(0, 0.25))
+    return readings + noise(len(readings))
+
+
+def test_clipped_readings_do_not_hide_the_pulse_noise():
+    ramps, said = read(np.minimum(wandering_cycles(30), 95))
+    assert "repeat exactly at 95 µS" in said
+    assert fit_device(ramps, "").settings["pulse_noise"] == pytest.approx(0.25 / 45, rel=0.2)
+
+
+def test_ramps_that_clipping_spoils_are_refused():
+    ramps, _ = read(np.minimum(wandering_cycles(10), 80))
+    with pytest.raises(InputError, match="compliance limit"):
+        fit_device(ramps, "")
+
+
+def test_rounded_readings_are_not_called_clipped():
+    assert "repeat exactly" not in read(cycles(5).round())[1]

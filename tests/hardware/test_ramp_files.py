@@ -496,7 +496,7 @@ def test_a_flat_top_is_called_uncertain_unless_a_sharp_step_ends_it(curvature_do
     truth = np.concatenate([10 + 90 * curved(8), 100 - 90 * curved(curvature_down)[1:]])
     notes = []
     ramps = read("G (uS)", np.random.default_rng(seed).normal(truth, 0.9), note=notes.append)
-    assert ("the turning point is uncertain" in notes[-1]) == is_uncertain
+    assert ("the turning point is uncertain" in " ".join(notes)) == is_uncertain
     assert is_uncertain or states_of(ramps) == [[50], [50]]
 
 
