@@ -16,6 +16,7 @@ from mark1.successors.descent import Outcome
 from mark1.successors.early_stopping import StoppingState, WeightState, held_out
 
 _DIVERGED_GROWTH = 10  # of the largest weight
+_CHANCE_BAND = 0.2  # how far above a guess's the cross-entropy of a network that learns nothing may wander
 _USUAL_START = 0.3  # the largest starting weight, if that of a network is smaller
 
 
@@ -76,9 +77,12 @@ class NetworkTraining(Training):
             self._stop_at_best()
 
     def rows(self) -> list[dict[str, Any]]:
+        return [row | {"loss": loss} for row, loss in zip(super().rows(), self._losses(), strict=True)]
+
+    def _losses(self) -> list[float]:
+        """The mean loss at each point of the curve."""
         taught = np.maximum(1, [point.corrections for point in self.curve])
-        losses = (np.diff(self._loss_so_far) / taught).tolist()
-        return [row | {"loss": loss} for row, loss in zip(super().rows(), losses, strict=True)]
+        return list((np.diff(self._loss_so_far) / taught).tolist())
 
     def _present(self, order: np.ndarray) -> None:
         network = self.learner
@@ -112,13 +116,19 @@ class NetworkTraining(Training):
         self.diverged |= bool(losses.max() >= MAX_LOSS)
 
     def _has_blown_up(self) -> bool:
-        """A network that is only stuck in a local minimum still has a lower loss than a constant answer has."""
+        """A network that is only stuck in a local minimum still has a lower loss than a constant answer has.
+
+        One that stays at chance has a little more, because each step pulls it toward the latest label.
+        """
         classes = len(self.learner.classes)
         squared_error_of_guess = 1 / 8 if classes == 2 else (classes - 1) / classes / 2
         loss_of_guess = math.log(classes) if self.learner.net.entropy else squared_error_of_guess
-        last_loss = (self._loss_so_far[-1] - self._loss_so_far[-2]) / max(1, self.curve[-1].corrections)
+        losses = self._losses()
+        # A squared error gets no band: with many classes, saturated outputs score barely more than a guess.
+        if self.learner.net.entropy and max(losses) < loss_of_guess + _CHANCE_BAND:
+            return False
         limit = _DIVERGED_GROWTH * max(self._largest_at_start, _USUAL_START)
-        return last_loss > loss_of_guess and self.learner.largest_weight > limit
+        return losses[-1] > loss_of_guess and self.learner.largest_weight > limit
 
     # Early stopping
 

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from learners import DECK, SMALL, SUCCESSORS, built
 
+from mark1 import build
 from mark1.core.loading import load_learner
 from mark1.errors import InputError
 from mark1.stimuli import StimulusSet, make_deck
@@ -163,3 +164,15 @@ def test_early_stopping_starts_afresh_after_a_reset_in_mid_training():
     learner.reset()
     training.finish()
     assert learner.stopping.passes == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "changes", "diverged"),
+    [("lstm", {"recurrence.gate_bias": 0}, False), ("elman", {}, False), ("elman", {"descent.rate": 1}, True)],
+)
+def test_a_network_that_only_stays_at_chance_has_not_diverged(name, changes, diverged):
+    deck = make_deck(StimulusSet(letters="HLTX", size=1, count=400, delay=20, speckle=0.03), (5, 5), 3, "lesson")
+    learner = build(name, seed=3, overrides={"photocells.rows": 5, "photocells.columns": 5} | changes)
+    training = learner.train(deck, passes=8)
+    assert training.rows()[-1]["loss"] > np.log(4) and learner.largest_weight > 10
+    assert training.diverged == diverged
