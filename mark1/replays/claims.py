@@ -1,6 +1,7 @@
 """Judging a story's claims by what its trials found."""
 
 import operator
+import re
 from collections import Counter
 from math import isfinite
 from statistics import stdev
@@ -21,6 +22,7 @@ NO_SOURCE = Source(cite="No source: this is the scenario's own expectation", sta
 
 _IN_A_LESSON = {REPRODUCED: "holds", QUALITATIVE: "holds", FITTED: "holds", DIFFERS: "fails", SKIPPED: SKIPPED}
 _ROUNDING = 1e-9  # so that 0.97 is within 0.03 of 1
+_MAX_EXTRA_DIGITS = 9  # comparisons are made to 12 decimal places
 _ORDERS = {"above": operator.gt, "below": operator.lt, "at_least": operator.ge, "at_most": operator.le}
 
 
@@ -48,6 +50,12 @@ class Finding(NamedTuple):
         items = self._asdict().items()
         fields = {key: None if isinstance(value, float) and not isfinite(value) else value for key, value in items}
         return fields | {"axis": None if self.at is None else self.axis}
+
+
+class _Comparison(NamedTuple):
+    holds: np.ndarray  # for each value that was compared
+    words: str
+    extra_digits: int  # that it takes to tell the two sides apart
 
 
 class StoryResult:
@@ -140,10 +148,14 @@ def _findings(claim: Claim, trials: Trials) -> list[Finding]:
         measured = float(samples.average(claim.average)[column])
         finding = _with_published(blank._replace(at=place, measured=measured, spread=spread, seeds=len(values)), claim)
         ours = values if claim.every_seed else np.array([measured])
+        extra_digits = 0
         if finding.published is None:
-            checks = [_compared(claim, name, rival, ours, place, trials) for name, rival in claim.rivals.items()]
-            passes = np.all([held for held, _ in checks], axis=0)
-            wanted = " and ".join(words for _, words in checks)
+            checks = [
+                _compared(claim, name, rival, ours, measured, place, trials) for name, rival in claim.rivals.items()
+            ]
+            passes = np.all([check.holds for check in checks], axis=0)
+            wanted = " and ".join(check.words for check in checks)
+            extra_digits = max(check.extra_digits for check in checks)
         else:
             passes = _close(claim, ours, finding.published)
             wanted = finding.wanted
@@ -159,7 +171,7 @@ def _findings(claim: Claim, trials: Trials) -> list[Finding]:
         else:
             verdict = DIFFERS
             reason = _why_it_differs(claim, trials)
-        found = _found(claim, finding, values)
+        found = _found(claim, finding, values, extra_digits)
         if claim.every_seed and not holds:
             found += f", and it fails on {np.count_nonzero(~passes)} of them"
         found += _step_in_words(claim, involved, trials)
@@ -223,8 +235,8 @@ def _close(claim: Claim, ours: np.ndarray, target: Any) -> np.ndarray:
 
 
 def _compared(
-    claim: Claim, name: str, rival: Rival, ours: np.ndarray, place: float | None, trials: Trials
-) -> tuple[np.ndarray, str]:
+    claim: Claim, name: str, rival: Rival, ours: np.ndarray, measured: float, place: float | None, trials: Trials
+) -> _Comparison:
     """Whether a comparison holds for each of `ours`, and the comparison in words."""
     other = rival.within(claim)
     samples = Samples(None, np.full((len(ours), 1), rival.value))
@@ -238,15 +250,24 @@ def _compared(
         whose = _how_it_differs(other, claim, samples, place, trials)
     average = float(samples.average(other.average)[0]) if rival.value is None else rival.value
     theirs = samples.values[: len(ours), 0] if claim.every_seed else np.array([average])
-    words = f"{name.replace('_', ' ')} {_shown(average, other)}{whose}"
+    extra_digits = 0 if name == "near" else _digits_to_tell_apart(measured, average, claim)
+    words = f"{name.replace('_', ' ')} {_shown(average, other, extra_digits)}{whose}"
     if name == "near":
-        return _close(claim, ours, theirs), words + _tolerance_in_words(claim)
+        return _Comparison(_close(claim, ours, theirs), words + _tolerance_in_words(claim), extra_digits)
     gap = {"above": claim.by, "below": -claim.by}.get(name, 0)
     can_compare = np.isfinite(ours) | np.isfinite(theirs)  # of two things that never happen, neither comes sooner
     holds = can_compare & _ORDERS[name](ours.round(12), (theirs + gap).round(12))
     if gap:
         words += f" by over {_gap(claim.by, claim)}"
-    return holds, words
+    return _Comparison(holds, words, extra_digits)
+
+
+def _digits_to_tell_apart(ours: float, theirs: float, quantity: Quantity) -> int:
+    """The fewest extra digits with which two values look different. Equal values get none."""
+    for extra_digits in range(_MAX_EXTRA_DIGITS + 1):
+        if _shown(ours, quantity, extra_digits) != _shown(theirs, quantity, extra_digits):
+            return extra_digits
+    return 0
 
 
 def _how_it_differs(other: Quantity, claim: Claim, samples: Samples, place: float | None, trials: Trials) -> str:
@@ -273,14 +294,14 @@ def _measure(quantity: Quantity) -> str:
     return f"share of seeds with {name} {within}"
 
 
-def _shown(value: float, quantity: Quantity) -> str:
+def _shown(value: float, quantity: Quantity, extra_digits: int = 0) -> str:
     if np.isinf(value) and quantity.measure == "first_clean_pass":
         return "no clean pass"
     if not np.isfinite(value):
         return "no value" if np.isnan(value) else "an infinite value"
     if shows_share(quantity):
-        return percent(value).replace(".0%", "%")
-    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
+        return re.sub(r"\.0+%", "%", percent(value, 1 + extra_digits))
+    return f"{value:,.{extra_digits}f}" if abs(value) >= 100 else f"{value:.{3 + extra_digits}g}"
 
 
 def _gap(value: float, quantity: Quantity) -> str:
@@ -294,12 +315,17 @@ def _tolerance_in_words(claim: Claim) -> str:
     return f", give or take {_gap(claim.tolerance, claim)}" if claim.tolerance else ""
 
 
-def _found(claim: Claim, finding: Finding, values: np.ndarray) -> str:
+def _found(claim: Claim, finding: Finding, values: np.ndarray, extra_digits: int) -> str:
     if set(values) <= {0, 1} and (claim.meets or claim.measure == "solvable"):
-        return f"{_shown(values.mean(), claim)} ({values.sum():.0f} of {len(values)} seeds)"
+        return f"{_shown(values.mean(), claim, extra_digits)} ({values.sum():.0f} of {len(values)} seeds)"
     if not np.isfinite(finding.measured or 0):
         lacking = np.count_nonzero(~np.isfinite(values))
         return f"{_shown(finding.measured or 0, claim)} in {lacking} of {counted(len(values), 'seed')}"
-    spread = f" ± {_shown(float(f'{finding.spread:.2g}'), claim).removesuffix('%')}" if finding.spread else ""
-    kind = "median of " if claim.average == "median" else ""
-    return f"{_shown(finding.measured or 0, claim)}{spread} ({kind}{counted(len(values), 'seed')})"
+    measured = _shown(finding.measured or 0, claim, extra_digits)
+    seeds = counted(len(values), "seed")
+    spread = float(f"{finding.spread or 0:.2g}")
+    if claim.average == "median":  # a ± would read as a band around the median
+        deviation = f", standard deviation {_gap(spread, claim)}" if spread else ""
+        return f"{measured} (median of {seeds}{deviation})"
+    deviation = f" ± {_shown(spread, claim).removesuffix('%')}" if spread else ""
+    return f"{measured}{deviation} ({seeds})"

@@ -235,3 +235,16 @@ def test_a_measure_of_training_defaults_to_the_last_training(measure, machine):
 def test_a_measure_that_cannot_be_taken_is_found_before_training(measure):
     with pytest.raises(InputError, match=r"^s\.yaml:20: story\.claims\.0"):
         Trials(plan_with(f"measure: {measure}, above: 0")).check()
+
+
+def test_a_median_has_no_plus_or_minus():
+    [middle] = findings("above: 0, average: median")
+    assert re.match(r"[\d.]+% \(median of 4 seeds, standard deviation [\d.]+ points?\)", middle.found)
+
+
+@pytest.mark.parametrize("measure", ["accuracy", "corrections"])
+def test_two_sides_that_round_alike_get_more_digits(measure):
+    [plain] = findings(f"measure: {measure}, above: 0")
+    near, equal = findings(*(f"measure: {measure}, below: {plain.measured + gap}" for gap in (1e-5, 0)))
+    assert near.verdict == "qualitative" and near.wanted.split()[1] != near.found.split()[0]
+    assert equal.found == plain.found
