@@ -1,5 +1,6 @@
 """`mark1 run`."""
 
+import re
 import sys
 import time
 from contextlib import redirect_stdout
@@ -15,11 +16,13 @@ from mark1.errors import InputError
 if TYPE_CHECKING:
     from mark1.core.training import Training
     from mark1.experiments.runner import Run
+    from mark1.experiments.scenario import Plan
     from mark1.replays.claims import StoryResult
     from mark1.replays.trials import Trials
     from mark1.replays.unreached_claims import Unreached
 
 _CHECKPOINT_EVERY_S = 0.5
+_EXAMPLE_SEEDS = "10"
 
 
 def command(
@@ -38,11 +41,14 @@ def command(
     from mark1.replays.trials import Trials
     from mark1.reports.result_files import results_of
 
-    if seeds is not None:
-        line = _command_for_seeds(scenario, seeds)
-        raise InputError(f"`mark1 run` takes one seed, with --seed; for several, use `{line}`", "--seeds")
     started = time.perf_counter()
-    run = Run(options.plan_from(scenario, config, seed, sets))
+    plan = options.plan_from(scenario, config, seed, sets)
+    given = {"--config": config, "--seed": seed, "--set": sets, "--out": out}
+    if seeds is not None:
+        line = _command_for_seeds(scenario, plan, seeds, given | {"--json": as_json})
+        cause = f"`mark1 run` takes one seed, with --seed; for several, say how many, as in `{line}`"
+        raise InputError(cause, "--seeds")
+    run = Run(plan)
     run.check()
     story = run.plan.scenario.story
     trials = Trials(run.plan).check() if story and not story.date else None
@@ -68,7 +74,6 @@ def command(
             replay = terminal.shell_line("mark1", "replay", scenario)
             terminal.say(f"This was one run. To check it against the record: {replay}")
     if folder:
-        given = {"--config": config, "--seed": seed, "--set": sets, "--out": out}
         verdicts.write_report(folder, run, story_result, remarks, verdicts.command_line(["run", scenario], given))
     if not as_json:
         terminal.say(f"{_outcome(run, results)} Wrote {out}" if out else _outcome(run, results))
@@ -81,14 +86,22 @@ def command(
     raise typer.Exit(0 if results["passed"] else 1)
 
 
-def _command_for_seeds(scenario: str, seeds: str) -> str:
-    plan = options.plan_from(scenario)
+def _command_for_seeds(scenario: str, plan: "Plan", seeds: str, given: dict[str, Any]) -> str:
+    """The command that runs the same machine on several seeds. `given` has the user's other options."""
+    is_count = re.fullmatch(r"[1-9][0-9]*", seeds)
+    count = seeds if is_count else _EXAMPLE_SEEDS
+    sets = given["--set"] or []
     story = plan.scenario.story
     if not story:
-        return verdicts.command_line(["sweep", scenario], {"--seeds": seeds, "--out": f"{plan.name}-sweep"})
-    if story.date:
-        return verdicts.command_line(["replay", scenario], {"--seeds": seeds})
-    return verdicts.command_line(["run", scenario], {"--set": f"story.seeds={seeds}"})
+        name = "sweep"  # which always begins at seed 1
+        changes = {"--seed": None, "--out": given["--out"] or f"{plan.name}-sweep"}
+    elif story.date:
+        name = "replay"  # which has no --config
+        machine = [f"machine={given['--config']}"] if given["--config"] else []
+        changes = {"--config": None, "--set": [*machine, *sets]}
+    else:
+        return verdicts.command_line(["run", scenario], given | {"--set": [*sets, f"story.seeds={count}"]})
+    return verdicts.command_line([name, scenario], {"--seeds": count} | given | changes)
 
 
 def _outcome(run: "Run", results: dict[str, Any]) -> str:

@@ -192,10 +192,24 @@ def test_a_setting_of_another_machine_is_sent_to_its_step_and_its_variant(lesson
         ("letters", "sweep letters --seeds 3 --out letters-sweep"),
         ("lesson-03-xor", "run lesson-03-xor --set story.seeds=3"),
         ("1958-press", "replay 1958-press --seeds 3"),
+        (
+            "letters --config ideal --set trainer.rate=2 --out o",
+            "sweep letters --seeds 3 --config ideal --set trainer.rate=2 --out o",
+        ),
+        (
+            "lesson-03-xor --seed 4 --set descent.rate=1 --out o",
+            "run lesson-03-xor --seed 4 --set descent.rate=1 --set story.seeds=3 --out o",
+        ),
+        ("1958-press --config ideal --json", "replay 1958-press --seeds 3 --set machine=ideal --json"),
     ],
 )
 def test_the_advice_on_several_seeds_suits_the_scenario(scenario, advice):
-    assert_refused(f"run {scenario} --seeds 3", f"use `mark1 {advice}`")
+    assert_refused(f"run {scenario} --seeds 3", f"as in `mark1 {advice}`")
+
+
+@pytest.mark.parametrize("seeds", ["1-3", "1,2", "0"])
+def test_the_advice_on_several_seeds_has_a_count(seeds):
+    assert_refused(f"run lesson-03-xor --seeds {seeds}", "say how many, as in .* story.seeds=10`")
 
 
 def test_a_claim_that_cannot_be_judged_may_not_suit_the_options():
