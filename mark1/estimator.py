@@ -18,7 +18,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from mark1.core.camera_frames import Frames
 from mark1.core.input_reading import Lens, PictureReading, Reading, Scale, TableReading
 from mark1.core.labels import Label
-from mark1.core.learner import Readout
+from mark1.core.learner import OtherLearnerError, Readout
 from mark1.errors import InputError, quoted
 from mark1.experiments import own_data_defaults
 from mark1.hardware.machine import Machine
@@ -153,7 +153,11 @@ class Mark1Classifier(ClassifierMixin, BaseEstimator):
             reading = measurements.fit_table(self._records(X))
         assert reading
         config = self._recipe(reading, len(classes)) if self._is_auto() else self.config
-        self.machine_ = Machine(config, self._seed(), self.overrides, classes=range(len(classes)))
+        try:
+            self.machine_ = Machine(config, self._seed(), self.overrides, classes=range(len(classes)))
+        except OtherLearnerError:
+            cause = "Mark1Classifier takes only Mark I configs; for a later learner, use `mark1.build`"
+            raise InputError(cause, key="config") from None
         self.machine_.classes = [label if isinstance(label, Label) else str(label) for label in classes.tolist()]
         self.machine_.reading = self.reading_ = reading
         self.classes_ = classes

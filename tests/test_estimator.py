@@ -159,3 +159,8 @@ def test_partial_fit_gives_a_warning_once_until_the_next_fit(caplog):
             classifier.partial_fit(X * times, y)
         assert caplog.text.count("was clipped") == warnings
         classifier.fit(X, y)
+
+
+def test_the_config_of_a_later_learner_is_refused():
+    with pytest.raises(InputError, match="config: Mark1Classifier takes only Mark I configs"):
+        Mark1Classifier(config="mlp").fit(ROWS, DECK.labels)

@@ -24,7 +24,7 @@ def command(
     from mark1.stimuli.readers.folders import PICTURE_SUFFIXES
 
     if machine.suffix.lower() in (*PICTURE_SUFFIXES, *TABLE_SUFFIXES) and files[-1].lower().endswith(".npz"):
-        line = terminal.shell_line("mark1", "classify", files[-1], machine)
+        line = terminal.shell_line("mark1", "classify", files[-1], machine, *files[:-1])
         raise InputError(f"the machine comes first, as in `{line}`", machine)
     errors: list[InputError] = []
     with terminal.progress_bar() as show:

@@ -49,7 +49,8 @@ def as_frames(images: Any, shape: tuple[int, int], is_light: bool = False) -> Fr
         raise InputError("images should all have one height and width") from None
     if images.ndim != 3 or 0 in images.shape[1:]:
         hint = {
-            2: "; for the rows of a table, give make_deck(StimulusSet(data=(X, y)))",
+            2: "; for one picture, give light[:1] in place of light[0]"
+            "; for the rows of a table, give make_deck(StimulusSet(data=(X, y)))",
             4: "; colour must be made grey, and only a recurrent network takes sequences",
         }.get(images.ndim, "")
         raise InputError(f"images should have the shape (n, height, width), not {images.shape}{hint}")

@@ -39,6 +39,10 @@ C = TypeVar("C", bound=LearnerConfig)
 MAX_WAIT_S = 1e10
 
 
+class OtherLearnerError(InputError):
+    """The config is for another kind of learner."""
+
+
 class Readout(NamedTuple):
     answers: np.ndarray  # (n,) the place of a class, or -1 for no answer
     strengths: np.ndarray  # (n, classes), greatest for the nearest class
@@ -87,7 +91,7 @@ class Learner(ABC, Generic[C]):
                 if error.key != "learner":
                     raise
                 arguments = repr(given) if isinstance(given, str) and not overrides else "..."
-                raise InputError(f"{error.cause}, and use `mark1.build({arguments})`") from None
+                raise OtherLearnerError(f"{error.cause}, and use `mark1.build({arguments})`") from None
         self._begin(config, seed, [] if classes is None else sorted_classes(classes), None)
 
     def _begin(self, config: C, seed: int, classes: list[Label], saved: Archive | None) -> None:
@@ -272,7 +276,8 @@ class Learner(ABC, Generic[C]):
     ) -> Training:
         """As `train`, but nothing happens until the `Training` is advanced."""
         if isinstance(labels, Integral):
-            raise InputError(f"should be a list; for a number of passes, write `passes={labels}`", key="labels")
+            hint = f"; for a number of passes, write `passes={labels}`" if self._as_deck(images) else ""
+            raise InputError(f"should be a list, with a label for each picture{hint}", key="labels")
         for name, count in ("passes", passes), ("presentations", presentations or 0):
             if not isinstance(count, Integral) or count < 0:
                 raise InputError(f"should be a whole number, 0 or more, not {quoted(count)}", key=name)

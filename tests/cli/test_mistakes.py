@@ -221,6 +221,7 @@ def test_a_claim_that_cannot_be_judged_may_not_suit_the_options():
     [
         ("new mine.yaml --from pictures.zip", "unpack it"),
         ("classify picture.png machine.npz", "the machine comes first, as in `mark1 classify machine.npz picture.png`"),
+        ("classify a.png b.png m.npz", "`mark1 classify m.npz a.png b.png`"),
         ("run cell", "did you mean 'cell.yaml'"),
         ("run digits --config cell.yaml", "use `--set device=cell.yaml`"),
         ("run digits --set device=ramps.csv", "`mark1 device` fits"),

@@ -177,5 +177,10 @@ def test_a_slip_in_python_is_told_what_to_write():
         Machine("mlp")
     with pytest.raises(ValueError, match="write `passes=10`"):
         Machine().train(make_deck(letters), 10)
+    picture = make_deck(letters).light[0]
+    with pytest.raises(ValueError, match=r"a label for each picture$"):
+        Machine().train(picture, 1)
+    with pytest.raises(ValueError, match=r"for one picture, give light\[:1\]"):
+        Machine().predict(picture)
     with pytest.raises(ValueError, match="make_deck"):
         Machine().score(letters)
