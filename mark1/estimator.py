@@ -16,7 +16,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from mark1.core.camera_frames import Frames
-from mark1.core.input_reading import Lens, PictureReading, Reading, Scale, TableReading
+from mark1.core.input_reading import Lens, PictureReading, Reading, Scale, TableReading, log
 from mark1.core.labels import Label
 from mark1.core.learner import OtherLearnerError, Readout
 from mark1.errors import InputError, quoted
@@ -25,7 +25,7 @@ from mark1.hardware.machine import Machine
 from mark1.settings.document import plain_key
 from mark1.stimuli.deck import cards_of_records, photograph_cards
 from mark1.stimuli.readers.given_arrays import columns_headed
-from mark1.stimuli.records import Records, log
+from mark1.stimuli.records import Records
 from mark1.stimuli.scaling import measurements
 from mark1.stimuli.scaling.fitting import Hints, ReadAs, are_pictures
 from mark1.stimuli.scaling.pixels import sample_of
@@ -91,7 +91,7 @@ class Mark1Classifier(ClassifierMixin, BaseEstimator):
         Each kind of warning about the rows is given once, until the next `fit`.
         """
         is_first = not self.__sklearn_is_fitted__()
-        if is_first or not hasattr(self, "_warned"):
+        if is_first:
             self._warned = set()
         with _warning_once(self._warned):
             return self._make_a_pass(X, y, classes, is_first)

@@ -16,10 +16,10 @@ import numpy as np
 
 from mark1.compute import rng
 from mark1.core.arguments import checked_number
-from mark1.core.camera_frames import DIM, DIM_ADVICE, Frames, as_frames, log
+from mark1.core.camera_frames import DIM, DIM_ADVICE, Frames, as_frames
 from mark1.core.config import MICRO, LearnerConfig
 from mark1.core.faults import picked
-from mark1.core.input_reading import LESSON_NOTES, Reading, TableReading
+from mark1.core.input_reading import LESSON_NOTES, Reading, TableReading, log
 from mark1.core.labels import NO_LABEL, Label, labels_of, name_of, numbers_of, sorted_classes
 from mark1.core.notebook_display import html_of
 from mark1.core.npz_container import Archive, refuse_other_file, write_archive
