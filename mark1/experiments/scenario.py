@@ -193,23 +193,33 @@ def _plan(
     try:
         config = read_config(settings)
     except InputError as error:
-        _point_to_other_machines(error, machine_changes, document)
+        _point_to_other_owners(error, machine_changes, document, scenario)
         raise
     return Plan(name, scenario, config, document, settings, options)
 
 
-def _point_to_other_machines(error: InputError, changes: list[Change], document: Document) -> None:
-    """Raise a fuller error if the fault is an option's key, which the machine of a step or a variant does have."""
+def _point_to_other_owners(error: InputError, changes: list[Change], document: Document, scenario: Scenario) -> None:
+    """Raise a fuller error if the fault is an option's key, which a step or another machine does have."""
     if error.line or not error.cause.startswith("unknown key"):
         return
     unknown = plain_key(error.key)
     for change in changes:
         parts = setting_key(change.key)
         key = ".".join(parts)
-        advice = advice_on(document, key, change.value) if parts[: len(unknown)] == unknown else ""
+        if parts[: len(unknown)] != unknown:
+            continue
+        advice = advice_on(document, key, change.value) or _advice_on_steps(scenario, key)
         if advice:
             cause = f"this changes the scenario's own `machine`, which has no such setting; {advice}"
             raise InputError(cause, error.file, key=key) from None
+
+
+def _advice_on_steps(scenario: Scenario, key: str) -> str:
+    """Names the first step that has this key, such as `passes`. Empty if there is none."""
+    for number, step in enumerate(scenario.steps):
+        if not isinstance(step.action, Set | NewMachine) and key in type(step.action).model_fields:
+            return f"for step {number}, use the key steps.{number}.{step.kind}.{key}"
+    return ""
 
 
 def _refuse_unused(added: list[Change], document: Document) -> None:

@@ -250,3 +250,9 @@ def test_advice_on_a_table_suits_the_command_and_the_cell(caplog):
 def test_a_report_says_why_there_are_more_corrections_than_mistakes(margin_v):
     mark1(f"run letters --set trainer.margin_v={margin_v} --out out")
     assert ("within the margin is corrected too" in Path("out/report.html").read_text("utf-8")) == bool(margin_v)
+
+
+def test_a_key_of_a_step_is_told_its_path():
+    Path("s.yaml").write_text(CARDS + "steps: [test: a, train: a]")
+    assert_refused("run s.yaml --set passes=3", "for step 1, use the key steps.1.train.passes")
+    assert "3 passes done" in mark1("run s.yaml --set steps.1.train.passes=3").output
