@@ -157,6 +157,12 @@ def test_a_table_from_numpy(tmp_path):
         ("label,share\na,14.2%\nb,15%\n", "not a number; save the numbers without units or marks such as %"),
         ("0,0,0\n0,1,1\n1,0,1\n1,1,0\n", "the labels could be in column 1 or column 3"),
         ("sex,mass,rings\nM,1.5,7\nF,2.5,9\nM,2.1,7\nF,1.1,9\n", "the labels could be in 'sex' or 'rings'"),
+        pytest.param(
+            "age,region,bought\n" + "".join(f"{20 + n * 7 % 40},{'NSW'[n % 3]},{'AB'[n % 2]}\n" for n in range(120)),
+            "the labels could be in 'region' or 'bought';",
+            id="ages",
+        ),
+        ('{"mass":{"1":13.2,"2":13.1},"kind":{"1":"a","2":"b"}}', "save the table as CSV"),
         ("label,class,a\nx,y,1\n", "the labels could be in 'label' or 'class'"),
         ("a,target\n" + "".join(f"1,{n}.5\n" for n in range(30)), "are measurements, and a perceptron learns classes"),
         (CLEAN + "\nno,1,NaN,1\n", ":5: the value of 'p2' is 'NaN'"),

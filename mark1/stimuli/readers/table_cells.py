@@ -83,7 +83,8 @@ def read_grid(table: Table, headed: bool | None = None, lesson: Columns | None =
         headed = _is_header(sample[0], sample[1:])
     header = sample.pop(0) if headed else None
     if header and not sample:
-        raise InputError("there are no rows under the header", line=header.line)
+        cause = "there are no rows under the header; if this is JSON or another format, save the table as CSV"
+        raise InputError(cause, line=header.line)
     if header and header.cells[0].startswith("# "):  # as NumPy writes it
         header = Row(header.line, [header.cells[0][2:], *header.cells[1:]])
     return _fast_grid(table, header, sample, lesson) or _general_grid(table, header, lesson)

@@ -28,6 +28,7 @@ COLUMN_NUMBER = re.compile(r"(?:column )?(\d{1,9})", re.IGNORECASE)
 _OUTPUT_HEADINGS = ("y", "out", "output", "answer", "outcome", "result", "kind")
 _NUMBER_WITH_UNIT = re.compile(r"[$€£¥<>~]? ?[-+]?\d[\d.,]* ?([^\W\d]{1,4}|[%$€£¥°]\w?)?")
 _GROUP_HEADINGS = "some columns have no heading; if this line heads groups of columns, remove it"
+_MAX_LIKELY_CLASSES = 30  # enough for an alphabet
 _MAX_NAMED_IN_MESSAGE = 5
 _MIN_NUMBERS_AMONG_WORDS = 5
 
@@ -212,9 +213,15 @@ class _ColumnGuesser:
         if not places:
             raise InputError("no column looks like the classes; give the labels' heading or number as `label_column`")
         if len(places) > 1:
-            names = " or ".join(map(self.name, places[:_MAX_NAMED_IN_MESSAGE]))
+            likeliest = [place for place in places if not self._has_many_numbers(place)]
+            named = likeliest if len(likeliest) > 1 else places
+            names = " or ".join(map(self.name, named[:_MAX_NAMED_IN_MESSAGE]))
             raise InputError(f"the labels could be in {names}; give their heading or number as `label_column`")
         return (places[0],)
+
+    def _has_many_numbers(self, place: int) -> bool:
+        """Such a column, as of ages, is more likely an input than the labels."""
+        return not self.is_text[place] and len(np.unique(self.grid.values[:, place])) > _MAX_LIKELY_CLASSES
 
     def _output_headings(self) -> tuple[str, ...]:
         """Beside an `x`, a `y` may be a coordinate."""
