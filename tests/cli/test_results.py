@@ -100,9 +100,10 @@ def test_the_binary_code_is_blamed_with_a_remedy_that_works(mark1):
     assert "binary code" not in mark1("run", "s.yaml", "--set", "motors.speed_v_s=0").out
 
 
-@pytest.mark.parametrize("rate", [1, 1000, 1000000])
-def test_a_rate_that_is_too_high_is_named(mark1, rate):
-    assert "diverged" in mark1("run", *DEEP, "--set", f"descent.rate={rate}").out
+@pytest.mark.parametrize("rate, diverged", [(1, False), (2, True), (1000, True), (1000000, True)])
+def test_a_rate_that_is_too_high_is_named(mark1, rate, diverged):
+    """At a rate of 1 the loss only stays at chance, and the diagnosis still finds the cause."""
+    assert ("diverged" in mark1("run", *DEEP, "--set", f"descent.rate={rate}").out) == diverged
     diagnosis = mark1("diagnose", *DEEP, "--set", f"descent.rate={rate}", "--json").json
     assert diagnosis["findings"][0]["cause"] == "a learning rate that is too high"
     assert diagnosis["findings"][0]["after"]["lesson"] > 0.9
