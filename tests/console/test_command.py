@@ -3,6 +3,7 @@ import shutil
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import numpy as np
 import pygame
@@ -13,7 +14,7 @@ from typer.testing import CliRunner
 
 from mark1 import Machine
 from mark1.cli import app
-from mark1.console import po_file
+from mark1.console import po_file, screenshots
 from mark1.console.language import LOCALES, window_entries
 from mark1.errors import InputError
 
@@ -188,3 +189,26 @@ def test_check_counts_untranslated_sentences_and_parses_the_file_once(name, tmp_
     monkeypatch.setattr(po_file, "_catalog", lambda path: parsed.append(path.name) or parse(path))
     assert f"no translation for {total - 1} of the window's {total} sentences" in check(name).stderr
     assert parsed == ["de.po"]
+
+
+@pytest.mark.parametrize("is_played", [False, True])
+@pytest.mark.parametrize(
+    ("last_step", "name", "index"),
+    [("test: second", "second", 0), ("test: third", "third", 0), ("show: {stimuli: third, index: 3}", "third", 3)],
+)
+def test_the_last_card_comes_from_the_set_that_was_last_used(last_step, name, index, is_played):
+    Path("two.yaml").write_text(
+        "stimuli: {first: {letters: EX, count: 4}, second: {letters: OT, count: 4}, third: {letters: OT, count: 6}}\n"
+        f"steps: [train: first, reset: {{classes: [O, T]}}, train: third, {last_step}]"
+    )
+    rig = Rig("two.yaml")
+    if is_played:
+        rig.console.start(rig.console.player.run_out(), running=True)
+        rig.settle()
+    else:
+        screenshots.screenshot(rig.console, (640, 360))
+    card = rig.session.run.deck(name).light[index]
+    if is_played and last_step == "test: third":  # the last card of the training is from that set, and stays
+        assert any((rig.console.snapshot.light == each).all() for each in rig.session.run.deck(name).light)
+    else:
+        assert (rig.console.snapshot.light == card).all()

@@ -343,6 +343,4 @@ class Console:
         return _Moment(self.session.copy(), self.player.card, self.player.picture)
 
     def _return_to(self, moment: _Moment) -> None:
-        self.player.pause()
-        self.player.session, self.player.card, self.player.picture = moment
-        self.player.look()
+        self.player.return_to(moment.session, moment.card, moment.picture)

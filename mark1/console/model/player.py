@@ -48,6 +48,7 @@ class Player:
         self._read_by_s = self._clock_s = 0.0
         self._pace = 2_000.0  # presentations a second of work, as last measured
         self.picture = session.any_card()
+        self._last_used = session.last_used()  # when the picture was chosen
         self.card: Card | Drawing | None = None
         """The visitor's own card, if that is what the camera sees."""
         self._is_behind = False
@@ -85,8 +86,21 @@ class Player:
             self.hold(self.card)
         self._is_behind = False
 
+    def return_to(self, session: Session, card: Card | Drawing | None, picture: np.ndarray) -> None:
+        """Stop, and show a session with what was under its camera."""
+        self.pause()
+        self.session = session
+        self.card = card
+        self.picture = picture
+        self._last_used = session.last_used()
+        self.look()
+
     def look(self, sentence: str = "") -> None:
-        """Show the machine as it now stands."""
+        """Show the machine as it now stands. A scenario's card gives way when the scenario turns to other cards."""
+        last_used = self.session.last_used()
+        if not self.card and last_used != self._last_used:
+            self.picture = self.session.any_card()
+        self._last_used = last_used
         if self.picture.shape[-2:] != (shape := self.session.learner.config.photocells.shape):
             self.card = None
             self.picture = np.zeros(shape, np.uint8)
@@ -178,6 +192,7 @@ class Player:
     def replay(self, showing: CardPlayback) -> None:
         self.showing = showing
         self.picture = showing.picture
+        self._last_used = self.session.last_used()
         self.card = None
         self._show(0)
 

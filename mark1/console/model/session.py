@@ -200,13 +200,24 @@ class Session:
         """Whether the machine has the classes of this set."""
         return bool(np.isin(self.run.deck_as_used(name).label_names[:_CHECKED_LABELS], self.classes).all())
 
+    def last_used(self) -> str | Show | None:
+        """The set or the single card that this machine was last given, since it took its present classes."""
+        for step in reversed(self._begun):
+            if _changes_classes(step) or step.kind == "machine":
+                break
+            if isinstance(step.action, Show):
+                return step.action
+            if step.kind in ("train", "test"):
+                return step.stimuli
+        return None
+
     def any_card(self) -> np.ndarray:
-        """Something to put under the camera before anything has been shown."""
-        if lesson := self.lesson():
-            return self.run.deck(lesson).light[0]
-        shown = [step.action for step in self.past or self.tape[:1] if isinstance(step.action, Show)]
-        if shown:
-            return shown[-1].light_and_label(self.run)[0]
+        """Something to put under the camera: from what was last used, or else from what comes next."""
+        source = self.last_used() or self.lesson() or (self.step.action if self.step else None)
+        if isinstance(source, str):
+            return self.run.deck_as_used(source).light[0]
+        if isinstance(source, Show):
+            return source.light_and_label(self.run)[0]
         return np.zeros(self.learner.config.photocells.shape, np.uint8)
 
     def aid(self) -> Aid:
