@@ -145,3 +145,15 @@ def test_an_export_keeps_nothing_that_a_visitor_taught_it():
     assert set(rig.session.run.sets) > sets
     rig.host.reset()
     assert (set(rig.session.run.sets), len(rig.session.pile)) == (sets, 2)
+
+
+def test_a_scenario_with_a_set_and_no_training_learns_that_set():
+    Path("own.yaml").write_text("stimuli: {a: {letters: AB, count: 20}}\nsteps: [caption: hi]")
+    assert one_round(exhibit_of(Path("own.yaml")))[0] == {"A", "B"}
+
+
+def test_classes_that_cannot_be_drawn_have_no_cards_to_show():
+    Path("own.yaml").write_text("classes: ['+', '-']\nsteps: [caption: hi]")
+    Path("hall.yaml").write_text("playlist: [own.yaml]")
+    with pytest.raises(InputError, match="has no cards to show"):
+        read_exhibit(Path("hall.yaml"))

@@ -5,11 +5,14 @@ A scenario that presents no card would stand still.
 Each is run to its end beforehand, and the machine that results then learns or answers its cards.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from mark1.console.model import exported
 from mark1.console.model.card import Card, Pile, Taught
 from mark1.console.model.session import Session, checked
+from mark1.core.labels import Label, sorted_classes
 from mark1.errors import InputError, quoted
 from mark1.experiments.scenario import Plan
 from mark1.experiments.steps import Reset, Show, Step, Train
@@ -44,8 +47,8 @@ def final_machine(plan: Plan) -> Session:
     session = checked(plan)
     while session.step:
         session.hurry()
-    if not session.classes:  # as in a scenario that is only a caption
-        session.learner.name_classes(_DEFAULT_CLASSES)
+    if not session.classes:  # no step has named any
+        session.learner.name_classes(_classes_to_learn(session))
     name = _set_to_present(session)
     is_untrained = not session.learner.values.any()
     if (session.has_own_figures or is_untrained) and session.suits(name):
@@ -56,6 +59,13 @@ def final_machine(plan: Plan) -> Session:
     # Until an export has its own figures, its captions describe the steps of the scenario that it began with.
     session.restart_with(steps, keeps_caption=session.has_own_figures or not session.is_export)
     return session
+
+
+def _classes_to_learn(session: Session) -> Sequence[Label]:
+    first_set = next(iter(session.run.sets), None)
+    if first_set is None:
+        return _DEFAULT_CLASSES
+    return sorted_classes(set(session.run.deck(first_set).label_names.tolist()))
 
 
 def _set_to_present(session: Session) -> str:
@@ -77,4 +87,7 @@ def _lettered_classes(session: Session) -> Pile:
     shape = session.learner.config.photocells.shape
     if min(shape) < _MIN_LETTER_SIDE or any(len(name) > 1 for name in session.classes):
         return ()
-    return tuple(Taught(Card.lettered(name, shape).light, name) for name in session.classes)
+    try:
+        return tuple(Taught(Card.lettered(name, shape).light, name) for name in session.classes)
+    except InputError:  # a character that has no outline
+        return ()
