@@ -157,3 +157,10 @@ def test_classes_that_cannot_be_drawn_have_no_cards_to_show():
     Path("hall.yaml").write_text("playlist: [own.yaml]")
     with pytest.raises(InputError, match="has no cards to show"):
         read_exhibit(Path("hall.yaml"))
+
+
+def test_the_clock_of_an_export_counts_the_same_cards_as_the_curve():
+    session = exhibit_of(export_of(taught(("O", "Sun"), ("C", "Moon")))).session
+    assert (session.learner.presentations, session.learner.time_s) == (0, 0)
+    session.hurry()
+    assert session.learner.presentations == session.curve.cards == 400

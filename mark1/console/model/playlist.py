@@ -52,6 +52,8 @@ def final_machine(plan: Plan) -> Session:
     name = _set_to_present(session)
     is_untrained = not session.learner.values.any()
     if (session.has_own_figures or is_untrained) and session.suits(name):
+        session.learner.presentations = 0  # the clock starts again with the dials and the curve
+        session.learner.time_us = 0
         steps = [Step.of(Reset(classes=session.classes)), Step.of(Train(stimuli=name, passes=_PASSES))]
     else:
         order = np.random.default_rng(0).permutation(len(session.run.deck(name)))  # a set may be sorted by class
