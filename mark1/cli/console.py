@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from mark1.console.control.desktop_mode import Desktop
     from mark1.console.control.kiosk import Kiosk
     from mark1.console.model.session import Session
+    from mark1.experiments.scenario import Plan
 
 FIRST_SCENARIO = "letters"
 MIN_SIDE = 320
@@ -82,19 +83,23 @@ def command(
     if panel and not screenshot:
         raise InputError("this goes with --screenshot", "--panel")
 
+    def plan() -> "Plan":
+        return options.plan_from(source or FIRST_SCENARIO, config, seed, sets)
+
     def session() -> "Session":
         from mark1.console.control.files import opened_machine
         from mark1.console.model.session import checked
 
         if saved:
             return opened_machine(saved)
-        return checked(options.plan_from(source or FIRST_SCENARIO, config, seed, sets))
+        return checked(plan())
 
     def host() -> "Desktop | Kiosk":
         from mark1.console import language as languages
         from mark1.console.control.desktop_mode import Desktop
         from mark1.console.control.kiosk import Kiosk
         from mark1.console.control.kiosk_settings import read_exhibit, set_up, with_sentences
+        from mark1.console.model.playlist import prepare
         from mark1.settings.document import Document
 
         chosen = languages.load_language(language, exhibit.parent if exhibit else Path()) if language else None
@@ -108,7 +113,7 @@ def command(
             others = [each for each in setup.languages if each.code != chosen.code]
             setup = setup._replace(languages=[with_sentences(chosen, setup.exhibit), *others])
         if source or config or sets or seed is not None:
-            setup = setup._replace(plans=[session().plan, *setup.plans])
+            setup = setup._replace(entries=[prepare(plan()), *setup.entries])
         return Kiosk(setup, theme)
 
     if rehearse:

@@ -18,6 +18,7 @@ from mark1.console.control.kiosk import Kiosk
 from mark1.console.control.kiosk_settings import set_up
 from mark1.console.events import EventHandler
 from mark1.console.language import N_, translated
+from mark1.console.model.playlist import prepare
 from mark1.console.model.session import checked
 from mark1.experiments.scenario import load_plan
 from mark1.settings.document import Document
@@ -45,7 +46,9 @@ class Rig:
         pygame.event.clear()
         plan = load_plan(scenario, config, seed)
         self.host = (
-            Desktop(checked(plan)) if exhibit is None else Kiosk(set_up(Document(exhibit))._replace(plans=[plan]))
+            Desktop(checked(plan))
+            if exhibit is None
+            else Kiosk(set_up(Document(exhibit))._replace(entries=[prepare(plan)]))
         )
         if exhibit is not None and not visitor:
             self.host.open_console()

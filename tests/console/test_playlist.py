@@ -7,7 +7,9 @@ from console.rig import Rig
 
 from mark1.console.control import files, teaching
 from mark1.console.control.console_state import Console
+from mark1.console.control.kiosk import Kiosk
 from mark1.console.control.kiosk_settings import read_exhibit
+from mark1.console.model import playlist
 from mark1.console.model.session import checked
 from mark1.errors import InputError
 from mark1.experiments.scenario import load_plan
@@ -164,3 +166,12 @@ def test_the_clock_of_an_export_counts_the_same_cards_as_the_curve():
     assert (session.learner.presentations, session.learner.time_s) == (0, 0)
     session.hurry()
     assert session.learner.presentations == session.curve.cards == 400
+
+
+def test_each_entry_is_prepared_once(monkeypatch):
+    Path("own.yaml").write_text("steps: [caption: Welcome]")
+    Path("hall.yaml").write_text("playlist: [own.yaml]")
+    started = []
+    monkeypatch.setattr(playlist, "checked", lambda plan: started.append(plan) or checked(plan))
+    Kiosk(read_exhibit(Path("hall.yaml"))).reset()
+    assert len(started) == 1

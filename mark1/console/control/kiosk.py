@@ -13,19 +13,14 @@ from mark1.console.control.visit import Visit
 from mark1.console.control.visit_statistics import add_visit
 from mark1.console.language import N_, Language, _
 from mark1.console.model.drawing import Drawing
-from mark1.console.model.playlist import final_machine, plays_as_written
-from mark1.console.model.session import Session, checked
-from mark1.experiments.scenario import Plan, load_plan
+from mark1.console.model.playlist import prepare
+from mark1.console.model.session import Session
+from mark1.experiments.scenario import load_plan
 from mark1.files.size_limits import MB
 
 log = logging.getLogger("mark1.console")
 
 _FRESH_CARD_S = 4  # after this long without a stroke, the next one starts a new drawing
-
-
-def _prepared(plan: Plan) -> Session | None:
-    """The steps that are not shown are run once, at the start, so that no visitor waits for them."""
-    return None if plays_as_written(plan) else final_machine(plan)
 
 
 class Kiosk:
@@ -38,8 +33,8 @@ class Kiosk:
         self._theme = theme
         self.exhibit = setup.exhibit
         self.has_sound = self.exhibit.sound
-        self.plans = setup.plans or [load_plan(name) for name in DEFAULT_PLAYLIST]
-        self._entries = [(plan, _prepared(plan)) for plan in self.plans]
+        self._entries = setup.entries or [prepare(load_plan(name)) for name in DEFAULT_PLAYLIST]
+        self.plans = [entry.plan for entry in self._entries]
         self._visit_plan = load_plan("letters")
         self._visit: Visit | None = None  # that is being counted
         self._visit_s = 0.0
@@ -68,11 +63,11 @@ class Kiosk:
 
     def _next_session(self) -> Session:
         for _attempt in self.plans:
-            plan, prepared = next(self._playlist)
+            entry = next(self._playlist)
             try:
-                return prepared.unshared_copy() if prepared else checked(plan)
+                return entry.new_session()
             except Exception as error:  # its files may have gone since the start
-                log.warning("Passed over %s: %r", plan.name, error)
+                log.warning("Passed over %s: %r", entry.plan.name, error)
         return Session(self._visit_plan)
 
     def _take(self, session: Session) -> None:

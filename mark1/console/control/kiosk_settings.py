@@ -13,7 +13,7 @@ from mark1.console.control.console_state import CLASS_NAMES, GROUPS, PermissionG
 from mark1.console.control.teaching import MAX_NAME
 from mark1.console.control.visit_statistics import check_statistics_file
 from mark1.console.language import ENGLISH, Language, Message, bundled_codes, load_language, window_sentences
-from mark1.console.model.playlist import check_entry
+from mark1.console.model.playlist import Entry, prepare
 from mark1.console.po_file import check_translation
 from mark1.errors import InputError, nearest, quoted
 from mark1.experiments.scenario import Plan, load_plan
@@ -88,9 +88,13 @@ class Setup(NamedTuple):
     """An exhibit with its files read."""
 
     exhibit: Exhibit
-    plans: list[Plan]
+    entries: list[Entry]
     languages: list[Language]
     logo: np.ndarray | None = None  # (height, width, 4)
+
+    @property
+    def plans(self) -> list[Plan]:
+        return [entry.plan for entry in self.entries]
 
 
 def read_exhibit(path: Path) -> Setup:
@@ -100,20 +104,19 @@ def read_exhibit(path: Path) -> Setup:
 
 def set_up(document: Document, folder: Path = Path()) -> Setup:
     exhibit = validate(Exhibit, document)
-    plans = []
+    entries = []
     for number, name in enumerate(document.get("playlist") if exhibit.playlist else ()):
         with document.errors_at("playlist", number):
             _refuse_saved_machine(name)
-            plans.append(load_plan(find("scenarios", name)))
-            check_entry(plans[-1])
+            entries.append(prepare(load_plan(find("scenarios", name))))
     with document.errors_at("title"):
         _check_codes(exhibit.title, exhibit)
     with document.errors_at("sentences"):
         _check_sentences(exhibit)
     with document.errors_at("languages"):
         languages = [with_sentences(load_language(code, folder), exhibit) for code in exhibit.languages]
-    for plan in plans:
-        _check_captions(plan, exhibit)
+    for entry in entries:
+        _check_captions(entry.plan, exhibit)
     with document.errors_at("logo"):
         logo = _read_logo(exhibit.logo) if exhibit.logo else None
     with document.errors_at("class_names" if "class_names" in exhibit.model_fields_set else "languages"):
@@ -121,7 +124,7 @@ def set_up(document: Document, folder: Path = Path()) -> Setup:
     if exhibit.statistics:
         with document.errors_at("statistics"):
             check_statistics_file(exhibit.statistics)
-    setup = Setup(exhibit, plans, languages, logo)
+    setup = Setup(exhibit, entries, languages, logo)
     with document.errors_at("font"):
         _check_characters(setup)
     return setup

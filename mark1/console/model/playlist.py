@@ -6,6 +6,7 @@ Each is run to its end beforehand, and the machine that results then learns or a
 """
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,7 +24,25 @@ _SHOWN_CARDS = 12
 _MIN_LETTER_SIDE = 8  # photocells
 
 
-def plays_as_written(plan: Plan) -> bool:
+class Entry(NamedTuple):
+    """A scenario of the playlist, checked and ready to be shown."""
+
+    plan: Plan
+    prepared: Session | None  # None if it plays as it is written
+
+    def new_session(self) -> Session:
+        return self.prepared.unshared_copy() if self.prepared else checked(self.plan)
+
+
+def prepare(plan: Plan) -> Entry:
+    """Raise whatever would keep it from being shown. Unseen steps are run now, so that no visitor waits for them."""
+    if _plays_as_written(plan):
+        checked(plan)
+        return Entry(plan, None)
+    return Entry(plan, _final_machine(plan))
+
+
+def _plays_as_written(plan: Plan) -> bool:
     return not exported.recorded_deck(plan.scenario) and any(map(_presents_a_card, plan.scenario.steps))
 
 
@@ -34,15 +53,7 @@ def _presents_a_card(step: Step) -> bool:
     return isinstance(action, Show)
 
 
-def check_entry(plan: Plan) -> None:
-    """Raise whatever would keep it from being shown. An export's trainings are not run for this."""
-    if plays_as_written(plan) or exported.recorded_deck(plan.scenario):
-        checked(plan)
-    else:
-        final_machine(plan)
-
-
-def final_machine(plan: Plan) -> Session:
+def _final_machine(plan: Plan) -> Session:
     """A session whose scenario is done, and whose next steps present the machine's cards."""
     session = checked(plan)
     while session.step:
