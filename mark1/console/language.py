@@ -24,6 +24,7 @@ class Language(NamedTuple):
     replaced: Mapping[str, str] = {}  # an exhibit's own words, in the place of English sentences
     thousands: str = ","
     decimal_mark: str = "."
+    class_names: Mapping[str, str] = {}  # in an exhibit: from a class's name, case-folded, to its name in this language
 
     @property
     def texts(self) -> list[str]:
@@ -75,6 +76,11 @@ def n_(singular: str, plural: str, count: int, /, **values: Any) -> str:
 def translated(text: str) -> str:
     """A message in the present language. Any other text is a user's own, and stays as it is."""
     return _in_use.translated(text)
+
+
+def class_name(name: str) -> str:
+    """A class as it is shown. An exhibit may have a name for it in the present language."""
+    return _in_use.class_names.get(name.casefold(), name)
 
 
 def number(count: int) -> str:

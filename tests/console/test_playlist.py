@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 from console.rig import Rig
 
-from mark1.console.control import files, teaching
-from mark1.console.control.console_state import Console
+from mark1.console.control import files, menus, teaching
+from mark1.console.control.console_state import Console, Focus
 from mark1.console.control.kiosk import Kiosk
 from mark1.console.control.kiosk_settings import read_exhibit
 from mark1.console.model import playlist
@@ -175,3 +175,23 @@ def test_each_entry_is_prepared_once(monkeypatch):
     monkeypatch.setattr(playlist, "checked", lambda plan: started.append(plan) or checked(plan))
     Kiosk(read_exhibit(Path("hall.yaml"))).reset()
     assert len(started) == 1
+
+
+def test_an_exports_class_is_one_class_in_the_present_language():
+    names = {"en": ["Sun", "Moon", "Fish"], "fr": ["Soleil", "Lune", "Poisson"]}
+    rig = exhibit_of(export_of(taught(("O", "Sun"), ("X", "Fish"))), languages=["en", "fr"], class_names=names)
+    rig.press("Français")
+    rig.host.open_console()
+    rig.session.hurry()
+    teaching.letter(rig.console, "X")
+    teaching.add_class(rig.console, "Poisson")
+    rig.settle()
+    assert rig.session.classes == ["Fish", "Sun"]
+    teaching.letter(rig.console, "X")
+    assert rig.console.player.sentence == "La machine dit Poisson."
+    for menu, focus in (None, None), (None, Focus("response", 0)), (None, Focus("unit", 0)), (menus.deck, None):
+        rig.console.open(menu)
+        rig.console.pinned = focus
+        rig.handler.draw(rig.surface)
+        assert "Poisson" in rig.words and "Soleil" in rig.words
+        assert "Fish" not in rig.words and "Sun" not in rig.words

@@ -5,7 +5,7 @@ from typing import get_args
 
 from mark1.console.control import dials_and_playback, menus, teaching, tour
 from mark1.console.control.console_state import Console, Control, Menu, Row
-from mark1.console.language import N_, _
+from mark1.console.language import N_, _, class_name
 from mark1.console.model.card import PLACEHOLDER_CLASS
 from mark1.experiments.steps.step import Panel
 
@@ -62,8 +62,8 @@ def answers(console: Console) -> list[Control]:
         names = [name for name in session.named_in_order() if name != PLACEHOLDER_CLASS]
     return [
         Control(
-            name,
-            _("Teach the machine that this card is {name}.", name=name),
+            class_name(name),
+            _("Teach the machine that this card is {name}.", name=class_name(name)),
             partial(teaching.teach, label=name),
             "teach",
             (f"alt+{number}",) if number < 10 else (),

@@ -1,14 +1,14 @@
 """The state of the console: the player, what is open and pointed at, and what can be undone."""
 
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, Protocol, get_args
 
 import numpy as np
 
-from mark1.console.language import N_, _, translated
+from mark1.console.language import N_, _, class_name
 from mark1.console.model import exported, narration
 from mark1.console.model.card import PLACEHOLDER_CLASS, Card
 from mark1.console.model.diagram import has_diagram
@@ -111,8 +111,6 @@ class Console:
         self.player = Player(session)
         self.permitted = {"", *permitted}
         self.class_names: Sequence[str] = CLASS_NAMES
-        self.class_translations: Mapping[str, str] = {}
-        """From the names that an exhibit offers in any of its languages to those of the present one."""
         self.tool = "draw"
         self.centring = not session.place_matters
         """Whether the camera centres a drawing and zooms in on it."""
@@ -174,14 +172,8 @@ class Console:
             return session.title
         if session.has_own_figures and self.permits("files"):
             return _("Your own figures")
-        names = [self.translated_class(name) for name in session.classes if name != PLACEHOLDER_CLASS]
+        names = [class_name(name) for name in session.classes if name != PLACEHOLDER_CLASS]
         return _("Learning to recognise {names}", names=", ".join(names))
-
-    def translated_class(self, name: str) -> str:
-        """A class in the present language, if it is one of the exhibit's names or of the default ones."""
-        names = {each: translated(each) for each in CLASS_NAMES}
-        by_lower_case = {old.lower(): new for old, new in (*names.items(), *self.class_translations.items())}
-        return by_lower_case.get(name.lower(), name)
 
     @property
     def snapshot(self) -> ConsoleSnapshot:

@@ -29,7 +29,7 @@ class Kiosk:
     kiosk = True
 
     def __init__(self, setup: Setup, theme: str = "dark") -> None:
-        self.setup = setup
+        self.setup = setup._replace(languages=[setup.with_class_names(each) for each in setup.languages])
         self._theme = theme
         self.exhibit = setup.exhibit
         self.has_sound = self.exhibit.sound
@@ -82,14 +82,6 @@ class Kiosk:
 
     def _offer_names(self, console: Console) -> None:
         console.class_names = self.exhibit.class_names_in(language.current().code)
-        console.class_translations = self._names_into(language.current())
-
-    def _names_into(self, chosen: Language) -> dict[str, str]:
-        """From the class names of each language to those of this one."""
-        names: dict[str, str] = {}
-        for each in *self.setup.languages, chosen, language.current():  # where they share a word, the last wins
-            names |= self.exhibit.class_names_between(each, chosen)
-        return names
 
     def _languages(self, console: Console) -> Menu:
         return Menu(
@@ -98,7 +90,7 @@ class Kiosk:
 
     def language_control(self, chosen: Language) -> Control:
         def choose(console: Console) -> None:
-            names = self._names_into(chosen)
+            names = self.setup.renaming(language.current(), chosen)
             language.use(chosen)
             is_renamed = teaching.rename_classes(console, names)
             self._offer_names(console)

@@ -96,6 +96,21 @@ class Setup(NamedTuple):
     def plans(self) -> list[Plan]:
         return [entry.plan for entry in self.entries]
 
+    def renaming(self, old: Language, new: Language) -> dict[str, str]:
+        """From the class names of every language to those of the new one. A shared word is read as the old one's."""
+        names: dict[str, str] = {}
+        for each in *self.languages, new, old:
+            names |= self.exhibit.class_names_between(each, new)
+        return names
+
+    def with_class_names(self, language: Language) -> Language:
+        """The language with its word for each class that is among the exhibit's names or the default ones."""
+        defaults = {name: language.translated(name) for name in CLASS_NAMES}
+        offered = [each.translated(name) for each in self.languages for name in self.exhibit.class_names_in(each.code)]
+        unchanged = {name: name for name in offered}  # for lists that do not match
+        pairs = *defaults.items(), *unchanged.items(), *self.renaming(language, language).items()
+        return language._replace(class_names={old.casefold(): new for old, new in pairs})
+
 
 def read_exhibit(path: Path) -> Setup:
     """Everything is checked now, so that a mistake shows when it is set up and not weeks later."""

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from mark1.console.control import dials_and_playback, files, new_classes, teaching, wiring
 from mark1.console.control.console_state import Console, Control, Menu, Row
-from mark1.console.language import N_, _, localised, translated
+from mark1.console.language import N_, _, class_name, localised, translated
 from mark1.console.model.card import Taught
 from mark1.console.model.exported import is_deck_set, is_exported
 from mark1.experiments.catalogue import Entry, catalogue
@@ -132,12 +132,12 @@ def deck(console: Console) -> Menu:
         if console.pruning:
             action = partial(teaching.prune, card=card)
             tip = _("Take this card out of the deck.")
-            return Control(card.label, tip, action, "teach", icon="cross", picture=card.light)
+            return Control(class_name(card.label), tip, action, "teach", icon="cross", picture=card.light)
         return shown(card)
 
     def shown(card: Taught) -> Control:
         action = partial(teaching.pick, light=card.light)
-        return Control(card.label, _("Put this card under the camera."), action, "draw", picture=card.light)
+        return Control(class_name(card.label), _("Put this card under the camera."), action, "draw", picture=card.light)
 
     session = console.session
     rows = [Row(_("Your deck"), [*map(taught, session.pile)]), Row("", [TRAIN, PRUNE] if session.pile else [])]

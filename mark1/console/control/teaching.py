@@ -9,7 +9,7 @@ import numpy as np
 
 from mark1.console.control.console_state import Console
 from mark1.console.control.new_classes import serve_the_deck
-from mark1.console.language import _, n_
+from mark1.console.language import _, class_name, n_
 from mark1.console.model.card import MAX_CARDS, PLACEHOLDER_CLASS, Card, Taught, as_set, label_in, with_card
 from mark1.console.model.drawing import OWN_FIGURES, Drawing, Point
 from mark1.console.model.player import Task
@@ -156,7 +156,7 @@ def _then_look(console: Console, playback: Task, sentence: str) -> Task:
 
 
 def _relabelled(old_label: str, label: str) -> str:
-    return _("Your deck had this card as {old}. It is now {new}.", old=old_label, new=label)
+    return _("Your deck had this card as {old}. It is now {new}.", old=class_name(old_label), new=class_name(label))
 
 
 def _drop_class_if_empty(console: Console, label: str) -> bool:
@@ -165,7 +165,7 @@ def _drop_class_if_empty(console: Console, label: str) -> bool:
     labels = {card.label for card in session.pile}
     if label in labels or not labels or label not in session.own_classes:
         return False
-    console.say(_("{name} has no card left, so that class is gone. Undo brings it back.", name=label))
+    console.say(_("{name} has no card left, so that class is gone. Undo brings it back.", name=class_name(label)))
     serve_the_deck(console)
     return True
 
@@ -191,7 +191,7 @@ def add_class(console: Console, name: str) -> None:
     """Teach the card as a new class. The classes become those of the deck, which is learned again from the start."""
     name = " ".join(name.split())
     session = console.session
-    known = [each for each in session.classes if each.casefold() == name.casefold()]
+    known = [each for each in session.classes if class_name(each).casefold() == class_name(name).casefold()]
     if known:
         teach(console, known[0])
         return

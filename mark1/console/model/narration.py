@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mark1.console.language import _, localised, n_, number
+from mark1.console.language import _, class_name, localised, n_, number
 from mark1.console.model.session import Session
 from mark1.console.model.snapshot import EXPOSE, READ, CardPlayback, ConsoleSnapshot
 from mark1.experiments.results import CardResult, Result, TestResult, TrainResult
@@ -26,7 +26,7 @@ def of_still(snapshot: ConsoleSnapshot, is_out_of_frame: bool = False) -> str:
     if not snapshot.answered:
         return _("The card is blank.")
     if snapshot.answer is not None:
-        return _("The machine says {answer}.", answer=snapshot.answer)
+        return _("The machine says {answer}.", answer=class_name(snapshot.answer))
     return _("The machine cannot tell.") if (snapshot.lamps < 0).any() else _("The lamps show no class.")
 
 
@@ -42,11 +42,13 @@ def of_phase(showing: CardPlayback, phase: int | None) -> str:
 
 
 def of_card(showing: CardPlayback) -> str:
-    return _("Showing a card…") if showing.label is None else _("Showing {label}…", label=showing.label)
+    if showing.label is None:
+        return _("Showing a card…")
+    return _("Showing {label}…", label=class_name(showing.label))
 
 
 def _answer(answer: str | None) -> str:
-    return _("It gave no answer.") if answer is None else _("It said {answer}.", answer=answer)
+    return _("It gave no answer.") if answer is None else _("It said {answer}.", answer=class_name(answer))
 
 
 def verdict(showing: CardPlayback) -> str:
@@ -56,9 +58,9 @@ def verdict(showing: CardPlayback) -> str:
     if read.machine and read.machine.config.trainer.procedure == "spontaneous":
         sentences = [_answer(read.answer), _("There is no teacher.")]
     elif showing.wrong:
-        sentences = [_answer(read.answer), _("The right answer is {label}.", label=showing.label)]
+        sentences = [_answer(read.answer), _("The right answer is {label}.", label=class_name(showing.label))]
     else:
-        sentences = [_("It said {answer}, which is right.", answer=read.answer)]
+        sentences = [_("It said {answer}, which is right.", answer=class_name(showing.label))]
     return " ".join([*sentences, *_motions(read)])
 
 

@@ -7,7 +7,7 @@ import pygame
 from pygame import Rect, Surface
 
 from mark1.console.control.console_state import Screen
-from mark1.console.language import _
+from mark1.console.language import _, class_name
 from mark1.console.view import sprites
 from mark1.console.view.panels import camera, rack
 from mark1.console.view.pen import CENTRE, TOP, Fill, Pen, Spot, inside
@@ -77,19 +77,11 @@ def _answer(pen: Pen, rect: Rect, screen: Screen) -> None:
     label, said = pen.rows(pen.inset(rect, 12), 92, Fill())
     pen.with_text_growth(screen.text_scale).text(_("The machine says"), label, 34, DIM, align=CENTRE)
     if snapshot.answered:
-        answer = "?" if snapshot.answer is None else _in_visitors_language(pen, snapshot.answer)
+        answer = "?" if snapshot.answer is None else class_name(snapshot.answer)
         size = min(120, 120 * (said.width / pen.unit - 8) / pen.width(answer, 120, "bold"))
         pen.text(answer, said, max(size, 40), GLOW, "bold", CENTRE)
     elif pen.console.player.is_out_of_frame:
         pen.text(_("I see nothing"), said, 48, GLOW, "bold", CENTRE)
-
-
-def _in_visitors_language(pen: Pen, answer: str) -> str:
-    """A scenario's class, such as `square`, is translated if it is among the exhibit's names or the default ones."""
-    session = pen.console.session
-    if session.has_own_figures and not session.is_export:  # the visitor chose this name, in this language
-        return answer
-    return pen.console.translated_class(answer)
 
 
 def _choices(pen: Pen, rect: Rect, screen: Screen) -> None:

@@ -3,7 +3,7 @@
 import numpy as np
 from pygame import Rect
 
-from mark1.console.language import N_, _, localised
+from mark1.console.language import N_, _, class_name, localised
 from mark1.console.model.diagram import Diagram, Units, diagram_of, has_targets
 from mark1.console.model.narration import volts
 from mark1.console.view import sprites
@@ -121,7 +121,7 @@ def _output(pen: Pen, diagram: Diagram, centres: np.ndarray, answer: Rect) -> No
     name, said = pen.rows(pen.inset(box, 6), 26, Fill())
     pen.text(_("it said") if snapshot.label else _("answer"), name, 18, pen.theme.dim, align=CENTRE)
     if snapshot.answered:
-        pen.text("?" if snapshot.answer is None else snapshot.answer, said, 30, face="bold", align=CENTRE)
+        pen.text("?" if snapshot.answer is None else class_name(snapshot.answer), said, 30, face="bold", align=CENTRE)
 
 
 def threshold_of(pen: Pen, layer: Units) -> float:
@@ -155,7 +155,7 @@ def _equation(pen: Pen, rect: Rect, diagram: Diagram) -> None:
         terms = [*terms[:2], "…"]
     rule, numbers = pen.rows(rect, Fill(), Fill())
     classes = pen.console.session.classes or ["0", "1"]
-    words = _("It says {answer} if {sum} > threshold.", answer=classes[-1], sum=" + ".join(names))
+    words = _("It says {answer} if {sum} > threshold.", answer=class_name(classes[-1]), sum=" + ".join(names))
     pen.text(words, rule, 23, pen.theme.dim, align=CENTRE)
     worked = " + ".join(terms).replace("+ −", "− ")
     compared = _("threshold") if relation == "=" else plain(threshold)

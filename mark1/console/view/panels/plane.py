@@ -9,7 +9,7 @@ import pygame
 from pygame import Rect, Surface
 
 from mark1.console.control import teaching
-from mark1.console.language import N_, localised
+from mark1.console.language import N_, class_name, localised
 from mark1.console.model.diagram import Diagram, diagram_of, has_diagram, has_targets
 from mark1.console.model.snapshot import ConsoleSnapshot
 from mark1.console.view import sprites
@@ -170,7 +170,7 @@ def _cards(pen: Pen, axes: Axes) -> None:
     for light, label in cards:
         if label in classes:
             colour = CLASSES[classes.index(label) % len(CLASSES)]
-            pen.put(sprites.token(side, colour, label[0]), axes.pixels(light.ravel() / 255))
+            pen.put(sprites.token(side, colour, class_name(label)[0]), axes.pixels(light.ravel() / 255))
     pen.put(sprites.ring(round(side * 1.45), pen.theme.text, 0.14), axes.pixels(pen.snapshot.light.ravel() / 255))
 
 

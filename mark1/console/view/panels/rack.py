@@ -5,7 +5,7 @@ from pygame import Rect
 
 from mark1.console.control import dials_and_playback
 from mark1.console.control.console_state import Focus
-from mark1.console.language import _, n_
+from mark1.console.language import _, class_name, n_
 from mark1.console.model.narration import volts
 from mark1.console.model.snapshot import Bank, ConsoleSnapshot
 from mark1.console.view import sprites
@@ -101,7 +101,7 @@ def _rooms(pen: Pen, rect: Rect, banks: list[Bank]) -> list[Rect]:
 def _bank(pen: Pen, room: Rect, bank: Bank, number: int, scale: float) -> Field:
     machine = pen.snapshot.machine
     count = min(len(bank.values), _MAX_SPECKS)
-    title = meanings(machine, number)[0] if machine and not pen.snapshot.in_binary_code else bank.title
+    title = class_name(meanings(machine, number)[0]) if machine and not pen.snapshot.in_binary_code else bank.title
     if machine and len(pen.snapshot.banks) > 1 and len(title) < 3 and room.width > 2 * room.height:
         label, room = pen.columns(room, 30, Fill())
         pen.text(title, label, 15, DIM, "bold")

@@ -4,7 +4,7 @@ import numpy as np
 from pygame import Rect
 
 from mark1.console.control.console_state import Focus
-from mark1.console.language import _
+from mark1.console.language import _, class_name
 from mark1.console.model.narration import volts
 from mark1.console.view import sprites
 from mark1.console.view.panels.parts import meter, recess, titled
@@ -48,7 +48,7 @@ def _row(pen: Pen, rect: Rect, r: int, share: float | None, chosen: bool) -> Non
     high = min(rect.height / pen.unit, 40)
     if chosen:
         pen.box(rect, mix(ENAMEL, PAPER, 0.75), 6)
-    classes = [] if snapshot.in_binary_code else pen.console.session.classes
+    classes = [] if snapshot.in_binary_code else list(map(class_name, pen.console.session.classes))
     name = classes[r : r + 1]
     wide = rect.width > pen.px(150)
     names = min(max(42 if wide else 22, 11 * max(map(len, classes), default=0)), rect.width / pen.unit * 0.42)
@@ -80,14 +80,14 @@ def _answer(pen: Pen, rect: Rect) -> None:
         pen.text(_("I see nothing"), said, 22, GLOW, "bold", CENTRE)
     if not snapshot.answered:
         return
-    answer = "?" if snapshot.answer is None else snapshot.answer
+    answer = "?" if snapshot.answer is None else class_name(snapshot.answer)
     size = min(said.height / pen.unit / 1.15, 1.5 * said.width / pen.unit / len(answer))
     pen.text(answer, said, size, GLOW, "bold", CENTRE)
     if snapshot.label is None:
         pen.text(_("is its answer") if snapshot.answer else _("no answer"), verdict, 17, DIM, align=CENTRE)
         return
     right = snapshot.answer == snapshot.label
-    words, colour = (_("correct"), RIGHT) if right else (_("it was {label}", label=snapshot.label), WRONG)
+    words, colour = (_("correct"), RIGHT) if right else (_("it was {label}", label=class_name(snapshot.label)), WRONG)
     _unused, mark, label, _unused = pen.columns(
         verdict, Fill(), 24, min(pen.width(words, 18), verdict.width / pen.unit - 26), Fill()
     )

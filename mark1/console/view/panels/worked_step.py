@@ -2,7 +2,7 @@
 
 from pygame import Rect
 
-from mark1.console.language import N_, _
+from mark1.console.language import N_, _, class_name
 from mark1.console.model.diagram import diagram_of
 from mark1.console.model.snapshot import EXPOSE, CardPlayback
 from mark1.console.view.panels.diagram import plain, subscripted
@@ -34,6 +34,7 @@ def _lines(showing: CardPlayback) -> list[str]:
     before = diagram_of(showing.read).layers[-1]
     after = diagram_of(showing.at(showing.ends.rest)).layers[-1]
     has_several_outputs = len(before.weights) > 1
+    label = class_name(str(showing.label))
     output = list(map(name_of, showing.before.classes)).index(str(showing.label)) if has_several_outputs else 0
     moves = [
         f"{subscripted('w', number)}:  {plain(old)} → {plain(new)}"
@@ -43,8 +44,8 @@ def _lines(showing: CardPlayback) -> list[str]:
     if len(moves) > _MAX_LISTED:
         moves[_MAX_LISTED:] = ["…"]
     if moves and has_several_outputs:
-        moves.insert(0, _("Weights of the sum for {label}:", label=showing.label))
+        moves.insert(0, _("Weights of the sum for {label}:", label=label))
     if showing.read.machine and before.biases[0] != after.biases[0]:
         moves.append(_("threshold:  {old} → {new}", old=plain(-before.biases[0]), new=plain(-after.biases[0])))
-    verdict = _("Wrong: it should be {label}.", label=showing.label) if showing.wrong else _("Right.")
+    verdict = _("Wrong: it should be {label}.", label=label) if showing.wrong else _("Right.")
     return [verdict, *moves] if moves or not showing.read.machine else [verdict, _("Nothing changes.")]
