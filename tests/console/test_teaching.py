@@ -344,3 +344,26 @@ def test_wiring_by_hand_marks_each_broken_part(part, mark, count):
     with patch.object(cords, "sprites", wraps=sprites, LAMP_STEPS=sprites.LAMP_STEPS) as drawn:
         rig.handler.draw(rig.surface)
     assert getattr(drawn, mark).call_count == count
+
+
+@pytest.mark.parametrize(
+    ("letters", "controls", "advice"),
+    [
+        (
+            "EF",
+            ["teach", "settings"],
+            " To clear them, press Reset the dials under Settings. Then press Train on deck.",
+        ),
+        ("E", ["teach", "settings"], " To clear them, press Reset the dials under Settings."),
+        ("EF", ["teach"], ""),
+    ],
+)
+def test_pruning_says_that_the_dials_keep_what_the_card_taught(letters, controls, advice):
+    console = Rig(exhibit={"controls": controls}).console
+    console.session.hurry()
+    for letter in letters:
+        teaching.letter(console, letter)
+        teaching.teach(console, "E")
+    teaching.prune(console, console.session.pile[0])
+    console.update(0.1)
+    assert console.player.sentence == "The dials keep what that card taught them." + advice

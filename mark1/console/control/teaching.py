@@ -232,8 +232,20 @@ def prune(console: Console, card: Taught) -> None:
         console.session.by_hand = True
         if _drop_class_if_empty(console, card.label):
             _practise(console)
-            console.player.pause()
-            console.player.look(_practised(console))
+            sentence = _practised(console)
+        else:
+            sentence = _how_to_forget(console)
+    console.player.pause()
+    console.player.look(sentence)
+
+
+def _how_to_forget(console: Console) -> str:
+    sentences = [_("The dials keep what that card taught them.")]
+    if console.permits("settings"):
+        sentences.append(_("To clear them, press Reset the dials under Settings."))
+        if console.session.pile:
+            sentences.append(_("Then press Train on deck."))
+    return " ".join(sentences)
 
 
 def hint(console: Console) -> str:
