@@ -80,6 +80,8 @@ def command(
 
     if source and not saved:
         _refuse_an_exhibit_file(source)
+    if exhibit:
+        _refuse_a_scenario(exhibit)
     if panel and not screenshot:
         raise InputError("this goes with --screenshot", "--panel")
 
@@ -140,6 +142,20 @@ def _refuse_an_exhibit_file(source: str) -> None:
     if kind_of(find("scenarios", source), {"exhibit": ExhibitSettings}) == "exhibit":
         line = terminal.shell_line("mark1", "console", "--exhibit", source)
         raise InputError(f"this is an exhibit file, not a scenario; open it with `{line}`", source)
+
+
+def _refuse_a_scenario(exhibit: Path) -> None:
+    from mark1.cli.file_kinds import kind_of
+    from mark1.console.control.kiosk_settings import Exhibit as ExhibitSettings
+    from mark1.settings.yaml_text import read_yaml
+
+    document = read_yaml(exhibit)
+    if "steps" in document.data and kind_of(document, {"exhibit": ExhibitSettings}) == "scenario":
+        line = terminal.shell_line("mark1", "console", "--kiosk", str(exhibit))
+        raise InputError(
+            f"this is a scenario, not an exhibit file; list it under `playlist` in one, or show it with `{line}`",
+            exhibit,
+        )
 
 
 def _pixels(size: str) -> tuple[int, int]:

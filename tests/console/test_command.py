@@ -212,3 +212,9 @@ def test_the_last_card_comes_from_the_set_that_was_last_used(last_step, name, in
         assert any((rig.console.snapshot.light == each).all() for each in rig.session.run.deck(name).light)
     else:
         assert (rig.console.snapshot.light == card).all()
+
+
+def test_a_scenario_that_is_given_as_an_exhibit_is_sent_to_the_playlist():
+    Path("staff.yaml").write_text("title: Ours\nsteps: [caption: Hello]")
+    said = CliRunner().invoke(app, ["console", "--exhibit", "staff.yaml", "--screenshot", "a.png"])
+    assert "this is a scenario, not an exhibit file; list it under `playlist`" in f"{said.exception} {said.stderr}"
