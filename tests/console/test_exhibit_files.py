@@ -297,3 +297,9 @@ def test_a_damaged_file_works_or_is_refused_in_a_few_words(trial):
         except InputError as error:
             assert len(error.cause) < 200
     assert 0 < worked < 100
+
+
+def test_a_keyboard_apostrophe_finds_the_windows_sentence():
+    english = "In 1960, this machine learned to see from examples. It is an ancestor of today's AI."
+    rig = Rig(exhibit={"sentences": {english: "It's ours."}}, visitor=True)
+    assert rig.console.visit.screen().instruction == "It's ours."

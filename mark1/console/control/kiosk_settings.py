@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
 import numpy as np
-from pydantic import BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from mark1.console import fonts
 from mark1.console.control.console_state import CLASS_NAMES, GROUPS, PermissionGroup
@@ -43,6 +43,12 @@ def _file_or_off(value: Any) -> Any:
     return None if plain_name(value) in _WORDS_FOR_OFF else value
 
 
+def _with_curly_apostrophes(english: str) -> str:
+    """The window's sentences have ’, which most keyboards lack."""
+    return english.replace("'", "’")
+
+
+WindowSentence = Annotated[str, AfterValidator(_with_curly_apostrophes)]
 OptionalFile = Annotated[FilePath | None, BeforeValidator(_file_or_off)]
 Name = Annotated[str, Field(min_length=1, max_length=MAX_NAME)]
 Names = Annotated[list[Name], Field(min_length=2, max_length=48)]
@@ -57,7 +63,9 @@ class Exhibit(Model):
     font: OptionalFile = yaml_key(None, "A TrueType or OpenType font")
     text_scale: float = yaml_key(1, "Multiplies the size of the visitor's text, as far as it fits", ge=1, le=2)
     languages: Codes = yaml_key([ENGLISH], "Codes, of which the first is the default", min_length=1, max_length=12)
-    sentences: dict[str, LocalisedText] = yaml_key({}, "Your own words, each in the place of an English sentence")
+    sentences: dict[WindowSentence, LocalisedText] = yaml_key(
+        {}, "Your own words, each in the place of an English sentence"
+    )
     sound: bool = yaml_key(False, "Let the relays click and the motors whirr")
     statistics: OptionalFile = yaml_key(None, "A CSV file that gets a row for each visit")
     playlist: list[str] = yaml_key([], "Scenarios to play when left alone", max_length=MAX_PLAYLIST)
@@ -186,8 +194,6 @@ def _check_sentences(exhibit: Exhibit) -> None:
     known = window_sentences() if exhibit.sentences else set()
     for english, wording in exhibit.sentences.items():
         if english not in known:
-            if english.replace("'", "’") in known:
-                raise InputError(f"write ’ and not ' in {quoted(english)}, as the window does")
             hint = nearest(english, known)
             raise InputError(f"the window has no sentence {quoted(english)}{hint if hint.endswith('?') else ''}")
         _check_codes(wording, exhibit)
