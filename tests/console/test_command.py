@@ -167,6 +167,8 @@ def test_check_remarks_on_a_translation_that_is_never_used_and_still_passes_it(n
         ("idle_s: 90\ntitle: {en: Hello, fr: Bonjour}", "write `languages: [en, fr]`"),
         ("playlist: [own.yaml]", "write `languages: [en, es]`"),
         ("languages: [en, fr]\nclass_names: [Sun, Moon]", "class_names is one list"),
+        ("languages: [en, fr, es]\ntitle: {en: Hello, FR: Bonjour}", "title has no text for es, so 'Hello' is shown"),
+        ("languages: [en, fr]\ntitle: Louvre", ""),
         ("playlist: [letters]", ""),
     ],
 )

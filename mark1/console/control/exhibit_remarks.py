@@ -8,13 +8,15 @@ from mark1.console.control.kiosk_settings import Exhibit, Setup
 from mark1.console.language import LOCALES, window_entries, window_sentences
 from mark1.console.po_file import Translations
 from mark1.errors import nearest, quoted
+from mark1.experiments.steps.step import in_language
 from mark1.settings.bundled import bundled
 
 _MAX_UNUSED_REMARKS = 5
 
 
 def remarks_on_exhibit(setup: Setup, path: Path) -> list[str]:
-    remarks = [f"{path}: {remark}" for remark in _on_unlisted_languages(setup) + _on_class_names(setup.exhibit)]
+    on_settings = _on_unlisted_languages(setup) + _on_title(setup.exhibit) + _on_class_names(setup.exhibit)
+    remarks = [f"{path}: {remark}" for remark in on_settings]
     for language in setup.languages:
         file = language.translations.path
         if file and file.parent != LOCALES:
@@ -42,6 +44,18 @@ def _on_unlisted_languages(setup: Setup) -> list[str]:
         return []
     line = f"languages: [{', '.join(listed + unlisted)}]"
     return [f"texts are given in {', '.join(unlisted)}, which visitors cannot choose; write `{line}`"]
+
+
+def _on_title(exhibit: Exhibit) -> list[str]:
+    """A title with no language, such as a museum's name, is taken to serve them all."""
+    if isinstance(exhibit.title, str):
+        return []
+    given = {code.lower() for code, text in exhibit.title.items() if text}
+    lacking = [code.lower() for code in exhibit.languages if code.lower() not in given]
+    if not lacking:
+        return []
+    shown = in_language(exhibit.title, lacking[0])
+    return [f"title has no text for {', '.join(lacking)}, so {quoted(shown)} is shown there"]
 
 
 def _on_class_names(exhibit: Exhibit) -> list[str]:
