@@ -1,6 +1,5 @@
 """Looking inside: what a part is connected to, what it is doing for this card, and how it can be broken."""
 
-import copy
 from typing import NamedTuple
 
 import numpy as np
@@ -8,10 +7,9 @@ import numpy as np
 from mark1.console.control import wiring
 from mark1.console.control.console_state import Console, Control, Focus
 from mark1.console.control.dials_and_playback import turn_dial
-from mark1.console.language import _, class_name, localised, n_, number
+from mark1.console.language import _, localised, n_, number
 from mark1.console.model.narration import volts
-from mark1.console.model.snapshot import ConsoleSnapshot
-from mark1.core.labels import name_of
+from mark1.console.model.snapshot import ConsoleSnapshot, with_shown_names
 from mark1.hardware import source_sets
 from mark1.hardware.capabilities import HasPlugboard
 from mark1.hardware.engine.weight_maps import meanings
@@ -161,17 +159,11 @@ def _wire(snapshot: ConsoleSnapshot, machine: HasPlugboard, focus: Focus) -> Fin
     return Findings(title, f"{path} {state}", _NONE if broken else np.array([wire]), np.array([unit]), (pull,))
 
 
-def _with_shown_names(machine: HasPlugboard) -> HasPlugboard:
-    renamed = copy.copy(machine)
-    renamed.classes = [class_name(name_of(label)) for label in machine.classes]
-    return renamed
-
-
 def _response(snapshot: ConsoleSnapshot, machine: HasPlugboard, focus: Focus) -> Findings:
     r_unit = focus.number
     threshold = machine.config.response.threshold_v
     bank = snapshot.banks[r_unit]
-    on, off = meanings(_with_shown_names(machine), r_unit)
+    on, off = meanings(with_shown_names(machine), r_unit)
     shares = bank.values * bank.activity * (-1 if snapshot.lamps[r_unit] == 0 else 1)
     carriers = np.argsort(-shares)[: min(np.count_nonzero(shares > 0), _MAX_MARKED)]
     sentences = [

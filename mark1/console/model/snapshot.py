@@ -1,12 +1,14 @@
 """All that there is to see of a machine at one instant. Looking never changes the machine."""
 
+import copy
 import math
 from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import Any, NamedTuple, Self
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple, Self, TypeVar, cast
 
 import numpy as np
 
+from mark1.console.language import class_name
 from mark1.core.labels import NO_LABEL, name_of
 from mark1.core.learner import Learner
 from mark1.core.snapshot import Layer, Snapshot, with_weights_of
@@ -15,6 +17,8 @@ from mark1.hardware.capabilities import HasPlugboard, has_plugboard
 EXPOSE, READ, REINFORCE, REST = range(4)
 
 _TINY_RETINA = 16  # cells; on fewer, a dark card is an input like any other
+
+_Learner = TypeVar("_Learner", bound=Learner[Any] | HasPlugboard)
 
 
 class Bank(NamedTuple):
@@ -95,6 +99,20 @@ def still(learner: Learner[Any], picture: np.ndarray) -> ConsoleSnapshot:
     """A card as a test sees it: on a rested retina, with the clock standing still."""
     learner = learner.copy()
     return ConsoleSnapshot.of(learner.snapshot(picture), learner=learner, picture=picture, orders=None)
+
+
+def with_shown_names(learner: _Learner) -> _Learner:
+    """A snapshot's learner, with its classes named as they are shown."""
+    names = tuple(map(name_of, learner.classes))
+    shown = tuple(map(class_name, names))
+    return learner if shown == names else cast(_Learner, _renamed(learner, shown))
+
+
+@lru_cache(2)  # so that what is cached for the copy lasts from frame to frame
+def _renamed(learner: Learner[Any], names: tuple[str, ...]) -> Learner[Any]:
+    renamed = copy.copy(learner)
+    renamed.classes = list(names)
+    return renamed
 
 
 class CardPlayback:

@@ -4,6 +4,7 @@ from pygame import Rect
 
 from mark1.console.control.console_state import Focus
 from mark1.console.language import _
+from mark1.console.model.snapshot import with_shown_names
 from mark1.console.view.panels import device_curve, plane
 from mark1.console.view.panels.parts import heat_map, titled
 from mark1.console.view.pen import CENTRE, LEFT, RIGHT, Fill, Pen, Spot, inside
@@ -25,7 +26,7 @@ def draw(pen: Pen, rect: Rect) -> None:
 def _maps(pen: Pen, rect: Rect) -> None:
     snapshot = pen.snapshot
     focus = pen.console.focus
-    maps = dict(enumerate(weight_maps.maps(snapshot.learner)))
+    maps = dict(enumerate(weight_maps.maps(with_shown_names(snapshot.learner))))
     if focus and focus.kind == "response" and focus.number in maps and pen.console.pinned:
         maps = {focus.number: maps[focus.number]}
     field, legend = pen.rows(rect, Fill(), 22, gap=6)
