@@ -163,7 +163,7 @@ def test_classes_that_cannot_be_drawn_have_no_cards_to_show():
 
 def test_the_clock_of_an_export_counts_the_same_cards_as_the_curve():
     session = exhibit_of(export_of(taught(("O", "Sun"), ("C", "Moon")))).session
-    assert (session.learner.presentations, session.learner.time_s) == (0, 0)
+    assert (session.learner.presentations, session.learner.time_s) == (1, 0.5)  # the first card is under way
     session.hurry()
     assert session.learner.presentations == session.curve.cards == 400
 

@@ -4,7 +4,7 @@ import copy
 import math
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from typing import Any, NamedTuple, Self, TypeVar, cast
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -17,8 +17,6 @@ from mark1.hardware.capabilities import HasPlugboard, has_plugboard
 EXPOSE, READ, REINFORCE, REST = range(4)
 
 _TINY_RETINA = 16  # cells; on fewer, a dark card is an input like any other
-
-_Learner = TypeVar("_Learner", bound=Learner[Any] | HasPlugboard)
 
 
 class Bank(NamedTuple):
@@ -101,11 +99,11 @@ def still(learner: Learner[Any], picture: np.ndarray) -> ConsoleSnapshot:
     return ConsoleSnapshot.of(learner.snapshot(picture), learner=learner, picture=picture, orders=None)
 
 
-def with_shown_names(learner: _Learner) -> _Learner:
+def with_shown_names(learner: Any) -> Any:
     """A snapshot's learner, with its classes named as they are shown."""
     names = tuple(map(name_of, learner.classes))
     shown = tuple(map(class_name, names))
-    return learner if shown == names else cast(_Learner, _renamed(learner, shown))
+    return learner if shown == names else _renamed(learner, shown)
 
 
 @lru_cache(2)  # so that what is cached for the copy lasts from frame to frame
