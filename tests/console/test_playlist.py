@@ -165,7 +165,7 @@ def test_the_clock_of_an_export_counts_the_same_cards_as_the_curve():
     session = exhibit_of(export_of(taught(("O", "Sun"), ("C", "Moon")))).session
     assert (session.learner.presentations, session.learner.time_s) == (1, 0.5)  # the first card is under way
     session.hurry()
-    assert session.learner.presentations == session.curve.cards == 400
+    assert session.learner.presentations == session.curve.cards == 2 * 40 * 10  # cards, poses, passes
 
 
 def test_each_entry_is_prepared_once(monkeypatch):
