@@ -19,6 +19,8 @@ _THUMBNAIL_SIDE = 84  # at which grain is averaged away and edges are sharp
 _SCENE_SIDE = 40
 _SMALLEST_PAGE = 16  # pixels on a side
 _SMALLEST_PHOTOGRAPH = 64
+_SMALL_PICTURE = 112  # pixels on the longer side
+_CLEAR_BORDER = 0.75  # of the border, at exactly the level of the paper
 _FAINTEST = 16  # levels between paper and ink
 _RIM_LEEWAY = 0.125  # of a page's contrast: the depth granted to marks that are level with its rim
 _SOLID = 128  # levels; a flat patch that is nearer to the paper than this may be a shadow
@@ -59,10 +61,13 @@ def ink_on(picture: np.ndarray, ink: str, widest: float = _WIDEST) -> Inked:
     if ink == "as_is":
         return Inked(picture, False, False)
     thumbnail = reduced(picture, _THUMBNAIL_SIDE)
-    paper, darkest, brightest, plain = _page_statistics(picture, thumbnail, np.zeros(256, np.int64))
+    border = np.zeros(256, np.int64)
+    paper, darkest, brightest, plain = _page_statistics(picture, thumbnail, border)
     dark = paper - darkest > brightest - paper if ink == "auto" else ink == "dark"
     contrast = paper - darkest if dark else brightest - paper
-    large = large_figure_in(picture, ink) if min(picture.shape) >= _SMALLEST_PAGE else None
+    # A small picture on plain paper, as in a set of digits, is read as well and far faster without this.
+    is_simple = plain and max(picture.shape) < _SMALL_PICTURE and border[paper] > _CLEAR_BORDER * border.sum()
+    large = large_figure_in(picture, ink) if min(picture.shape) >= _SMALLEST_PAGE and not is_simple else None
     if large:
         return Inked(large.ink, large.dark, True, alone=True)
     if not plain and min(picture.shape) >= _SMALLEST_PAGE:

@@ -10,6 +10,7 @@ from mark1.stimuli.photos.shadows import dilated, flooded, steps
 _MIN_PATCH_SIDE = 64  # pixels
 _CONTRASTS = (12, 40, 80)  # levels between a patch and its ground, from the most evenly lit ground to the least
 _SOLID = 0.6  # the least share of a patch that differs from that ground
+_MIN_PATCH_INK = 0.4  # of the box around a patch that is alone in its picture, at any angle
 _RIM = 0.03  # of a patch's shorter side: its soft edge, or a thin frame
 _SAME_PLACE = 0.5  # the overlap of a patch and a figure's box, as a share of the larger
 _MAX_FINE_INK = 0.3  # of a figure's box
@@ -25,7 +26,7 @@ def page_in_patch(picture: np.ndarray, figure: Figure) -> np.ndarray | None:
     """A large, solid, four-sided patch as a picture of its own, unless the figure that was found makes it needless."""
     from scipy import ndimage
 
-    if figure.place is None:
+    if figure.place is None or (figure.alone and np.mean(figure.ink > 127) < _MIN_PATCH_INK):
         return None
     pixel = reduction(picture, WORKING_SIDE)
     working = reduced(picture, WORKING_SIDE)
