@@ -74,6 +74,7 @@ def plane(machine: Learner[Any] | Run, images: Any = None, labels: Any = None, *
     learner = learner_of(machine)
     if learner.config.photocells.cells != 2 or not learner.classes:
         raise InputError("this needs a machine with two photocells, that has been given its classes")
+    labelled = None if images is None else learner.labelled(images, labels)  # checked before anything is drawn
     answers, _ = weight_maps.plane(learner.copy())  # a copy, because planes are cached by their machine
     names = [text(name_of(label), _MAX_NAME) for label in learner.classes]
     colours = [COLOURS[place % len(COLOURS)] for place in range(len(names))]
@@ -84,8 +85,8 @@ def plane(machine: Learner[Any] | Run, images: Any = None, labels: Any = None, *
         (Patch(facecolor=tints(int(place) + 1), edgecolor="grey"), f"says {[*names, 'nothing'][place]}")
         for place in np.unique(answers)
     ]
-    if images is not None:
-        frames, expected, _, _ = learner.labelled(images, labels)
+    if labelled is not None:
+        frames, expected, _, _ = labelled
         points = frames.light[:, :2] / (1 if frames.binary else 255)
         for place in np.unique(expected):
             x, y = points[expected == place].T

@@ -275,3 +275,15 @@ def test_a_rare_label_that_is_nearly_a_common_one_is_named(tmp_path, caplog, rar
     (tmp_path / "t.csv").write_text("\n".join(["a,b,species", *rows]))
     assert len(taught(csv=tmp_path / "t.csv").classes) == 3
     assert ("misspelt" in caplog.text) == is_named
+
+
+@pytest.mark.parametrize(("start", "is_input"), [(18, True), (101, False), (1950, False)])
+def test_serial_numbers_may_start_anywhere_that_ages_do_not(start, is_input):
+    table = write("t.csv", "Specimen,a,b,class", start + np.arange(60), *VALUES[:, :2].T, CLASSES)
+    assert (0 in make_deck(StimulusSet(csv=table)).reading.columns.inputs) == is_input
+
+
+def test_summary_rows_under_a_table_are_refused():
+    labels = [*np.where(CLASSES[2:], "cat", "dog"), "Average", "Std dev"]
+    with pytest.raises(InputError, match=r"t\.csv:60: the row 'Average' is not an example"):
+        make_deck(StimulusSet(csv=write("t.csv", "a,b,class", *VALUES[:, :2].T, labels)))

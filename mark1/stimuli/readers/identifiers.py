@@ -19,7 +19,7 @@ _DATE = re.compile(r"\d{1,4}([-./])\d{1,2}\1\d{1,4}")
 _MIN_ROWS_UNDER_HEADING = 11  # where the heading suggests identifiers too
 _MIN_ROWS = 20  # in fewer rows, measurements can look like identifiers by chance
 _MIN_ROWS_IF_DENSE = 50  # so many measurements would not fill half their range with no repeat
-_MIN_ROWS_IF_RISING = 120  # fewer may be a row for each age
+_MAX_AGE = 110  # lower numbers that rise may be a row for each age
 _MIN_LONG_ID = 10_000
 _MAX_EXACT_WHOLE = 2**53  # as a float
 
@@ -100,8 +100,8 @@ def _are_serial_numbers(grid: Grid, place: int) -> bool:
     rows = len(column)
     has_no_gap = np.ptp(column) == _count_different(grid, place) - 1
     if grid.header:  # a heading of any other kind suggests a measurement
-        min_rows = _MIN_ROWS_IF_RISING if _rises(column) else _MIN_ROWS_IF_DENSE
-        is_dense = rows >= min_rows and np.ptp(column) < 2 * rows
+        is_unlike_measurements = column.max() > _MAX_AGE if _rises(column) else rows >= _MIN_ROWS_IF_DENSE
+        is_dense = is_unlike_measurements and np.ptp(column) < 2 * rows
         numbers_rows = has_no_gap and column.min() in (0, 1)
         return bool(numbers_rows or is_dense or (column[0] >= _MIN_LONG_ID and _rises(column)))
     largest_other = float(np.nan_to_num(abs(grid.values[:100, 1:])).max(initial=0))

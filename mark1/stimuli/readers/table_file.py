@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Collection
 from contextlib import suppress
 from difflib import get_close_matches
+from itertools import takewhile
 from pathlib import Path
 
 import numpy as np
@@ -46,6 +47,7 @@ _MIN_COMMON = 10  # rows of a class
 _MAX_RARE = 2
 _DASHES = "-", "--", "–", "—"
 _MIN_ROWS_FOR_A_COPY = 30
+_MAX_FOOTER_ROWS = 5
 _FOOTERS = ("total", "totals", "grand total", "sum", "average", "mean")
 
 
@@ -252,8 +254,9 @@ def _labels(grid: Grid, columns: Columns, lesson: Columns | None, is_chosen: boo
     if "" in counts:
         is_all_text = np.isnan(grid.values[labels.index("")]).all()
         raise refuse("", "this row has no label" + ("; if it holds units or a note, remove it" if is_all_text else ""))
-    if labels[-1].lower().rstrip(":") in _FOOTERS and counts[labels[-1]] == 1:
-        raise refuse(labels[-1], f"the last row, {quoted(labels[-1])}, is not an example; remove it")
+    for label in takewhile(lambda each: counts[each] == 1, labels[: -_MAX_FOOTER_ROWS - 1 : -1]):
+        if label.lower().rstrip(":") in _FOOTERS:
+            raise refuse(label, f"the row {quoted(label)} is not an example; remove it, and any like it")
     words = [name for name in counts if np.isnan(number(name))]
     singles = [name for name in counts if counts[name] == 1]
     all_are_missing = all(word.lower() in MISSING for word in words)
