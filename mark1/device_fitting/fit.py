@@ -24,6 +24,9 @@ from mark1.hardware.devices.settings import MAX_NONLINEARITY, MAX_STATES
 from mark1.wording import counted
 
 _CURVE_POINTS = 49
+_VISIBLE_NOISE = 0.01  # of the range
+_MAX_UNSMOOTHED_NOISE = 0.25  # of the mean step
+_STEP_ERROR = 0.03  # of the mean step: what smoothing may leave
 _MAX_GAP = 0.03  # of the range, between ends that are taken to meet
 _MAX_END_ERRORS = 3  # standard errors, between ends that differ only by read noise
 _ROUGH_RATIO = 0.2  # the on/off ratio is rough if two standard errors of the lowest conductance are this share of it
@@ -58,10 +61,26 @@ class Fit(NamedTuple):
 
 def _smoothed(mean: np.ndarray, way: int, noise: float) -> np.ndarray:
     """Monotonic, and smoothed only if noise would otherwise show."""
-    window = len(mean) // 8 * 2 + 1
-    if window >= 5 and noise > 0.01 * np.ptp(mean):
+    window = _window_for(mean, noise)
+    if window >= 5:
         mean = savgol_filter(mean, window, 3).clip(mean.min(), mean.max())
     return np.asarray(isotonic_regression(mean, increasing=way > 0).x)
+
+
+def _window_for(mean: np.ndarray, noise: float) -> int:
+    """The odd number of readings to smooth over, at most a quarter of the ramp.
+
+    Noise that is small beside the range may still be larger than a step, and then looks like pauses.
+    A cubic through w readings gives the step to within noise x sqrt(75 / w^3), which decides how many are needed.
+    """
+    widest = len(mean) // 8 * 2 + 1
+    if noise > _VISIBLE_NOISE * np.ptp(mean):
+        return widest
+    step = np.ptp(mean) / (len(mean) - 1)
+    if noise <= _MAX_UNSMOOTHED_NOISE * step:
+        return 1
+    needed = np.cbrt(75 * (noise / (_STEP_ERROR * step)) ** 2)
+    return min(widest, int(needed) // 2 * 2 + 1)
 
 
 def _with_shared_ends(targets: Curves, error: float) -> Curves:

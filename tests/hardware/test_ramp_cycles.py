@@ -5,10 +5,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from mark1 import InputError
+from mark1 import Device, InputError
 from mark1.device_fitting.averaging import mean_ramp
 from mark1.device_fitting.fit import fit_device
-from mark1.device_fitting.ramps import read_ramps
+from mark1.device_fitting.ramps import Ramps, read_ramps
 
 PULSES = np.arange(1, 51)
 CYCLE = np.concatenate([(1 - np.exp(-PULSES / 25)) / (1 - np.exp(-2)), np.exp(-PULSES / 15) * (1 - PULSES / 50)])
@@ -187,3 +187,15 @@ def test_ramps_that_clipping_spoils_are_refused():
 
 def test_rounded_readings_are_not_called_clipped():
     assert "repeat exactly" not in read(cycles(5).round())[1]
+
+
+@pytest.mark.parametrize(("states", "read_noise", "count"), [(1000, 0.003, 3), (1000, 0.01, 3), (500, 0.008, 1)])
+def test_read_noise_larger_than_a_step_leaves_a_straight_ramp_with_even_steps(states, read_noise, count):
+    random = np.random.default_rng(0)
+    truth = np.linspace(10e-6, 100e-6, states + 1)
+    up, down = (list(random.normal(ramp, 90e-6 * read_noise, (count, states + 1))) for ramp in (truth, truth[::-1]))
+    settings = fit_device(Ramps(up, down), "straight").settings
+    siemens = Device(settings | {"pulse_noise": 0}).respond([1] * states, count=1)[:, 0]
+    assert siemens == pytest.approx(truth[1:], abs=2e-6)
+    middle_steps = np.diff(siemens)[states // 10 : -states // 10]
+    assert middle_steps == pytest.approx(90e-6 / states, rel=0.25)
