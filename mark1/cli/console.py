@@ -43,6 +43,9 @@ Record = Annotated[Path | None, typer.Option("--record", metavar="FILE.gif", hel
 Panel = Annotated[
     str | None, typer.Option("--panel", metavar="NAME", help="With --screenshot: only this panel, with no buttons.")
 ]
+StepNumber = Annotated[
+    int | None, typer.Option("--step", metavar="N", min=0, help="With --screenshot: after this step, counted from 0.")
+]
 Display = Annotated[int, typer.Option("--display", metavar="N", min=1, help="The display to open on, counted from 1.")]
 Language = Annotated[str | None, typer.Option("--language", metavar="CODE", help="en, fr, es, or your own CODE.po.")]
 
@@ -64,6 +67,7 @@ def command(
     screenshot: Screenshot = None,
     record: Record = None,
     panel: Panel = None,
+    step: StepNumber = None,
     theme: Theme = ThemeName.dark,
     display: Display = 1,
     language: Language = None,
@@ -84,6 +88,8 @@ def command(
         _refuse_a_scenario(exhibit)
     if panel and not screenshot:
         raise InputError("this goes with --screenshot", "--panel")
+    if step is not None and (kiosk or not screenshot):
+        raise InputError("this goes with --screenshot, outside a kiosk", "--step")
 
     def plan() -> "Plan":
         return options.plan_from(source or FIRST_SCENARIO, config, seed, sets)
@@ -121,7 +127,7 @@ def command(
     if rehearse:
         _rehearse(host())
     elif screenshot or record:
-        _take_pictures(host, pixels, screenshot, record, panel)
+        _take_pictures(host, pixels, screenshot, record, panel, step)
     elif source or kiosk or console.has_display():
         if closing_message := console.show(host, pixels, kiosk, display):
             terminal.note(closing_message)
@@ -182,6 +188,7 @@ def _take_pictures(
     screenshot: Path | None,
     record: Path | None,
     panel: str | None,
+    step: int | None,
 ) -> None:
     console.require_pygame()
     from mark1.console import screenshots
@@ -193,7 +200,7 @@ def _take_pictures(
     if record and size and size[0] * size[1] > MAX_RECORDED_PIXELS:
         raise InputError("a recording can be at most 1920x1080", "--size")
     jobs: list[tuple[Path | None, str, Callable[..., bytes], tuple[int, int]]] = [
-        (screenshot, ".png", partial(screenshots.screenshot, panel=panel), (1920, 1080)),
+        (screenshot, ".png", partial(screenshots.screenshot, panel=panel, step=step), (1920, 1080)),
         (record, ".gif", screenshots.recording, (1024, 576)),
     ]
     for path, suffix, *_ in jobs:

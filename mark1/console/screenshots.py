@@ -17,6 +17,7 @@ from mark1.console.model import narration
 from mark1.console.view.scene import Scene
 from mark1.errors import InputError
 from mark1.experiments.runner import Run
+from mark1.wording import counted
 
 Size = tuple[int, int]
 
@@ -44,10 +45,14 @@ def _drawn(console: Console, size: Size, scene: Scene | None = None) -> Surface:
     return surface
 
 
-def screenshot(console: Console, size: Size, panel: str | None = None) -> bytes:
-    """A PNG of the console, or of one panel with no buttons, at the end of its scenario."""
+def screenshot(console: Console, size: Size, panel: str | None = None, step: int | None = None) -> bytes:
+    """A PNG of the console, or of one panel with no buttons, after a step of its scenario or else at the end."""
     session = console.session
-    while session.step:
+    if step is not None and step >= len(session.tape):
+        raise InputError(
+            f"there is no step {step}: this has {counted(len(session.tape), 'step')}, counted from 0", "--step"
+        )
+    while session.step and (step is None or session.place.step <= step):
         session.hurry()
     console.player.look(narration.of_last_step(session))
     if not panel:

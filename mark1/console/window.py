@@ -34,6 +34,7 @@ _OBJECTS_BETWEEN_COLLECTIONS = 700  # few, so that no collection outlasts a fram
 _DOZE_S = 0.2  # between looks at the clock while nothing moves
 _NAP_S = 0.025
 _MIN_SIZE = 640, 400
+_TOUCHES = pygame.FINGERDOWN, pygame.FINGERUP, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP
 
 
 def has_display() -> bool:
@@ -89,6 +90,8 @@ class Window(logging.Handler):
         try:
             host = self._await(make_host)
             self.begun = True
+            if self.kiosk_exit:  # a touch on the waiting screen was not meant for the exhibit
+                self.events = [event for event in self.events if event.type not in _TOUCHES]
             self._loop(host)
         finally:
             compiling.removeHandler(self)

@@ -220,3 +220,11 @@ def test_a_scenario_that_is_given_as_an_exhibit_is_sent_to_the_playlist():
     Path("staff.yaml").write_text("title: Ours\nsteps: [caption: Hello]")
     said = CliRunner().invoke(app, ["console", "--exhibit", "staff.yaml", "--screenshot", "a.png"])
     assert "this is a scenario, not an exhibit file; list it under `playlist`" in f"{said.exception} {said.stderr}"
+
+
+def test_a_screenshot_can_stop_after_a_step():
+    console = Rig("lesson-03-xor").console
+    screenshots.screenshot(console, (480, 320), step=5)
+    assert [result.name for result in console.session.run.results if result.kind == "test"] == ["one layer", "A-units"]
+    with pytest.raises(InputError, match="there is no step 2: this has 2 steps"):
+        screenshots.screenshot(Rig("letters").console, (480, 320), step=2)

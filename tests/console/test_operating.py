@@ -133,7 +133,7 @@ def test_the_next_mistake_is_the_first_and_its_numbers_are_the_machines():
     assert rig.session.curve.errors == errors + 1
     for machine in showing.before, showing.after:
         assert f"{machine.values[showing.read.active].sum():+.2f} V".replace("-", "−") in rig.words
-    assert f"{showing.read.active.sum()} weights go" in rig.words
+    assert f"It turns {showing.read.active.sum()} weights" in rig.words
 
 
 def test_page_down_goes_through_the_captions_and_page_up_back():

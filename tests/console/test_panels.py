@@ -130,7 +130,7 @@ def test_the_arrows_and_the_counts_follow_the_dials_that_move(machine, system, b
         moves = np.concatenate([np.sign(after.values - before.values) for before, after in pairs])
         assert np.array_equal(np.concatenate([bank.motion for bank in showing.read.banks]), moves)
         for way, count in ("up", (moves > 0).sum()), ("down", (moves < 0).sum()):
-            assert count < 2 or f"{count:,} weights go {way}." in narration.verdict(showing)
+            assert count < 2 or f"It turns {count:,} weights {way}." in narration.verdict(showing)
         has_moved |= moves.any()
     assert has_moved or (system == "gamma" and "signed" in machine)
 
@@ -177,3 +177,16 @@ def test_a_bias_is_spoken_of_as_the_threshold():
             change[-1] > 0,
         )
         assert ("weight" in said) == change[:-1].any()
+
+
+def test_a_correction_shows_the_sum_that_was_wrong_and_marks_the_new_one():
+    rig = paused(f"base: textbook, {TWO_CELLS}, trainer: {{rate: 0.1}}", "{truth_table: nand}")
+    showing = next(each for each in presentations(rig, 8) if each.wrong and each.label == "0")
+    assert showing.before.values.tolist() == [[0.1, 0]]
+    rig.console.player.replay(showing)
+    rig.console.start(rig.console.player.step("card"))
+    rig.settle()
+    words = words_of(rig)
+    assert "The sum was 0.10 > −0.10." in words
+    assert any(each.startswith("Now:") and each.endswith("0 × 1 − 0.10 × 1 = −0.10 < 0") for each in words)
+    assert "The right answer is 0. It turns 2 weights down." in narration.verdict(showing)

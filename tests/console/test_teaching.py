@@ -367,3 +367,13 @@ def test_pruning_says_that_the_dials_keep_what_the_card_taught(letters, controls
     teaching.prune(console, console.session.pile[0])
     console.update(0.1)
     assert console.player.sentence == "The dials keep what that card taught them." + advice
+
+
+def test_a_typed_name_can_be_confirmed_with_a_button():
+    rig = Rig()
+    rig.draw(circle())
+    rig.press("New class")
+    rig.post(pygame.TEXTINPUT, text="Wheel")
+    rig.frame()
+    rig.press("OK")
+    assert [card.label for card in rig.session.pile] == ["Wheel"]

@@ -569,3 +569,15 @@ def test_a_double_tap_on_next_turns_one_story_card():
     rig.point("UP", rig.place("Next"))
     rig.frame(0.15)
     assert "When?" in rig.words
+
+
+@pytest.mark.parametrize("size", [(1280, 720), (720, 1280)])
+def test_no_button_moves_when_the_language_changes(size):
+    rig = visitors_rig(size, languages=["en", "fr", "es"])
+    rig.drag((size[0] // 2, size[1] // 2))
+    places = []
+    for name in "Français", "Español", "English":
+        rig.press(name)
+        places.append([spot.rect for spot in rig.handler.scene.spots if spot.control])
+    assert len(places[0]) >= 5
+    assert places[0] == places[1] == places[2]

@@ -74,9 +74,9 @@ def _motions(read: ConsoleSnapshot) -> list[str]:
     down = sum(int(np.count_nonzero(motion < 0)) for motion in motions)
     sentences = []
     if up:
-        sentences.append(n_("{count} weight goes up.", "{count} weights go up.", up))
+        sentences.append(n_("It turns {count} weight up.", "It turns {count} weights up.", up))
     if down:
-        sentences.append(n_("{count} weight goes down.", "{count} weights go down.", down))
+        sentences.append(n_("It turns {count} weight down.", "It turns {count} weights down.", down))
     if bias_motion:
         sentences.append(_("The threshold goes down.") if bias_motion > 0 else _("The threshold goes up."))
     return sentences

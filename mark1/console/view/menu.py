@@ -1,11 +1,13 @@
 """Menus, laid out from their rows of controls over as many pages as they need."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from pygame import Rect
 
+from mark1.console.control import teaching
 from mark1.console.control.buttons_and_keys import BACK
 from mark1.console.control.console_state import Control, Menu
 from mark1.console.language import _, translated
@@ -117,7 +119,10 @@ def _line(pen: Pen, menu: Menu, line: Line, rect: Rect) -> None:
         field = pen.inset(rect, 0, 3)
         pen.box(field, BLACK, 9, edge=AMBER)
         prompt = f"{typed}▏" if typed else _("Type a name and press Return, or pick one.")
-        pen.text(prompt, pen.inset(field, 18, 6), 26, TEXT if typed else DIM)
+        words, confirm = pen.columns(field, Fill(), 150)
+        pen.text(prompt, pen.inset(words if typed else field, 18, 6), 26, TEXT if typed else DIM)
+        if typed and typed.strip():
+            pen.button(confirm, Control(_("OK"), "", partial(teaching.add_class, name=typed), "teach"))
     elif menu.style == "choices":
         side, rect = pen.columns(rect, _SIDE, Fill())
         pen.text(line.heading, pen.inset(side, 0, 2), 19, pen.theme.dim)

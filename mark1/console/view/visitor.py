@@ -14,6 +14,7 @@ from mark1.console.view.pen import CENTRE, TOP, Fill, Pen, Spot, inside
 from mark1.console.view.theme import AMBER, BLACK, DIM, GLOW, PAPER, RULE
 
 _GAP = 24
+_FOOTER_WIDTHS = 380, 280, 260, 260, 260  # in a visit: Start over, Full console, and up to three languages
 _BUTTON, _FOOTER, _TITLE = 130, 96, 100  # heights
 
 
@@ -94,8 +95,9 @@ def _buttons(pen: Pen, main: Rect, footer: Rect, screen: Screen) -> None:
     for control, place in zip(screen.buttons, places, strict=True):
         colour = AMBER if control is screen.buttons[-1] and not screen.choices else None
         pen.with_text_growth(screen.text_scale).button(place, control, 48, colour, face="bold")
-    widths = [pen.width(control.label, 32) + 30 for control in screen.footer]
-    spare = max(0, footer.width / pen.unit - 1.7 * sum(widths))
+    # The widths do not follow the words, so no button comes under a finger when the language changes.
+    widths = _FOOTER_WIDTHS[: len(screen.footer)]
+    spare = max(0, footer.width / pen.unit - sum(widths))
     places = pen.columns(footer, *map(Fill, widths), spare, gap=10)
     for control, place in zip(screen.footer, places, strict=False):
         pen.with_text_growth(screen.text_scale).button(place, control, 32)

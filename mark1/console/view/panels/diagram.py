@@ -6,6 +6,7 @@ from pygame import Rect
 from mark1.console.language import N_, _, class_name, localised
 from mark1.console.model.diagram import Diagram, Units, diagram_of, has_targets
 from mark1.console.model.narration import volts
+from mark1.console.model.snapshot import REINFORCE, REST
 from mark1.console.view import sprites
 from mark1.console.view.panels.parts import titled
 from mark1.console.view.pen import CENTRE, Fill, Pen
@@ -114,8 +115,8 @@ def _output(pen: Pen, diagram: Diagram, centres: np.ndarray, answer: Rect) -> No
             total += layer.biases[unit]
         pen.text(f"Σ {plain(total)}", pen.inset(face, 5), 22, INK, "bold", CENTRE)
         if has_threshold:
-            below = Rect(0, 0, pen.px(230), pen.px(32)).move_to(midtop=face.move(0, pen.px(4)).midbottom)
-            pen.text(_("threshold {value}", value=plain(threshold_of(pen, layer))), below, 21, align=CENTRE)
+            below = Rect(face.left, face.bottom + pen.px(8), pen.px(230), pen.px(32))  # clear of the wires
+            pen.text(_("threshold {value}", value=plain(threshold_of(pen, layer))), below, 21)
     box = Rect(0, 0, pen.px(140), pen.px(92)).move_to(center=answer.center)
     pen.box(box, pen.theme.button, 12)
     name, said = pen.rows(pen.inset(box, 6), 26, Fill())
@@ -143,11 +144,8 @@ def _equation(pen: Pen, rect: Rect, diagram: Diagram) -> None:
         pen.text(words, rect, 24, align=CENTRE)
         return
     is_deep = len(diagram.layers) > 1
-    inputs = diagram.layers[-2].activity if is_deep else diagram.inputs
+    inputs = _last_inputs(diagram)
     letter = "h" if is_deep else "x"
-    total = float(layer.weights[0] @ inputs)
-    threshold = threshold_of(pen, layer)
-    relation = "=" if abs(total - threshold) < 1e-6 else ">" if total > threshold else "<"
     names = [f"{subscripted('w', n)}{subscripted(letter, n)}" for n in range(1, len(inputs) + 1)]
     terms = [f"{plain(weight)} × {_short(level)}" for weight, level in zip(layer.weights[0], inputs, strict=True)]
     if len(terms) > 4:
@@ -158,5 +156,20 @@ def _equation(pen: Pen, rect: Rect, diagram: Diagram) -> None:
     words = _("It says {answer} if {sum} > threshold.", answer=class_name(classes[-1]), sum=" + ".join(names))
     pen.text(words, rule, 23, pen.theme.dim, align=CENTRE)
     worked = " + ".join(terms).replace("+ −", "− ")
-    compared = _("threshold") if relation == "=" else plain(threshold)
-    pen.text(f"{worked} = {plain(total)} {relation} {compared}", numbers, 27, face="bold", align=CENTRE)
+    equation = f"{worked} = {sum_against_threshold(diagram, threshold_of(pen, layer))}"
+    showing = pen.console.player.showing
+    if showing and showing.wrong and pen.snapshot.phase in (REINFORCE, REST):  # the answer came from earlier weights
+        equation = _("Now:  {equation}", equation=equation)
+    pen.text(equation, numbers, 27, face="bold", align=CENTRE)
+
+
+def _last_inputs(diagram: Diagram) -> np.ndarray:
+    return diagram.layers[-2].activity if len(diagram.layers) > 1 else diagram.inputs
+
+
+def sum_against_threshold(diagram: Diagram, threshold: float) -> str:
+    """For a machine with one output, such as `0.30 > 0.10`."""
+    total = float(diagram.layers[-1].weights[0] @ _last_inputs(diagram))
+    if abs(total - threshold) < 1e-6:
+        return f"{plain(total)} = " + _("threshold")
+    return f"{plain(total)} {'>' if total > threshold else '<'} {plain(threshold)}"

@@ -5,7 +5,7 @@ from pygame import Rect
 from mark1.console.language import N_, _, class_name
 from mark1.console.model.diagram import diagram_of
 from mark1.console.model.snapshot import EXPOSE, CardPlayback
-from mark1.console.view.panels.diagram import plain, subscripted
+from mark1.console.view.panels.diagram import plain, subscripted, sum_against_threshold
 from mark1.console.view.panels.parts import titled
 from mark1.console.view.pen import TOP, Fill, Pen
 from mark1.core.labels import name_of
@@ -26,7 +26,7 @@ def draw(pen: Pen, rect: Rect) -> None:
     showing = pen.console.player.showing
     if showing and showing.label is not None and pen.snapshot.phase not in (None, EXPOSE):
         lines = _lines(showing)
-        for line, place in zip(lines, pen.rows(worked, *[Fill()] * (_MAX_LISTED + 3)), strict=False):
+        for line, place in zip(lines, pen.rows(worked, *[Fill()] * (_MAX_LISTED + 4)), strict=False):
             pen.text(line, place, 24)
 
 
@@ -47,5 +47,12 @@ def _lines(showing: CardPlayback) -> list[str]:
         moves.insert(0, _("Weights of the sum for {label}:", label=label))
     if showing.read.machine and before.biases[0] != after.biases[0]:
         moves.append(_("threshold:  {old} → {new}", old=plain(-before.biases[0]), new=plain(-after.biases[0])))
-    verdict = _("Wrong: it should be {label}.", label=label) if showing.wrong else _("Right.")
-    return [verdict, *moves] if moves or not showing.read.machine else [verdict, _("Nothing changes.")]
+    if showing.read.machine and not moves:
+        moves = [_("Nothing changes.")]
+    if not showing.wrong:
+        return [_("Right."), *moves]
+    lines = [_("Wrong: it should be {label}.", label=label), *moves]
+    if showing.read.machine and not has_several_outputs:
+        comparison = sum_against_threshold(diagram_of(showing.read), -float(before.biases[0]))
+        lines.insert(0, _("The sum was {sum}.", sum=comparison))
+    return lines
