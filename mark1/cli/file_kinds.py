@@ -27,6 +27,8 @@ def _likeness(document: Document, model: type[Model]) -> int:
 
 def kind_of(document: Document, others: Mapping[str, type[Model]]) -> str:
     """The kind of file whose keys are most like this one's. `others` gives more kinds."""
+    if "exhibit" in others and list(map(plain_name, document.data)) == ["title"]:
+        return "exhibit"  # a title alone is of no use in any other kind
     kinds: dict[str, type[Model]] = {"config": MachineConfig, "scenario": Scenario, "device": DeviceSettings, **others}
     return max(kinds, key=lambda kind: _likeness(document, kinds[kind]))
 

@@ -16,7 +16,8 @@ from mark1.wording import counted
 
 ASSUMED = "assumed"
 NOTHING = ("", "~", "null")
-_OUR_NAMES = {"learning_rate": "rate", "lr": "rate"}  # for keys as other libraries name them
+# For keys as other libraries or other learners name them.
+_OUR_NAMES = {"learning_rate": "rate", "lr": "rate", "descent": "rate"}
 
 
 def setting(default: Any, meaning: str, unit: str = "", basis: str = ASSUMED, **limits: Any) -> Any:

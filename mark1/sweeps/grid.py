@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import product
 from math import isfinite, prod
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from mark1.errors import InputError, SettingsConflict, quoted
@@ -165,6 +166,8 @@ def _shown(value: Any) -> Any:
     """A typed value as a number if it plainly is one, and otherwise as text."""
     if isinstance(value, Device):
         return _shown(value.made_from)
+    if isinstance(value, Path):
+        return str(value)
     if isinstance(value, str) and value.isascii() and is_number(value) and not _UNUSUAL_SPELLING.search(value):
         if value.removeprefix("-").isdecimal():
             return int(value)

@@ -256,3 +256,16 @@ def test_a_key_of_a_step_is_told_its_path():
     Path("s.yaml").write_text(CARDS + "steps: [test: a, train: a]")
     assert_refused("run s.yaml --set passes=3", "for step 1, use the key steps.1.train.passes")
     assert "3 passes done" in mark1("run s.yaml --set steps.1.train.passes=3").output
+
+
+@pytest.mark.parametrize("title", ["Hall 3", "{en: Hall 3}"])
+def test_a_file_with_only_a_title_is_checked_as_an_exhibit(title):
+    Path("hall.yaml").write_text(f"title: {title}\n")
+    assert "valid exhibit" in mark1("check hall.yaml").output
+
+
+def test_a_bare_expectation_and_another_learners_rate_get_advice():
+    with pytest.raises(InputError, match=r"as in `\{min: 0\.9\}`"):
+        mark1("run letters --set steps.1.test.expect.accuracy=1")
+    with pytest.raises(InputError, match=r"did you mean 'trainer\.rate'"):
+        mark1("run letters --set descent.rate=0.5")

@@ -146,3 +146,10 @@ def test_a_device_is_labelled_with_the_settings_that_it_was_made_from():
 def test_the_report_names_what_was_set_in_every_run(tmp_path):
     sweep("letters", overrides={"device": "epiram", "device.spread": 1}, seeds=1, jobs=1, out=tmp_path)
     assert "Set in every run: device = epiram, device.spread = 1." in (tmp_path / "report.html").read_text("utf-8")
+
+
+def test_a_device_from_a_path_is_shown_as_that_path(tmp_path):
+    path = tmp_path / "cell.yaml"
+    path.write_text("base: epiram\n")
+    [row] = sweep("letters", {"device": [Device(path)]}, 1, jobs=1)
+    assert row["device"] == str(path)

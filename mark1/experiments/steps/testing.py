@@ -1,13 +1,13 @@
 """The step `test`, and what it may expect."""
 
 from dataclasses import replace
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from pydantic import Field, field_validator, model_validator
 
 from mark1.core.labels import name_of, numbers_of, sorted_classes
-from mark1.errors import InputError
+from mark1.errors import InputError, quoted
 from mark1.experiments.results import Expectation, TestResult
 from mark1.experiments.steps.action import Action, Progress, RunState, yaml_key
 from mark1.settings.model import Model
@@ -16,6 +16,12 @@ from mark1.settings.model import Model
 class Bounds(Model):
     min: float | None = yaml_key(None, "The least that passes")
     max: float | None = yaml_key(None, "The most that passes")
+
+    @classmethod
+    def from_shorthand(cls, data: Any) -> Any:
+        if isinstance(data, str | int | float):
+            raise InputError(f"say which bound {quoted(data)} is, as in `{{min: 0.9}}` or `{{max: 0.1}}`")
+        return data
 
     @model_validator(mode="after")
     def _can_pass_and_fail(self) -> Self:
