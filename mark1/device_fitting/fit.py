@@ -87,12 +87,20 @@ def _with_shared_ends(targets: Curves, error: float) -> Curves:
     """Where the two directions end within read noise of each other, neither goes beyond their mean.
 
     The further of two noisy ends would make the range too wide. `error` is the standard error of their difference.
+    The ramp that leaves a shared end starts exactly there, or the cell would spend pulses in getting to its start.
     """
     bottoms = [target.min() for target in targets.values()]
     tops = [target.max() for target in targets.values()]
-    low = np.mean(bottoms) if np.ptp(bottoms) <= _MAX_END_ERRORS * error else min(bottoms)
-    high = np.mean(tops) if np.ptp(tops) <= _MAX_END_ERRORS * error else max(tops)
-    return {name: target.clip(low, high) for name, target in targets.items()}
+    shares_bottom = np.ptp(bottoms) <= _MAX_END_ERRORS * error
+    shares_top = np.ptp(tops) <= _MAX_END_ERRORS * error
+    low = np.mean(bottoms) if shares_bottom else min(bottoms)
+    high = np.mean(tops) if shares_top else max(tops)
+    shared = {name: target.clip(low, high) for name, target in targets.items()}
+    if shares_bottom:
+        shared["up"][0] = low
+    if shares_top:
+        shared["down"][0] = high
+    return shared
 
 
 def _spread(directions: Iterable[list[np.ndarray]]) -> float:

@@ -199,3 +199,13 @@ def test_read_noise_larger_than_a_step_leaves_a_straight_ramp_with_even_steps(st
     assert siemens == pytest.approx(truth[1:], abs=2e-6)
     middle_steps = np.diff(siemens)[states // 10 : -states // 10]
     assert middle_steps == pytest.approx(90e-6 / states, rel=0.25)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_steep_ramp_does_not_lag_for_the_noise_on_its_first_reading(seed):
+    random = np.random.default_rng(seed)
+    levels = np.expm1(-np.linspace(0, 10, 101)) / np.expm1(-10)
+    truth = {"up": 10e-6 + 90e-6 * levels, "down": 100e-6 - 90e-6 * levels}
+    fit = fit_device(Ramps(*([random.normal(ramp, 0.9e-6)] for ramp in truth.values())), "steep")
+    for name, ramp in truth.items():
+        assert fit.models[name].mean(axis=1) == pytest.approx(ramp, abs=2.7e-6)
