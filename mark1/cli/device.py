@@ -61,19 +61,19 @@ def command(
     if unit and not parse_unit(unit):
         raise InputError(f"should be a unit such as S, uS, ohm, kohm, A or nA, not {quoted(unit)}", "--unit")
     volts = None if read_voltage is None else _read_volts(read_voltage)
-    columns_used: list[str] = []
-    ramps = read_ramps(directions, parse_unit(unit) if unit else None, volts, columns_used.append, column or ())
+    notes: list[str] = []
+    ramps = read_ramps(directions, parse_unit(unit) if unit else None, volts, notes.append, column or ())
     folder = OutFolder(out, "device", ["device.yaml", "report.html"], directions)
     try:
         fit = fit_device(ramps, f"A device fitted to {' and '.join(path.name for path in directions)}"[:200])
     except InputError as error:
         raise InputError(error.cause, " and ".join(map(str, directions))) from None
     folder.write({"device.yaml": report.device_file(fit)})
-    folder.write({"report.html": report.device_page(fit, ramps)})
+    folder.write({"report.html": report.device_page(fit, ramps, notes)})
     if as_json:
-        terminal.say_json(report.figures_of(fit) | {"columns": columns_used})
+        terminal.say_json(report.figures_of(fit) | {"columns": notes})
     else:
-        for sentence in columns_used:
+        for sentence in notes:
             terminal.say(sentence)
         terminal.say(f"{fit.settings['source']}.")
         terminal.say_table(report.figures_in_words(fit))

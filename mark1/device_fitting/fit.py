@@ -139,7 +139,8 @@ def fit_device(ramps: Ramps, title: str) -> Fit:
     settings, models = _closest_cell(targets, span, limits, noise.pulse)
     is_poor = any(_gap(models[name], target) > _GOOD_FIT * span for name, target in targets.items())
     is_clipped = bool(clipped_levels(ramps.up + ramps.down))  # then a slow start is not the cell's own
-    if is_poor and not is_clipped and noise.pulse < max(noise.read, SLIGHT_NOISE * span):
+    is_doubtful = noise.pulse < SLIGHT_NOISE * span or (noise.is_pulse_rough and noise.pulse < noise.read)
+    if is_poor and is_doubtful and not is_clipped:
         # Noise hurries a cell through a slow start, so a little that is not really there spoils the whole ramp.
         quiet_settings, quiet_models = _closest_cell(targets, span, limits, 0)
         if _total_gap(quiet_models, targets) < _total_gap(models, targets) - _GOOD_FIT * span:
@@ -200,7 +201,10 @@ def _refuse_miss(
     if excess[pulse] <= _MAX_MISS * span:
         return
     cause = f"the fitted device misses the mean ramp {name} by {gaps[pulse] / span:.0%} of the range at pulse {pulse:,}"
-    advice = "a cell cannot pause, or start more slowly than its noise; remove the flat readings, or give more ramps"
+    advice = (
+        "a cell cannot pause, or start more slowly than its noise; remove any flat or stray readings there,"
+        " give each direction its own file, or give more ramps"
+    )
     if counts[-1] < counts[0]:
         advice = "the ramps differ in length, so remove any that are cut short or have readings that follow no pulse"
     if is_clipped:

@@ -1,6 +1,7 @@
 """Opening a laboratory's table: its notes, its headings and its numbers."""
 
 import csv
+import re
 import unicodedata
 from collections.abc import Iterable
 from math import isnan
@@ -23,6 +24,9 @@ MAX_RAMP_COLUMNS = 2000
 MAX_PREAMBLE_LINES = 200
 
 _MAX_LISTED = 6  # columns in a sentence
+_ONE_NUMBER = re.compile(r"(?P<whole>[-+]?\d+)(,(?P<decimals>\d+([eE][-+]?\d+)?))?", re.ASCII)
+_ONLY_DECIMALS = re.compile(r"0\d+|.*[eE].*")  # no whole number is written like this
+_MIN_EVEN_STEPS = 0.8  # the share of a counter's steps that are equal
 
 
 class LabTable(NamedTuple):
@@ -50,10 +54,30 @@ class LabTable(NamedTuple):
 
 
 def open_table(path: Path) -> LabTable:
-    table = read_table(path, MAX_RAMP_BYTES)
+    table = _with_decimal_commas(read_table(path, MAX_RAMP_BYTES))
     grid, headings = _grid_and_headings(_without_preamble(table))
     first_line = grid.header.line if grid.header else int(grid.lines[0])
     return LabTable(grid, headings, table.lines[: first_line - 1])
+
+
+def _with_decimal_commas(table: Table) -> Table:
+    """A single column has no separator to show that its commas are decimal, so it looks like two of whole numbers."""
+    if (table.separator, table.width) != (",", 2):
+        return table
+    matches = [_ONE_NUMBER.fullmatch(line.strip()) for line in table.lines]
+    first = next((place for place, match in enumerate(matches) if match), 0)
+    filled = [match for match, line in zip(matches[first:], table.lines[first:], strict=True) if line.strip()]
+    numbers = [match for match in filled if match]
+    above = [line for line in table.lines[:first] if line.strip()]
+    if len(numbers) < max(len(filled), MIN_READINGS) or (above and "," in above[-1]):
+        return table
+    steps = np.diff([float(match["whole"]) for match in numbers])
+    if np.median(steps) > 0 and np.mean(steps == np.median(steps)) > _MIN_EVEN_STEPS:  # pulse numbers or times
+        return table
+    if any(_ONLY_DECIMALS.fullmatch(match["decimals"] or "") for match in numbers):
+        return table._replace(separator=";", width=1)
+    cause = "each row could be two readings, or one with a decimal comma"
+    raise InputError(f"{cause}; give two columns a heading each, or write decimals with a point", line=first + 1)
 
 
 def _grid_and_headings(table: Table) -> tuple[Grid, list[str]]:

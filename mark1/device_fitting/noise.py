@@ -17,6 +17,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.linalg import block_diag
 from scipy.optimize import isotonic_regression, minimize
+from scipy.signal import savgol_filter
 
 from mark1.device_fitting.averaging import mean_ramp
 from mark1.device_fitting.clipping import clipped_levels
@@ -26,6 +27,9 @@ from mark1.device_fitting.ranges import Range
 SLIGHT_NOISE = 0.002  # of the range; so little does not bend a mean ramp
 
 _END_MARGIN = 0.1  # of the range; the ends squeeze the noise, so a step that should stop this near one is left out
+_LARGE_READ_NOISE = 0.005  # of the range
+_DOMINANT = 1.5  # read noise, as a multiple of pulse noise
+_MAX_WINDOW = 41  # readings that are smoothed over
 _ENOUGH_RAMPS = 4  # for their mean to stand for the law
 _MAX_DEGREE = 5  # of the polynomial that gives the usual step at each level
 _MIN_FREE_STEPS = 3  # beyond those that the law takes up
@@ -62,10 +66,23 @@ class _Steps(NamedTuple):
 
 
 def measure_noise(ramps: Ramps, ends: Range) -> Noise:
+    """Where read noise is large, it is measured again with each step's level taken from a smoothed ramp.
+
+    A noisy level would choose steps by their own read noise, which would then pass for variation between pulses.
+    """
+    noise = _measured(ramps, ends, smooths_levels=False)
+    if noise.read > max(_LARGE_READ_NOISE * (ends.high - ends.low), _DOMINANT * noise.pulse):
+        return _measured(ramps, ends, smooths_levels=True)
+    return noise
+
+
+def _measured(ramps: Ramps, ends: Range, smooths_levels: bool) -> Noise:
     span = ends.high - ends.low
     clipped = np.array(clipped_levels(ramps.up + ramps.down))
-    up = _steps_of([(ramp - ends.low) / span for ramp in ramps.up], (clipped - ends.low) / span, first_number=0)
-    down = _steps_of([(ends.high - ramp) / span for ramp in ramps.down], (ends.high - clipped) / span, len(ramps.up))
+    rising = [(ramp - ends.low) / span for ramp in ramps.up]
+    falling = [(ends.high - ramp) / span for ramp in ramps.down]
+    up = _steps_of(rising, (clipped - ends.low) / span, 0, smooths_levels)
+    down = _steps_of(falling, (ends.high - clipped) / span, len(rising), smooths_levels)
     directions = [steps for steps in (up, down) if steps]
     if sum(len(steps.pulse) - steps.terms.shape[1] for steps in directions) < _MIN_FREE_STEPS:
         return Noise(0, 0, is_read_rough=True, is_pulse_rough=True)
@@ -81,19 +98,25 @@ def measure_noise(ramps: Ramps, ends: Range) -> Noise:
     )
 
 
-def _steps_of(rising: list[np.ndarray], clipped: np.ndarray, first_number: int) -> _Steps | None:
+def _smoothed(ramp: np.ndarray) -> np.ndarray:
+    window = min(_MAX_WINDOW, len(ramp) // 8 * 2 + 1)
+    return np.asarray(savgol_filter(ramp, window, 2)) if window >= 5 else ramp
+
+
+def _steps_of(rising: list[np.ndarray], clipped: np.ndarray, first_number: int, smooths_levels: bool) -> _Steps | None:
     """The steps across the middle of the range, or None if there are too few to have a law.
 
     A step from one of the `clipped` levels is left out, since its true start is unknown.
     """
     numbers = np.concatenate([np.full(len(ramp) - 1, first_number + place) for place, ramp in enumerate(rising)])
     pulses = np.concatenate([np.arange(len(ramp) - 1) for ramp in rising])
-    levels = np.concatenate([ramp[:-1] for ramp in rising])
+    readings = np.concatenate([ramp[:-1] for ramp in rising])
+    levels = np.concatenate([_smoothed(ramp)[:-1] for ramp in rising]) if smooths_levels else readings
     changes = np.concatenate([np.diff(ramp) for ramp in rising])
     mean = isotonic_regression(mean_ramp(rising)).x
     expected_ends = np.interp(levels, mean[:-1], mean[1:])
     is_used = (expected_ends > _END_MARGIN) & (expected_ends < 1 - _END_MARGIN)
-    is_used &= ~np.isin(levels, clipped)
+    is_used &= ~np.isin(readings, clipped)
     has_mean_law = len(rising) >= _ENOUGH_RAMPS
     if has_mean_law:
         is_used &= np.bincount(pulses, is_used)[pulses] > 1
@@ -113,7 +136,7 @@ def _steps_of(rising: list[np.ndarray], clipped: np.ndarray, first_number: int) 
         departures -= np.bincount(pulses, departures)[pulses] / counts
         departures *= np.sqrt(counts / (counts - 1))
         terms = terms[:, :0]
-    kept = (1 + law.deriv()(levels)).clip(0)
+    kept = np.ones(len(levels)) if smooths_levels else (1 + law.deriv()(levels)).clip(0)
     mean_levels = mean.take(pulses, mode="clip")  # a slow ramp outlasts the mean
     progress = (pulses / distinct + mean_levels) / 2
     return _Steps(numbers[is_used], pulses, law(levels), departures, kept, progress, terms)

@@ -15,6 +15,7 @@ from mark1.device_fitting.flat_turns import flat_end_length
 from mark1.device_fitting.headings import is_average
 from mark1.device_fitting.lab_table import open_table
 from mark1.device_fitting.named_columns import named_places
+from mark1.device_fitting.reading_rows import changing_heights
 from mark1.device_fitting.stray_readings import is_far_below
 from mark1.device_fitting.trimming import TrimmedRuns
 from mark1.device_fitting.turning_points import MAX_STEP, MIN_READINGS, noise_of
@@ -99,6 +100,9 @@ def read_ramps(
             ramps = AveragedRamps(*ramps)
             doubt = f"averaging hides noise, so the noise figures from {table.listed(averages)} are probably too low"
             note(f"{path.name}: {doubt}. Give the single ramps to measure it.")
+        for place in changing_heights(table):
+            doubt = "the fit takes all pulses in one direction to be equal, so it holds only for this whole sequence"
+            note(f"{path.name}: {table.name(place)} changes from pulse to pulse, but {doubt}.")
         for remark in trimmed.remarks:
             note(f"{path.name}: {remark}")
     for name, found in ramps._asdict().items():

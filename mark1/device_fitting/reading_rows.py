@@ -18,6 +18,8 @@ _PULSE_HEIGHT = re.compile(
     r" ?([(\[]?m?V[)\]]?)?"
 )
 _MIN_RETURN = 0.5  # of the range: a return to the start, between two ramps in one direction
+_MAX_HEIGHTS = 3  # such as those of a read, a set and a reset
+_MIN_HEIGHT_CHANGE = 0.15  # of the highest pulse
 _MIN_RAMP = 0.25  # of the range: a change that reads alone do not explain
 
 
@@ -125,6 +127,18 @@ def _pulse_heights(table: LabTable) -> list[int]:
     """The places of the columns that give the pulses' height."""
     places = [place for place, each in enumerate(table.headings) if _PULSE_HEIGHT.fullmatch(each.replace("_", " "))]
     return [place for place in places if table.numbers(place).any()]
+
+
+def changing_heights(table: LabTable) -> list[int]:
+    """The places of the columns whose pulses of one sign have many heights, as in incremental step programming."""
+    places = []
+    for place in _pulse_heights(table):
+        heights = table.numbers(place)
+        for sizes in heights[heights > 0], -heights[heights < 0]:
+            if len(np.unique(sizes)) > _MAX_HEIGHTS and np.ptp(sizes) > _MIN_HEIGHT_CHANGE * sizes.max():
+                places.append(place)
+                break
+    return places
 
 
 def _pulsed_parts(table: LabTable, heights: list[int], column: np.ndarray, rows: np.ndarray) -> list[np.ndarray]:

@@ -86,7 +86,8 @@ def device_file(fit: Fit) -> str:
     return "\n".join([*lines, "# For the write energy, give `up` and `down` each their `volts` and `width_s`.", ""])
 
 
-def device_page(fit: Fit, ramps: Ramps) -> str:
+def device_page(fit: Fit, ramps: Ramps, notes: list[str]) -> str:
+    """`notes` say how the files were read, and what is in doubt."""
     with canvas(height=4.4) as axes:
         start = 0
         for name, measured in ramps._asdict().items():
@@ -110,5 +111,6 @@ def device_page(fit: Fit, ramps: Ramps) -> str:
         title=fit.settings["title"],
         source=fit.settings["source"],
         plot=plot,
+        notes=notes,
         figures=figures_in_words(fit),
     )

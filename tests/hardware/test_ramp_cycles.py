@@ -8,7 +8,9 @@ import pytest
 from mark1 import Device, InputError
 from mark1.device_fitting.averaging import mean_ramp
 from mark1.device_fitting.fit import fit_device
+from mark1.device_fitting.noise import measure_noise
 from mark1.device_fitting.ramps import Ramps, read_ramps
+from mark1.device_fitting.ranges import Range
 
 PULSES = np.arange(1, 51)
 CYCLE = np.concatenate([(1 - np.exp(-PULSES / 25)) / (1 - np.exp(-2)), np.exp(-PULSES / 15) * (1 - PULSES / 50)])
@@ -209,3 +211,24 @@ def test_a_steep_ramp_does_not_lag_for_the_noise_on_its_first_reading(seed):
     fit = fit_device(Ramps(*([random.normal(ramp, 0.9e-6)] for ramp in truth.values())), "steep")
     for name, ramp in truth.items():
         assert fit.models[name].mean(axis=1) == pytest.approx(ramp, abs=2.7e-6)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_large_read_noise_does_not_pass_for_variation_between_pulses(seed):
+    random = np.random.default_rng(seed)
+    levels = np.expm1(-np.linspace(0, 3, 101)) / np.expm1(-3)
+    ramps = Ramps(*(list(random.normal(1 + ramp, 0.05, (10, 101))) for ramp in (levels, 1 - levels)))
+    noise = measure_noise(ramps, Range(1, 2))
+    assert noise.read == pytest.approx(0.05, rel=0.1)
+    assert noise.pulse < 0.006
+
+
+def test_clear_variation_between_pulses_is_never_dropped_to_fit_a_slow_start():
+    random = np.random.default_rng(1)
+    walks = np.zeros((2, 10, 261))
+    for pulse in range(60, 260):  # after readings that are flat, as when a turn is misplaced
+        moved = walks[..., pulse] + (1.02 - walks[..., pulse]) * 0.02 + random.normal(0, 0.01, (2, 10))
+        walks[..., pulse + 1] = moved.clip(0, 1)
+    up, down = random.normal(walks, 0.015)
+    with pytest.raises(InputError, match="misses the mean ramp"):
+        fit_device(Ramps(list(10e-6 + 90e-6 * up), list(100e-6 - 90e-6 * down)), "late")

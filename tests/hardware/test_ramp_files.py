@@ -922,3 +922,32 @@ def test_a_read_voltage_must_be_a_number_of_volts(text):
 def test_one_number_of_pulses_is_refused():
     with pytest.raises(InputError, match=r"should be a list, such as \[1\] \* 10"):
         Device("epiram").respond(10)
+
+
+@pytest.mark.parametrize("heading", ["G (uS)\n", ""])
+@pytest.mark.parametrize("style", [".2f", ".4f", ".5E"])
+def test_one_column_with_decimal_commas_is_read_as_with_points(heading, style):
+    text = "".join(f"{each + 0.04:{style}}\n" for each in BOTH * 0.7)
+    found = []
+    for mark in ".,":
+        Path("r.csv").write_text(heading + text.replace(".", mark))
+        ramps = read_ramps({Path("r.csv"): 0}, parse_unit("uS"))
+        found.append(np.concatenate(ramps.up + ramps.down).tolist())
+    assert found[0] == found[1]
+
+
+def test_two_bare_columns_of_whole_numbers_need_headings_unless_one_counts():
+    Path("r.csv").write_text("".join(f"{each:.0f},{each + 3:.0f}\n" for each in BOTH))
+    with pytest.raises(InputError, match="two readings, or one with a decimal comma"):
+        read_ramps({Path("r.csv"): 0}, parse_unit("uS"))
+    Path("r.csv").write_text("".join(f"{pulse},{each:.0f}\n" for pulse, each in enumerate(BOTH)))
+    assert states_of(read_ramps({Path("r.csv"): 0}, parse_unit("uS"))) == [[10], [6]]
+
+
+@pytest.mark.parametrize("rise", [0, 0.1])
+def test_changing_pulse_heights_are_remarked_on_in_the_report_too(mark1, rise):
+    heights = [0, *(1 + rise * np.arange(10)), *(-1.5 - rise * np.arange(6))]
+    np.savetxt("r.csv", np.transpose([heights, BOTH]), delimiter=",", header="Vpulse (V),G (uS)", comments="")
+    said = " ".join(mark1("device", "r.csv", "--out", "fit").out.split())
+    for text in said, Path("fit/report.html").read_text("utf-8"):
+        assert ("changes from pulse to pulse" in text) == bool(rise)
