@@ -12,6 +12,7 @@ from mark1.console.control import buttons_and_keys, files, teaching
 from mark1.console.control.console_state import Console
 from mark1.console.control.desktop_mode import Desktop
 from mark1.console.control.kiosk import Kiosk
+from mark1.console.kiosk_exit import is_in_first_corner
 from mark1.console.sounds import Sounds
 from mark1.console.view.pen import Drag, Pixel, Spot
 from mark1.console.view.scene import Scene
@@ -216,7 +217,7 @@ class EventHandler:
             if self._still_s < _LOST_S:
                 return
             self.let_go()
-        self.host.touched()
+        self.host.touched(may_be_staff=is_in_first_corner(pixel, self.size))
         self._still_s = 0
         console = self.console
         spot = self._under(pixel)
@@ -233,7 +234,7 @@ class EventHandler:
 
     def _move(self, pointer: int, pixel: Pixel) -> None:
         if pointer == self._pointer:
-            self.host.touched()
+            self.host.touched(may_be_staff=is_in_first_corner(pixel, self.size))
             self._still_s = 0
             if self._drag:
                 self.console.attempt(self._drag, pixel)

@@ -10,6 +10,11 @@ _THEN_WITHIN_S = 3
 _CORNER = 1 / 12  # of the window's shorter side
 
 
+def is_in_first_corner(place: tuple[float, float], size: tuple[int, int]) -> bool:
+    """Whether a touch could be the start of the staff's gesture."""
+    return max(place) <= _CORNER * min(size)
+
+
 class KioskExit:
     """Opens to Ctrl+Alt+Q, or to holding the top left corner, letting go, and then touching the top right corner."""
 
@@ -32,7 +37,7 @@ class KioskExit:
         is_down = event.type in (pygame.FINGERDOWN, pygame.MOUSEBUTTONDOWN)
         if is_down and max(size[0] - x, y) <= corner:
             return now_s <= self._armed_until_s
-        if max(x, y) > corner:
+        if not is_in_first_corner((x, y), size):
             self._held.pop(pointer, None)
         elif is_down:
             self._held[pointer] = now_s

@@ -195,3 +195,11 @@ def test_an_exports_class_is_one_class_in_the_present_language():
         rig.handler.draw(rig.surface)
         assert "Poisson" in rig.words and "Soleil" in rig.words
         assert "Fish" not in rig.words and "Sun" not in rig.words
+
+
+def test_after_a_visit_the_playlist_goes_on():
+    Path("hall.yaml").write_text("playlist: [letters, shapes]\nidle_s: 8\n")
+    kiosk = Kiosk(read_exhibit(Path("hall.yaml")))
+    kiosk.start_over()
+    kiosk.update(9)
+    assert kiosk.console.session.plan.name == "shapes"

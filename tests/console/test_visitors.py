@@ -581,3 +581,29 @@ def test_no_button_moves_when_the_language_changes(size):
         places.append([spot.rect for spot in rig.handler.scene.spots if spot.control])
     assert len(places[0]) >= 5
     assert places[0] == places[1] == places[2]
+
+
+def test_the_staffs_exit_gesture_does_not_lengthen_an_open_visit():
+    rig = visitors_rig(statistics="visits.csv")
+    rig.press("Touch to begin")
+    rig.wait(2)
+    rig.draw(circle())
+    rig.wait(20)
+    rig.point("DOWN", (5, 5))
+    rig.wait(5.5)
+    rig.point("UP", (5, 5))
+    rig.host.close()
+    [_, row] = csv.reader(Path("visits.csv").read_text().splitlines())
+    assert 2 <= int(row[2]) <= 5
+
+
+@pytest.mark.parametrize("size", [(1280, 720), (720, 1280)])
+def test_the_idle_screen_marks_a_wrong_answer(size):
+    rig = visitors_rig(size)
+    for _ in range(200):
+        rig.frame(0.1)
+        snapshot = rig.console.snapshot
+        if snapshot.answered and snapshot.label not in (None, snapshot.answer):
+            break
+    assert f"it was {snapshot.label}" in rig.words
+    assert_whole(rig)

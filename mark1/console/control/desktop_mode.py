@@ -39,7 +39,7 @@ class Desktop:
             marker.parent.mkdir(parents=True, exist_ok=True)
             marker.touch()
 
-    def touched(self) -> None:
+    def touched(self, may_be_staff: bool = False) -> None:
         pass
 
     def update(self, dt: float) -> None:

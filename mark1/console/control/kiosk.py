@@ -1,6 +1,7 @@
 """The console in a museum, where nobody looks after it. Its settings are in kiosk_settings.py."""
 
 import logging
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import cycle
 from logging.handlers import RotatingFileHandler
@@ -13,7 +14,7 @@ from mark1.console.control.visit import Visit
 from mark1.console.control.visit_statistics import add_visit
 from mark1.console.language import N_, Language, _
 from mark1.console.model.drawing import Drawing
-from mark1.console.model.playlist import prepare
+from mark1.console.model.playlist import Entry, prepare
 from mark1.console.model.session import Session
 from mark1.experiments.scenario import load_plan
 from mark1.files.size_limits import MB
@@ -42,28 +43,25 @@ class Kiosk:
         self._may_be_nobody = False  # whoever pressed Start over may only have been tidying up before leaving
         self.idle_s: float | None = None
         """Since the last touch, or None while there is no visitor."""
+        self._playlist = cycle(self._entries)
         fonts.use_font(self.exhibit.font)
         self.reset()
 
     def reset(self) -> None:
-        """Go back to the attract screen, in the first language."""
-        self._playlist = cycle(self._entries)
-        self._end_visit()
-
-    def _end_visit(self) -> None:
+        """Go back to the attract screen, in the first language, with the next of the playlist."""
         self._count_visit()
         language.use(self.setup.languages[0])
         self.idle_s = None
         self._attract()
 
     def _attract(self) -> None:
-        self._take(self._next_session())
+        self._take(self._next_session(self._playlist))
         self.console.visit = Visit(self.console, self)
         self.console.start(self.console.player.run_out(), running=True)
 
-    def _next_session(self) -> Session:
+    def _next_session(self, playlist: Iterator[Entry]) -> Session:
         for _attempt in self.plans:
-            entry = next(self._playlist)
+            entry = next(playlist)
             try:
                 return entry.new_session()
             except Exception as error:  # its files may have gone since the start
@@ -131,8 +129,7 @@ class Kiosk:
             if unnamed:
                 self.console.session.hurry()
         elif not unnamed:
-            self._playlist = cycle(self._entries)
-            self._take(self._next_session())
+            self._take(self._next_session(iter(self._entries)))
             self.console.start(self.console.player.run_out(), running=True)
         if unnamed:
             self.console.player.hold(unnamed)
@@ -173,9 +170,10 @@ class Kiosk:
             file.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
             log.addHandler(file)
 
-    def touched(self) -> None:
+    def touched(self, may_be_staff: bool = False) -> None:
         self.idle_s = 0
-        self._untouched_s = 0
+        if not may_be_staff:
+            self._untouched_s = 0
         if self._visit:
             self._visit.count_stage()
 
@@ -197,7 +195,7 @@ class Kiosk:
     def recover(self, error: Exception) -> None:
         """Go on with the next of the playlist, in case this one is to blame."""
         log.error("The exhibit was reset after an error", exc_info=error)
-        self._end_visit()
+        self.reset()
 
     def close(self) -> str:
         if self.console.visit:  # the first touch of the staff's exit gesture begins a guided visit

@@ -11,7 +11,7 @@ from mark1.console.language import _, class_name
 from mark1.console.view import sprites
 from mark1.console.view.panels import camera, rack
 from mark1.console.view.pen import CENTRE, TOP, Fill, Pen, Spot, inside
-from mark1.console.view.theme import AMBER, BLACK, DIM, GLOW, PAPER, RULE
+from mark1.console.view.theme import AMBER, BLACK, DIM, GLOW, PAPER, RULE, WRONG
 
 _GAP = 24
 _FOOTER_WIDTHS = 380, 280, 260, 260, 260  # in a visit: Start over, Full console, and up to three languages
@@ -77,9 +77,14 @@ def _answer(pen: Pen, rect: Rect, screen: Screen) -> None:
     pen.box(rect, BLACK, 16, edge=RULE)
     label, said = pen.rows(pen.inset(rect, 12), 92, Fill())
     pen.with_text_growth(screen.text_scale).text(_("The machine says"), label, 34, DIM, align=CENTRE)
+    if snapshot.answered and snapshot.label not in (None, snapshot.answer):
+        said, verdict = pen.rows(said, Fill(), 80)
+        pen.text(_("it was {label}", label=class_name(str(snapshot.label))), verdict, 34, WRONG, "bold", CENTRE)
     if snapshot.answered:
         answer = "?" if snapshot.answer is None else class_name(snapshot.answer)
-        size = min(120, 120 * (said.width / pen.unit - 8) / pen.width(answer, 120, "bold"))
+        size = min(
+            120, said.height / pen.unit / 1.3, 120 * (said.width / pen.unit - 8) / pen.width(answer, 120, "bold")
+        )
         pen.text(answer, said, max(size, 40), GLOW, "bold", CENTRE)
     elif pen.console.player.is_out_of_frame:
         pen.text(_("I see nothing"), said, 48, GLOW, "bold", CENTRE)
