@@ -12,7 +12,7 @@ steps:  # the French and Spanish are model-translated, and no speaker has checke
       es: Todos los diales empiezan en cero. Tras cada error, los motores los giran hacia la respuesta correcta.
     train: {stimuli: lesson, passes: 10}
   - caption:
-      en: The motors are switched off, and the machine is examined on a fresh deck.
-      fr: Les moteurs sont arrêtés, et la machine est testée sur de nouvelles cartes.
-      es: Los motores se apagan y la máquina se examina con tarjetas nuevas.
+      en: The motors are switched off, and the machine is examined on another deck of the same letters.
+      fr: Les moteurs sont arrêtés, et la machine est testée sur un autre paquet des mêmes lettres.
+      es: Los motores se apagan y la máquina se examina con otro mazo de las mismas letras.
     test: {stimuli: exam, expect: {accuracy: {min: 0.9}}}

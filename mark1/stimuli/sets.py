@@ -107,6 +107,14 @@ class Split(Model):
         return {"part": data} if isinstance(data, str) else data
 
 
+def _joined(outputs: Any) -> Any:
+    """A truth table's outputs may be a list."""
+    return "".join(map(str, outputs)) if isinstance(outputs, list | tuple) else outputs
+
+
+Outputs = Annotated[str, BeforeValidator(_joined)]
+
+
 class StimulusSet(Model):
     """One source of pictures, which of them to take, and how the camera sees them."""
 
@@ -141,7 +149,7 @@ class StimulusSet(Model):
     bitmaps: Annotated[dict[str, Bitmaps] | None, Source(typed.bitmaps)] = setting(
         None, "For each class, one or more pictures as blocks of # and .", min_length=1
     )
-    truth_table: Annotated[str | Annotated[dict[str, str], NonEmpty] | None, Source(typed.truth_table)] = setting(
+    truth_table: Annotated[Outputs | Annotated[dict[str, str], NonEmpty] | None, Source(typed.truth_table)] = setting(
         None, f"One of {', '.join(typed.GATES)}; the outputs, such as 0110; or `inputs: output` pairs"
     )
     numbers: Annotated[dict[str, Rows] | None, Source(typed.numbers)] = setting(

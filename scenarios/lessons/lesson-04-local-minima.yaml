@@ -14,10 +14,10 @@ stimuli:
   xor: {truth_table: xor}
 steps:
   - caption: Two hidden units, from large random weights. We picked this start because it gets stuck, as many do.
-    set: {seeds.tolerances: 2}
+    set: {seeds.tolerances: 23}
   - reset
   - train: {stimuli: xor, passes: 500}
-  - caption: It has come to rest with a card wrong, and no small step helps. That is a local minimum.
+  - caption: It is stuck with a card wrong, and twenty times the training does not free it. That is a local minimum.
     test: xor
   - caption: Restarts look elsewhere. Each of ten rounds begins from new weights, and the best is kept.
     machine: {base: lbfgs, photocells: *two, network: *net, descent: {penalty: 0}, search: {method: restarts}}

@@ -18,13 +18,13 @@ stimuli:
 steps:
   - caption: Sums from 0+0 to 4+4, as pictures that wander a little. The class is the total.
     train: {stimuli: sums, passes: 15}
-  - caption: The same sums, in new places.
+  - caption: The same sums again. It has met nearly all of these pictures, so this tests its memory.
     test: more_sums
   - caption: Now it starts afresh, on the alphabet in three typefaces.
     reset: {classes: [A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q, R, S, T, U, V, W, X, Y, Z]}
   - caption: Each letter is shown a thousand times.
     train: {stimuli: alphabet, passes: 10}
-  - caption: It reads a line of English, one letter at a time.
+  - caption: It reads a line of English, one letter at a time, in the typefaces and places that it was taught.
     test: line
   - caption: The same line in italics, which it was never taught.
     test: italics

@@ -95,3 +95,15 @@ def test_a_column_of_places_is_headed_in_words():
 def test_each_learning_curve_says_which_machine_it_is():
     names = [training.stimuli for training in named_trainings(Run(load_plan("lesson-03-xor")).finish())]
     assert names == ["xor (one layer)", "xor (A-units)", "xor (hidden layer)", "xor (equal weights)"]
+
+
+def test_the_local_minimum_that_is_shown_outlasts_twenty_times_the_training():
+    run = Run(load_plan("lesson-04-local-minima", overrides={"steps.2.train.passes": 10_000})).finish()
+    assert run.tests[0].errors == 1
+
+
+def test_a_truth_table_may_be_a_list_of_outputs():
+    plans = [
+        load_plan("lesson-01-half-plane", overrides={"stimuli.or.truth_table": each}) for each in ([1, 1, 1, 0], "nand")
+    ]
+    assert [Run(plan).deck("or").label_names.tolist() for plan in plans] == [["1", "1", "1", "0"]] * 2
