@@ -75,7 +75,8 @@ def _failing_classes(test: TestResult) -> list[Remark]:
         return []
     named = [f"{quoted(name)} ({each.right:,} of {each.pictures:,})" for name, each in failing.items()]
     more = f", and {len(named) - _MAX_NAMED} more classes" if len(named) > _MAX_NAMED else ""
-    return [Remark(f"On {test.stimuli} it gets few right of {', '.join(named[:_MAX_NAMED])}{more}.")]
+    fact = f"On {test.stimuli} it gets few right of {', '.join(named[:_MAX_NAMED])}{more}"
+    return [Remark(f"{fact}. `mark1 diagnose` looks for why.")]
 
 
 def _weak_code(run: Run) -> list[Remark]:

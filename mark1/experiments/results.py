@@ -221,5 +221,5 @@ class TestResult(SetResult):
         if self.undecided:
             text += f", {percent(self.undecided)} with no answer"
         if self.seen_in_training:
-            text += f"; {self.seen_in_training:,} of them were in the lesson"
+            text += f"; {self.seen_in_training:,} of the {self.count:,} were in the lesson"
         return self._with_reading("; ".join([text, *(each.describe() for each in self.expectations)]))

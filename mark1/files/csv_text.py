@@ -21,6 +21,7 @@ from mark1.files.size_limits import MB, open_unzipped, require_file
 MAX_LINES = 2_000_000
 MAX_LINE = 2_000_000  # characters
 
+_WORKBOOK_SUFFIXES = ".xlsx", ".xlsm", ".ods", ".numbers"  # instruments give .xls to text too
 _SEPARATORS = ",;\t| "
 # The separator and the width are decided from a sample of this size.
 _SAMPLE_ROWS = 50
@@ -84,6 +85,8 @@ class Table(NamedTuple):
 
 def read_table(path: Path, max_bytes: int) -> Table:
     """The separator is the one that cuts the most lines into the same number of cells."""
+    if path.suffix.lower() in _WORKBOOK_SUFFIXES:
+        raise InputError("this is a spreadsheet's workbook; save its sheet as CSV in UTF-8", path)
     lines = _lines(path, max_bytes)
     sample = lines[: _SAMPLE_CHARACTERS // (max(map(len, lines)) + 1) + 5][:1000]
     sample = [line for line in sample if not line.startswith("# ")] or sample

@@ -78,7 +78,7 @@ def test_rows_that_only_look_alike_were_not_in_the_lesson(mark1):
     Path("s.yaml").write_text(
         Path("s.yaml").read_text().replace("test: {stimuli: exam}", "test: {stimuli: everything}")
     )
-    assert "750 of them were in the lesson" in " ".join(mark1("run", "s.yaml").out.split())
+    assert "750 of the 1,000 were in the lesson" in " ".join(mark1("run", "s.yaml").out.split())
 
 
 @pytest.mark.parametrize("other", [IRIS.data[:, 3], np.arange(150) % 2])

@@ -62,7 +62,7 @@ def test_copies_of_a_file_stay_on_one_side_of_a_split(mark1):
 def test_an_exam_that_was_in_the_lesson_says_so(mark1):
     sets = "stimuli: {a: {digits: [3, 8]}, b: {digits: [3, 8], split: exam}}\n"
     Path("s.yaml").write_text(f"{sets}steps: [train: a, test: b]")
-    assert "90 of them were in the lesson" in mark1("run", "s.yaml").out
+    assert "90 of the 90 were in the lesson" in mark1("run", "s.yaml").out
     assert "were in the lesson" not in mark1("run", "digits").out
 
 

@@ -154,6 +154,7 @@ def test_a_table_from_numpy(tmp_path):
         ("a,b,kind\ncm,cm,\n1,2,x\n3,4,y\n", "no label; if it holds units or a note, remove it"),
         ("a,kind\n1,oak\n2,#REF!\n3,ash\n4,#REF!\n", "'#REF!' stands for a missing one"),
         ("Chem,,Colour,,\na,b,c,d,kind\n1,2,3,4,x\n5,6,7,8,y\n", "if this line heads groups of columns"),
+        ("label,x,sum\na,1,(4.25)\nb,2,(7.50)\nb,3,(1.10)\na,4,2.75\n", "save the numbers without units or marks"),
         ("label,share\na,14.2%\nb,15%\n", "not a number; save the numbers without units or marks such as %"),
         ("0,0,0\n0,1,1\n1,0,1\n1,1,0\n", "the labels could be in column 1 or column 3"),
         ("sex,mass,rings\nM,1.5,7\nF,2.5,9\nM,2.1,7\nF,1.1,9\n", "the labels could be in 'sex' or 'rings'"),
@@ -237,3 +238,10 @@ def test_numbers_after_many_rows_of_integers_are_read_exactly(tmp_path_factory, 
     text = "1,2\n" * 500 + "".join(f"3,{cell}\n" for cell in cells)
     grid = read_grid(read_table(saved(tmp_path_factory.mktemp("table"), text), len(text)))
     assert grid.values[500:, 1].tolist() == list(map(float, cells))
+
+
+def test_a_workbook_is_named_as_one(tmp_path):
+    path = tmp_path / "Marks.XLSX"
+    path.write_bytes(b"PK\x03\x04\x00")
+    with pytest.raises(InputError, match="workbook; save its sheet as CSV"):
+        read_table(path, 100)

@@ -26,7 +26,7 @@ from mark1.stimuli.scaling.pixels import MIN_PIXELS, has_pixel_headings, is_pixe
 COLUMN_NUMBER = re.compile(r"(?:column )?(\d{1,9})", re.IGNORECASE)
 
 _OUTPUT_HEADINGS = ("y", "out", "output", "answer", "outcome", "result", "kind")
-_NUMBER_WITH_UNIT = re.compile(r"[$€£¥<>~]? ?[-+]?\d[\d.,]* ?([^\W\d]{1,4}|[%$€£¥°]\w?)?")
+_NUMBER_WITH_UNIT = re.compile(r"[$€£¥<>~]? ?[-+]?\d[\d.,]* ?([^\W\d]{1,4}|[%$€£¥°]\w?)?|\([$€£¥]?\d[\d.,]*\)")
 _GROUP_HEADINGS = "some columns have no heading; if this line heads groups of columns, remove it"
 _MAX_LIKELY_CLASSES = 30  # enough for an alphabet
 _MAX_NAMED_IN_MESSAGE = 5
@@ -70,9 +70,9 @@ def choose_columns(
 
 
 def has_unit(cell: str) -> bool:
-    """Whether a cell is a number with a unit or a mark, as 14%, $5 and 3 kg are."""
+    """Whether a cell is a number with a unit or a mark, as 14%, $5, 3 kg and an accountant's (5.00) are."""
     match = _NUMBER_WITH_UNIT.fullmatch(cell)
-    return bool(match and (match[1] or cell[0] in "$€£¥<>~"))
+    return bool(match and (match[1] or cell[0] in "$€£¥<>~("))
 
 
 def inputs_by_heading(lesson: Columns, headings: Sequence[str], measurements: Collection[int]) -> tuple[int, ...]:
