@@ -54,7 +54,20 @@ def failing_classes(test: TestResult) -> dict[str, ClassScore]:
     return {name: each for name, each in test.by_class.items() if each.right < limit * each.pictures}
 
 
+def _tells_classes_apart(test: TestResult) -> bool:
+    """With a rare class, a good machine may score no more than always naming the large one.
+
+    But however one guesses, the classes' shares right add up to 1 on average. Each has a variance of at most 1 / 4n.
+    """
+    scores = [each for each in test.by_class.values() if each.pictures]
+    total = sum(each.right / each.pictures for each in scores)
+    standard_error = sqrt(sum(1 / (4 * each.pictures) for each in scores))
+    return total - 1 > 2 * standard_error
+
+
 def _near_chance(test: TestResult, noun: str) -> list[Remark]:
+    if _tells_classes_apart(test):
+        return []
     chance = chance_of(test)
     luck = min(2 * sqrt(chance * (1 - chance) / test.count), (1 - chance) / 2)
     if test.accuracy == 1 or test.accuracy > chance + luck or (chance == 1 and test.accuracy > 0.5):

@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,7 @@ from PIL import Image, ImageDraw
 
 from mark1 import InputError, Machine
 from mark1.console.model import narration
+from mark1.diagnosis.remarks import remarks_on
 from mark1.experiments.reference import reference_page
 from mark1.experiments.runner import Run
 from mark1.experiments.scenario import load_plan
@@ -213,3 +215,12 @@ def test_a_slip_gets_its_own_line_and_cause(mark1, monkeypatch, text, cause, wit
         monkeypatch.setattr(yaml_text, "_LOADER", yaml_text.yaml.BaseLoader)
     Path("s.yaml").write_text(text)
     assert re.search(cause, mark1("check", "s.yaml").err)
+
+
+@pytest.mark.parametrize(("rare_found", "is_luck"), [(10, False), (3, True)])
+def test_finding_a_rare_class_is_not_called_luck(rare_found, is_luck):
+    run = Run(load_plan("letters")).finish()
+    expected = np.repeat([0, 1], [240, 10])
+    answers = np.repeat([1, 0, 1, 0], [rare_found - 3, 243 - rare_found, rare_found, 10 - rare_found])
+    run.results[-1] = replace(run.tests[-1], expected=expected, answers=answers, expectations=[])
+    assert any("97.2% on exam could be luck" in remark.text for remark in remarks_on(run)) == is_luck
