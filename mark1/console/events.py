@@ -17,6 +17,7 @@ from mark1.console.sounds import Sounds
 from mark1.console.view.pen import Drag, Pixel, Spot
 from mark1.console.view.scene import Scene
 
+_EDITING_KEYS = pygame.K_RETURN, pygame.K_KP_ENTER, pygame.K_BACKSPACE, pygame.K_ESCAPE, pygame.K_TAB
 _TIP_S = 0.6
 _NO_TIP_S = 60  # on a control that has just been pressed
 _LOST_S = 1  # a finger that has been still for this long gives way to another, since its release may have been lost
@@ -43,7 +44,8 @@ def key_name(event: Event) -> str:
     """Such as `ctrl+z` or `page down`, or the character itself, on whatever layout it was typed."""
     held = {"ctrl": pygame.KMOD_CTRL | pygame.KMOD_GUI, "alt": pygame.KMOD_LALT, "shift": pygame.KMOD_SHIFT}
     names = [name for name, mask in held.items() if event.mod & mask]
-    typed = event.unicode.strip()
+    # After an accent, pygame may give that character again with the next Return.
+    typed = "" if event.key in _EDITING_KEYS else event.unicode.strip()
     if typed and typed.isprintable() and names in ([], ["shift"]):
         return str(typed)
     name = pygame.key.name(event.key)

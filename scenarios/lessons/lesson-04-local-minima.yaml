@@ -1,7 +1,8 @@
 title: "Lesson 4: Local minima"
 description: >
   Two hidden units are just enough for XOR, and from large starting weights gradient descent often comes to rest with
-  a card still wrong. A few of these resting places are only long plateaus, but most outlast twenty times the training.
+  a card still wrong. A few of these resting places are short plateaus. Most outlast twenty times the training, and are
+  local minima or plateaus that are longer still.
 
   Momentum and L-BFGS are often offered as cures for local minima. Here they are not: they go downhill sooner, and end
   up stuck about as often. What helps is to look elsewhere, by restarts from new weights or by annealing's random jumps.
@@ -17,7 +18,7 @@ steps:
     set: {seeds.tolerances: 23}
   - reset
   - train: {stimuli: xor, passes: 500}
-  - caption: It is stuck with a card wrong, and twenty times the training does not free it. That is a local minimum.
+  - caption: It is stuck with a card wrong, and twenty times the training does not free it. From here, a local minimum and a long plateau look alike.
     test: xor
   - caption: Restarts look elsewhere. Each of ten rounds begins from new weights, and the best is kept.
     machine: {base: lbfgs, photocells: *two, network: *net, descent: {penalty: 0}, search: {method: restarts}}

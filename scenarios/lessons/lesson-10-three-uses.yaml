@@ -37,7 +37,7 @@ steps:
 
 story:
   order: 10
-  question: The network gets every sum that it was taught. What test would convince you that it can add?
+  question: The network gets nearly every sum that it was taught. What test would convince you that it can add?
   seeds: 5
   variants:
     new_digit:

@@ -190,3 +190,10 @@ def test_a_correction_shows_the_sum_that_was_wrong_and_marks_the_new_one():
     assert "The sum was 0.10 > −0.10." in words
     assert any(each.startswith("Now:") and each.endswith("0 × 1 − 0.10 × 1 = −0.10 < 0") for each in words)
     assert "The right answer is 0. It turns 2 weights down." in narration.verdict(showing)
+
+
+def test_a_networks_worked_step_has_its_threshold_and_mentions_its_hidden_weights():
+    rig = paused(f"base: mlp, {TWO_CELLS}, network: {{hidden: [2]}}, descent: {{batch: 1, rate: 1}}")
+    *_, showing = presentations(rig, 4)
+    old, new = (plain(-learner.weights[-1][-1, 0]) for learner in (showing.before, showing.after))
+    assert worked_step._lines(showing)[-2:] == [f"threshold:  {old} → {new}", "The hidden weights change too."]

@@ -607,3 +607,7 @@ def test_the_idle_screen_marks_a_wrong_answer(size):
             break
     assert f"it was {snapshot.label}" in rig.words
     assert_whole(rig)
+
+
+def test_return_is_known_though_it_comes_with_the_last_accent():
+    assert key_name(pygame.Event(pygame.KEYDOWN, key=pygame.K_RETURN, unicode="é", mod=0, scancode=0)) == "return"

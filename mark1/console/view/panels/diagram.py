@@ -1,5 +1,7 @@
 """The textbook's picture of a small machine: inputs, weights, sums and thresholds, over the live equation."""
 
+from typing import Any
+
 import numpy as np
 from pygame import Rect
 
@@ -11,6 +13,7 @@ from mark1.console.view import sprites
 from mark1.console.view.panels.parts import titled
 from mark1.console.view.pen import CENTRE, Fill, Pen
 from mark1.console.view.theme import GLOW, INK, mix
+from mark1.core.learner import Learner
 from mark1.settings.model import setting_at
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -116,7 +119,7 @@ def _output(pen: Pen, diagram: Diagram, centres: np.ndarray, answer: Rect) -> No
         pen.text(f"Σ {plain(total)}", pen.inset(face, 5), 22, INK, "bold", CENTRE)
         if has_threshold:
             below = Rect(face.left, face.bottom + pen.px(8), pen.px(230), pen.px(32))  # clear of the wires
-            pen.text(_("threshold {value}", value=plain(threshold_of(pen, layer))), below, 21)
+            pen.text(_("threshold {value}", value=plain(threshold_of(pen.snapshot.learner, layer))), below, 21)
     box = Rect(0, 0, pen.px(140), pen.px(92)).move_to(center=answer.center)
     pen.box(box, pen.theme.button, 12)
     name, said = pen.rows(pen.inset(box, 6), 26, Fill())
@@ -125,9 +128,9 @@ def _output(pen: Pen, diagram: Diagram, centres: np.ndarray, answer: Rect) -> No
         pen.text("?" if snapshot.answer is None else class_name(snapshot.answer), said, 30, face="bold", align=CENTRE)
 
 
-def threshold_of(pen: Pen, layer: Units) -> float:
+def threshold_of(learner: Learner[Any], layer: Units) -> float:
     """A bias is a threshold with its sign changed. A linear output is trained toward 0 and 1, so it turns at a half."""
-    is_linear = setting_at(pen.snapshot.learner.config, "network.output") == "linear"
+    is_linear = setting_at(learner.config, "network.output") == "linear"
     return (0.5 if is_linear else 0) - float(layer.biases[0])
 
 
@@ -156,7 +159,7 @@ def _equation(pen: Pen, rect: Rect, diagram: Diagram) -> None:
     words = _("It says {answer} if {sum} > threshold.", answer=class_name(classes[-1]), sum=" + ".join(names))
     pen.text(words, rule, 23, pen.theme.dim, align=CENTRE)
     worked = " + ".join(terms).replace("+ −", "− ")
-    equation = f"{worked} = {sum_against_threshold(diagram, threshold_of(pen, layer))}"
+    equation = f"{worked} = {sum_against_threshold(diagram, threshold_of(pen.snapshot.learner, layer))}"
     showing = pen.console.player.showing
     if showing and showing.wrong and pen.snapshot.phase in (REINFORCE, REST):  # the answer came from earlier weights
         equation = _("Now:  {equation}", equation=equation)

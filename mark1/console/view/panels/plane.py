@@ -100,7 +100,7 @@ def _exact_line(pen: Pen, diagram: Diagram | None) -> tuple[np.ndarray, float] |
     if not (diagram and diagram.is_one_unit and config.photocells.grey) or has_targets(pen.snapshot.learner):
         return None
     weights = np.nan_to_num(diagram.layers[0].weights[0])
-    bias = -float(np.nan_to_num(threshold_of(pen, diagram.layers[0])))
+    bias = -float(np.nan_to_num(threshold_of(pen.snapshot.learner, diagram.layers[0])))
     if pen.snapshot.machine and config.association.signed:
         return 2 * weights, bias - weights.sum()
     return weights, bias

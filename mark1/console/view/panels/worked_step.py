@@ -1,11 +1,12 @@
 """Beside the textbook's picture: the learning rule, with the numbers of the card that is being taught."""
 
+import numpy as np
 from pygame import Rect
 
 from mark1.console.language import N_, _, class_name
-from mark1.console.model.diagram import diagram_of
+from mark1.console.model.diagram import diagram_of, has_targets
 from mark1.console.model.snapshot import EXPOSE, CardPlayback
-from mark1.console.view.panels.diagram import plain, subscripted, sum_against_threshold
+from mark1.console.view.panels.diagram import plain, subscripted, sum_against_threshold, threshold_of
 from mark1.console.view.panels.parts import titled
 from mark1.console.view.pen import TOP, Fill, Pen
 from mark1.core.labels import name_of
@@ -31,8 +32,8 @@ def draw(pen: Pen, rect: Rect) -> None:
 
 
 def _lines(showing: CardPlayback) -> list[str]:
-    before = diagram_of(showing.read).layers[-1]
-    after = diagram_of(showing.at(showing.ends.rest)).layers[-1]
+    *hidden_before, before = diagram_of(showing.read).layers
+    *hidden_after, after = diagram_of(showing.at(showing.ends.rest)).layers
     has_several_outputs = len(before.weights) > 1
     label = class_name(str(showing.label))
     output = list(map(name_of, showing.before.classes)).index(str(showing.label)) if has_several_outputs else 0
@@ -45,14 +46,18 @@ def _lines(showing: CardPlayback) -> list[str]:
         moves[_MAX_LISTED:] = ["…"]
     if moves and has_several_outputs:
         moves.insert(0, _("Weights of the sum for {label}:", label=label))
-    if showing.read.machine and before.biases[0] != after.biases[0]:
-        moves.append(_("threshold:  {old} → {new}", old=plain(-before.biases[0]), new=plain(-after.biases[0])))
+    has_threshold = showing.read.machine or not (has_several_outputs or has_targets(showing.before))
+    old, new = (plain(threshold_of(showing.before, layer)) for layer in (before, after))
+    if has_threshold and old != new:
+        moves.append(_("threshold:  {old} → {new}", old=old, new=new))
+    if hidden_before and not np.array_equal(hidden_before[0].weights, hidden_after[0].weights):
+        moves.append(_("The hidden weights change too."))
     if showing.read.machine and not moves:
         moves = [_("Nothing changes.")]
     if not showing.wrong:
         return [_("Right."), *moves]
     lines = [_("Wrong: it should be {label}.", label=label), *moves]
     if showing.read.machine and not has_several_outputs:
-        comparison = sum_against_threshold(diagram_of(showing.read), -float(before.biases[0]))
+        comparison = sum_against_threshold(diagram_of(showing.read), threshold_of(showing.before, before))
         lines.insert(0, _("The sum was {sum}.", sum=comparison))
     return lines
