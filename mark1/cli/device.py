@@ -64,6 +64,8 @@ def command(
     notes: list[str] = []
     ramps = read_ramps(directions, parse_unit(unit) if unit else None, volts, notes.append, column or ())
     folder = OutFolder(out, "device", ["device.yaml", "report.html"], directions)
+    if (out / "device.yaml").exists():  # the folder has refused one that was edited
+        terminal.note(f"This fit replaces the earlier one in {out}")
     try:
         fit = fit_device(ramps, f"A device fitted to {' and '.join(path.name for path in directions)}"[:200])
     except InputError as error:

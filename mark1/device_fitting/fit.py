@@ -203,12 +203,14 @@ def _refuse_miss(
     cause = f"the fitted device misses the mean ramp {name} by {gaps[pulse] / span:.0%} of the range at pulse {pulse:,}"
     advice = (
         "a cell cannot pause, or start more slowly than its noise; remove any flat or stray readings there,"
-        " give each direction its own file, or give more ramps"
+        " or give more ramps. If a file has both directions, give each its own"
     )
     if counts[-1] < counts[0]:
-        advice = "the ramps differ in length, so remove any that are cut short or have readings that follow no pulse"
+        advice = "the ramps that were found differ in length; remove any that are cut short or have extra readings"
     if is_clipped:
         advice = "readings repeat exactly at an end, as at a compliance limit, so measure with a wider limit"
+    if counts[-1] < counts[0]:
+        advice += ". If noise hides the turns, give each ramp its own column, and each direction its own file"
     raise InputError(f"{cause}; {advice}")
 
 

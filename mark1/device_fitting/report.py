@@ -17,6 +17,7 @@ _MAX_DRAWN = 40  # measured ramps each way
 _MAX_POINTS = 400  # along each
 
 _MAX_UNREMARKED_WIDENING = 1.1
+_MIN_BENDING_NOISE = 0.005  # of the range
 
 
 def figures_of(fit: Fit) -> dict[str, Any]:
@@ -63,11 +64,16 @@ def figures_in_words(fit: Fit) -> list[tuple[str, str]]:
     on_off = f"{settings['on_off']:.3g}, with {on_ohms:,.12g} ohms when on{_remark_on_ratio(fit)}"
     pulse_noise = f"{settings['pulse_noise']:.2%} of the range"
     read_noise = f"{fit.read_noise:.2%} of the range, which is not part of the device"
+    labels = ", ".join(_label_in_words(name, label) for name, label in fit.labels.items())
+    if settings["pulse_noise"] >= _MIN_BENDING_NOISE:
+        labels += (
+            ". These describe the mean ramps, which variation between pulses can bend more than the cell's own law"
+        )
     return [
         ("States", f"{settings['up']['states']:,} up, {settings['down']['states']:,} down"),
         ("Measured range", ", ".join(f"{range_of(mean).in_words()} {name}" for name, mean in fit.means.items())),
         ("On/off ratio", on_off + _remark_if_rough(fit, "on_off")),
-        ("Nonlinearity label", ", ".join(_label_in_words(name, label) for name, label in fit.labels.items())),
+        ("Nonlinearity label", labels),
         ("Variation between pulses", pulse_noise + _remark_if_rough(fit, "pulse_noise")),
         ("Read noise", read_noise + _remark_if_rough(fit, "read_noise")),
         ("Difference between ramps", _spread_in_words(fit)),

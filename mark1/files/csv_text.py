@@ -22,11 +22,14 @@ MAX_LINES = 2_000_000
 MAX_LINE = 2_000_000  # characters
 
 _WORKBOOK_SUFFIXES = ".xlsx", ".xlsm", ".ods", ".numbers"  # instruments give .xls to text too
+_SPREADSHEET_ERRORS = "#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"
 _SEPARATORS = ",;\t| "
 # The separator and the width are decided from a sample of this size.
 _SAMPLE_ROWS = 50
+_SAMPLE_COLUMNS = 100
 _SAMPLE_CHARACTERS = 2_000_000
 _SPARE_EMPTY_CELLS = 1_000_000  # that may be added to short rows, beyond one for each character of the file
+_ANY_NUMBER = re.compile(r"[-+]?[\d.,]*\d\.?([eE][-+]?\d+)?", re.ASCII)  # with any marks for thousands and decimals
 _NUMBER = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?", re.ASCII)
 
 
@@ -101,8 +104,19 @@ def read_table(path: Path, max_bytes: int) -> Table:
         # Spaces occur within cells, and commas within numbers, so those two lose a tie.
         rank = (width > 1, widths[width], separator != " ", separator != ",", width)
         layouts.append((rank, separator, width))
-    _, separator, width = max(layouts)
+    *_, (_, next_separator, next_width), (_, separator, width) = sorted(layouts)
+    # Spaces within cells, and in a few notes above them, can cut more lines evenly than the real separator does.
+    may_be_within_cells = separator == " " and next_width > 1
+    if may_be_within_cells and _length_of_numbers(path, sample, next_separator) > _length_of_numbers(path, sample, " "):
+        separator = next_separator
+        width = next_width
     return Table(path, lines, separator, _with_empty_columns(path, sample, separator, width))
+
+
+def _length_of_numbers(path: Path, sample: list[str], separator: str) -> int:
+    """How many characters are in cells that are numbers, if the text is cut at this separator."""
+    rows = islice(_split(path, sample, separator), _SAMPLE_ROWS)
+    return sum(len(cell) for row in rows for cell in row.cells[:_SAMPLE_COLUMNS] if _ANY_NUMBER.fullmatch(cell))
 
 
 def _with_empty_columns(path: Path, sample: list[str], separator: str, width: int) -> int:
@@ -161,7 +175,8 @@ def _split(path: Path, lines: list[str], separator: str) -> Iterator[Row]:
         for cells in reader:
             while cells and not cells[-1].strip():
                 cells.pop()
-            if cells and not (cells[0].startswith("#") and len(cells) == 1):
+            is_comment = len(cells) == 1 and cells[0].startswith("#") and cells[0].strip() not in _SPREADSHEET_ERRORS
+            if cells and not is_comment:
                 yield Row(reader.line_num, cells)
     except csv.Error as error:
         raise InputError(f"not a table: {error}", path, reader.line_num) from None

@@ -951,3 +951,15 @@ def test_changing_pulse_heights_are_remarked_on_in_the_report_too(mark1, rise):
     said = " ".join(mark1("device", "r.csv", "--out", "fit").out.split())
     for text in said, Path("fit/report.html").read_text("utf-8"):
         assert ("changes from pulse to pulse" in text) == bool(rise)
+
+
+def test_a_second_fit_says_that_it_replaces_the_first(mark1):
+    np.savetxt("r.csv", BOTH, header="G (uS)", comments="")
+    said = [mark1("device", "r.csv", "--out", "fit").err for _ in range(2)]
+    assert ["replaces the earlier one" in each for each in said] == [False, True]
+
+
+def test_a_spreadsheets_error_in_a_single_column_is_no_comment():
+    Path("r.csv").write_text("\n".join(["G (uS)", *map(str, UP), "#DIV/0!", *map(str, DOWN)]))
+    with pytest.raises(InputError, match=r"r\.csv:13: .*"):
+        read_ramps({Path("r.csv"): 0})

@@ -245,3 +245,16 @@ def test_a_workbook_is_named_as_one(tmp_path):
     path.write_bytes(b"PK\x03\x04\x00")
     with pytest.raises(InputError, match="workbook; save its sheet as CSV"):
         read_table(path, 100)
+
+
+@pytest.mark.parametrize(
+    ("text", "separator"),
+    [
+        ("Base Time,16\nIndex,Reading,Unit\nFill Mode\n" + "1,1.5E-06,Amp DC\n" * 9, ","),
+        ("Saved 1 May\nDataName, V1, I1\n" + "DataValue, 0.2, 1e-6\n" * 9, ","),
+        ("a b c\n" + "1,5 2,5 3,5\n" * 9, " "),
+        ("kind mass\n" + "oak 1,234,567\n" * 9, " "),
+    ],
+)
+def test_spaces_within_cells_do_not_pass_for_the_separator(tmp_path, text, separator):
+    assert read_table(saved(tmp_path, text), 1000).separator == separator
