@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw, ImageFilter
+from PIL import Image, ImageChops, ImageDraw, ImageFilter
 
 from mark1.core.input_reading import Framing, PictureReading
 from mark1.experiments.classifying import light_of_file
@@ -105,3 +105,25 @@ def test_only_copies_are_called_the_same_picture(tmp_path, caplog, speck, messag
         page.save(tmp_path / name / "0.png")
     folder(tmp_path, (20, 20), None, "auto", None, None)
     assert message in caplog.text
+
+
+def with_dots(page, centres, radius, level):
+    for centre in centres:
+        ImageDraw.Draw(page).circle(centre, radius, fill=level)
+    return page
+
+
+@pytest.mark.parametrize(("radius", "level"), [(1, 60), (2, 130), (3, 130), (3, 190)])
+@pytest.mark.parametrize("angle", [0, 10])
+def test_the_dots_of_dotted_paper_are_left_out(tmp_path, radius, level, angle):
+    grid = [(x, y) for x in range(20, 800, 36) for y in range(20, 1000, 36)]
+    plain = page_of([(SEVEN, 30, 5)])
+    dotted = ImageChops.darker(plain, with_dots(page_of([]), grid, radius, level))
+    assert_alike(tmp_path, *(each.rotate(angle, Image.BILINEAR, fillcolor=PAPER) for each in (dotted, plain)))
+
+
+def test_a_figure_that_is_made_of_dots_stays(tmp_path):
+    upright = [(x, y) for x in range(250, 330, 16) for y in range(300, 700, 16)]
+    foot = [(x, y) for x in range(330, 600, 16) for y in range(620, 700, 16)]
+    light = seen(tmp_path, with_dots(page_of([]), upright + foot, 4, 0))
+    assert light[:10, :10].sum() > 1000 and not light[:10, 10:].any()

@@ -8,6 +8,7 @@ import numpy as np
 from mark1.stimuli.photos.blobs import ACROSS, largest_part, longest_part
 from mark1.stimuli.photos.clutter import without_clutter
 from mark1.stimuli.photos.dark_marks import without_dark_marks
+from mark1.stimuli.photos.dot_grid import MIN_DOTTED_SIDE, has_specks, without_dot_grid
 from mark1.stimuli.photos.flicker import without_bands
 from mark1.stimuli.photos.outlines import is_rectangle
 from mark1.stimuli.photos.page import WORKING_SIDE, Figure, enlarged, figure_on, reduced, reduction
@@ -16,6 +17,7 @@ from mark1.stimuli.photos.shadows import closed, dilated, light_missing, steps
 
 _MAX_NESTING = 4  # patches within patches, such as a photograph on a slide in a screenshot
 _WIDE = 0.6  # of a picture's side: ink that reaches this far may be a pattern
+_MIN_SPAN_AMONG_DOTS = 0.05  # of a picture's side
 _REPEATS = 6  # marks in a row that make a pattern
 _EDGE = 12  # levels between neighbours
 _RULING_REACHES = (1, 2, 4)  # half the width of a ruled line, in pixels for each `_RULING_SIDE` of the picture
@@ -73,6 +75,8 @@ def _figure_without_patterns(picture: np.ndarray, ink: str, cropped: bool, depth
     It is also sought within any solid patch. `depth` counts the patches that lie around this page.
     """
     first = figure_on(picture, ink, cropped)
+    if min(picture.shape) >= MIN_DOTTED_SIDE and ink in ("auto", "dark"):
+        picture, first = _without_dots(picture, first, ink, cropped)
     page = page_in_patch(picture, first) if ink == "auto" and depth < _MAX_NESTING else None
     if page is not None:
         inner = figure_among_patterns(page, ink, cropped, depth + 1)
@@ -88,6 +92,15 @@ def _figure_without_patterns(picture: np.ndarray, ink: str, cropped: bool, depth
             if second.found and second.span < ACROSS and not _repeats(second.ink > 127):
                 return without_clutter(cleaned, second)
     return without_clutter(picture, first)
+
+
+def _without_dots(picture: np.ndarray, figure: Figure, ink: str, cropped: bool) -> tuple[np.ndarray, Figure]:
+    """The page and its figure without the dots of dotted paper. If little else is there, the dots are the figure."""
+    undotted = without_dot_grid(picture) if _is_suspect(figure) or has_specks(figure) else None
+    if undotted is None:
+        return picture, figure
+    plain = figure_on(undotted, ink, cropped)
+    return (undotted, plain) if plain.found and plain.span >= _MIN_SPAN_AMONG_DOTS else (picture, figure)
 
 
 def _is_suspect(figure: Figure) -> bool:
