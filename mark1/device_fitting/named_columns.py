@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
 
-from mark1.device_fitting.lab_table import LabTable
+from mark1.device_fitting.lab_table import MAX_PREAMBLE_LINES, LabTable
 from mark1.errors import InputError, quoted
 
 _MAX_LISTED = 20  # headings in a message
@@ -41,4 +41,11 @@ def _folded(heading: str) -> str:
 
 def _unknown(names: Sequence[str], tables: dict[Path, LabTable]) -> InputError:
     contents = [f"{path} has {table.listed(range(len(table.headings)), _MAX_LISTED)}" for path, table in tables.items()]
-    return InputError(f"there is no column {' or '.join(map(quoted, names))}; {'; '.join(contents)}", "--column")
+    cause = f"there is no column {' or '.join(map(quoted, names))}; {'; '.join(contents)}"
+    if any(
+        _folded(name) in map(_folded, table.grid.text(0)[:MAX_PREAMBLE_LINES])
+        for name in names
+        for table in tables.values()
+    ):
+        cause += ". Delete any notes above the headings"
+    return InputError(cause, "--column")

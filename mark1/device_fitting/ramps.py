@@ -108,7 +108,8 @@ def read_ramps(
     for name, found in ramps._asdict().items():
         if not found:
             _refuse_single_step([run.siemens for run in all_runs], name)
-            raise InputError(f"no ramp goes {name}; give one in each direction, with --up and --down if they are faint")
+            advice = "If one is faint, give each its own file, with --up and --down"
+            raise InputError(f"no ramp goes {name} by much; give one in each direction. {advice}")
     _remark_on_lone_bottom(ramps, note)
     _remark_on_clipping(ramps, note)
     _remark_on_lengths(ramps, note)

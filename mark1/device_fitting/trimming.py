@@ -9,6 +9,7 @@ from mark1.device_fitting.baseline import baseline_lengths
 from mark1.device_fitting.columns import Columns
 from mark1.device_fitting.flat_turns import flat_turn_length
 from mark1.device_fitting.lab_table import LabTable
+from mark1.device_fitting.partial_ends import partial_ends
 from mark1.device_fitting.reading_rows import Run, lines_in_words
 from mark1.device_fitting.stray_readings import stray_lengths
 from mark1.device_fitting.turning_points import Cut, cuts_of
@@ -27,6 +28,7 @@ _MAX_LISTED = 3  # stretches of lines in a sentence
 _UNPULSED = "the pulse height there is 0"
 _STRAY = "a jump parts the readings there from the ramps, as before forming or after a failure"
 _UNLIKE = "they are unlike the later cycles, as in forming, wake-up or a start in mid-range"
+_PARTIAL = "the readings there are only a small piece of a ramp"
 _EXTRA = "the readings there come after the last whole ramp"
 
 
@@ -46,6 +48,8 @@ class TrimmedRuns:
         self._leave_out([stray_lengths(run.siemens, rest) for run, rest in zip(runs, others, strict=True)], _STRAY)
         self._leave_out_baseline()
         self.cuts = self._found_cuts()
+        if self._leave_out(list(map(partial_ends, self._siemens, self.cuts)), _PARTIAL):
+            self.cuts = self._found_cuts()
         self._leave_out_unlike_starts()
         if self._leave_out([(0, count) for count in self._for_each(extra_end)], _EXTRA):
             self.cuts = self._found_cuts()

@@ -75,17 +75,23 @@ def cuts_of(runs: list[np.ndarray], may_be_faint: bool) -> list[list[Cut]]:
     return [shared[place] if place in shared else _cuts(run, may_be_faint) for place, run in enumerate(runs)]
 
 
-def _are_noise(departures: np.ndarray) -> np.ndarray:
-    """For each row, whether read noise and variation between pulses can explain it.
+def noise_variances(rows: np.ndarray) -> tuple[float, float]:
+    """Rough variances of read noise and of pulse noise.
 
     A difference over k pulses has a variance of 2 read^2 + k pulse^2. A second difference has 6 read^2 + 2 k pulse^2.
     """
-    length = departures.shape[1]
-    lag = min(4, (length - 1) // 2)
-    near = _second_difference_variance(departures, 1)
-    far = _second_difference_variance(departures, lag)
+    lag = min(4, (rows.shape[1] - 1) // 2)
+    near = _second_difference_variance(rows, 1)
+    far = _second_difference_variance(rows, lag)
     pulse_variance = max(0, far - near) / (2 * max(1, lag - 1))
     read_variance = max(0, near - 2 * pulse_variance) / 6
+    return read_variance, pulse_variance
+
+
+def _are_noise(departures: np.ndarray) -> np.ndarray:
+    """For each row, whether read noise and variation between pulses can explain it."""
+    length = departures.shape[1]
+    read_variance, pulse_variance = noise_variances(departures)
     are_noise = np.ones(len(departures), bool)
     for power in range((length - 1).bit_length()):
         pulses = 2**power
@@ -151,8 +157,17 @@ def _direction(ramp: np.ndarray) -> int:
 
 def _turns(series: np.ndarray) -> list[int]:
     """The places of the first reading, of each turning point, and of the last reading."""
-    noise = 1.05 * float(np.median(abs(np.diff(series))))
+    noise = _usual_step(series)
     return [0, *_turning_points(series, max(_TURN * np.ptp(series), 6 * noise), noise), len(series) - 1]
+
+
+def _usual_step(series: np.ndarray) -> float:
+    return 1.05 * float(np.median(abs(np.diff(series))))
+
+
+def turn_near(series: np.ndarray, peak: int, later: int) -> int:
+    """Where the readings turn down, given their peak and a later place at which they have clearly fallen."""
+    return _turn_on_plateau(series, peak, later, _usual_step(series), _step_noise(series))
 
 
 def _repeated_cycle(series: np.ndarray) -> np.ndarray | None:

@@ -103,6 +103,8 @@ def likely_units(heading: str) -> str:
     """Examples for `--unit`, of the quantity that a heading names."""
     if unit_in(heading) == parse_unit("mohm"):  # megohms, in a heading that is all in lower case
         return "Mohm"
+    if unit_in(heading) == parse_unit("MS"):  # millisiemens, in a heading that is all in capitals
+        return "mS"
     return _EXAMPLES[base_in(heading) or base_of_symbol(heading)]
 
 

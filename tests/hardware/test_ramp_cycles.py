@@ -232,3 +232,25 @@ def test_clear_variation_between_pulses_is_never_dropped_to_fit_a_slow_start():
     up, down = random.normal(walks, 0.015)
     with pytest.raises(InputError, match="misses the mean ramp"):
         fit_device(Ramps(list(10e-6 + 90e-6 * up), list(100e-6 - 90e-6 * down)), "late")
+
+
+@pytest.mark.parametrize("count", [2, 3, 5])
+@pytest.mark.parametrize("skipped", [20, 28, 35])
+def test_a_log_that_starts_high_on_a_ramp_loses_that_piece_and_says_so(count, skipped):
+    ramps, said = read(cycles(count)[skipped:])
+    assert states_and_ratio(ramps) == TRUTH
+    assert (len(ramps.up), len(ramps.down)) == (count - 1, count)
+    assert f"left out lines 2 to {51 - skipped}" in said
+
+
+@pytest.mark.parametrize("count", [1, 2, 4])
+@pytest.mark.parametrize("extra", [3, 8])
+def test_a_log_that_stops_low_on_a_ramp_loses_that_piece_and_says_so(count, extra):
+    ramps, said = read(cycles(count + 1)[: 100 * count + 1 + extra])
+    assert states_and_ratio(ramps) == TRUTH
+    assert "only a small piece of a ramp" in said
+
+
+def test_a_curve_in_siemens_is_refused():
+    with pytest.raises(InputError, match="look like siemens"):
+        Device({"up": {"curve": [1e-5, 6e-5, 1e-4]}})

@@ -6,7 +6,13 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import Field, SerializerFunctionWrapHandler, field_validator, model_serializer, model_validator
+from pydantic import (
+    Field,
+    SerializerFunctionWrapHandler,
+    field_validator,
+    model_serializer,
+    model_validator,
+)
 
 from mark1.core.registry import DEVICES
 from mark1.errors import InputError, nearest, quoted
@@ -33,6 +39,9 @@ def _label_over_curve(name: str) -> InputError:
     return InputError(cause, key=f"{name}.nonlinearity")
 
 
+_MAX_LEVEL_IN_SIEMENS = 0.002
+
+
 class Ramp(Model):
     """How a cell answers a run of equal pulses in one direction."""
 
@@ -48,6 +57,15 @@ class Ramp(Model):
     )
     volts: float = _cell(0.0, "Height of a pulse, for the write energy", "V", ge=-1000, le=1000)
     width_s: float = _cell(0.0, "Length of a pulse, for the write energy", "s", ge=0, le=100)
+
+    @field_validator("curve")
+    @classmethod
+    def _is_not_in_siemens(cls, curve: list[float] | None) -> list[float] | None:
+        if curve and 0 < max(curve) < _MAX_LEVEL_IN_SIEMENS and curve[0] != curve[-1] and min(curve) > 0:
+            raise InputError(
+                "these look like siemens; give levels, from 0 at the lowest conductance to 1 at the highest"
+            )
+        return curve
 
 
 class DeviceSettings(Model):
