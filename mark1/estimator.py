@@ -125,7 +125,8 @@ class Mark1Classifier(ClassifierMixin, BaseEstimator):
     def _check_table(self, X: Any, is_first: bool) -> None:
         """scikit-learn does not name a column of dates, and does not compare headings that are numbers."""
         headings = list(getattr(X, "columns", ()))
-        for heading, dtype in zip(headings, getattr(X, "dtypes", ()), strict=False):
+        dtypes = getattr(X, "dtypes", ()) if headings else ()  # a Series has one, and scikit-learn refuses it
+        for heading, dtype in zip(headings, dtypes, strict=False):
             if getattr(dtype, "kind", "") in ("m", "M"):
                 raise InputError(f"the column {quoted(heading)} holds dates or times; remove it, or make it numbers")
         if is_first:

@@ -164,3 +164,12 @@ def test_partial_fit_gives_a_warning_once_until_the_next_fit(caplog):
 def test_the_config_of_a_later_learner_is_refused():
     with pytest.raises(InputError, match="config: Mark1Classifier takes only Mark I configs"):
         Mark1Classifier(config="mlp").fit(ROWS, DECK.labels)
+
+
+@pytest.mark.filterwarnings("ignore:X does not have valid feature names")
+def test_a_series_gets_scikit_learns_own_refusal():
+    X, y = load_iris(return_X_y=True, as_frame=True)
+    with pytest.raises(ValueError, match=r"2-dimensional|2D"):
+        Mark1Classifier().fit(X.iloc[:, 0], y)
+    with pytest.raises(ValueError, match=r"2-dimensional|2D"):
+        Mark1Classifier().fit(X, y).predict(X.iloc[0])

@@ -34,7 +34,7 @@ def command(
         headline += f" Nothing wrong was found{scope}."
     terminal.say(headline)
     if test_is_lesson:
-        terminal.say(f"The test is only the lesson again, so it says nothing of new {noun}s.")
+        terminal.say(f"Every {noun} of the test is in the lesson too, so it says nothing of new {noun}s.")
     is_first_remedy = True
     for number, finding in enumerate(findings, 1):
         terminal.say()

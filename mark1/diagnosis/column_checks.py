@@ -14,7 +14,10 @@ from mark1.stimuli.readers.table_file import MAX_TABLE_BYTES
 from mark1.wording import percent
 
 _MAX_TRIED_ALONE = 5  # columns
-_CODING = "Text is never an input. To use it, give each of its values a column of 0 and 1."
+_CODING = (
+    "Text is never an input. To use it, give each of its values a column of 0 and 1,"
+    " or save them as plain numbers if they are amounts, such as durations."
+)
 
 
 def unused_numbers(case: Case) -> Suspicion | None:

@@ -20,9 +20,9 @@ from mark1.files.size_limits import MB, open_unzipped, require_file
 
 MAX_LINES = 2_000_000
 MAX_LINE = 2_000_000  # characters
+SPREADSHEET_ERRORS = "#n/a", "#ref!", "#value!", "#div/0!", "#name?", "#num!", "#null!"
 
 _WORKBOOK_SUFFIXES = ".xlsx", ".xlsm", ".ods", ".numbers"  # instruments give .xls to text too
-_SPREADSHEET_ERRORS = "#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"
 _SEPARATORS = ",;\t| "
 # The separator and the width are decided from a sample of this size.
 _SAMPLE_ROWS = 50
@@ -175,8 +175,8 @@ def _split(path: Path, lines: list[str], separator: str) -> Iterator[Row]:
         for cells in reader:
             while cells and not cells[-1].strip():
                 cells.pop()
-            is_comment = len(cells) == 1 and cells[0].startswith("#") and cells[0].strip() not in _SPREADSHEET_ERRORS
-            if cells and not is_comment:
+            is_comment = len(cells) == 1 and cells[0].startswith("#")
+            if cells and (not is_comment or cells[0].strip().lower() in SPREADSHEET_ERRORS):
                 yield Row(reader.line_num, cells)
     except csv.Error as error:
         raise InputError(f"not a table: {error}", path, reader.line_num) from None

@@ -1,6 +1,6 @@
 """What a run or a story found, in a few plain sentences."""
 
-from mark1.diagnosis.remarks import chance_of
+from mark1.diagnosis.remarks import chance_of, example_noun
 from mark1.experiments.results import TestResult
 from mark1.experiments.runner import Run
 from mark1.hardware.capabilities import has_plugboard
@@ -23,17 +23,20 @@ def run_outcome(run: Run) -> list[str]:
     """The main result, and then the sentences that put it in context."""
     shown = sum(training.tally.presentations for training in run.trainings)
     errors = sum(training.tally.errors for training in run.trainings)
+    noun = example_noun(run.learner.reading)
     sentences = []
     if not run.tests:
         sentences.append("The machine was not tested.")
     elif len(run.tests) == 1:
         test = run.tests[0]
-        sentences.append(f"In its test, the machine got {score_in_words(test)}.")
+        sentences.append(f"In its test, the machine got {score_in_words(test, noun)}.")
         if len(test.by_class) > 1:
             sentences.append(f"Always giving the commonest answer would get {percent(chance_of(test), 0)}.")
-        sentences += _how_fair(test, run)
+        sentences += _how_fair(test, run, noun)
     else:
-        sentences.append(f"In the last of {len(run.tests):,} tests, the machine got {score_in_words(run.tests[-1])}.")
+        sentences.append(
+            f"In the last of {len(run.tests):,} tests, the machine got {score_in_words(run.tests[-1], noun)}."
+        )
         if len(run.tests) <= _MAX_TESTS:
             scores = (f"{test.name or test.stimuli} {percent(test.accuracy)}" for test in run.tests)
             sentences.append(f"The scores in order: {', '.join(scores)}.")
@@ -57,19 +60,19 @@ def _has_margin(run: Run) -> bool:
     return bool(trainer.margin_v or trainer.relative_margin)
 
 
-def score_in_words(test: TestResult) -> str:
+def score_in_words(test: TestResult, noun: str = "picture") -> str:
     if not test.errors:
-        return "its one picture right" if test.count == 1 else f"all {test.count:,} pictures right"
-    return f"{test.count - test.errors:,} of {counted(test.count, 'picture')} right ({percent(test.accuracy)})"
+        return f"its one {noun} right" if test.count == 1 else f"all {test.count:,} {noun}s right"
+    return f"{test.count - test.errors:,} of {counted(test.count, noun)} right ({percent(test.accuracy)})"
 
 
-def _how_fair(test: TestResult, run: Run) -> list[str]:
+def _how_fair(test: TestResult, run: Run, noun: str) -> list[str]:
     if test.stimuli in (training.stimuli for training in run.trainings):
-        return ["It was tested on the set that it learned from, so this says nothing of new pictures."]
+        return [f"It was tested on the set that it learned from, so this says nothing of new {noun}s."]
     if test.seen_in_training:
-        return [f"It had met {test.seen_in_training:,} of those pictures in its lesson."]
+        return [f"It had met {test.seen_in_training:,} of those {noun}s in its lesson."]
     if test.seen_in_training == 0:
-        return ["It had never seen those pictures."]
+        return [f"It had never seen those {noun}s."]
     return []
 
 

@@ -128,8 +128,10 @@ def test_the_report_names_the_files(mark1):
 @pytest.mark.parametrize("each", [3, 4])
 def test_a_test_that_is_the_lesson_again_is_called_so(mark1, each):
     write_pages("pages", "EX", each, 1)
-    for said in mark1("new", "mine", "--from", "pages"), mark1("diagnose", "mine.yaml"):
-        assert (said.status, "only the lesson again" in said.out) == (0, each == 3)
+    made = mark1("new", "mine", "--from", "pages")
+    assert (made.status, "only the lesson again" in made.out) == (0, each == 3)
+    diagnosed = mark1("diagnose", "mine.yaml")
+    assert (diagnosed.status, "is in the lesson too" in diagnosed.out) == (0, each == 3)
 
 
 def words_in(file):

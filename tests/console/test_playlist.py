@@ -203,3 +203,9 @@ def test_after_a_visit_the_playlist_goes_on():
     kiosk.start_over()
     kiosk.update(9)
     assert kiosk.console.session.plan.name == "shapes"
+
+
+def test_an_exhibit_in_a_playlist_is_named_as_one():
+    Path("hall.yaml").write_text("playlist: [hall.yaml]\n")
+    with pytest.raises(InputError, match=r"hall\.yaml:1: .* is an exhibit file, and a playlist takes scenarios"):
+        read_exhibit(Path("hall.yaml"))

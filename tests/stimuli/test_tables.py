@@ -155,6 +155,7 @@ def test_a_table_from_numpy(tmp_path):
         ("a,kind\n1,oak\n2,#REF!\n3,ash\n4,#REF!\n", "'#REF!' stands for a missing one"),
         ("Chem,,Colour,,\na,b,c,d,kind\n1,2,3,4,x\n5,6,7,8,y\n", "if this line heads groups of columns"),
         ("label,x,sum\na,1,(4.25)\nb,2,(7.50)\nb,3,(1.10)\na,4,2.75\n", "save the numbers without units or marks"),
+        ("Exported,today,,\na,b,c,kind\n1,2,3,x\n5,6,7,y\n", ":1: this row is too short for a header"),
         ("label,share\na,14.2%\nb,15%\n", "not a number; save the numbers without units or marks such as %"),
         ("0,0,0\n0,1,1\n1,0,1\n1,1,0\n", "the labels could be in column 1 or column 3"),
         ("sex,mass,rings\nM,1.5,7\nF,2.5,9\nM,2.1,7\nF,1.1,9\n", "the labels could be in 'sex' or 'rings'"),

@@ -131,7 +131,9 @@ def set_up(document: Document, folder: Path = Path()) -> Setup:
     for number, name in enumerate(document.get("playlist") if exhibit.playlist else ()):
         with document.errors_at("playlist", number):
             _refuse_saved_machine(name)
-            entries.append(prepare(load_plan(find("scenarios", name))))
+            scenario = find("scenarios", name)
+            _refuse_exhibit(scenario, name)
+            entries.append(prepare(load_plan(scenario)))
     with document.errors_at("title"):
         _check_codes(exhibit.title, exhibit)
     with document.errors_at("sentences"):
@@ -159,6 +161,12 @@ def _refuse_saved_machine(name: str | Path) -> None:
             f"{quoted(Path(name).name)} is a saved machine, and a playlist takes scenarios; open it in the console, "
             'choose "Export as a scenario" under Files, and list the .yaml file that this writes'
         )
+
+
+def _refuse_exhibit(document: Document, name: str | Path) -> None:
+    keys = set(map(plain_name, document.data)) - {"title"}
+    if keys and keys <= Exhibit.model_fields.keys():
+        raise InputError(f"{quoted(Path(name).name)} is an exhibit file, and a playlist takes scenarios")
 
 
 def with_sentences(language: Language, exhibit: Exhibit) -> Language:

@@ -12,15 +12,14 @@ import numpy as np
 
 from mark1.core.input_reading import Columns
 from mark1.errors import InputError, quoted
-from mark1.files.csv_text import Row, Table
+from mark1.files.csv_text import SPREADSHEET_ERRORS, Row, Table
 from mark1.settings.document import plain_name
 
 CERTAIN_LABEL_HEADINGS = ("label", "labels", "class", "target")
 POSSIBLE_LABEL_HEADINGS = ("category", "species", "digit", "letter")
 LABEL_HEADINGS = CERTAIN_LABEL_HEADINGS + POSSIBLE_LABEL_HEADINGS
 TRUTH_VALUES = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}
-_SPREADSHEET_ERRORS = "#n/a", "#ref!", "#value!", "#div/0!", "#name?", "#num!", "#null!"
-MISSING = ("nan", "na", "n/a", "<na>", "null", "?", *_SPREADSHEET_ERRORS)
+MISSING = ("nan", "na", "n/a", "<na>", "null", "?", *SPREADSHEET_ERRORS)
 SHORT_HEADER = (
     "the rows have more cells than the header; head every column (in R: row.names = FALSE; in pandas: index=False)"
 )

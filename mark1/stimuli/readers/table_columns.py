@@ -121,6 +121,10 @@ class _ColumnGuesser:
         self._text_columns = int(self.is_text.sum())
         if grid.header and not self.names[-1]:
             has_gaps = "" in self.names[1:-2] and any(self.names[self.names.index("", 1) :])
+            if not has_gaps and not any(self.names[-2:]):
+                raise InputError(
+                    "this row is too short for a header; if it is a title, remove it", line=grid.header.line
+                )
             raise InputError(_GROUP_HEADINGS if has_gaps else SHORT_HEADER, line=grid.header.line)
 
     def name(self, place: int) -> str:
