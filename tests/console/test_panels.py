@@ -12,7 +12,7 @@ from mark1.console.model import narration
 from mark1.console.model.diagram import diagram_of
 from mark1.console.model.snapshot import CardPlayback
 from mark1.console.view.panels import plane, worked_step
-from mark1.console.view.panels.diagram import plain
+from mark1.console.view.panels.diagram import plain, told_apart
 
 TWO_CELLS = "photocells: {rows: 1, columns: 2}"
 
@@ -197,3 +197,20 @@ def test_a_networks_worked_step_has_its_threshold_and_mentions_its_hidden_weight
     *_, showing = presentations(rig, 4)
     old, new = (plain(-learner.weights[-1][-1, 0]) for learner in (showing.before, showing.after))
     assert worked_step._lines(showing)[-2:] == [f"threshold:  {old} → {new}", "The hidden weights change too."]
+
+
+@pytest.mark.parametrize(("rate", "change"), [(0.001, "0.001"), (0.015, "0.015"), (0.25, "0.25")])
+def test_a_small_rate_shows_its_changes(rate, change):
+    rig = paused(f"base: textbook, {TWO_CELLS}, trainer: {{rate: {rate}}}", "{truth_table: nand}")
+    showing = next(each for each in presentations(rig, 8) if each.wrong and each.label == "0")
+    assert worked_step._lines(showing)[:4] == [
+        f"The sum was {change} > −{change}.",
+        "Wrong: it should be 0.",
+        f"w₁:  {change} → 0",
+        f"w₂:  0 → −{change}",
+    ]
+
+
+def test_numbers_that_differ_are_shown_as_differing():
+    assert told_apart(0.5, 0.501) == ("0.500", "0.501")
+    assert told_apart(0.5, 0.5) == ("0.50", "0.50")

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from console.rig import Rig
+from console.rig import Rig, circle, cross
 
 from mark1.console import language
 from mark1.console.control import buttons_and_keys, files, menus, new_classes, teaching
@@ -187,3 +187,20 @@ def test_the_files_menu_leaves_out_exhibits_and_configs():
         Path(f"{name}.yaml").write_text(text)
     here = menus.files_menu(Rig().console).rows[1]
     assert {control.label for control in here.controls} == {"mine.yaml", "flow.yaml", "bad.yaml"}
+
+
+@pytest.mark.parametrize("kind", ["npz", "yaml"])
+@pytest.mark.parametrize("is_centred", [False, True])
+def test_the_centre_switch_reopens_as_it_was_for_the_taught_drawings(kind, is_centred):
+    rig = Rig()
+    if not is_centred:
+        teaching.switch_centring(rig.console)
+    for figure, name in (circle(), "Circle"), (cross(), "Cross"):
+        rig.draw(figure)
+        rig.press("New class", name)
+    path = written(rig.console, kind)
+    for _ in range(2):
+        console = Rig().console
+        files.open_file(console, path)
+        assert console.centring == is_centred
+        path = written(console, "yaml")

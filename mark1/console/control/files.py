@@ -15,7 +15,7 @@ from mark1.console.language import _
 from mark1.console.model import exported
 from mark1.console.model.card import as_set, attach, attached, attached_own_classes
 from mark1.console.model.condition import note_rewiring
-from mark1.console.model.session import Session
+from mark1.console.model.session import CENTRING_NOTE, Session
 from mark1.core.loading import load_learner, saved_bytes
 from mark1.errors import InputError
 from mark1.experiments.scenario import Scenario, load_plan
@@ -48,6 +48,8 @@ def machine_files(session: Session, stem: str) -> dict[str, str | bytes]:
     learner = session.learner.copy()
     attach(learner, session.pile, session.own_classes)
     note_rewiring(learner, session)
+    if session.is_centred is not None:
+        learner.notes[CENTRING_NOTE] = session.is_centred
     return {f"{stem}.npz": saved_bytes(learner)}
 
 
@@ -70,7 +72,7 @@ def scenario_files(session: Session, stem: str) -> dict[str, str | bytes]:
         sets[exported.DECK_SET] = as_set(session.pile)
     scenario = {
         "title": session.title,
-        "description": exported.DESCRIPTION,
+        "description": exported.description_for(session.is_centred),
         **{key: resolved[key] for key in ("machine", "seed")},
         **({"classes": session.first_classes} if session.first_classes else {}),
         "stimuli": {name: spec.model_dump(mode="json", exclude_unset=True) for name, spec in sets.items()},

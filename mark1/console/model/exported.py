@@ -14,6 +14,7 @@ from mark1.experiments.steps import Reset, Step, Teach
 from mark1.stimuli import StimulusSet
 
 DESCRIPTION = "Exported from the console."
+_CENTRING = {True: "Drawings were centred.", False: "Drawings were not centred."}
 DECK_SET = "your_deck"
 """The name of the set that holds the deck as it stood. An empty deck has no set."""
 
@@ -25,6 +26,15 @@ def is_deck_set(name: str | None) -> bool:
 
 def is_exported(scenario: Scenario) -> bool:
     return scenario.description.startswith(DESCRIPTION) or any(map(is_deck_set, scenario.stimuli))
+
+
+def description_for(is_centred: bool | None) -> str:
+    """It says whether drawings were centred, if any were taught."""
+    return DESCRIPTION if is_centred is None else f"{DESCRIPTION} {_CENTRING[is_centred]}"
+
+
+def recorded_centring(scenario: Scenario) -> bool | None:
+    return next((each for each in _CENTRING if scenario.description.startswith(description_for(each))), None)
 
 
 def has_default_title(scenario: Scenario) -> bool:

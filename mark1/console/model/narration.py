@@ -10,10 +10,21 @@ from mark1.experiments.steps import Damage, Load, NewMachine, Reset, Set, Step, 
 from mark1.settings.document import plain_name
 from mark1.wording import clock_time, percent
 
+MAX_PLACES = 6  # decimal places; a dial is counted in microvolts
 
-def volts(value: float, unit: str = " V") -> str:
-    """With a sign unless it rounds to zero, and with two decimal places below 100."""
-    places = 2 if abs(value) < 100 else 0
+
+def places_for(value: float) -> int:
+    """Two decimal places below 100, and more where a small value needs them for its first two digits."""
+    if not abs(value) < 100:
+        return 0
+    if abs(value) >= 0.1:
+        return 2
+    return max(2, len(f"{float(f'{value:.2g}'):.{MAX_PLACES}f}".rstrip("0").partition(".")[2]))
+
+
+def volts(value: float, unit: str = " V", places: int | None = None) -> str:
+    """With a sign unless it rounds to zero."""
+    places = places_for(value) if places is None else places
     if not round(value, places):
         return f"0{unit}"
     return localised(f"{value:+,.{places}f}{unit}").replace("-", "−")

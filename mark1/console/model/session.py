@@ -35,6 +35,8 @@ from mark1.stimuli.scaling.pixels import MIN_PAGE_SIDE
 
 MAX_CHECKPOINTS = 96
 MAX_KEPT_DIALS = 8_000_000  # in all the checkpoints together
+CENTRING_NOTE = "centred_drawings"
+
 _CHECKED_LABELS = 100
 
 
@@ -80,6 +82,7 @@ class Session:
         self._fitted_pile: Pile = ()
         self._unfitted_pile: Pile = ()  # what `_fitted_pile` was made from
         self._fit_pile()
+        self.taught_centred = exported.recorded_centring(plan.scenario)
         self.has_exported_classes = self.is_export  # until a class is named by hand
         self.loaded: dict[Path, Learner[Any]] = {}
         """Each machine that a step has opened, as it was then, by its file."""
@@ -232,8 +235,18 @@ class Session:
         return OWN_FIGURES
 
     @property
+    def is_centred(self) -> bool | None:
+        """Whether the last drawing that was taught, here or before a save, was centred. None if there was none."""
+        if self.taught_centred is not None:
+            return self.taught_centred
+        saved = self.learner.notes.get(CENTRING_NOTE)
+        return saved if isinstance(saved, bool) else None
+
+    @property
     def place_matters(self) -> bool:
-        """Whether the lesson's classes may differ by where their figures lie, as left and right do."""
+        """Whether the classes may differ by where their figures lie, as left and right do."""
+        if self.is_centred is not None:
+            return not self.is_centred
         if min(self.learner.config.photocells.shape) < MIN_PAGE_SIDE:
             return True
         reading = self.run.reading()

@@ -1,12 +1,14 @@
 """One mistake, with the rule that corrected it and this step's own numbers."""
 
+from functools import partial
+
 import numpy as np
 from pygame import Rect
 
 from mark1.console.control import buttons_and_keys
 from mark1.console.language import _, n_
 from mark1.console.model import narration
-from mark1.console.model.narration import volts
+from mark1.console.model.narration import places_for, volts
 from mark1.console.model.snapshot import CardPlayback, ConsoleSnapshot
 from mark1.console.view import sprites
 from mark1.console.view.menu import framed
@@ -112,13 +114,15 @@ def _outcome(machine: HasPlugboard, ordered: float, before: float, after: float)
         if machine.config.response.rule == "mean":
             return _("The same dials now have a mean of {mean}.", mean=volts(after))
         return _("The same dials now come to {sum}.", sum=volts(after))
-    lost = round(after, 2) - round(before, 2) - round(ordered, 2)
-    figures = {"before": volts(before), "ordered": volts(ordered), "after": volts(after)}
-    if abs(lost) < 0.005:
+    places = max(2, places_for(max(abs(before), abs(ordered), abs(after))))
+    shown = partial(volts, places=places)
+    lost = round(after, places) - round(before, places) - round(ordered, places)
+    figures = {"before": shown(before), "ordered": shown(ordered), "after": shown(after)}
+    if not round(lost, places):
         return _("{before} and {ordered} make {after}.", **figures)
     return _(
         "{before} and {ordered}, with {lost} from backlash, stuck dials or other flaws, make {after}.",
-        lost=volts(lost),
+        lost=shown(lost),
         **figures,
     )
 

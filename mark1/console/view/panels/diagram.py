@@ -7,7 +7,7 @@ from pygame import Rect
 
 from mark1.console.language import N_, _, class_name, localised
 from mark1.console.model.diagram import Diagram, Units, diagram_of, has_targets
-from mark1.console.model.narration import volts
+from mark1.console.model.narration import MAX_PLACES, volts
 from mark1.console.model.snapshot import REINFORCE, REST
 from mark1.console.view import sprites
 from mark1.console.view.panels.parts import titled
@@ -24,9 +24,18 @@ def subscripted(letter: str, number: int) -> str:
     return letter + str(number).translate(_SUBSCRIPTS)
 
 
-def plain(value: float) -> str:
+def plain(value: float, places: int | None = None) -> str:
     """A number with no unit and no plus sign."""
-    return volts(value, "").removeprefix("+")
+    return volts(value, "", places).removeprefix("+")
+
+
+def told_apart(first: float, second: float) -> tuple[str, str]:
+    """Both as `plain` gives them, with more decimal places if only those show that they differ."""
+    usual = plain(first), plain(second)
+    if usual[0] != usual[1]:
+        return usual
+    finer = ((plain(first, places), plain(second, places)) for places in range(3, MAX_PLACES + 1))
+    return next((pair for pair in finer if pair[0] != pair[1]), usual)
 
 
 def _short(level: float) -> str:
@@ -175,4 +184,5 @@ def sum_against_threshold(diagram: Diagram, threshold: float) -> str:
     total = float(diagram.layers[-1].weights[0] @ _last_inputs(diagram))
     if abs(total - threshold) < 1e-6:
         return f"{plain(total)} = " + _("threshold")
-    return f"{plain(total)} {'>' if total > threshold else '<'} {plain(threshold)}"
+    relation = " > " if total > threshold else " < "
+    return relation.join(told_apart(total, threshold))

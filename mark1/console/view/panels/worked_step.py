@@ -6,7 +6,7 @@ from pygame import Rect
 from mark1.console.language import N_, _, class_name
 from mark1.console.model.diagram import diagram_of, has_targets
 from mark1.console.model.snapshot import EXPOSE, CardPlayback
-from mark1.console.view.panels.diagram import plain, subscripted, sum_against_threshold, threshold_of
+from mark1.console.view.panels.diagram import subscripted, sum_against_threshold, threshold_of, told_apart
 from mark1.console.view.panels.parts import titled
 from mark1.console.view.pen import TOP, Fill, Pen
 from mark1.core.labels import name_of
@@ -37,17 +37,14 @@ def _lines(showing: CardPlayback) -> list[str]:
     has_several_outputs = len(before.weights) > 1
     label = class_name(str(showing.label))
     output = list(map(name_of, showing.before.classes)).index(str(showing.label)) if has_several_outputs else 0
-    moves = [
-        f"{subscripted('w', number)}:  {plain(old)} → {plain(new)}"
-        for number, (old, new) in enumerate(zip(before.weights[output], after.weights[output], strict=True), 1)
-        if plain(old) != plain(new)
-    ]
+    pairs = map(told_apart, before.weights[output], after.weights[output])
+    moves = [f"{subscripted('w', number)}:  {old} → {new}" for number, (old, new) in enumerate(pairs, 1) if old != new]
     if len(moves) > _MAX_LISTED:
         moves[_MAX_LISTED:] = ["…"]
     if moves and has_several_outputs:
         moves.insert(0, _("Weights of the sum for {label}:", label=label))
     has_threshold = showing.read.machine or not (has_several_outputs or has_targets(showing.before))
-    old, new = (plain(threshold_of(showing.before, layer)) for layer in (before, after))
+    old, new = told_apart(threshold_of(showing.before, before), threshold_of(showing.before, after))
     if has_threshold and old != new:
         moves.append(_("threshold:  {old} → {new}", old=old, new=new))
     if hidden_before and not np.array_equal(hidden_before[0].weights, hidden_after[0].weights):
