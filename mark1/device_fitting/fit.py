@@ -30,6 +30,7 @@ _STEP_ERROR = 0.03  # of the mean step: what smoothing may leave
 _MAX_GAP = 0.03  # of the range, between ends that are taken to meet
 _MAX_END_ERRORS = 3  # standard errors, between ends that differ only by read noise
 _ROUGH_RATIO = 0.2  # the on/off ratio is rough if two standard errors of the lowest conductance are this share of it
+_HIDDEN_RATIO = 0.1  # by which single readings may pass the on/off ratio with no remark
 _KNOTS = 9
 _RESTRAINT = 0.05  # keeps a correction that makes no difference near zero
 _MAX_CORRECTED_PULSES = 4000
@@ -50,6 +51,7 @@ Curves = dict[str, np.ndarray]
 class Fit(NamedTuple):
     settings: dict[str, Any]  # as a device file has them
     read_noise: float  # as a share of the range
+    widest_ratio: float | None  # of single readings, if variation between pulses keeps the model well short of it
     labels: dict[str, float | None]  # the nonlinearity of each direction, if a label describes its ramp
     errors: dict[str, float]  # the largest gap between the model's mean ramp and the data's, as a share of the range
     means: dict[str, np.ndarray]  # of the data, in siemens
@@ -154,14 +156,17 @@ def fit_device(ramps: Ramps, title: str) -> Fit:
     errors = {name: _gap(models[name], mean) / span for name, mean in means.items()}
     error_of_low = np.hypot(noise.read, noise.pulse) / np.sqrt(max(map(len, ramps)))
     is_averaged = isinstance(ramps, AveragedRamps)
+    widest_ratio = limits.high / limits.low
+    hides_its_ends = noise.pulse > SLIGHT_NOISE * span and widest_ratio > (1 + _HIDDEN_RATIO) * settings["on_off"]
     is_rough = {
-        "on_off": 2 * error_of_low > _ROUGH_RATIO * low,
+        "on_off": 2 * error_of_low > _ROUGH_RATIO * low or hides_its_ends,
         "pulse_noise": noise.is_pulse_rough or is_averaged,
         "read_noise": noise.is_read_rough or is_averaged,
     }
     return Fit(
         settings=about | settings,
         read_noise=noise.read / span,
+        widest_ratio=widest_ratio if hides_its_ends else None,
         labels=labels,
         errors=errors,
         means=means,

@@ -37,7 +37,7 @@ def figures_of(fit: Fit) -> dict[str, Any]:
 
 
 def _label_in_words(name: str, label: float | None) -> str:
-    return f"none describes the ramp {name}" if label is None else f"{label:.2f} {name}"
+    return f"none for the ramp {name}" if label is None else f"{label:.2f} {name}"
 
 
 def _remark_on_ratio(fit: Fit) -> str:
@@ -62,6 +62,10 @@ def figures_in_words(fit: Fit) -> list[tuple[str, str]]:
     settings = fit.settings
     on_ohms = float(f"{settings['on_ohms']:.4g}")
     on_off = f"{settings['on_off']:.3g}, with {on_ohms:,.12g} ohms when on{_remark_on_ratio(fit)}"
+    if fit.widest_ratio:
+        on_off += f". This is rough, and probably low: single readings span {fit.widest_ratio:.3g}"
+    else:
+        on_off += _remark_if_rough(fit, "on_off")
     pulse_noise = f"{settings['pulse_noise']:.2%} of the range"
     read_noise = f"{fit.read_noise:.2%} of the range, which is not part of the device"
     labels = ", ".join(_label_in_words(name, label) for name, label in fit.labels.items())
@@ -72,7 +76,7 @@ def figures_in_words(fit: Fit) -> list[tuple[str, str]]:
     return [
         ("States", f"{settings['up']['states']:,} up, {settings['down']['states']:,} down"),
         ("Measured range", ", ".join(f"{range_of(mean).in_words()} {name}" for name, mean in fit.means.items())),
-        ("On/off ratio", on_off + _remark_if_rough(fit, "on_off")),
+        ("On/off ratio", on_off),
         ("Nonlinearity label", labels),
         ("Variation between pulses", pulse_noise + _remark_if_rough(fit, "pulse_noise")),
         ("Read noise", read_noise + _remark_if_rough(fit, "read_noise")),

@@ -254,3 +254,15 @@ def test_a_log_that_stops_low_on_a_ramp_loses_that_piece_and_says_so(count, extr
 def test_a_curve_in_siemens_is_refused():
     with pytest.raises(InputError, match="look like siemens"):
         Device({"up": {"curve": [1e-5, 6e-5, 1e-4]}})
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_ratio_that_pulse_noise_hides_is_right_or_called_rough(seed):
+    ramp = {"states": 100}
+    cell = Device(
+        {"on_off": 10, "pulse_noise": 0.02, "up": ramp | {"nonlinearity": 2.4}, "down": ramp | {"nonlinearity": -2.4}}
+    )
+    siemens = np.random.default_rng(seed).normal(cell.respond([0] + [1] * 100 + [-1] * 100, 10, seed), 0.2e-6)
+    fit = fit_device(Ramps(list(siemens[:101].T), list(siemens[100:].T)), "noisy")
+    assert fit.settings["on_off"] == pytest.approx(10, rel=0.12) or "on_off" in fit.rough
+    assert fit.widest_ratio in (None, pytest.approx(10, rel=0.1))
