@@ -1,5 +1,6 @@
 """Arguments and options that several commands take."""
 
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -43,6 +44,10 @@ def plan_from(
     try:
         plan = load_plan(scenario, config, seed, dict(map(parse_assignment, sets or [])))
     except InputError as error:
+        if os.path.isdir(scenario) and error.cause.startswith("no bundled"):  # noqa: PTH112 (it never raises)
+            raise InputError(
+                "this is a folder; `mark1 new mine.yaml --from FOLDER` writes a scenario for it", scenario
+            ) from None
         if config and error.cause.startswith("unknown key"):
             _refuse_device(config)
         raise

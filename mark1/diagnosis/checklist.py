@@ -1,10 +1,12 @@
 """Runs the checks in order, from the retina to the lamps, applying each remedy before the next check."""
 
+import logging
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from math import sqrt
 from typing import NamedTuple
 
+from mark1.core.input_reading import log
 from mark1.diagnosis import column_checks, input_checks, separation_checks, training_checks
 from mark1.diagnosis.case import Case, Remedy, Suspicion
 from mark1.errors import InputError
@@ -21,6 +23,7 @@ _FIRST_CHECKS: tuple[Check, ...] = (
     column_checks.unused_numbers,
     column_checks.telling_text,
     input_checks.retina,
+    input_checks.cropping,
     *input_checks.FAULTS,
 )
 _MARK1_CHECKS: tuple[Check, ...] = (
@@ -84,8 +87,17 @@ def diagnose(plan: Plan, progress: Callable[[str, float, float], None] = lambda 
         return Case(plan, decks, lambda training: progress(what, training.tally.presentations, training.total))
 
     first = examine(plan, "Running the scenario")
-    findings, last = _investigate(first, _checks_for(first), examine)
+    log.addFilter(_is_never_wanted)
+    try:
+        findings, last = _investigate(first, _checks_for(first), examine)
+    finally:
+        log.removeFilter(_is_never_wanted)
     return Diagnosis(first.learned, _scores(first), findings, last.learned, first.test_is_lesson, first.noun)
+
+
+def _is_never_wanted(record: logging.LogRecord) -> bool:
+    """A remedy may read the files again. The first run has already warned about them."""
+    return False
 
 
 def _investigate(case: Case, checks: Sequence[Check], examine: Examine) -> tuple[list[Finding], Case]:

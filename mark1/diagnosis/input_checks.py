@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from mark1.core.input_reading import PictureReading
 from mark1.diagnosis.case import LEARNED, Case, Suspicion
 from mark1.diagnosis.larger_machines import rewired
 
@@ -35,6 +36,14 @@ FAULTS = (
 def _lit(case: Case) -> np.ndarray:
     """The share of the retina that each picture lights; on a grey retina, its mean brightness."""
     return case.retinas.mean(axis=1) / (1 if case.retinas.dtype == bool else 255)
+
+
+def cropping(case: Case) -> Suspicion | None:
+    reading = case.deck.reading
+    if not (case.spec.folder and isinstance(reading, PictureReading) and reading.page.crop == "figure"):
+        return None
+    evidence = "Each figure is centred and scaled, so its place and size cannot tell the classes apart."
+    return Suspicion("figures that differ by place or size", evidence, [case.camera(crop="none")])
 
 
 def retina(case: Case) -> Suspicion | None:

@@ -189,6 +189,8 @@ def _examples_of(case: Case, name: str) -> int:
 
 def _too_few_examples(case: Case, name: str) -> Suspicion | None:
     assert case.exam
+    if case.spec.truth_table:  # it has every example that there is
+        return None
     score = case.exam.by_class[name]
     own = _examples_of(case, name)
     others = len(np.unique(case.deck.groups)) - own
@@ -255,6 +257,8 @@ def narrow_lesson(case: Case) -> Suspicion | None:
     evidence += f"and {wording.percent(case.exam_accuracy)} of the exam."
     if unlike:
         evidence += f" The exam differs in {', '.join(unlike)}."
+    if lesson.folder:
+        evidence += " The retina sees no colour, so classes that differ only in that cannot be learned."
     both = wider | more if wider and more else {}
     remedies = [wider, more, both, wider | nudged]
     sure = case.exam_accuracy < case.final_accuracy - GAP

@@ -191,3 +191,27 @@ def test_an_empty_row_of_an_array_gets_the_answer_that_a_test_gives(mark1):
     np.save("empty.npy", np.zeros((2, 8, 8)))
     verdicts = mark1("classify", "out/machine.npz", "empty.npy", "--json").json
     assert [(verdict["label"], verdict["blank"]) for verdict in verdicts] == [(verdicts[0]["nearest"], True)] * 2
+
+
+def test_classes_that_differ_by_place_are_diagnosed(mark1):
+    random = np.random.default_rng(0)
+    for name, left in ("left", 10), ("right", 70):
+        Path("sides", name).mkdir(parents=True)
+        for number in range(16):
+            page = np.full((120, 120), 255, np.uint8)
+            top, height, width = random.integers((30, 15, 15), (60, 40, 40))
+            page[top : top + height, left : left + width] = 0
+            page[top + 4 : top + height - 4, left + 4 : left + width - 4] = 255
+            Image.fromarray(page).save(f"sides/{name}/{number}.png")
+    assert "this is a folder" in mark1("run", "sides").err
+    mark1("new", "s.yaml", "--from", "sides")
+    [finding] = mark1("diagnose", "s.yaml", "--json").json["findings"]
+    assert "stimuli.lesson.crop=none" in finding["sets"] and finding["after"]["exam"] == 1
+
+
+def test_a_truth_table_is_not_told_to_get_more_examples(mark1):
+    Path("and.yaml").write_text(
+        "machine: textbook\nstimuli: {g: {truth_table: and}}\nsteps: [train: {stimuli: g, passes: 100}, test: g]"
+    )
+    result = mark1("diagnose", "and.yaml", "--json").json
+    assert result["cured"] and not any("too few examples" in each["cause"] for each in result["findings"])

@@ -38,7 +38,7 @@ _SIGNATURES = {
     "recording": re.compile(rb"RIFF....WAVE", re.DOTALL),
 }
 _SIGNATURE_BYTES = 16
-_ALIKE_ADVICE = "If their figures differ, crop each closer to its figure."
+_ALIKE_ADVICE = "If their figures differ, crop each closer to its figure. If place or size matters, add `crop: none`."
 
 Listing = tuple[tuple[str, Path, object], ...]
 """Each file's class, path and stamp, so that what was read from them can be kept until one changes."""
