@@ -203,4 +203,7 @@ def test_the_centre_switch_reopens_as_it_was_for_the_taught_drawings(kind, is_ce
         console = Rig().console
         files.open_file(console, path)
         assert console.centring == is_centred
+        while console.session.step:
+            console.session.hurry()
         path = written(console, "yaml")
+        path.write_text(path.read_text().replace("Exported from the console.", "Drawn by our staff"))

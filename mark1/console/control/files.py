@@ -13,9 +13,9 @@ from mark1.console.control.console_state import Console
 from mark1.console.control.kiosk_settings import Exhibit
 from mark1.console.language import _
 from mark1.console.model import exported
-from mark1.console.model.card import as_set, attach, attached, attached_own_classes
+from mark1.console.model.card import attach, attached, attached_own_classes
 from mark1.console.model.condition import note_rewiring
-from mark1.console.model.session import CENTRING_NOTE, Session
+from mark1.console.model.session import Session
 from mark1.core.loading import load_learner, saved_bytes
 from mark1.errors import InputError
 from mark1.experiments.scenario import Scenario, load_plan
@@ -31,6 +31,7 @@ from mark1.settings.yaml_text import MAX_YAML_BYTES, dump_yaml, read_yaml
 MAX_AUTOSAVES = 20  # sittings, each with all of its copies
 _SCENARIOS = (".yaml", ".yml")
 _MACHINES = (".npz",)
+_CENTRING_NOTE = "centred_drawings"
 
 
 def state_folder() -> Path:
@@ -48,8 +49,9 @@ def machine_files(session: Session, stem: str) -> dict[str, str | bytes]:
     learner = session.learner.copy()
     attach(learner, session.pile, session.own_classes)
     note_rewiring(learner, session)
+    learner.notes.pop(_CENTRING_NOTE, None)
     if session.is_centred is not None:
-        learner.notes[CENTRING_NOTE] = session.is_centred
+        learner.notes[_CENTRING_NOTE] = session.is_centred
     return {f"{stem}.npz": saved_bytes(learner)}
 
 
@@ -69,10 +71,10 @@ def scenario_files(session: Session, stem: str) -> dict[str, str | bytes]:
     named |= {name for name in session.plan.scenario.stimuli if not exported.is_deck_set(name)}
     sets = {name: spec for name, spec in session.run.sets.items() if name in named}
     if session.pile:
-        sets[exported.DECK_SET] = as_set(session.pile)
+        sets[exported.DECK_SET] = exported.deck_set(session.pile, session.is_centred)
     scenario = {
         "title": session.title,
-        "description": exported.description_for(session.is_centred),
+        "description": exported.DESCRIPTION,
         **{key: resolved[key] for key in ("machine", "seed")},
         **({"classes": session.first_classes} if session.first_classes else {}),
         "stimuli": {name: spec.model_dump(mode="json", exclude_unset=True) for name, spec in sets.items()},
@@ -170,6 +172,8 @@ def opened_machine(path: Path) -> Session:
     session = Session(load_plan({"title": path.name[:200], "steps": [{"load": str(path)}]}))
     session.hurry()
     session.checkpoints = session.checkpoints[-1:]  # there is no going back to before it was opened
+    if _CENTRING_NOTE in learner.notes:
+        session.is_centred = bool(learner.notes[_CENTRING_NOTE])
     if own_classes := attached_own_classes(learner):
         session.resume_own_figures(own_classes)
     return session

@@ -130,7 +130,7 @@ def teachable(console: Console, label: str) -> Taught:
 
 def add_to_deck(console: Console, card: Taught) -> None:
     if isinstance(console.player.card, Drawing):
-        console.session.taught_centred = console.player.card.aid is not None
+        console.session.is_centred = console.player.card.aid is not None
     console.session.pile = with_card(console.session.pile, card)
     console.spent = True
 

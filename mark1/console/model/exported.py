@@ -8,13 +8,12 @@ from collections.abc import Sequence
 from functools import cache
 
 from mark1.console.language import LOCALES, bundled_codes, load_language
-from mark1.console.model.card import PLACEHOLDER_CLASS, Pile, Taught, cards_in, fitted_to, with_card
+from mark1.console.model.card import PLACEHOLDER_CLASS, Pile, Taught, as_set, cards_in, fitted_to, with_card
 from mark1.experiments.scenario import Scenario
 from mark1.experiments.steps import Reset, Step, Teach
 from mark1.stimuli import StimulusSet
 
 DESCRIPTION = "Exported from the console."
-_CENTRING = {True: "Drawings were centred.", False: "Drawings were not centred."}
 DECK_SET = "your_deck"
 """The name of the set that holds the deck as it stood. An empty deck has no set."""
 
@@ -26,15 +25,6 @@ def is_deck_set(name: str | None) -> bool:
 
 def is_exported(scenario: Scenario) -> bool:
     return scenario.description.startswith(DESCRIPTION) or any(map(is_deck_set, scenario.stimuli))
-
-
-def description_for(is_centred: bool | None) -> str:
-    """It says whether drawings were centred, if any were taught."""
-    return DESCRIPTION if is_centred is None else f"{DESCRIPTION} {_CENTRING[is_centred]}"
-
-
-def recorded_centring(scenario: Scenario) -> bool | None:
-    return next((each for each in _CENTRING if scenario.description.startswith(description_for(each))), None)
 
 
 def has_default_title(scenario: Scenario) -> bool:
@@ -54,6 +44,16 @@ def recorded_deck(scenario: Scenario) -> Pile | None:
     if scenario.description.startswith(DESCRIPTION):
         return ()
     return _deck_from_steps(scenario) if is_exported(scenario) else None
+
+
+def deck_set(pile: Pile, is_centred: bool | None) -> StimulusSet:
+    """The deck as an export has it. `crop: none` records that drawings were not centred."""
+    spec = as_set(pile)
+    return spec.model_copy(update={"crop": "none"}) if is_centred is False else spec
+
+
+def has_uncentred_deck(scenario: Scenario) -> bool:
+    return DECK_SET in scenario.stimuli and scenario.stimuli[DECK_SET].crop == "none"
 
 
 def _deck_from_steps(scenario: Scenario) -> Pile:

@@ -35,8 +35,6 @@ from mark1.stimuli.scaling.pixels import MIN_PAGE_SIDE
 
 MAX_CHECKPOINTS = 96
 MAX_KEPT_DIALS = 8_000_000  # in all the checkpoints together
-CENTRING_NOTE = "centred_drawings"
-
 _CHECKED_LABELS = 100
 
 
@@ -82,7 +80,8 @@ class Session:
         self._fitted_pile: Pile = ()
         self._unfitted_pile: Pile = ()  # what `_fitted_pile` was made from
         self._fit_pile()
-        self.taught_centred = exported.recorded_centring(plan.scenario)
+        self.is_centred: bool | None = False if exported.has_uncentred_deck(plan.scenario) else None
+        """Whether the last drawing that was taught was centred, if that is known."""
         self.has_exported_classes = self.is_export  # until a class is named by hand
         self.loaded: dict[Path, Learner[Any]] = {}
         """Each machine that a step has opened, as it was then, by its file."""
@@ -233,14 +232,6 @@ class Session:
                 page = reading.page.model_copy(update={"fill": min(reading.page.fill, 1.1)})
                 return Aid(page, min(max(stroke_of(light), 0.1), 0.2))
         return OWN_FIGURES
-
-    @property
-    def is_centred(self) -> bool | None:
-        """Whether the last drawing that was taught, here or before a save, was centred. None if there was none."""
-        if self.taught_centred is not None:
-            return self.taught_centred
-        saved = self.learner.notes.get(CENTRING_NOTE)
-        return saved if isinstance(saved, bool) else None
 
     @property
     def place_matters(self) -> bool:
