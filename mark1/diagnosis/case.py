@@ -31,6 +31,7 @@ class Suspicion(NamedTuple):
     evidence: str
     remedies: Iterable[Remedy]
     sure: bool = False  # the evidence is enough, whether or not a remedy helps
+    must_cure: bool = False  # there is no evidence but the remedy, so that must make the machine learn
     ends_search: bool = False  # it explains the whole shortfall, so no later check is run
 
 

@@ -111,6 +111,8 @@ def _investigate(case: Case, checks: Sequence[Check], examine: Examine) -> tuple
             continue
         trials = _try_remedies(case, suspicion, examine)
         helpful = [trial for trial in trials if helps_clearly(case, trial.case)]
+        if suspicion.must_cure:
+            helpful = [trial for trial in helpful if trial.case.learned]
         if helpful:
             best = max(helpful, key=lambda trial: (trial.case.learned, trial.case.score))
             case = best.case

@@ -43,7 +43,7 @@ def cropping(case: Case) -> Suspicion | None:
     if not (case.spec.folder and isinstance(reading, PictureReading) and reading.page.crop == "figure"):
         return None
     evidence = "Each figure is centred and scaled, so its place and size cannot tell the classes apart."
-    return Suspicion("figures that differ by place or size", evidence, [case.camera(crop="none")])
+    return Suspicion("figures that differ by place or size", evidence, [case.camera(crop="none")], must_cure=True)
 
 
 def retina(case: Case) -> Suspicion | None:

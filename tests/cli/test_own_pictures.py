@@ -209,6 +209,16 @@ def test_classes_that_differ_by_place_are_diagnosed(mark1):
     assert "stimuli.lesson.crop=none" in finding["sets"] and finding["after"]["exam"] == 1
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_cropping_is_not_blamed_for_classes_that_are_alike(mark1, seed):
+    for number, path in enumerate(write_pages("pages", "E", 24, seed)):
+        Path("alike", "ab"[number % 2]).mkdir(parents=True, exist_ok=True)
+        Path(path).rename(Path("alike", "ab"[number % 2], Path(path).name))
+    mark1("new", "s.yaml", "--from", "alike")
+    result = mark1("diagnose", "s.yaml", "--json").json
+    assert result["cured"] or not any("place or size" in each["cause"] for each in result["findings"])
+
+
 def test_a_truth_table_is_not_told_to_get_more_examples(mark1):
     Path("and.yaml").write_text(
         "machine: textbook\nstimuli: {g: {truth_table: and}}\nsteps: [train: {stimuli: g, passes: 100}, test: g]"

@@ -194,6 +194,8 @@ def _inputs(grid: Grid, columns: Columns, is_lesson: bool, are_chosen: bool) -> 
                 cause = f"the value of {columns.name(columns.inputs[column])} {problem}"
                 if has_unit(cells[row]) and sum(map(has_unit, cells)) >= min(2, len(cells)):  # one alone may be a typo
                     cause += "; save the numbers without units or marks such as %"
+                    if is_lesson and not are_chosen:
+                        cause += _ADVICE_ON_LEAVING_OUT
                 elif is_lesson and np.isnan(values[:, column]).mean() > _MAX_BAD_SHARE:
                     cause += _ADVICE_ON_WORDS if are_chosen and cells[row] else _ADVICE_ON_LEAVING_OUT
                 raise InputError(cause, line=int(grid.lines[row]))
