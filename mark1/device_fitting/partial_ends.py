@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from mark1.device_fitting.turning_points import MIN_READINGS, Cut, noise_variances, turn_near
+from mark1.device_fitting.turning_points import MIN_READINGS, Cut, noise_variances, turn_near, without_bend
 
-_DEGREE = 4  # of the polynomial that takes out a ramp's bend, which would pass for noise
 _MIN_HEIGHT = 0.04  # of the range of the ramp beside it
 _DEVIATIONS = 5  # beyond which noise does not explain a change
 
@@ -40,7 +39,5 @@ def _is_clear(ramp: np.ndarray, height: float, pulses: int) -> bool:
     """Whether a change over so many pulses, beside this ramp and against it, is large and beyond its noise."""
     if len(ramp) < MIN_READINGS or height <= _MIN_HEIGHT * np.ptp(ramp):
         return False
-    places = np.arange(len(ramp))
-    law = np.polynomial.Polynomial.fit(places, ramp, min(_DEGREE, len(ramp) // MIN_READINGS))
-    read_variance, pulse_variance = noise_variances((ramp - law(places))[None])
+    read_variance, pulse_variance = noise_variances(without_bend(ramp)[None])
     return bool(height > _DEVIATIONS * np.sqrt(2 * read_variance + pulses * pulse_variance))

@@ -11,6 +11,7 @@ from scipy.optimize import isotonic_regression
 from mark1.device_fitting.averaging import aligned, mean_ramp
 from mark1.device_fitting.clipping import clipped_levels
 from mark1.device_fitting.columns import read_columns
+from mark1.device_fitting.first_pulses import with_first_pulses
 from mark1.device_fitting.flat_turns import flat_end_length
 from mark1.device_fitting.headings import is_average
 from mark1.device_fitting.lab_table import open_table
@@ -111,6 +112,10 @@ def read_ramps(
             advice = "If one is faint, give each its own file, with --up and --down"
             raise InputError(f"no ramp goes {name} by much; give one in each direction. {advice}")
     _remark_on_lone_bottom(ramps, note)
+    ramps = ramps._replace(
+        up=with_first_pulses("up", ramps.up, ramps.down, note),
+        down=with_first_pulses("down", ramps.down, ramps.up, note),
+    )
     _remark_on_clipping(ramps, note)
     _remark_on_lengths(ramps, note)
     _remark_on_flat_ends(ramps, note)

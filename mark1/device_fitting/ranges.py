@@ -43,7 +43,8 @@ def refuse_distant_ranges(up: Range, down: Range) -> None:
     if _are_near(up.low, down.low, span) or _are_near(up.high, down.high, span):
         return
     cause = f"the ramps up cover {up.in_words()}, but the ramps down cover {down.in_words()}"
-    raise InputError(f"{cause}; check that they are of the same cell, in the right unit and at the right read voltage")
+    advice = "check that they are of the same cell, in the right unit and at the right read voltage"
+    raise InputError(f"{cause}; {advice}, and that each has the reading before its first pulse")
 
 
 def _are_near(first: float, second: float, span: float) -> bool:

@@ -29,6 +29,7 @@ _SHARP = 4  # standard deviations, in a step that clearly begins a ramp
 _MIN_FIRST_STEP = 0.6  # of the second, in a ramp that begins sharply
 _MIN_STEEPENING = 1.5  # a sharp step, as a multiple of the steps before the peak
 _MARGIN = 6  # readings on each side of a plateau, that show the slopes
+_MAX_BEND_DEGREE = 4  # of a polynomial
 _MAX_CORNERS = 200  # places that are tried for a turn
 
 
@@ -49,6 +50,13 @@ def is_only_noise(series: np.ndarray) -> bool:
 def noise_of(series: np.ndarray) -> float:
     """The standard deviation of white noise, from second differences, to which a ramp itself adds little."""
     return 0.605 * float(np.median(abs(np.diff(series, 2))))
+
+
+def without_bend(ramp: np.ndarray) -> np.ndarray:
+    """A ramp less a smooth curve through it. On a short or steep one, the bend would pass for noise."""
+    places = np.arange(len(ramp))
+    degree = min(_MAX_BEND_DEGREE, max(len(ramp) // MIN_READINGS, 2))
+    return np.asarray(ramp - np.polynomial.Polynomial.fit(places, ramp, degree)(places))
 
 
 def _step_noise(series: np.ndarray) -> float:

@@ -118,7 +118,7 @@ def drift(ramps: list[np.ndarray], is_one_cell: bool) -> tuple[Range, Range] | N
     if len(ramps) < 2 or not (is_one_cell or has_scatter):
         return None
     ends = np.array([range_of(ramp) for ramp in ramps])
-    count = max(1, len(ends) // 4)
+    count = max(1, len(ends) // 4) if is_one_cell else max(1, len(ends) // 8) * 2  # as many ramps each way
     early = ends[:count].mean(axis=0)
     late = ends[-count:].mean(axis=0)
     scatter = np.std(ends[2:] - ends[:-2], axis=0) if has_scatter else 0

@@ -266,3 +266,26 @@ def test_a_ratio_that_pulse_noise_hides_is_right_or_called_rough(seed):
     fit = fit_device(Ramps(list(siemens[:101].T), list(siemens[100:].T)), "noisy")
     assert fit.settings["on_off"] == pytest.approx(10, rel=0.12) or "on_off" in fit.rough
     assert fit.widest_ratio in (None, pytest.approx(10, rel=0.1))
+
+
+@pytest.mark.parametrize("layout", ["restarting numbers", "two files"])
+@pytest.mark.parametrize("pulses", [8, 30])
+def test_a_steep_first_pulse_with_no_reading_before_it_is_kept(layout, pulses):
+    levels = np.expm1(-np.linspace(0, 4, pulses + 1)[1:]) / np.expm1(-4)
+    up = 10 + 40 * levels
+    down = 50 - 40 * levels
+    random = np.random.default_rng(0)
+    numbers = np.arange(1, pulses + 1)
+    if layout == "two files":
+        tables = {"up.csv": (numbers, up), "down.csv": (numbers, down)}
+    else:
+        tables = {"log.csv": (np.append(0, np.tile(numbers, 8)), np.append(10, np.tile([*up, *down], 4)))}
+    for name, (counts, readings) in tables.items():
+        rows = np.transpose([counts, random.normal(readings, 0.05)])
+        np.savetxt(name, rows, delimiter=",", header="Pulse,G (uS)", comments="")
+    notes = []
+    settings = fit_device(read_ramps(dict.fromkeys(map(Path, tables), 0), note=notes.append), "steep").settings
+    assert (settings["up"]["states"], settings["down"]["states"]) == (pulses, pulses)
+    siemens = Device(settings | {"pulse_noise": 0}).respond([1] * pulses + [-1] * pulses)[:, 0]
+    assert 1e6 * siemens == pytest.approx([*up, *down], abs=0.8)
+    assert "early ramps" not in " ".join(notes)
