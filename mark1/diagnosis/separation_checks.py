@@ -88,7 +88,7 @@ def inseparable(case: Case) -> Suspicion | None:
     return Suspicion(_UNSOLVABLE, evidence, enlarged(case), sure=True)
 
 
-def _inseparable_rows(case: Case, evidence: str) -> Suspicion:
+def _inseparable_rows(case: Case, evidence: str) -> Suspicion | None:
     """Tells a table that no straight boundary separates from one whose boundary is bent by the reading."""
     in_table = _has_straight_boundary(case.measurements, case.labels)
     if in_table is False:
@@ -97,13 +97,28 @@ def _inseparable_rows(case: Case, evidence: str) -> Suspicion:
             "the boundary is curved, which takes A-units, or the classes overlap."
         )
         return Suspicion("classes that no straight boundary separates", evidence, enlarged(case), sure=True)
-    if in_table and _has_straight_boundary(case.light.reshape(len(case.light), -1), case.labels) is False:
+    light, labels = _untied_rows(case)
+    in_light = _has_straight_boundary(light, labels) if in_table and len(set(labels)) > 1 else None
+    if in_light and len(labels) < len(case.labels):
+        return None  # only rows that are rounded to the same light are in the way, and `collisions` weighs those
+    if in_light is False:
         evidence = (
             "A straight boundary separates the lesson's rows as the table has them, but none separates their light. "
             "Each column is ranked on its own and rounded to a level of light, which bends the boundary."
         )
         return Suspicion("a straight boundary that is bent by ranking the columns", evidence, enlarged(case), sure=True)
     return Suspicion(_UNSOLVABLE, evidence, enlarged(case), sure=True)
+
+
+def _untied_rows(case: Case) -> tuple[np.ndarray, np.ndarray]:
+    """The light and the labels of the rows whose light no row of another class has."""
+    light = case.light.reshape(len(case.light), -1)
+    _, groups = np.unique(light, axis=0, return_inverse=True)
+    groups = groups.ravel()
+    label_of_group = np.zeros(groups.max() + 1, int)
+    label_of_group[groups] = case.labels
+    is_tied = np.isin(groups, groups[label_of_group[groups] != case.labels])
+    return light[~is_tied], case.labels[~is_tied]
 
 
 def _has_straight_boundary(rows: np.ndarray, labels: np.ndarray) -> bool | None:

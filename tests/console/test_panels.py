@@ -6,11 +6,13 @@ import numpy as np
 import pytest
 from console.rig import Rig
 
+from mark1 import Machine
 from mark1.console import language
 from mark1.console.control.console_state import Focus
 from mark1.console.model import narration
 from mark1.console.model.diagram import diagram_of
 from mark1.console.model.snapshot import CardPlayback
+from mark1.console.view import worked_mistake
 from mark1.console.view.panels import plane, worked_step
 from mark1.console.view.panels.diagram import plain, told_apart
 
@@ -214,3 +216,14 @@ def test_a_small_rate_shows_its_changes(rate, change):
 def test_numbers_that_differ_are_shown_as_differing():
     assert told_apart(0.5, 0.501) == ("0.500", "0.501")
     assert told_apart(0.5, 0.5) == ("0.50", "0.50")
+
+
+@pytest.mark.parametrize(
+    ("figures", "sentence"),
+    [
+        ((2.226, -0.252, 1.974), "−0.252 V and +2.226 V make +1.974 V."),
+        ((2.2, -0.25, 1.95), "−0.25 V and +2.20 V make +1.95 V."),
+    ],
+)
+def test_rounding_is_not_blamed_on_the_hardware(figures, sentence):
+    assert worked_mistake._outcome(Machine("ideal"), *figures) == sentence

@@ -91,3 +91,12 @@ def test_a_misspelt_class_is_named_and_not_memorised(mark1):
     [finding] = findings_of(mark1)
     assert (finding["cause"], finding["sets"]) == ("a class with too few examples", [])
     assert "0 of 1 row of 'barol'" in finding["evidence"] and "If it is 'barolo' misspelt" in finding["evidence"]
+
+
+def test_ranking_one_column_is_never_said_to_bend_a_boundary(mark1):
+    scores = np.random.default_rng(0).uniform(50, 100, 600).round(2)
+    rows = [f"{score},{'FDCBA'[int(min(score, 99)) // 10 - 5]}" for score in scores]
+    Path("t.csv").write_text("\n".join(["score,label", *rows]))
+    mark1("new", "t.yaml", "--from", "t.csv")
+    causes = [finding["cause"] for finding in findings_of(mark1)]
+    assert causes and not any("bent" in cause for cause in causes)

@@ -8,7 +8,7 @@ from pygame import Rect
 from mark1.console.control import buttons_and_keys
 from mark1.console.language import _, n_
 from mark1.console.model import narration
-from mark1.console.model.narration import places_for, volts
+from mark1.console.model.narration import MAX_PLACES, places_for, volts
 from mark1.console.model.snapshot import CardPlayback, ConsoleSnapshot
 from mark1.console.view import sprites
 from mark1.console.view.menu import framed
@@ -114,15 +114,21 @@ def _outcome(machine: HasPlugboard, ordered: float, before: float, after: float)
         if machine.config.response.rule == "mean":
             return _("The same dials now have a mean of {mean}.", mean=volts(after))
         return _("The same dials now come to {sum}.", sum=volts(after))
+
+    def lost_at(places: int) -> float:
+        return round(round(after, places) - round(before, places) - round(ordered, places), places)
+
     places = max(2, places_for(max(abs(before), abs(ordered), abs(after))))
+    is_exact = not round(after - before - ordered, places)
+    if is_exact:  # rounding must not pass for a flaw, so more places are shown if those add up
+        places = next((more for more in range(places, MAX_PLACES) if not lost_at(more)), places)
     shown = partial(volts, places=places)
-    lost = round(after, places) - round(before, places) - round(ordered, places)
     figures = {"before": shown(before), "ordered": shown(ordered), "after": shown(after)}
-    if not round(lost, places):
+    if is_exact or not lost_at(places):
         return _("{before} and {ordered} make {after}.", **figures)
     return _(
         "{before} and {ordered}, with {lost} from backlash, stuck dials or other flaws, make {after}.",
-        lost=shown(lost),
+        lost=shown(lost_at(places)),
         **figures,
     )
 
