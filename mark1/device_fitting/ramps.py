@@ -64,10 +64,12 @@ def read_ramps(
             )
     all_runs = [run for columns in all_columns.values() for run in columns.runs]
     ramps = Ramps([], [])
+    has_estimated_turns = False
     for path, direction in files.items():
         table = tables[path]
         columns = all_columns[path]
         trimmed = TrimmedRuns(table, columns, all_runs, may_be_faint=bool(direction))
+        has_estimated_turns |= any(trimmed.estimated_cuts)
         own = Ramps([], [])
         used = set()
         for run, cuts in zip(trimmed.runs, trimmed.cuts, strict=True):
@@ -117,7 +119,7 @@ def read_ramps(
         down=with_first_pulses("down", ramps.down, ramps.up, note),
     )
     _remark_on_clipping(ramps, note)
-    _remark_on_lengths(ramps, note)
+    _remark_on_lengths(ramps, has_estimated_turns, note)
     _remark_on_flat_ends(ramps, note)
     return ramps
 
@@ -137,12 +139,14 @@ def _remark_on_clipping(ramps: Ramps, note: Callable[[str], None]) -> None:
         note(f"{fact}. If the instrument clipped them, the cell's range is wider than the fit's.")
 
 
-def _remark_on_lengths(ramps: Ramps, note: Callable[[str], None]) -> None:
+def _remark_on_lengths(ramps: Ramps, has_estimated_turns: bool, note: Callable[[str], None]) -> None:
     for name, found in ramps._asdict().items():
         if aligned(found) is not found:
             pulses = [len(ramp) - 1 for ramp in found]
             fact = f"The ramps {name} have from {min(pulses):,} to {max(pulses):,} pulses"
-            note(f"{fact}. They are averaged by their share of the way, so the states are their mean length.")
+            method = "They are averaged by their share of the way, so the states are their mean length."
+            doubt = " The lengths are estimates, since noise can move a turn." if has_estimated_turns else ""
+            note(f"{fact}. {method}{doubt}")
 
 
 def _remark_on_flat_ends(ramps: Ramps, note: Callable[[str], None]) -> None:

@@ -14,10 +14,15 @@ _UNIT = r"[ _/]*[(\[]?(?P<unit>m?V)?[)\]]?"
 _NUMBER = r"(?P<number>[-+]?\d*[.,]?\d+(e[-+]?\d+)?)"
 
 READ_VOLTAGE_HEADING = re.compile(rf"(?i){_NAME}(?P<suffix> ?\d+|[ _][a-z0-9]+)??{_UNIT}")
+# In `Read voltage 2 (V),0.1` and `Vread 2 = 0.1`, the 2 is part of the name.
+_ORDINAL = r"([ _]?#?\d(?=[ _]*[(\[]m?V[)\]][\s,;:=\"]+[-+.\d]|\s*[:=;\t]\s*[-+.\d]|,\s*[-+]?\d*\.\d))?"
 _NOTE = re.compile(
-    rf"(?i)(?<![a-z])((?P<drain>v_?ds?|drain[ _]voltage)|{_NAME}){_UNIT}"
-    rf'[\s,;:="]+{_NUMBER}[\s,;"]*(?P<later_unit>m?V\b)?'
+    rf"(?i)(?<![a-z])((?P<drain>v_?ds?|drain[ _]voltage)|{_NAME}){_ORDINAL}{_UNIT}[\s,;:=\"]+{_NUMBER}"
+    r'([\s,;"]*[(\[]?(?P<later_unit>m?V|(milli)?volts?)\b[)\]]?)?(?P<rest>.*)'
 )
+# What may follow a number that has no unit after it: nothing, another setting, or a remark in another cell.
+_ENDS_NUMBER = re.compile(r'(?i)[\s,;"]*$|[\s,;"]+[a-z]\w* ?[:=]|"?\s*[,;\t][\s,;"]*[a-z]{3}')
+_ANOTHER_VOLTAGE = re.compile(rf"(?i)\s*([-–~/,;&]|to|and|or)\s*{_NUMBER} ?m?V\b")
 # A transistor is read at its drain's voltage, and `Write/read voltage` is followed by the write voltage first.
 _NAMES_OTHER_VOLTAGE = re.compile(r"(?i)(gate|word ?line|\bwl|(set|write|prog|program|erase|pulse) ?(/|&|and))[ _]*$")
 _IN_HEADING = re.compile(
@@ -30,6 +35,7 @@ _ANY_VOLTAGE_HEADING = re.compile(
 _DRAIN_CURRENT = re.compile(r"(?i)i_?ds?(?![a-z])|drain")
 _DRAIN_VOLTAGE = re.compile(r"(?i)v_?ds?(?![a-z])|drain")
 _MAX_USUAL_READ_VOLTS = 0.5  # more is likelier to be the height of the pulses
+_MAX_READ_VOLTS = 20  # more is millivolts whose unit was not written
 _TOLERANCE = 0.02  # a measured voltage is a little off the one that was set
 
 
@@ -46,6 +52,17 @@ def read_volts(
     grid: Grid, headings: list[str], notes: list[str], place: int, given: float | None
 ) -> np.ndarray | float | None:
     """For the currents in one column. The file's own voltages are used if it has any, and all sources must agree."""
+    volts = _agreed_volts(grid, headings, notes, place, given)
+    highest = 0 if volts is None else np.abs(volts).max()
+    if highest > _MAX_READ_VOLTS and not given:
+        cause = f"a read voltage of {highest:g} V is very high"
+        raise InputError(f"{cause}; if it is in mV, say so in the file, or else confirm it with --read-voltage")
+    return volts
+
+
+def _agreed_volts(
+    grid: Grid, headings: list[str], notes: list[str], place: int, given: float | None
+) -> np.ndarray | float | None:
     drain = _drain_volts(grid, headings, place)
     if drain:
         return _confirmed(drain, given)
@@ -58,7 +75,7 @@ def read_volts(
                 cause = f"{source.name} is {source.volts:g} V, which disagrees with {name}"
                 raise InputError(f"{cause}; correct or remove one of them", line=source.line)
             volts = source.volts
-            name = source.name
+            name = f"the {source.volts:g} V of line {source.line}"
     if any(source.is_certain for source in sources) or any(map(READ_VOLTAGE_HEADING.fullmatch, headings)):
         rows = np.flatnonzero(~np.isnan(grid.values[:, place]))
         return _from_columns(grid, _own_voltage_columns(headings, place), rows, volts, name)
@@ -92,19 +109,27 @@ def _differ(volts: np.ndarray | float, other: np.ndarray | float) -> np.ndarray:
 
 
 def _factor(unit: str | None) -> float:
-    return 0.001 if (unit or "").lower() == "mv" else 1
+    return 0.001 if (unit or "").lower().startswith("m") else 1
 
 
 def _in_notes(notes: list[str]) -> Iterator[_Source]:
     """From `Read voltage (V),0.2` or `Vread = 200 mV`. A drain voltage may be that of the pulses."""
     for line, note in enumerate(notes, 1):
         match = _NOTE.search(note)
-        if match and not _NAMES_OTHER_VOLTAGE.search(note[: match.start()]):
+        if match and _is_one_voltage(match) and not _NAMES_OTHER_VOLTAGE.search(note[: match.start()]):
             volts = float(match["number"].replace(",", ".")) * _factor(match["unit"] or match["later_unit"])
             if volts and match["drain"]:
                 yield _Source(f"the note of {match['drain']}", volts, line, False)
             elif volts:
                 yield _Source("the note of the read voltage", volts, line, True)
+
+
+def _is_one_voltage(note: re.Match[str]) -> bool:
+    """False for `200m`, `200 uV` or `0.1, 0.2`, and for two units that differ. The user must then give the voltage."""
+    if not note["later_unit"]:
+        return bool(_ENDS_NUMBER.match(note["rest"]))
+    units_agree = not note["unit"] or _factor(note["unit"]) == _factor(note["later_unit"])
+    return units_agree and not _ANOTHER_VOLTAGE.match(note["rest"])
 
 
 def _in_heading(grid: Grid, heading: str) -> Iterator[_Source]:

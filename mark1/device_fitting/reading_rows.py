@@ -17,6 +17,7 @@ _PULSE_HEIGHT = re.compile(
     r"|amplitude|pulse(?= ?[(\[]))"
     r" ?([(\[]?m?V[)\]]?)?"
 )
+_PULSE_KIND = re.compile(r"(?i)(pulse[ _]?)?(polarity|sign|direction|dir|phase|mode|operation|op|type)")
 _MIN_RETURN = 0.5  # of the range: a return to the start, between two ramps in one direction
 _MAX_HEIGHTS = 3  # such as those of a read, a set and a reset
 _MIN_HEIGHT_CHANGE = 0.15  # of the highest pulse
@@ -29,11 +30,12 @@ class Run(NamedTuple):
     place: int  # of its column
     siemens: np.ndarray
     lines: np.ndarray  # of the file, one for each reading
+    signs: np.ndarray  # of the pulse in each reading's row; 0 where the file does not say
 
     def without(self, before: int, after: int) -> "Run":
         """The run, less so many readings at its start and at its end."""
         kept = slice(before, max(0, len(self.siemens) - after))
-        return Run(self.place, self.siemens[kept], self.lines[kept])
+        return Run(self.place, self.siemens[kept], self.lines[kept], self.signs[kept])
 
 
 def lines_in_words(lines: np.ndarray) -> str:
@@ -86,6 +88,7 @@ def runs_of(table: LabTable, siemens: dict[int, np.ndarray], restarts: list[int]
     `restarts` are the rows at which the pulse numbers start again.
     """
     heights = _pulse_heights(table)
+    signs = _pulse_signs(table, heights)
     columns = {place: table.grid.values[:, place].copy() for place in siemens}
     for place, column in columns.items():
         column[~np.isnan(column)] = siemens[place]
@@ -96,7 +99,7 @@ def runs_of(table: LabTable, siemens: dict[int, np.ndarray], restarts: list[int]
         stretches = np.split(rows, np.flatnonzero(is_start) + 1)
         if heights:
             stretches = [part for stretch in stretches for part in _pulsed_parts(table, heights, column, stretch)]
-        runs += [Run(place, column[stretch], table.grid.lines[stretch]) for stretch in stretches]
+        runs += [Run(place, column[stretch], table.grid.lines[stretch], signs[stretch]) for stretch in stretches]
     return runs
 
 
@@ -127,6 +130,20 @@ def _pulse_heights(table: LabTable) -> list[int]:
     """The places of the columns that give the pulses' height."""
     places = [place for place, each in enumerate(table.headings) if _PULSE_HEIGHT.fullmatch(each.replace("_", " "))]
     return [place for place in places if table.numbers(place).any()]
+
+
+def _pulse_signs(table: LabTable, heights: list[int]) -> np.ndarray:
+    """For each row, 1 or -1 for the two kinds of pulse, or 0. Which kind goes up is for the readings to show."""
+    signs = np.sign(np.nansum(table.grid.values[:, heights], axis=1))
+    if (signs > 0).any() and (signs < 0).any():
+        return np.asarray(signs)
+    for place, heading in enumerate(table.headings):
+        if _PULSE_KIND.fullmatch(heading):
+            words = np.char.lower(table.grid.text(place))
+            kinds = np.unique(words[1:])  # the first reading may follow no pulse
+            if len(kinds) == 2:
+                return np.select([words == kinds[0], words == kinds[1]], [1, -1])
+    return np.zeros(len(signs))
 
 
 def changing_heights(table: LabTable) -> list[int]:

@@ -9,6 +9,7 @@ from mark1.device_fitting.baseline import baseline_lengths
 from mark1.device_fitting.columns import Columns
 from mark1.device_fitting.flat_turns import flat_turn_length
 from mark1.device_fitting.lab_table import LabTable
+from mark1.device_fitting.marked_turns import marked_cuts
 from mark1.device_fitting.partial_ends import partial_ends
 from mark1.device_fitting.reading_rows import Run, lines_in_words
 from mark1.device_fitting.stray_readings import stray_lengths
@@ -48,7 +49,7 @@ class TrimmedRuns:
         self._leave_out([stray_lengths(run.siemens, rest) for run, rest in zip(runs, others, strict=True)], _STRAY)
         self._leave_out_baseline()
         self.cuts = self._found_cuts()
-        if self._leave_out(list(map(partial_ends, self._siemens, self.cuts)), _PARTIAL):
+        if self._leave_out(list(map(_partial_ends, self.runs, self.cuts)), _PARTIAL):
             self.cuts = self._found_cuts()
         self._leave_out_unlike_starts()
         if self._leave_out([(0, count) for count in self._for_each(extra_end)], _EXTRA):
@@ -62,7 +63,14 @@ class TrimmedRuns:
         return [run.siemens for run in self.runs]
 
     def _found_cuts(self) -> list[list[Cut]]:
-        return cuts_of(self._siemens, self._may_be_faint)
+        estimated = cuts_of(self._siemens, self._may_be_faint)
+        return [marked_cuts(run) or cuts for run, cuts in zip(self.runs, estimated, strict=True)]
+
+    @property
+    def estimated_cuts(self) -> list[list[Cut]]:
+        """The cuts of each run that has turns which the file does not mark. The other runs have an empty list."""
+        pairs = zip(self.runs, self.cuts, strict=True)
+        return [cuts if len(cuts) > 1 and not marked_cuts(run) else [] for run, cuts in pairs]
 
     def _for_each(self, count: Callable[[np.ndarray, list[Cut]], int]) -> list[int]:
         return list(map(count, self._siemens, self.cuts))
@@ -109,7 +117,8 @@ class TrimmedRuns:
             self.cuts = self._found_cuts()
 
     def _remark_on_states(self) -> None:
-        flat = flat_turn_length(self._siemens, self.cuts)
+        estimated = self.estimated_cuts
+        flat = flat_turn_length(self._siemens, estimated)
         if flat:
             doubt = f"the turning point is uncertain, because the readings are flat for about {flat:,} pulses there"
             self.remarks.append(f"{doubt}. The counts of states may be out; give each direction its own file.")
@@ -117,7 +126,7 @@ class TrimmedRuns:
         if flat:
             doubt = f"a ramp ends in {flat:,} or more nearly flat readings, and they count as states"
             self.remarks.append(f"{doubt}. Delete any that follow no pulse.")
-        uneven = next(filter(None, map(uneven_lengths, self._siemens, self.cuts)), None)
+        uneven = next(filter(None, map(uneven_lengths, self._siemens, estimated)), None)
         if uneven:
             doubt = f"ramps in one direction have from {uneven[0]:,} to {uneven[1]:,} pulses between their turns"
             advice = "If they really had equal numbers, noise has moved the turns; give each direction its own file."
@@ -147,3 +156,9 @@ class TrimmedRuns:
             early, late = (each.in_words() for each in ranges)
             doubt = f"early ramps cover {early}, but late ones cover {late}"
             self.remarks.append(f"{doubt}. The fit is their mean; to fit one stage, give only its cycles.")
+
+
+def _partial_ends(run: Run, cuts: list[Cut]) -> tuple[int, int]:
+    if marked_cuts(run):
+        return cuts[0].rows.start, len(run.siemens) - cuts[-1].rows.stop
+    return partial_ends(run.siemens, cuts)

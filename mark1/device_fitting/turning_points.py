@@ -129,13 +129,17 @@ def _cuts(series: np.ndarray, may_be_faint: bool) -> list[Cut]:
         bottoms = range(_top_of(-cycle), last, len(cycle))
         turns = sorted({0, *tops, *bottoms, last})
     turns = _moved_to_jumps(turns, series)
+    found = (ramp_between(series, start, end, may_be_faint) for start, end in pairwise(turns))
+    return [cut for cut in found if cut]
+
+
+def ramp_between(series: np.ndarray, start: int, end: int, may_be_faint: bool = False) -> Cut | None:
+    """None if the readings between these two turns are too few, too low, or a jump."""
+    ramp = series[start : end + 1]
+    if len(ramp) < MIN_READINGS or (_is_jump(ramp) and len(ramp) < len(series)):
+        return None
     min_height = 0 if may_be_faint else _TURN * np.ptp(series)
-    cuts = []
-    for start, end in pairwise(turns):
-        ramp = series[start : end + 1]
-        if len(ramp) >= MIN_READINGS and np.ptp(ramp) > min_height and not (_is_jump(ramp) and len(turns) > 2):
-            cuts.append(Cut(slice(start, end + 1), _direction(ramp)))
-    return cuts
+    return Cut(slice(start, end + 1), _direction(ramp)) if np.ptp(ramp) > min_height else None
 
 
 def _is_jump(readings: np.ndarray) -> bool:

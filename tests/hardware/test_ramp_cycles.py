@@ -289,3 +289,56 @@ def test_a_steep_first_pulse_with_no_reading_before_it_is_kept(layout, pulses):
     siemens = Device(settings | {"pulse_noise": 0}).respond([1] * pulses + [-1] * pulses)[:, 0]
     assert 1e6 * siemens == pytest.approx([*up, *down], abs=0.8)
     assert "early ramps" not in " ".join(notes)
+
+
+MARKS = {"Vpulse (V)": (0, 1.5, -1.5), "Vwrite": (0, -2, 2), "Polarity": (1, 1, -1), "Mode": ("read", "SET", "RESET")}
+
+
+def read_marked(heading, readings, marks):
+    rows = [f"{mark},{reading}" for mark, reading in zip(marks, readings, strict=True)]
+    Path("r.csv").write_text("\n".join([f"{heading},G (uS)", *rows]))
+    notes = []
+    ramps = read_ramps({Path("r.csv"): 0}, note=notes.append)
+    return [[len(ramp) - 1 for ramp in each] for each in ramps], " ".join(notes[1:])
+
+
+def saturating_cycles(count, pulse_noise, seed):
+    """32 pulses each way, and the level before the first."""
+    levels = [0.0]
+    kicks = np.random.default_rng(seed).normal(0, pulse_noise, 64 * count)
+    for pulse, kick in enumerate(kicks):
+        target = 1.02 if pulse % 64 < 32 else -0.02
+        levels.append(np.clip(levels[-1] + 0.12 * (target - levels[-1]) + kick, 0, 1))
+    return 50 + 50 * np.array(levels) + noise(len(levels), seed)
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("heading", MARKS)
+def test_marked_turns_give_every_ramp_its_true_length(heading, seed):
+    start, up, down = MARKS[heading]
+    lengths, said = read_marked(heading, saturating_cycles(8, 0.02, seed), [start, *([up] * 32 + [down] * 32) * 8])
+    assert lengths == [[32] * 8] * 2
+    assert "turn" not in said and "have from" not in said
+
+
+def test_a_row_may_mark_the_pulse_that_follows_its_reading():
+    lengths, _ = read_marked("Vpulse", saturating_cycles(4, 0.005, 0), [*([1] * 32 + [-1] * 32) * 4, 1])
+    assert lengths == [[32] * 4] * 2
+
+
+def test_a_marked_log_may_start_with_the_reading_after_its_first_pulse():
+    lengths, _ = read_marked("Vpulse", saturating_cycles(4, 0.005, 0)[1:], ([1] * 32 + [-1] * 32) * 4)
+    assert lengths[0][-3:] == [32] * 3 and lengths[1] == [32] * 4
+
+
+def test_a_marked_piece_of_a_ramp_at_the_end_is_left_out():
+    marks = [0, *([1] * 32 + [-1] * 32) * 3, 1, 1]
+    lengths, said = read_marked("Vpulse", saturating_cycles(4, 0.005, 0)[: len(marks)], marks)
+    assert lengths == [[32] * 3] * 2
+    assert "left out lines 195 to 196" in said
+
+
+@pytest.mark.parametrize("first", [20, 150, 200])
+def test_marks_that_the_readings_do_not_follow_are_ignored(first):
+    lengths, _ = read_marked("Mode", cycles(4), ["slow"] * first + ["fast"] * (401 - first))
+    assert lengths == [[50] * 4] * 2

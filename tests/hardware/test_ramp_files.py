@@ -375,6 +375,15 @@ def test_a_change_alone_is_refused():
         ("Read voltage (V),0.2\n", "I (uA)"),
         ("TestParameter, Vread, 0.2\n", "I (uA)"),
         ("# Vread = 200 mV\n", "I (uA)"),
+        ("Read voltage 1 (V),0.2\n", "I (uA)"),
+        ("Read voltage 2,0.2 V\n", "I (uA)"),
+        ("Vread 2 = 0.2\n", "I (uA)"),
+        ("Vread,200 millivolts\n", "I (uA)"),
+        ("Vread 200 (mV)\n", "I (uA)"),
+        ("Vread,0.2,Volts\n", "I (uA)"),
+        ("# Vread=0.2 Vset=1.5\n", "I (uA)"),
+        ("# Vread = 0.2 V, 100 ns\n", "I (uA)"),
+        ("Read voltage (V),0.2,set by hand\n", "I (uA)"),
     ],
 )
 def test_a_read_voltage_in_a_heading_or_a_note_is_used_and_a_conflict_is_refused(above, heading):
@@ -576,10 +585,36 @@ def test_a_transistor_is_read_at_its_drain_voltage():
     assert up * 1e6 == pytest.approx(UP)
 
 
+def test_a_read_voltage_that_must_be_millivolts_is_refused():
+    for columns, above in ({"Pulse": range(17)}, "Vread,200\n"), ({"Vread": [200] * 17}, ""):
+        with pytest.raises(InputError, match="200 V is very high; if it is in mV"):
+            read_table(columns | {"I (uA)": BOTH / 5}, above)
+
+
+def test_two_notes_that_disagree_are_both_named():
+    notes = "Read voltage 1 (V),0.2\nRead voltage 2 (V),0.1\n"
+    with pytest.raises(InputError, match=r"r\.csv:2: .* is 0\.1 V, which disagrees with the 0\.2 V of line 1"):
+        read_table({"Pulse": range(17), "I (uA)": BOTH / 5}, notes)
+
+
 @pytest.mark.parametrize(
-    "note", ["Set/Reset/Read voltage (V),2,-2,0.1", "# Vwrite/Vread = 2 V / 0.1 V", "# write/read voltage: 2 V / 0.1 V"]
+    "note",
+    [
+        "Set/Reset/Read voltage (V),2,-2,0.1",
+        "# Vwrite/Vread = 2 V / 0.1 V",
+        "# write/read voltage: 2 V / 0.1 V",
+        "Read voltage (V),10m",
+        "# Vread = 10 uV",
+        "Vread,10,uV",
+        "Vread (mV),0.1 V",
+        "Read voltage (V),0.5,0.1",
+        "# Vread = 0.5 V / 0.1 V",
+        "# Vread = 0.05-0.2 V",
+        "# Vread = 1 x 10^-1 V",
+        "# read voltage: 10 us at 0.1 V",
+    ],
 )
-def test_a_note_of_several_voltages_does_not_give_the_read_voltage(note):
+def test_a_note_that_is_not_plainly_one_voltage_does_not_give_the_read_voltage(note):
     columns = f"{note}\npulse,I (uA)", range(len(BOTH)), BOTH * 0.1
     with pytest.raises(InputError, match="add --read-voltage"):
         read_columns_of(*columns)
