@@ -12,6 +12,7 @@ from sklearn.exceptions import NotFittedError
 from mark1 import InputError, Mark1Classifier, StimulusSet, make_deck, run
 from mark1.errors import nearest
 from mark1.experiments.classifying import classify
+from mark1.stimuli.readers.table_columns import Columns, inputs_by_heading
 
 RANDOM = np.random.default_rng(0)
 CLASSES = np.arange(60) % 2
@@ -287,3 +288,10 @@ def test_summary_rows_under_a_table_are_refused():
     labels = [*np.where(CLASSES[2:], "cat", "dog"), "Average", "Std dev"]
     with pytest.raises(InputError, match=r"t\.csv:60: the row 'Average' is not an example"):
         make_deck(StimulusSet(csv=write("t.csv", "a,b,class", *VALUES[:, :2].T, labels)))
+
+
+def test_columns_that_share_a_heading_are_matched_in_order():
+    lesson = Columns(headings=("v", "w", "v", "label"), inputs=(0, 1, 2), labels=(3,))
+    assert inputs_by_heading(lesson, ["w", "v", "v"], range(3)) == (1, 0, 2)
+    with pytest.raises(InputError, match="'v' cannot be matched: the lesson had 2 and this table has 1"):
+        inputs_by_heading(lesson, ["w", "v"], range(2))

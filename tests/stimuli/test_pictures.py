@@ -381,6 +381,15 @@ def test_dots_in_the_margin_belong_to_a_figure_of_dots(tmp_path):
     assert ndimage.label(seen(tmp_path, page) > 127)[1] == 3
 
 
+@pytest.mark.parametrize("is_turned", [False, True])
+def test_a_fax_with_tall_pixels_keeps_its_proportions(tmp_path, is_turned):
+    page = Image.fromarray(255 - draw_text("R", (400, 400), size=0.6))
+    stored = page.rotate(90) if is_turned else page
+    tags = {0x0112: 6} if is_turned else {}
+    fax = seen(tmp_path, stored.resize((400, 192)), "fax.tif", dpi=(204, 98), tiffinfo=tags)
+    assert unlike(fax, seen(tmp_path, page)) <= 2
+
+
 def test_a_tiff_may_have_a_thumbnail_but_not_a_second_page(tmp_path):
     page = Image.fromarray(FIGURE)
     with_thumbnail = seen(tmp_path, page, "a.tif", save_all=True, append_images=[page.resize((30, 30))])

@@ -1,5 +1,6 @@
 """One picture file as grey levels, the right way up."""
 
+import math
 import warnings
 from contextlib import suppress
 from functools import cache
@@ -25,6 +26,9 @@ REDUCED_SIDE = 750  # pixels that a reduced picture keeps on its shorter side, a
 _TOO_LARGE = f"the picture passes the limit of {MAX_PIXELS:,} pixels, or {MAX_SIDE:,} a side"
 _BUFFER = 8192  # bytes; given a size, `open` does not ask whether the file is a terminal
 _ORIENTATION_TAG = 0x0112
+_TRANSPOSED = (5, 6, 7, 8)  # orientations
+_MIN_PIXEL_ASPECT = 1.1  # a fine fax, at 204 by 196 dots to the inch, is square enough
+_MAX_PIXEL_ASPECT = 5  # more is a mistake in the tags
 _PHOTOMETRIC_TAG = 0x0106
 _WHITE_IS_ZERO = 0
 _COLOUR_MODES = ("RGB", "RGBA", "P", "CMYK", "YCbCr")
@@ -52,8 +56,10 @@ def read_picture(path: Path, reduced: bool = True, by_colour: bool = False) -> n
                 raise InputError("this file has several pages; save each as a file of its own", path)
             if reduced:
                 image.draft("YCbCr" if by_colour else "L", (REDUCED_SIDE, REDUCED_SIDE))
+            aspect = _pixel_aspect(image)  # loading a TIFF turns it, and forgets that it did
             image.load()
-            return _upright(_colour_contrast(image) if by_colour else _grey(image), _orientation(image))
+            picture = _upright(_colour_contrast(image) if by_colour else _grey(image), _orientation(image))
+            return picture if aspect == 1 else _with_square_pixels(picture, aspect)
     except (InputError, MemoryError):
         raise
     except Image.DecompressionBombError:
@@ -73,6 +79,26 @@ def _has_second_page(image: "Image") -> bool:
     return is_page
 
 
+def _pixel_aspect(image: "Image") -> float:
+    """The width of an upright pixel over its height. A fax's is about 0.5. Viewers heed this only in a TIFF."""
+    if image.format != "TIFF":
+        return 1
+    across, down = map(float, image.info.get("dpi") or image.info.get("resolution") or (1, 1))
+    if not (across > 0 and down > 0 and _MIN_PIXEL_ASPECT < max(across / down, down / across) < _MAX_PIXEL_ASPECT):
+        return 1
+    return across / down if _orientation(image) in _TRANSPOSED else down / across
+
+
+def _with_square_pixels(picture: np.ndarray, aspect: float) -> np.ndarray:
+    """The side that has more pixels to the inch is shrunk."""
+    from PIL import Image
+
+    height, width = picture.shape
+    size = math.ceil(width * min(aspect, 1)), math.ceil(height / max(aspect, 1))
+    resized = Image.fromarray(picture.astype(np.float32)).resize(size, Image.Resampling.BOX)
+    return np.asarray(resized).astype(picture.dtype)
+
+
 def _orientation(image: "Image") -> int:
     """EXIF's number from 1 to 8. Pillow's `exif_transpose` rewrites every tag, and so fails on any that is mistyped."""
     if not (image.info or image.format == "TIFF"):  # it has no EXIF, and looking costs a tenth of a small file
@@ -85,7 +111,7 @@ def _orientation(image: "Image") -> int:
 
 
 def _upright(picture: np.ndarray, orientation: int) -> np.ndarray:
-    if orientation in (5, 6, 7, 8):
+    if orientation in _TRANSPOSED:
         picture = picture.T
     if orientation in (2, 3, 6, 7):
         picture = picture[:, ::-1]

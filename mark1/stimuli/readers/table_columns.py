@@ -1,6 +1,7 @@
 """Which of a table's columns hold the labels, and which the inputs."""
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Collection, Sequence
 from contextlib import suppress
@@ -92,17 +93,25 @@ def inputs_by_heading(lesson: Columns, headings: Sequence[str], measurements: Co
 
 def _places_by_heading(lesson: Columns, wanted: Sequence[int], headings: Sequence[str]) -> tuple[int, ...]:
     """The place among `headings` of each of the lesson's `wanted` columns."""
-    names = list(map(plain_name, headings))
-    counts = Counter(names)
-    places = {name: place for place, name in enumerate(names)}
+    theirs = _places_of_names(headings)
+    ours = _places_of_names(lesson.headings)
     found = []
     for place in wanted:
         name = plain_name(lesson.headings[place])
-        if counts[name] != 1:
-            problem = "two of that name" if counts[name] else "no such column"
-            raise InputError(f"the lesson had the column {lesson.name(place)}, and this table has {problem}")
-        found.append(places[name])
+        if name not in theirs:
+            raise InputError(f"the lesson had the column {lesson.name(place)}, and this table has no such column")
+        if len(theirs[name]) != len(ours[name]):
+            counts = f"the lesson had {len(ours[name])} and this table has {len(theirs[name])}"
+            raise InputError(f"the columns headed {lesson.name(place)} cannot be matched: {counts}")
+        found.append(theirs[name][bisect_left(ours[name], place)])  # columns of one name are matched in order
     return tuple(found)
+
+
+def _places_of_names(headings: Sequence[str]) -> dict[str, list[int]]:
+    places: dict[str, list[int]] = {}
+    for place, heading in enumerate(headings):
+        places.setdefault(plain_name(heading), []).append(place)
+    return places
 
 
 class _ColumnGuesser:
