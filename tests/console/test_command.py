@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -168,6 +169,7 @@ def test_check_remarks_on_a_translation_that_is_never_used_and_still_passes_it(n
         ("playlist: [own.yaml]", "write `languages: [en, es]`"),
         ("languages: [en, fr]\nclass_names: [Sun, Moon]", "class_names is one list"),
         ("languages: [en, fr, es]\ntitle: {en: Hello, FR: Bonjour}", "title has no text for es, so 'Hello' is shown"),
+        ("languages: [en, fr]\nplaylist: [own.yaml]", "the caption 'Hello' in 'own' has no text for fr"),
         ("languages: [en, fr]\ntitle: Louvre", ""),
         ("playlist: [letters]", ""),
     ],
@@ -178,6 +180,21 @@ def test_check_remarks_on_an_exhibits_languages(text, remark, tmp_path):
     said = check("hall.yaml")
     assert said.exit_code == 0 and remark in said.stderr
     assert len(said.stderr.splitlines()) == bool(remark)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("title: {en:Hello there, fr: Salut}", "hall.yaml:1: .*put a space after the colon"),
+        ("sentences:\n  Next: On\n  Nxet: On", "hall.yaml:3: .*the window has no sentence 'Nxet'"),
+        ("sentences:\n  Next: On\n  statistics: v.csv", "hall.yaml:3: .*indented too far"),
+        ("statistics: v.xlsx", r"hall.yaml:1: .*end this name in \.csv"),
+    ],
+)
+def test_check_names_the_line_of_a_typing_mistake(text, message, tmp_path):
+    (tmp_path / "hall.yaml").write_text(text)
+    said = check("hall.yaml")
+    assert said.exit_code == 2 and re.search(message, said.stderr)
 
 
 @pytest.mark.parametrize("name", ["de.po", "hall.yaml"])

@@ -205,7 +205,7 @@ def test_a_visitor_who_is_watching_it_learn_is_not_taken_to_have_left():
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("title: {en: Hello, world, fr: Salut}", "comma in quotation marks"),
+        ("title: {en: Hello, world, fr: Salut}", "comma in straight quotation marks"),
         ("title: {en: Hello, fe: Salut}", "'fe' is not one"),
     ],
 )

@@ -16,6 +16,7 @@ _MAX_UNUSED_REMARKS = 5
 
 def remarks_on_exhibit(setup: Setup, path: Path) -> list[str]:
     on_settings = _on_unlisted_languages(setup) + _on_title(setup.exhibit) + _on_class_names(setup.exhibit)
+    on_settings += _on_captions(setup)
     remarks = [f"{path}: {remark}" for remark in on_settings]
     for language in setup.languages:
         file = language.translations.path
@@ -56,6 +57,21 @@ def _on_title(exhibit: Exhibit) -> list[str]:
         return []
     shown = in_language(exhibit.title, lacking[0])
     return [f"title has no text for {', '.join(lacking)}, so {quoted(shown)} is shown there"]
+
+
+def _on_captions(setup: Setup) -> list[str]:
+    """One remark for each scenario that has a caption which is given by language, but lacks one."""
+    listed = {code.lower() for code in setup.exhibit.languages}
+    remarks = []
+    for plan in setup.plans:
+        for step in plan.scenario.steps:
+            given = {code.lower() for code in step.wording} if isinstance(step.wording, dict) else listed
+            lacking = sorted(listed - given)
+            if lacking:
+                caption = f"the caption {quoted(step.caption_in(lacking[0]))} in {quoted(plan.name)}"
+                remarks.append(f"{caption} has no text for {', '.join(lacking)}")
+                break
+    return remarks
 
 
 def _on_class_names(exhibit: Exhibit) -> list[str]:

@@ -1,7 +1,7 @@
 """An exhibit file: a kiosk's settings, and all that they name."""
 
 import warnings
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
@@ -136,8 +136,10 @@ def set_up(document: Document, folder: Path = Path()) -> Setup:
             entries.append(prepare(load_plan(scenario)))
     with document.errors_at("title"):
         _check_codes(exhibit.title, exhibit)
-    with document.errors_at("sentences"):
-        _check_sentences(exhibit)
+    known = window_sentences() if exhibit.sentences else set()
+    for typed in document.get("sentences") if exhibit.sentences else ():
+        with document.errors_at("sentences", typed):
+            _check_sentence(_with_curly_apostrophes(str(typed)), known, exhibit)
     with document.errors_at("languages"):
         languages = [with_sentences(load_language(code, folder), exhibit) for code in exhibit.languages]
     for entry in entries:
@@ -198,15 +200,16 @@ def _check_captions(plan: Plan, exhibit: Exhibit) -> None:
                 _check_codes(step.wording, exhibit)
 
 
-def _check_sentences(exhibit: Exhibit) -> None:
-    known = window_sentences() if exhibit.sentences else set()
-    for english, wording in exhibit.sentences.items():
-        if english not in known:
-            hint = nearest(english, known)
-            raise InputError(f"the window has no sentence {quoted(english)}{hint if hint.endswith('?') else ''}")
-        _check_codes(wording, exhibit)
-        for text in [wording] if isinstance(wording, str) else wording.values():
-            check_translation(text, english)
+def _check_sentence(english: str, known: Collection[str], exhibit: Exhibit) -> None:
+    if english not in known:
+        if english in Exhibit.model_fields:
+            raise InputError("this key is indented too far; start it at the left margin")
+        hint = nearest(english, known)
+        raise InputError(f"the window has no sentence {quoted(english)}{hint if hint.endswith('?') else ''}")
+    wording = exhibit.sentences[english]
+    _check_codes(wording, exhibit)
+    for text in [wording] if isinstance(wording, str) else wording.values():
+        check_translation(text, english)
 
 
 def _check_class_names(exhibit: Exhibit, languages: list[Language]) -> None:

@@ -15,6 +15,8 @@ _START_BYTES = 4096
 
 def check_statistics_file(path: Path) -> None:
     """It may be new, or one that a kiosk has written, even if a power cut left that cut short or filled with zeros."""
+    if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
+        raise InputError("statistics are written as CSV, so end this name in .csv", path)
     if not path.parent.is_dir():
         raise InputError("no such folder", path.parent)
     if not path.exists():

@@ -24,14 +24,18 @@ Panel = Literal[
 
 Text = Annotated[str, Field(max_length=2000)]
 
+_QUOTE_COMMAS = 'put any text with a comma in straight quotation marks (")'
+
 
 def _checked_languages(wording: Any) -> Any:
     """In `{en: Hello, world}`, YAML ends the text at the comma, and takes `world` for a language with no text."""
     for code, text in wording.items() if isinstance(wording, dict) else ():
+        if not text and ":" in str(code):
+            raise InputError(f"put a space after the colon in {quoted(code)}")
         if not text:
-            raise InputError(f"the language {quoted(code)} has no text; put any text with a comma in quotation marks")
+            raise InputError(f"the language {quoted(code)} has no text; {_QUOTE_COMMAS}")
         if not re.fullmatch(r"[a-zA-Z]{2,3}([-_]\w+)?", str(code)):
-            raise InputError(f"{quoted(code)} is not a language's code; put any text with a comma in quotation marks")
+            raise InputError(f"{quoted(code)} is not a language's code; {_QUOTE_COMMAS}")
     return wording
 
 
