@@ -18,6 +18,7 @@ class Units(NamedTuple):
     weights: np.ndarray  # (units, inputs)
     biases: np.ndarray
     activity: np.ndarray
+    is_plugboard: bool = False  # then a weight of 0 is no cord at all
 
 
 class Diagram(NamedTuple):
@@ -71,5 +72,5 @@ def _of_mark1(snapshot: ConsoleSnapshot, machine: HasPlugboard) -> Diagram:
     board = machine.plugboard
     wires = np.zeros((config.units, config.photocells.cells))
     np.add.at(wires, (np.arange(config.units)[:, None], board.cells), np.where(board.broken, 0, board.signs))
-    a_units = Units(wires, 0.5 - machine.pipeline.association.thresholds, fed)
+    a_units = Units(wires, 0.5 - machine.pipeline.association.thresholds, fed, is_plugboard=True)
     return Diagram(machine.retina(snapshot.light[None] / 255).ravel().astype(float), [a_units, output])

@@ -68,6 +68,8 @@ def _weights(pen: Pen, layer: Units, sources: np.ndarray, targets: np.ndarray) -
     weights = np.nan_to_num(layer.weights)
     largest = max(float(abs(weights).max()), 0.3)
     for (unit, source), weight in np.ndenumerate(weights):
+        if layer.is_plugboard and not weight:
+            continue
         share = abs(weight) / largest
         colour = mix(pen.theme.rule, pen.theme.warm if weight > 0 else pen.theme.cool, min(1, round(3 * share, 1)))
         pen.line([sources[source], targets[unit]], colour, 1 + (5 if weights.size <= 12 else 2) * share)
