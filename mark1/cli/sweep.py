@@ -51,6 +51,7 @@ def command(
         failures,
         keys_without_effect,
         meanings_of_zero,
+        rounded_rates,
         unanswered,
         unwritten,
     )
@@ -78,7 +79,7 @@ def command(
         heading, *lines = accuracy_table(rows)
         terminal.say(f"{sweep.plan.title}: mean accuracy, with its 95% interval")
         terminal.say_table(lines[:_MAX_LINES], list(map(str, heading)))
-        for sentence in meanings_of_zero(sweep) + unanswered(rows) + unwritten(rows):
+        for sentence in meanings_of_zero(sweep) + unanswered(rows) + unwritten(rows) + rounded_rates(rows):
             terminal.say(sentence)
         more = f"... and {len(lines) - _MAX_LINES:,} more settings. " if len(lines) > _MAX_LINES else ""
         terminal.say(f"{more}Wrote {len(rows):,} runs to {out / 'results.csv'}, and {out / 'report.html'}")

@@ -58,12 +58,17 @@ def _spread_in_words(fit: Fit) -> str:
     return f"{fit.measured_spread:.1%} of the mean conductance, and {fit.model_spread:.1%} in the model"
 
 
+def _rounded(number: float, digits: int) -> str:
+    """To that many significant digits, with no exponent."""
+    return f"{float(f'{number:.{digits}g}'):,.12g}"
+
+
 def figures_in_words(fit: Fit) -> list[tuple[str, str]]:
     settings = fit.settings
-    on_ohms = float(f"{settings['on_ohms']:.4g}")
-    on_off = f"{settings['on_off']:.3g}, with {on_ohms:,.12g} ohms when on{_remark_on_ratio(fit)}"
+    on_off = f"{_rounded(settings['on_off'], 3)}, with {_rounded(settings['on_ohms'], 4)} ohms when on"
+    on_off += _remark_on_ratio(fit)
     if fit.widest_ratio:
-        on_off += f". This is rough, and probably low: single readings span {fit.widest_ratio:.3g}"
+        on_off += f". This is rough, and probably low: single readings span {_rounded(fit.widest_ratio, 3)}"
     else:
         on_off += _remark_if_rough(fit, "on_off")
     pulse_noise = f"{settings['pulse_noise']:.2%} of the range"

@@ -122,7 +122,12 @@ class TrainerSettings(Model):
         "alpha", "Active units gain a pulse; share a constant; or gain what the inactive ones lose", basis=_PAPER
     )
     signs: Literal["both", "reward"] = setting("both", "Turn dials both ways, or only up", basis=_PAPER)
-    rate: float = setting(1.0, "Learning rate: multiplies the travel of every pulse", ge=0, le=1000)
+    rate: float = setting(
+        1.0,
+        "Learning rate: multiplies a motor's travel. An analog cell gets this many pulses, rounded, but never to 0",
+        ge=0,
+        le=1000,
+    )
     margin_v: float = setting(0.0, "Correct a right answer too, unless it is right by more", "V", ge=0, le=1e6)
     relative_margin: float = setting(
         0.0, "Cut the right class's sum by this before judging; needs `strongest`", "share", _KUSSUL, ge=0, le=1

@@ -23,6 +23,7 @@ from mark1.hardware import source_sets
 from mark1.hardware.association import Association
 from mark1.hardware.config import MachineConfig
 from mark1.hardware.devices.device_array import DeviceArray, build_devices
+from mark1.hardware.devices.settings import CELL
 from mark1.hardware.engine.activity import Activity, ActivityPipeline
 from mark1.hardware.engine.custom_rule_inputs import Seen, sensed_ahead
 from mark1.hardware.engine.device_edits import checked_counts, source_to_program
@@ -255,6 +256,8 @@ class Machine(OnDevices[MachineConfig]):
         if counts is not None:
             has_biases = isinstance(counts, tuple) and len(counts) == 2 and not np.isscalar(counts[0])
             banked = self._banked_counts(*counts) if has_biases else self._banked_counts(counts)
+            if self.config.device.kind == CELL:  # on other devices, the rate is already in the size of a pulse
+                banked *= self.config.pulses_in_a_correction
             is_pulsed = bool(banked.any())
         if is_pulsed or self.devices.changes_with_time:
             pulse_key, decay_key = self.noise_keys(self.presentations)

@@ -84,6 +84,13 @@ def unwritten(rows: Sequence[Row]) -> list[str]:
     return [f"In {count:,} of {len(rows):,} runs, no update was large enough to write a cell."] if count else []
 
 
+def rounded_rates(rows: Sequence[Row]) -> list[str]:
+    """A sentence, if the sweep gave analog cells a learning rate that is not a whole number of pulses."""
+    if any(row.get("pulses_written") and row.get("trainer.rate", 0) % 1 for row in rows):
+        return ["A cell takes whole pulses, so trainer.rate was rounded to a whole number of at least 1."]
+    return []
+
+
 def unanswered(rows: Sequence[Row]) -> list[str]:
     """A sentence, if some accuracy is low mostly because the machine gave no answer."""
     count = sum(1 for row in rows if (row.get("undecided") or 0) > _MOSTLY)

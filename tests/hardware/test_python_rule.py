@@ -20,6 +20,7 @@ def perceptron_rule(seen):
         {"response.source_sets": "shared", "response.code": "one_each"},
         {"readout.noise": 0.02},
         {"trainer.wrong": 0.3},
+        *({"device": "linear-6bit", "trainer.rate": rate} for rate in (0.3, 2, 3.4)),
     ],
 )
 def test_the_perceptron_rule_in_python_gives_the_dials_of_the_built_in_one(config, overrides):
@@ -29,6 +30,13 @@ def test_the_perceptron_rule_in_python_gives_the_dials_of_the_built_in_one(confi
     assert expected.tally.corrections > 20
     assert np.array_equal(by_hand.values, built_in.values)
     assert (by_hand.time_s, found.tally.errors) == (built_in.time_s, expected.tally.errors)
+
+
+@pytest.mark.parametrize(("rate", "pulses"), [(0, 0), (0.1, 2), (1, 2), (5, 10)])
+def test_the_rate_multiplies_a_rules_pulses_to_a_cell(rate, pulses):
+    machine = mark1.build("ideal", overrides={"device": "linear-6bit", "trainer.rate": rate})
+    machine.train(np.ones((2, 20, 20)), ["E", "X"], rule=lambda seen: np.ones(seen.active.shape))
+    assert machine.values == pytest.approx(pulses * 22 / 64, abs=1e-4)  # 64 states span 22 V
 
 
 def test_a_rule_that_returns_nothing_changes_nothing():

@@ -153,3 +153,13 @@ def test_a_device_from_a_path_is_shown_as_that_path(tmp_path):
     path.write_text("base: epiram\n")
     [row] = sweep("letters", {"device": [Device(path)]}, 1, jobs=1)
     assert row["device"] == str(path)
+
+
+@pytest.mark.parametrize(
+    ("device", "rates", "is_said"),
+    [("epiram", "0.3,1", True), ("epiram", "1,2", False), ("potentiometer", "0.3,1", False)],
+)
+def test_rates_that_a_cell_rounds_are_named(mark1, device, rates, is_said):
+    options = f"--set device={device} --vary trainer.rate={rates} --seeds 1 --jobs 1 --out rates"
+    said = mark1("sweep", "letters", *options.split())
+    assert ("trainer.rate was rounded" in said.out + said.err) == is_said
