@@ -165,10 +165,11 @@ def test_one_bad_file_does_not_stop_the_others(mark1):
     pages = write_pages("pages", "EX", 2, 1)
     Path("pages/E/torn.png").write_bytes(b"\x89PNG")
     Path("pages/X/scan.pdf").write_bytes(b"%PDF")
+    Image.new("L", (30, 30)).save("pages/X/old.tga")
     Machine(classes=["E", "X"]).save("m.npz")
     said = mark1("classify", "m.npz", "pages", "missing.png", "--json")
     assert (said.status, [each["file"] for each in said.json]) == (2, sorted(map(str, pages)))
-    assert all(name in said.err for name in ("torn.png", "scan.pdf", "missing.png"))
+    assert all(name in said.err for name in ("torn.png", "scan.pdf", "old.tga", "missing.png"))
 
 
 def test_a_picture_with_no_extension_is_known_by_its_content(mark1):

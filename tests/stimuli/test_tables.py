@@ -169,6 +169,7 @@ def test_a_table_from_numpy(tmp_path):
         ("a,target\n" + "".join(f"1,{n}.5\n" for n in range(30)), "are measurements, and a perceptron learns classes"),
         (CLEAN + "\nno,1,NaN,1\n", ":5: the value of 'p2' is 'NaN'"),
         (CLEAN + ",1,0,1\n", ":4: this row has no label"),
+        ("label,a\nx,1\nx,2\nx Total,3\ny,4\ny,6\ny Total,10\n", ":4: the row 'x Total' is not an example"),
         (CLEAN + "Total,1,0.6,1\n", "'Total' is not an example"),
         ("0,5,0,1.5\n0,7,2,2\n0,1,1,1\n", "`label_column`"),
         pytest.param("0," * 1_100_000, "passes the limit", id="long line"),

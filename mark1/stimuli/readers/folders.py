@@ -27,7 +27,8 @@ MAX_DEPTH = 8
 
 _STRAY_FOLDERS = ("__macosx", "@eadir", "__pycache__", "$recycle.bin")
 _SPLIT_FOLDERS = ("train", "training", "test", "testing", "val", "valid", "validation")
-_UNREAD_PICTURES = (".avif", ".svg", ".pdf", ".psd", ".dng", ".cr2", ".cr3", ".nef", ".arw", ".jxl", ".jp2", ".eps")
+_UNREAD_PICTURES = {".avif", ".svg", ".pdf", ".psd", ".dng", ".cr2", ".cr3", ".nef", ".arw", ".jxl", ".jp2", ".eps"}
+_UNREAD_PICTURES |= {".tga", ".pcx", ".xcf", ".exr", ".emf", ".wmf", ".dcm", ".j2k", ".orf", ".rw2", ".raf", ".qoi"}
 PICTURE_SUFFIXES = (*SUFFIXES, *_UNREAD_PICTURES)
 # How the files of each kind begin, for those whose names do not tell.
 _SIGNATURES = {

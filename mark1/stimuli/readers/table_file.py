@@ -5,7 +5,7 @@ A table has a row for each picture, or for each set of measurements.
 
 import unicodedata
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from difflib import get_close_matches
 from itertools import takewhile
@@ -241,6 +241,17 @@ def _warn_of_misspelling(counts: Counter[str]) -> None:
             log.warning("The rare label %s is a class of its own. Is it %s misspelt?", quoted(name), quoted(usual))
 
 
+def _summary_labels(labels: list[str], counts: Counter[str]) -> Iterator[str]:
+    """The labels of a spreadsheet's subtotals, such as `setosa Total`, and of its totals in the last rows."""
+    for label, count in counts.items():
+        group, _, last_word = label.rpartition(" ")
+        if count == 1 and last_word.lower() in _FOOTERS and counts[group] > 1:
+            yield label
+    for label in takewhile(lambda each: counts[each] == 1, labels[: -_MAX_FOOTER_ROWS - 1 : -1]):
+        if label.lower().rstrip(":") in _FOOTERS:
+            yield label
+
+
 def _labels(grid: Grid, columns: Columns, lesson: Columns | None, is_chosen: bool) -> np.ndarray:
     """The labels, with 3.0 as 3, unless they show that the table was misread. `is_chosen` if the user named them."""
     if len(columns.labels) > 1:
@@ -256,9 +267,9 @@ def _labels(grid: Grid, columns: Columns, lesson: Columns | None, is_chosen: boo
     if "" in counts:
         is_all_text = np.isnan(grid.values[labels.index("")]).all()
         raise refuse("", "this row has no label" + ("; if it holds units or a note, remove it" if is_all_text else ""))
-    for label in takewhile(lambda each: counts[each] == 1, labels[: -_MAX_FOOTER_ROWS - 1 : -1]):
-        if label.lower().rstrip(":") in _FOOTERS:
-            raise refuse(label, f"the row {quoted(label)} is not an example; remove it, and any like it")
+    summary = next(_summary_labels(labels, counts), None)
+    if summary:
+        raise refuse(summary, f"the row {quoted(summary)} is not an example; remove it, and any like it")
     words = [name for name in counts if np.isnan(number(name))]
     singles = [name for name in counts if counts[name] == 1]
     all_are_missing = all(word.lower() in MISSING for word in words)
