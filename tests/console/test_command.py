@@ -170,12 +170,16 @@ def test_check_remarks_on_a_translation_that_is_never_used_and_still_passes_it(n
         ("languages: [en, fr]\nclass_names: [Sun, Moon]", "class_names is one list"),
         ("languages: [en, fr, es]\ntitle: {en: Hello, FR: Bonjour}", "title has no text for es, so 'Hello' is shown"),
         ("languages: [en, fr]\nplaylist: [own.yaml]", "the caption 'Hello' in 'own' has no text for fr"),
+        ("languages: [fr]\nplaylist: [1958-press]", "in '1958-press' has no text for fr"),
+        ("languages: [en, fr]\nplaylist: [plain.yaml]", "'Salut' in 'plain' is the same in every language"),
+        ("languages: [fr]\nplaylist: [plain.yaml]", ""),
         ("languages: [en, fr]\ntitle: Louvre", ""),
         ("playlist: [letters]", ""),
     ],
 )
 def test_check_remarks_on_an_exhibits_languages(text, remark, tmp_path):
     (tmp_path / "own.yaml").write_text("steps: [caption: {en: Hello, es: Hola}]")
+    (tmp_path / "plain.yaml").write_text("steps: [caption: Salut]")
     (tmp_path / "hall.yaml").write_text(text)
     said = check("hall.yaml")
     assert said.exit_code == 0 and remark in said.stderr

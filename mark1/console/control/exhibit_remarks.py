@@ -5,7 +5,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from mark1.console.control.kiosk_settings import Exhibit, Setup
-from mark1.console.language import LOCALES, window_entries, window_sentences
+from mark1.console.language import ENGLISH, LOCALES, window_entries, window_sentences
 from mark1.console.po_file import Translations
 from mark1.errors import nearest, quoted
 from mark1.experiments.steps.step import in_language
@@ -60,18 +60,26 @@ def _on_title(exhibit: Exhibit) -> list[str]:
 
 
 def _on_captions(setup: Setup) -> list[str]:
-    """One remark for each scenario that has a caption which is given by language, but lacks one."""
+    """One remark for each scenario that has a caption which lacks a language."""
     listed = {code.lower() for code in setup.exhibit.languages}
     remarks = []
-    for plan in setup.plans:
+    for name, plan in zip(setup.exhibit.playlist, setup.plans, strict=True):
         for step in plan.scenario.steps:
-            given = {code.lower() for code in step.wording} if isinstance(step.wording, dict) else listed
-            lacking = sorted(listed - given)
-            if lacking:
-                caption = f"the caption {quoted(step.caption_in(lacking[0]))} in {quoted(plan.name)}"
-                remarks.append(f"{caption} has no text for {', '.join(lacking)}")
+            fault = _fault_of_caption(step.wording, listed, is_bundled=name.lower() in bundled("scenarios"))
+            if fault:
+                remarks.append(f"the caption {quoted(step.caption_in(ENGLISH))} in {quoted(plan.name)} {fault}")
                 break
     return remarks
+
+
+def _fault_of_caption(wording: str | dict[str, str], listed: set[str], is_bundled: bool) -> str:
+    if not wording:
+        return ""
+    if isinstance(wording, str) and not is_bundled:  # its language is not known
+        return "is the same in every language" if len(listed) > 1 else ""
+    given = {ENGLISH} if isinstance(wording, str) else {code.lower() for code in wording}
+    lacking = sorted(listed - given)
+    return f"has no text for {', '.join(lacking)}" if lacking else ""
 
 
 def _on_class_names(exhibit: Exhibit) -> list[str]:
