@@ -65,6 +65,13 @@ class Tally(NamedTuple):
     def plus(self, other: "Tally") -> "Tally":
         return Tally(*(a + b for a, b in zip(self, other, strict=True)))
 
+    def in_words(self) -> str:
+        """Gradient descent corrects after a right answer too, so its corrections say nothing of its errors."""
+        presentations = counted(self.presentations, "presentation")
+        if self.corrections == self.presentations > self.errors:
+            return f"{presentations}, {counted(self.errors, 'error')}, an update after every presentation"
+        return f"{presentations}, {counted(self.corrections, 'correction')}"
+
 
 @kernel
 def _tally(wrong: np.ndarray, pulses: np.ndarray, into: int, span: int, counts: np.ndarray) -> None:

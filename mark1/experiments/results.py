@@ -123,7 +123,7 @@ class TrainResult(SetResult):
 
     def describe(self) -> str:
         passes = counted(self.passes, "pass", "passes")
-        counts = f"{counted(self.tally.presentations, 'presentation')}, {counted(self.tally.corrections, 'correction')}"
+        counts = self.tally.in_words()
         if self.stopped_early:
             return self._with_reading(f"{self.stimuli}: {passes}, {counts}; stopped because {self.reason}")
         return self._with_reading(f"{self.stimuli}: {passes} done, {counts}")

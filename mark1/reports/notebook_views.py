@@ -74,8 +74,7 @@ def learner_html(learner: Learner[Any]) -> str:
 
 
 def training_html(training: Training | TrainResult) -> str:
-    tally = training.tally
-    counts = f"{counted(tally.presentations, 'presentation')}, {counted(tally.corrections, 'correction')}."
+    counts = f"{training.tally.in_words()}."
     return display(f"Training: {training.reason or 'not finished'}", counts, figures=_curve_of([training]))
 
 

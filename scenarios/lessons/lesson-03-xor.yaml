@@ -22,6 +22,7 @@ steps:
   - caption: The Mark I's cure is a layer of A-units, wired at random. Some happen to fire for just one card.
     machine: &a_units
       base: ideal
+      title: Sixteen random A-units
       photocells: *two
       association: {units: 16, excitatory: 1, inhibitory: 1, threshold: 1}
       response: {bias: true}

@@ -27,7 +27,7 @@ steps:
   - caption: One layer cannot even learn the lesson, because no single cell says anything about symmetry.
     test: {stimuli: lesson, name: one layer}
   - caption: The Mark I's A-units each compare two cells, chosen at random.
-    machine: {base: ideal, photocells: *grid, association: {excitatory: 1, inhibitory: 1, threshold: 1}, response: {bias: true}}
+    machine: {base: ideal, title: Random A-units, photocells: *grid, association: {excitatory: 1, inhibitory: 1, threshold: 1}, response: {bias: true}}
   - train: {stimuli: lesson, passes: 200}
   - caption: With those, the plain perceptron rule learns the lesson too.
     test: {stimuli: lesson, name: A-units}
@@ -43,7 +43,7 @@ story:
     a_units:
       like: hidden
       label: A-units
-      machine: {base: ideal, photocells: *grid, association: {excitatory: 1, inhibitory: 1, threshold: 1}, response: {bias: true}}
+      machine: {base: ideal, title: Random A-units, photocells: *grid, association: {excitatory: 1, inhibitory: 1, threshold: 1}, response: {bias: true}}
   claims:
     - {says: One layer cannot even learn the 64 pictures., variant: one_layer, step: lesson, at: 64, at_most: 0.8}
     - {says: A hidden layer learns them., step: lesson, at_least: 0.99}

@@ -269,3 +269,8 @@ def test_a_bare_expectation_and_another_learners_rate_get_advice():
         mark1("run letters --set steps.1.test.expect.accuracy=1")
     with pytest.raises(InputError, match=r"did you mean 'trainer\.rate'"):
         mark1("run letters --set descent.rate=0.5")
+
+
+def test_the_updates_of_gradient_descent_are_not_given_as_mistakes():
+    said = mark1("run letters --config mlp --set descent.batch=1 --set steps.0.train.passes=2").stdout
+    assert "errors, an update after every presentation" in said and "corrections" not in said

@@ -95,18 +95,17 @@ def _weights(pen: Pen, layer: Units, sources: np.ndarray, targets: np.ndarray) -
 def _units(pen: Pen, letter: str, activity: np.ndarray, centres: np.ndarray, side: int) -> None:
     for number, (level, centre) in enumerate(zip(np.nan_to_num(activity), centres, strict=True), 1):
         face = _disc(pen, centre, side, level)
+        size = min(26, side / pen.unit / 3)
+        if letter == "x":
+            name = Rect(0, 0, pen.px(52), min(side, pen.px(30))).move_to(midright=face.midleft)
+            pen.text(subscripted(letter, number), name, 22, face="bold", align=CENTRE)
+        elif len(centres) <= _MAX_LABELLED:  # on the disc, since a name beside it would hide wires
+            name, face = pen.rows(face.inflate(0, -side // 6), Fill(), Fill(), gap=0)
+            size *= 0.85
+            pen.text(subscripted(letter, number), name, size, INK, align=CENTRE)
         if side >= pen.px(40):
             figure = localised(f"{level:.2f}".removesuffix(".00")).replace("-", "−")
-            pen.text(figure, face, min(26, side / pen.unit / 3), INK, "bold", CENTRE)
-        name = Rect(0, 0, pen.px(52), min(side, pen.px(30)))
-        if letter == "x":
-            name.midright = face.midleft
-        elif len(centres) <= _MAX_LABELLED:
-            name.bottomright = face.move(pen.px(4), pen.px(22)).topleft
-            pen.box(name, pen.theme.panel, 8)
-        else:
-            continue
-        pen.text(subscripted(letter, number), name, 22, face="bold", align=CENTRE)
+            pen.text(figure, face, size, INK, "bold", CENTRE)
 
 
 def _disc(pen: Pen, centre: np.ndarray, side: int, level: float) -> Rect:
