@@ -258,6 +258,7 @@ class Machine(OnDevices[MachineConfig]):
             banked = self._banked_counts(*counts) if has_biases else self._banked_counts(counts)
             if self.config.device.kind == CELL:  # on other devices, the rate is already in the size of a pulse
                 banked *= self.config.pulses_in_a_correction
+                banked[abs(banked) < 0.5] = 0  # a cell takes whole pulses
             is_pulsed = bool(banked.any())
         if is_pulsed or self.devices.changes_with_time:
             pulse_key, decay_key = self.noise_keys(self.presentations)

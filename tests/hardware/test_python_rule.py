@@ -39,6 +39,14 @@ def test_the_rate_multiplies_a_rules_pulses_to_a_cell(rate, pulses):
     assert machine.values == pytest.approx(pulses * 22 / 64, abs=1e-4)  # 64 states span 22 V
 
 
+@pytest.mark.parametrize("count, corrections", [(0.3, 0), (-0.49, 0), (0.5, 2)])
+def test_counts_that_round_to_no_pulse_on_a_cell_are_no_correction(count, corrections):
+    machine = mark1.build("ideal", overrides={"device": "linear-6bit"})
+    training = machine.train(np.ones((2, 20, 20)), ["E", "X"], rule=lambda seen: np.full(seen.active.shape, count))
+    assert training.tally.corrections == corrections
+    assert machine.values == pytest.approx(corrections * 22 / 64, abs=1e-4)
+
+
 def test_a_rule_that_returns_nothing_changes_nothing():
     machine = mark1.build("ideal")
     assert machine.train(DECK, rule=lambda seen: None).tally.corrections == 0
