@@ -87,6 +87,7 @@ class Sweep:
         if not point.plan:
             return ""
         deciding = [__version__, point.plan.resolved(), self.inputs.digest_of(point.plan)]
+        deciding += self.inputs.code_digests_of(point.plan)
         return hashlib.sha256(json.dumps(deciding, default=str).encode()).hexdigest()[:_DIGEST_LENGTH]
 
     def __len__(self) -> int:

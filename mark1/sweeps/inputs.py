@@ -10,6 +10,7 @@ import numpy as np
 
 from mark1.compute.resampling import Shape
 from mark1.core.input_reading import Reading
+from mark1.core.loading import load_learner
 from mark1.core.npz_container import MAX_ARCHIVE_BYTES
 from mark1.core.registry import additions
 from mark1.errors import InputError
@@ -22,6 +23,7 @@ from mark1.settings.document import plain_name
 from mark1.stimuli import StimulusSet
 from mark1.stimuli.cards import Cards
 from mark1.stimuli.records import Records
+from mark1.sweeps.code_digest import code_digest
 
 
 class SweepInputs:
@@ -44,8 +46,18 @@ class SweepInputs:
         self._file_digests = {path: hashlib.sha256(content).digest() for path, content in self._files.items()}
         self._source_digests = {key: _source_digest(source) for key, source in self._sources.items()}
         self.digest = _joined([*self._file_digests.values(), *self._source_digests.values()])
-        self.additions = additions(lambda name: any(_mentions(plan, name) for plan in plans))
+        self._loaded_settings = {path: _saved_settings(path) for path in set().union(*map(_loaded_files, plans))}
+        self.additions = additions(lambda name: any(self._mentions(plan, name) for plan in plans))
         """The user's own learners, devices, sources and measures, which a worker has not imported."""
+        self._code_digests = [(name, code_digest(part)) for added in self.additions for name, part in added.items()]
+
+    def code_digests_of(self, plan: Plan) -> list[str]:
+        """A digest of each of the user's own parts that a plan may use."""
+        return sorted(digest for name, digest in self._code_digests if self._mentions(plan, name))
+
+    def _mentions(self, plan: Plan, name: str) -> bool:
+        loaded = [self._loaded_settings[path] for path in _loaded_files(plan)]
+        return name in plain_name(text_key([plan.config, plan.scenario.stimuli, plan.scenario.steps, loaded]))
 
     def digest_of(self, plan: Plan) -> str:
         """A digest of what one plan reads. It is the same whichever other plans are in the sweep."""
@@ -129,8 +141,14 @@ def _joined(digests: list[bytes]) -> str:
     return hashlib.sha256(b"".join(digests)).hexdigest()
 
 
-def _mentions(plan: Plan, name: str) -> bool:
-    return name in plain_name(text_key([plan.config, plan.scenario.stimuli, plan.scenario.steps]))
+def _loaded_files(plan: Plan) -> list[Path]:
+    return [step.action.file for step in plan.scenario.steps if isinstance(step.action, Load) and step.action.file]
+
+
+def _saved_settings(path: Path) -> str:
+    with suppress(InputError):  # the runs that load it report the fault
+        return text_key(load_learner(path).config)
+    return ""
 
 
 def _source_key(spec: StimulusSet, shape: Shape, lesson: Reading | None) -> str:

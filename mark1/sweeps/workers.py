@@ -1,5 +1,6 @@
 """Splits a sweep into batches, and runs them in this process, on joblib's workers or on a Dask cluster."""
 
+import json
 import os
 import signal
 import threading
@@ -11,6 +12,7 @@ from concurrent.futures import BrokenExecutor
 from contextlib import closing
 from math import ceil
 
+from mark1.errors import InputError
 from mark1.settings.document import plain_key
 from mark1.sweeps.cluster import on_dask
 from mark1.sweeps.columns import Row
@@ -33,6 +35,7 @@ def run_sweep(
 ) -> list[Row]:
     """A row for each run. `jobs` is the number of local processes, by default one for each core."""
     outcomes = dict(journal.finished if journal else {})
+    _check_own_parts(sweep, outcomes)
     for run in range(len(sweep)):
         point, _ = sweep.place(run)
         if point.conflict:
@@ -60,6 +63,27 @@ def run_sweep(
                 outcomes[waiting[0]] = {"error": "its worker was killed, perhaps for lack of memory"}
             isolating = not isolating
     return sweep.rows(outcomes)
+
+
+def _check_own_parts(sweep: Sweep, finished: dict[int, Row]) -> None:
+    """Make one finished run again for each choice of the user's own parts, and refuse to reuse any if it differs.
+
+    This notices what a part's digest cannot, such as a change to a file that the part opens.
+    """
+    if not any(sweep.inputs.additions):
+        return
+    last_of_each_point = {run // sweep.seeds: run for run in finished}
+    samples = {}
+    for run in last_of_each_point.values():
+        point, seed = sweep.place(run)
+        if point.plan and (parts := tuple(sweep.inputs.code_digests_of(point.plan))):
+            samples[parts] = RunGroup(seed, 0, {run: point.plan})
+    for run, row in run_batch(list(samples.values()), sweep.inputs).outcomes.items():
+        if json.dumps(row) != json.dumps(finished[run]):  # as text, since NaN is not equal to itself
+            raise InputError(
+                "your own learner, device or source no longer gives the results that were kept; "
+                "start afresh, with another output folder and no `resume`"
+            )
 
 
 class _Batcher:

@@ -1,0 +1,121 @@
+"""A sweep reuses the runs of a user's own part only while that part is unchanged."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+import mark1
+from mark1.core.registry import DEVICES, SOURCES
+from mark1.sweeps.code_digest import code_digest
+
+LAW = """
+import numpy as np
+import mark1
+
+GAIN = 1
+TABLE = {"levels": np.ones(3), "names": {"up", "down", "rest"}}
+
+def scaled(counts, by=1):
+    return by * GAIN * counts * sum(TABLE["levels"][0] for _ in "x")
+
+def with_offset(offset):
+    return lambda volts: volts + offset
+
+shifted = with_offset(0)
+
+class Base(mark1.NumpyDevice):
+    share = 1
+
+@mark1.register_device("edited")
+class Edited(Base):
+    def __init__(self, *given):
+        super().__init__(*given)
+
+    def pulsed(self, volts, counts, key):
+        return shifted(volts) + self.share * scaled(counts) * self.config.pulse_v
+"""
+SMALL = {"association.units": 60, "device": "edited"}
+
+
+@pytest.fixture(autouse=True)
+def forget_the_parts(monkeypatch):
+    monkeypatch.setattr(DEVICES, "added", {})
+    monkeypatch.setattr(SOURCES, "added", {})
+
+
+def define(code):
+    names = {"__name__": "__main__"}
+    exec(code, names)
+    return names["Edited"]
+
+
+def swept(**more):
+    return mark1.sweep("letters", overrides=SMALL, seeds=2, jobs=1, **more)
+
+
+@pytest.mark.parametrize(
+    "old, new",
+    [
+        ("+ self.share", "- self.share"),
+        ("GAIN = 1", "GAIN = 0"),
+        ("np.ones", "np.zeros"),
+        ("by=1", "by=0"),
+        ("with_offset(0)", "with_offset(1)"),
+        ("share = 1", "share = 0"),
+        ('"rest"', '"still"'),
+    ],
+)
+def test_each_kind_of_edit_changes_the_digest(old, new):
+    assert code_digest(define(LAW.replace(old, new))) != code_digest(define(LAW))
+
+
+def test_the_digest_ignores_comments_unused_names_and_the_process():
+    code = f"from mark1.sweeps.code_digest import code_digest\nconfig = 3  # unused\n{LAW}print(code_digest(Edited))"
+    for hash_seed in "12":
+        printed = subprocess.check_output([sys.executable, "-c", code], env=os.environ | {"PYTHONHASHSEED": hash_seed})
+        assert printed.decode().strip() == code_digest(define(LAW))
+
+
+def test_an_unchanged_part_resumes_and_an_edited_one_does_not(tmp_path):
+    define(LAW)
+    first = swept(out=tmp_path)
+    assert all(row["accuracy"] > 0.5 for row in first)
+    define(LAW)
+    new_batches = []
+    assert swept(out=tmp_path, progress=new_batches.append) == first
+    assert not new_batches
+    define(LAW.replace("GAIN = 1", "GAIN = 0"))
+    with pytest.raises(mark1.InputError, match="different sweep"):
+        swept(out=tmp_path)
+    assert [row["accuracy"] for row in swept(resume=first)] == [0, 0]
+
+
+def test_a_part_inside_a_loaded_machine_counts_and_reaches_the_workers(tmp_path):
+    define(LAW)
+    mark1.build("mark1", 1, SMALL).save(tmp_path / "start.npz")
+    scenario = {
+        "stimuli": {"lesson": {"letters": "EX", "count": 50, "shift": 1}},
+        "steps": [{"load": str(tmp_path / "start.npz")}, {"train": "lesson"}, {"test": "lesson"}],
+    }
+    first = mark1.sweep(scenario, seeds=2, jobs=2)
+    assert all(row["accuracy"] > 0.5 for row in first)
+    define(LAW.replace("GAIN = 1", "GAIN = 0"))
+    assert [row["accuracy"] for row in mark1.sweep(scenario, seeds=2, jobs=1, resume=first)] == [0, 0]
+
+
+def test_a_change_to_a_file_that_a_source_opens_is_noticed(tmp_path):
+    file = tmp_path / "brightness.txt"
+
+    @mark1.register_source
+    def from_my_file(count, shape, random):
+        return random.random((int(count), *shape)) < float(file.read_text()), ["a", "b"] * (int(count) // 2)
+
+    scenario = {"stimuli": {"lesson": {"from_my_file": 20}}, "steps": [{"train": "lesson"}, {"test": "lesson"}]}
+    file.write_text("0.2")
+    first = mark1.sweep(scenario, seeds=2, jobs=1, out=tmp_path / "out")
+    assert mark1.sweep(scenario, seeds=2, jobs=1, out=tmp_path / "out") == first
+    file.write_text("0.4")
+    with pytest.raises(mark1.InputError, match="no longer gives the results"):
+        mark1.sweep(scenario, seeds=2, jobs=1, out=tmp_path / "out")
