@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
 import numpy as np
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Discriminator, Field, Tag
 
 from mark1.console import fonts
 from mark1.console.control.console_state import CLASS_NAMES, GROUPS, PermissionGroup
@@ -51,7 +51,11 @@ def _with_curly_apostrophes(english: str) -> str:
 WindowSentence = Annotated[str, AfterValidator(_with_curly_apostrophes)]
 OptionalFile = Annotated[FilePath | None, BeforeValidator(_file_or_off)]
 Name = Annotated[str, Field(min_length=1, max_length=MAX_NAME)]
-Names = Annotated[list[Name], Field(min_length=2, max_length=48)]
+Names = Annotated[list[Name], Field(min_length=2, max_length=48), BeforeValidator(comma_separated)]
+ClassNames = Annotated[  # the tags make a message speak of the form that was typed
+    Annotated[Names, Tag("list")] | Annotated[dict[str, Names], Tag("by language")],
+    Discriminator(lambda value: "by language" if isinstance(value, dict) else "list"),
+]
 Codes = Annotated[list[str], BeforeValidator(comma_separated)]
 
 
@@ -74,7 +78,7 @@ class Exhibit(Model):
     controls: list[Annotated[PermissionGroup, BeforeValidator(plain_name)]] = yaml_key(
         list(GROUPS), "What visitors may use"
     )
-    class_names: Names | dict[str, Names] = yaml_key(list(CLASS_NAMES), "The names offered for new classes")
+    class_names: ClassNames = yaml_key(list(CLASS_NAMES), "The names offered for new classes")
 
     def class_names_in(self, code: str) -> list[str]:
         """A language that has none of its own gets the default ones."""
