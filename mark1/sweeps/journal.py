@@ -56,7 +56,9 @@ class Journal(FinishedRuns):
             write_files(folder, {JOURNAL: json.dumps(header)})
         known_points = self._read()
         if known_points.isdisjoint(points):
-            cause = "this holds a different sweep: its scenario, files, settings or code differ, or no value is shared"
+            cause = "this holds a different sweep: its scenario, files or settings are not these, or no value is shared"
+            if any(sweep.inputs.additions):
+                cause = "this holds a different sweep, or one from before your own learner, device or source was edited"
             raise InputError(f"{cause}; choose another --out", folder)
         if not known_points.issuperset(points):
             self._append(header)

@@ -10,6 +10,7 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import BrokenExecutor
 from contextlib import closing
+from itertools import chain
 from math import ceil
 
 from mark1.errors import InputError
@@ -35,14 +36,29 @@ def run_sweep(
 ) -> list[Row]:
     """A row for each run. `jobs` is the number of local processes, by default one for each core."""
     outcomes = dict(journal.finished if journal else {})
-    _check_own_parts(sweep, outcomes)
+    if any(sweep.inputs.additions):
+        _check_own_parts(sweep, outcomes, jobs, scheduler)
     for run in range(len(sweep)):
         point, _ = sweep.place(run)
         if point.conflict:
             outcomes[run] = {"error": point.conflict}
     by_seed = sorted(range(len(sweep)), key=lambda run: run % sweep.seeds)
+    with closing(_made(sweep, [run for run in by_seed if run not in outcomes], jobs, scheduler)) as batches:
+        for made in batches:
+            if journal:
+                journal.keep(made)
+            outcomes |= made
+            progress(len(outcomes))
+    return sweep.rows(outcomes)
+
+
+def _made(
+    sweep: Sweep, runs: list[int], jobs: int | None, scheduler: str | None
+) -> Generator[dict[int, Row], None, None]:
+    """Make these runs, and give the outcomes of each batch as it ends."""
+    ended: set[int] = set()
     isolating = False
-    while waiting := [run for run in by_seed if run not in outcomes]:
+    while waiting := [run for run in runs if run not in ended]:
         # A run that kills its worker takes others with it, so the next one goes alone to find out whose fault it was.
         batcher = _Batcher(sweep, waiting[:1] if isolating else waiting)
         if scheduler:
@@ -52,38 +68,36 @@ def run_sweep(
         try:
             with closing(source):
                 for done in source:
-                    if journal:
-                        journal.keep(done.outcomes)
-                    outcomes |= done.outcomes
+                    ended.update(done.outcomes)
                     batcher.record_pace(done)
-                    progress(len(outcomes))
+                    yield done.outcomes
             isolating = False
         except BrokenExecutor:
             if isolating:
-                outcomes[waiting[0]] = {"error": "its worker was killed, perhaps for lack of memory"}
+                ended.add(waiting[0])
+                yield {waiting[0]: {"error": "its worker was killed, perhaps for lack of memory"}}
             isolating = not isolating
-    return sweep.rows(outcomes)
 
 
-def _check_own_parts(sweep: Sweep, finished: dict[int, Row]) -> None:
-    """Make one finished run again for each choice of the user's own parts, and refuse to reuse any if it differs.
+def _check_own_parts(sweep: Sweep, finished: dict[int, Row], jobs: int | None, scheduler: str | None) -> None:
+    """Make one finished run again at each point that has a part of the user's own, and stop if one differs.
 
     This notices what a part's digest cannot, such as a change to a file that the part opens.
     """
-    if not any(sweep.inputs.additions):
-        return
-    last_of_each_point = {run // sweep.seeds: run for run in finished}
-    samples = {}
-    for run in last_of_each_point.values():
-        point, seed = sweep.place(run)
-        if point.plan and (parts := tuple(sweep.inputs.code_digests_of(point.plan))):
-            samples[parts] = RunGroup(seed, 0, {run: point.plan})
-    for run, row in run_batch(list(samples.values()), sweep.inputs).outcomes.items():
-        if json.dumps(row) != json.dumps(finished[run]):  # as text, since NaN is not equal to itself
-            raise InputError(
-                "your own learner, device or source no longer gives the results that were kept; "
-                "start afresh, with another output folder and no `resume`"
-            )
+    samples = []
+    for run in {run // sweep.seeds: run for run in finished}.values():
+        point, _ = sweep.place(run)
+        if point.plan and sweep.inputs.code_digests_of(point.plan):
+            samples.append(run)
+    with closing(_made(sweep, samples, jobs, scheduler)) as batches:
+        for run, row in chain.from_iterable(made.items() for made in batches):
+            if "error" in row:
+                raise InputError(f"a run that finished before now fails: {row['error']}")
+            if json.dumps(row) != json.dumps(finished[run]):  # as text, since NaN is not equal to itself
+                raise InputError(
+                    "your own learner, device or source no longer gives the results that were kept; "
+                    "start afresh, with another output folder and no `resume`"
+                )
 
 
 class _Batcher:

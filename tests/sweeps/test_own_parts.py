@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from types import ModuleType
 
 import pytest
 
@@ -119,3 +120,65 @@ def test_a_change_to_a_file_that_a_source_opens_is_noticed(tmp_path):
     file.write_text("0.4")
     with pytest.raises(mark1.InputError, match="no longer gives the results"):
         mark1.sweep(scenario, seeds=2, jobs=1, out=tmp_path / "out")
+
+
+HELPERS = """
+import functools, types
+import numba
+
+def plain(by=1): return by * AMOUNT
+class Cell:
+    def __init__(self): self.gain = AMOUNT
+    def gain_now(self): return self.gain
+
+cached = functools.cache(plain)
+compiled = numba.njit(plain)
+partly = functools.partial(max, AMOUNT)
+cell = Cell()
+method = cell.gain_now
+values = types.SimpleNamespace(gain=AMOUNT)
+"""
+
+
+@pytest.mark.parametrize("name", ["plain", "Cell", "cached", "compiled", "partly", "cell", "method", "values", None])
+def test_an_edit_in_another_module_of_the_users_changes_the_digest(name, tmp_path, monkeypatch):
+    def digest(amount):
+        module = ModuleType("physics")
+        module.__file__ = str(tmp_path / "physics.py")
+        monkeypatch.setitem(sys.modules, "physics", module)
+        exec(HELPERS.replace("AMOUNT", amount), vars(module))
+        imported = f"from physics import {name} as GAIN" if name else "import physics as GAIN"
+        return code_digest(define(LAW.replace("GAIN = 1", imported)))
+
+    assert digest("1") == digest("1") != digest("2")
+
+
+@pytest.mark.parametrize("waits", [[5000, 1], [1, 5000]])
+def test_a_change_that_alters_only_one_combination_is_noticed(waits, tmp_path):
+    file = tmp_path / "retention.txt"
+
+    @mark1.register_device("fading")
+    class Fading(mark1.NumpyDevice):
+        def pulsed(self, volts, counts, key):
+            return volts + counts * self.config.pulse_v
+
+        def aged(self, volts, seconds):
+            return volts * float(file.read_text()) if seconds > 1000 else volts
+
+    scenario = {
+        "machine": {"base": "mark1", "device": "fading"},
+        "stimuli": {"lesson": {"letters": "EX", "count": 20}},
+        "steps": [{"train": "lesson"}, {"wait": 1}, {"test": "lesson"}],
+    }
+    file.write_text("0.9")
+    first = mark1.sweep(scenario, {"steps.1.wait": waits}, seeds=2, jobs=1)
+    assert mark1.sweep(scenario, {"steps.1.wait": waits}, seeds=2, jobs=2, resume=first) == first
+    file.write_text("0")
+    with pytest.raises(mark1.InputError, match="no longer gives the results"):
+        mark1.sweep(scenario, {"steps.1.wait": waits}, seeds=2, jobs=1, resume=first)
+
+
+def test_an_edit_at_the_end_of_a_long_chain_of_calls_changes_the_digest():
+    calls = "".join(f"def f{n}(): return f{n + 1}()\n" for n in range(2000))
+    law = LAW.replace("GAIN = 1", f"{calls}GAIN = f0\nf2000 = 1")
+    assert code_digest(define(law)) != code_digest(define(law.replace("f2000 = 1", "f2000 = 2")))
