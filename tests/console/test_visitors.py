@@ -605,7 +605,7 @@ def test_the_idle_screen_marks_a_wrong_answer(size):
         snapshot = rig.console.snapshot
         if snapshot.answered and snapshot.label not in (None, snapshot.answer):
             break
-    assert f"it was {snapshot.label}" in rig.words
+    assert f"it was “{snapshot.label}”" in rig.words
     assert_whole(rig)
 
 

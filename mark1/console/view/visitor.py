@@ -79,7 +79,7 @@ def _answer(pen: Pen, rect: Rect, screen: Screen) -> None:
     pen.with_text_growth(screen.text_scale).text(_("The machine says"), label, 34, DIM, align=CENTRE)
     if snapshot.answered and snapshot.label not in (None, snapshot.answer):
         said, verdict = pen.rows(said, Fill(), 80)
-        pen.text(_("it was {label}", label=class_name(str(snapshot.label))), verdict, 34, WRONG, "bold", CENTRE)
+        pen.text(_("it was “{label}”", label=class_name(str(snapshot.label))), verdict, 34, WRONG, "bold", CENTRE)
     if snapshot.answered:
         answer = "?" if snapshot.answer is None else class_name(snapshot.answer)
         size = min(

@@ -87,7 +87,7 @@ def _answer(pen: Pen, rect: Rect) -> None:
         pen.text(_("is its answer") if snapshot.answer else _("no answer"), verdict, 17, DIM, align=CENTRE)
         return
     right = snapshot.answer == snapshot.label
-    words, colour = (_("correct"), RIGHT) if right else (_("it was {label}", label=class_name(snapshot.label)), WRONG)
+    words, colour = (_("correct"), RIGHT) if right else (_("it was “{label}”", label=class_name(snapshot.label)), WRONG)
     _unused, mark, label, _unused = pen.columns(
         verdict, Fill(), 24, min(pen.width(words, 18), verdict.width / pen.unit - 26), Fill()
     )
