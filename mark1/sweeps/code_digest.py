@@ -5,26 +5,49 @@ import hashlib
 import inspect
 import site
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import partial
+from importlib.util import find_spec
 from numbers import Number
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from types import CellType, CodeType, FunctionType, MethodType, ModuleType, SimpleNamespace
 from typing import Any
 
 import numpy as np
 
+_PLAIN = Number | str | bytes | PurePath | None
+_NOT_USERS = "mark1", *sys.stdlib_module_names
+
 
 def code_digest(part: Any) -> str:
     """It covers the part's code, the user's other code that it names, and the plain values that these use.
 
-    It is the same in every process, and ignores comments and line numbers.
+    It is the same in every process, and ignores comments and line numbers. The part may be a whole module.
     """
     digest = hashlib.sha256()
-    for content in _contents(part, _package_of(part.__module__)):
-        digest.update(content)
+    for value in _reached_from(part):
+        if isinstance(value, _PLAIN):
+            digest.update(f"{value!r},".encode())
+        elif isinstance(value, np.ndarray) and not value.dtype.hasobject:
+            digest.update(f"{value.dtype}{value.shape}".encode() + value.tobytes())
     return digest.hexdigest()
+
+
+def users_modules(part: Any) -> set[str]:
+    """The user's modules that a part depends on, which this process has imported and a worker would import itself."""
+    names = set()
+    for value in _reached_from(part):
+        if isinstance(value, ModuleType | FunctionType | type):
+            names.add(_module_of(value))
+        if isinstance(value, CodeType):
+            names.update(_arguments_of(value, "IMPORT_NAME"))
+    files = {name: getattr(sys.modules.get(name), "__file__", None) for name in names - {"__main__"}}
+    return {name for name, file in files.items() if file and _is_users(name, _package_of(_module_of(part)))}
+
+
+def _module_of(value: Any) -> str:
+    return str(value.__name__ if isinstance(value, ModuleType) else value.__module__)
 
 
 def _package_of(module: str) -> str:
@@ -35,24 +58,27 @@ def _is_users(module: str, package: str) -> bool:
     """A module is the user's if it is in the part's package, or is not of mark1, Python or an installed library."""
     if _package_of(module) == package:
         return True
-    if _package_of(module) in ("mark1", *sys.stdlib_module_names):
+    if _package_of(module) in _NOT_USERS:
         return False
-    file = getattr(sys.modules.get(module), "__file__", None) or ""
-    return not file.startswith((*site.getsitepackages(), site.getusersitepackages()))
+    return not _is_installed(getattr(sys.modules.get(module), "__file__", None) or "")
 
 
-def _contents(start: Any, package: str) -> Iterator[bytes]:
-    """Each plain value that can be reached from `start`. A stack is used, since a large package is deeply linked."""
+def _is_installed(path: str) -> bool:
+    return path.startswith((*site.getsitepackages(), site.getusersitepackages()))
+
+
+def _reached_from(part: Any) -> Iterator[Any]:
+    """Each object that decides how a part behaves. A stack is used, since a large package is deeply linked."""
+    package = _package_of(_module_of(part))
     seen: dict[int, Any] = {}  # it holds each object, so that no other can get its id
-    waiting = [start]
+    waiting = [part]
     while waiting:
         value = waiting.pop()
-        if isinstance(value, Number | str | bytes | PurePath | None):
-            yield f"{value!r},".encode()
-        elif isinstance(value, np.ndarray) and not value.dtype.hasobject:
-            yield f"{value.dtype}{value.shape}".encode() + value.tobytes()
+        if isinstance(value, _PLAIN):
+            yield value
         elif isinstance(value, tuple) or id(value) not in seen:
             seen[id(value)] = value
+            yield value
             waiting += _members(value, package)
 
 
@@ -73,8 +99,9 @@ def _members(value: Any, package: str) -> list[Any]:
     if isinstance(value, FunctionType | type) and not _is_users(value.__module__, package):
         return [value.__module__, value.__qualname__]
     if isinstance(value, FunctionType):
-        named = [value.__globals__.get(name) for name in _global_names(value.__code__)]
-        return [value.__code__, value.__defaults__, value.__kwdefaults__, value.__closure__, named]
+        named = [value.__globals__.get(name) for name in _arguments_of(value.__code__, "LOAD_GLOBAL")]
+        defaults = value.__defaults__, value.__kwdefaults__
+        return [value.__code__, defaults, value.__closure__, named, _imported_inside(value)]
     if isinstance(value, MethodType):
         return [value.__func__, value.__self__]
     if isinstance(value, partial):
@@ -92,11 +119,31 @@ def _members(value: Any, package: str) -> list[Any]:
     return [attributes.get("__wrapped__")]  # the function inside a decorator such as `cache` or `njit`
 
 
-def _global_names(code: CodeType) -> Iterator[str]:
-    yield from (each.argval for each in dis.get_instructions(code) if each.opname == "LOAD_GLOBAL")
+def _arguments_of(code: CodeType, operation: str) -> Iterator[str]:
+    yield from (each.argval for each in dis.get_instructions(code) if each.opname == operation)
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _global_names(constant)
+            yield from _arguments_of(constant, operation)
+
+
+def _imported_inside(function: FunctionType) -> list[str]:
+    """The source of the user's packages that a function imports when it is called. They are read, and not run."""
+    names = {_package_of(name) for name in _arguments_of(function.__code__, "IMPORT_NAME")}
+    if names:  # the import may be a relative one
+        names.add(_package_of(function.__globals__.get("__package__") or ""))
+    files: list[Path] = []
+    for name in sorted(names - {"", "__main__", *_NOT_USERS}):
+        with suppress(ValueError):  # a module that was made in memory has no specification
+            spec = find_spec(name)
+            if spec and spec.submodule_search_locations:
+                files += sorted(file for folder in spec.submodule_search_locations for file in _sources_in(folder))
+            elif spec and spec.origin and not _is_installed(spec.origin):
+                files.append(Path(spec.origin))
+    return [hashlib.sha256(file.read_bytes()).hexdigest() for file in files]
+
+
+def _sources_in(folder: str) -> Iterable[Path]:
+    return [] if _is_installed(folder) else Path(folder).rglob("*.py")
 
 
 def _written_attributes(attributes: Mapping[str, Any]) -> dict[str, Any]:

@@ -24,6 +24,7 @@ from mark1.stimuli import StimulusSet
 from mark1.stimuli.cards import Cards
 from mark1.stimuli.records import Records
 from mark1.sweeps.code_digest import code_digest
+from mark1.sweeps.own_modules import OwnModules
 
 
 class SweepInputs:
@@ -50,6 +51,7 @@ class SweepInputs:
         self.additions = additions(lambda name: any(self._mentions(plan, name) for plan in plans))
         """The user's own learners, devices, sources and measures, which a worker has not imported."""
         self._code_digests = [(name, code_digest(part)) for added in self.additions for name, part in added.items()]
+        self.own_modules = OwnModules(part for added in self.additions for part in added.values())
 
     def code_digests_of(self, plan: Plan) -> list[str]:
         """A digest of each of the user's own parts that a plan may use."""

@@ -31,9 +31,13 @@ class RunGroup(NamedTuple):
 class BatchResult(NamedTuple):
     outcomes: dict[int, Row]
     seconds: float
+    differing_module: str = ""  # one of the user's that differs on this worker, which then made no runs
 
 
 def run_batch(run_groups: list[RunGroup], inputs: SweepInputs) -> BatchResult:
+    differing = inputs.own_modules.differing()
+    if differing:
+        return BatchResult({}, 0, differing)
     restore_additions(inputs.additions)
     for run_group in run_groups:  # a learner's libraries must be loaded before their threads can be limited
         for plan in run_group.plans.values():

@@ -1,6 +1,7 @@
 """Splits a sweep into batches, and runs them in this process, on joblib's workers or on a Dask cluster."""
 
 import json
+import logging
 import os
 import signal
 import threading
@@ -20,6 +21,8 @@ from mark1.sweeps.columns import Row
 from mark1.sweeps.grid import Sweep
 from mark1.sweeps.journal import FinishedRuns
 from mark1.sweeps.run_batch import BatchResult, RunGroup, run_batch
+
+log = logging.getLogger("mark1.sweep")
 
 _BATCH_S = 0.25  # long enough to hide the cost of sending it, and short enough that a kill loses little
 _MAX_GROUP_RUNS = 64
@@ -68,6 +71,10 @@ def _made(
         try:
             with closing(source):
                 for done in source:
+                    if done.differing_module:
+                        _report_differing(done.differing_module, scheduler)
+                        jobs = 1
+                        break
                     ended.update(done.outcomes)
                     batcher.record_pace(done)
                     yield done.outcomes
@@ -77,6 +84,15 @@ def _made(
                 ended.add(waiting[0])
                 yield {waiting[0]: {"error": "its worker was killed, perhaps for lack of memory"}}
             isolating = not isolating
+
+
+def _report_differing(module: str, scheduler: str | None) -> None:
+    if scheduler:
+        cause = f"a worker's copy of your module {module!r} differs from the one here"
+        raise InputError(f"{cause}; give each worker the same file, and restart them", "--scheduler")
+    log.warning(
+        "Your module %r is not as a fresh import would make it, so the sweep runs in this process alone.", module
+    )
 
 
 def _check_own_parts(sweep: Sweep, finished: dict[int, Row], jobs: int | None, scheduler: str | None) -> None:
@@ -148,15 +164,19 @@ def _on_joblib(batcher: _Batcher, jobs: int | None, apart: bool) -> Generator[Ba
     if jobs == 1:
         yield from (run_batch(batch, batcher.sweep.inputs) for batch in batcher.batches(1))
         return
+    arguments = os.getpid(), batcher.sweep.inputs.own_modules.mark
     parallel = joblib.Parallel(
-        jobs, "loky", return_as="generator_unordered", batch_size=1, initializer=_start_worker, initargs=(os.getpid(),)
+        jobs, "loky", return_as="generator_unordered", batch_size=1, initializer=_start_worker, initargs=arguments
     )
     with warnings.catch_warnings(action="ignore", category=UserWarning):  # about work that Ctrl-C leaves undone
         yield from parallel(joblib.delayed(run_batch)(batch, batcher.sweep.inputs) for batch in batcher.batches(jobs))
 
 
-def _start_worker(parent: int) -> None:
-    """In a worker: leave Ctrl-C to the parent, and do not outlive it if it is killed."""
+def _start_worker(parent: int, mark: str) -> None:
+    """In a worker: leave Ctrl-C to the parent, and do not outlive it if it is killed.
+
+    joblib keeps workers between sweeps unless these arguments change, so a new `mark` gets ones with no old imports.
+    """
 
     def watch() -> None:
         while os.getppid() == parent:

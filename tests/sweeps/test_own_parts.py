@@ -1,5 +1,6 @@
 """A sweep reuses the runs of a user's own part only while that part is unchanged."""
 
+import importlib
 import os
 import subprocess
 import sys
@@ -182,3 +183,39 @@ def test_an_edit_at_the_end_of_a_long_chain_of_calls_changes_the_digest():
     calls = "".join(f"def f{n}(): return f{n + 1}()\n" for n in range(2000))
     law = LAW.replace("GAIN = 1", f"{calls}GAIN = f0\nf2000 = 1")
     assert code_digest(define(law)) != code_digest(define(law.replace("f2000 = 1", "f2000 = 2")))
+
+
+@pytest.fixture
+def helper(tmp_path, monkeypatch):
+    """The file of a module, `gain_helper`, that workers can import too."""
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
+    file = tmp_path / "gain_helper.py"
+    file.write_text("GAIN = 1")
+    yield file
+    sys.modules.pop("gain_helper", None)
+
+
+def test_workers_use_a_module_as_this_process_has_it(helper, caplog):
+    def learns():
+        return [row["accuracy"] > 0.5 for row in mark1.sweep("letters", overrides=SMALL, seeds=2, jobs=2)]
+
+    define(LAW.replace("GAIN = 1", "import gain_helper").replace("by * GAIN", "by * gain_helper.GAIN"))
+    assert learns() == [True, True]
+    helper.write_text("GAIN = 0")
+    module = importlib.reload(sys.modules["gain_helper"])
+    assert learns() == [False, False]
+    assert not caplog.messages
+    module.GAIN = 1
+    assert learns() == [True, True]
+    assert "'gain_helper' is not as a fresh import would make it" in caplog.text
+
+
+def test_a_module_that_is_imported_inside_a_function_counts(helper):
+    part = define(LAW.replace("    return by * GAIN", "    from gain_helper import GAIN\n    return by * GAIN"))
+    before = code_digest(part)
+    importlib.import_module("gain_helper")
+    assert code_digest(part) == before
+    helper.write_text("GAIN = 0")
+    assert code_digest(part) != before
