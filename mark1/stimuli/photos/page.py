@@ -189,13 +189,15 @@ def _writing_on_sheet(picture: np.ndarray, light: Inked) -> Inked | None:
         return None
     if bar_of(sheet).fill < _RAGGED or (light.alone and not _may_be_sheet(sheet, light.ink)):
         return None
+    if np.ptp(_border_of(picture)) <= GRAIN and not (is_four_sided(sheet) or _may_be_sheet(sheet, light.ink)):
+        return None  # a flat ground has no shade to take part of a sheet, so this is a bold light figure
     fills_its_box = area >= max(_SMALLEST_SHEET * sheet.size, 0.62 * _box_area(sheet))
     if not (fills_its_box or is_rectangle(sheet)):
         return None
     writing = _in_shade(picture, "dark", 255, _WIDEST)
     if not writing:
         return None
-    writing = writing._replace(desk=~sheet)
+    writing = writing._replace(ink=_without_corners(writing.ink, light.ink <= 64), desk=~sheet)
     marks = (writing.ink > 127) & sheet
     inked = np.count_nonzero(marks)
     if inked <= _FINE_WRITING * area:
@@ -206,13 +208,30 @@ def _writing_on_sheet(picture: np.ndarray, light: Inked) -> Inked | None:
     return writing if is_bold_writing else None
 
 
+def _without_corners(ink: np.ndarray, is_dark: np.ndarray) -> np.ndarray:
+    """Where a turned sheet leaves only a narrow wedge of desk in a corner of the picture, that passes for ink."""
+    from scipy import ndimage
+
+    if not _border_of(ink).any():
+        return ink
+    desks, _ = ndimage.label(is_dark)
+    wedges = is_dark & np.isin(desks, desks[np.ix_([0, -1], [0, -1])])
+    marks, _ = ndimage.label(ink)
+    rest = ink * ~np.isin(marks, _border_of(marks)[_border_of(wedges)])
+    return rest if rest.any() else ink
+
+
+def _border_of(picture: np.ndarray) -> np.ndarray:
+    return np.concatenate([picture[0], picture[-1], picture[:, 0], picture[:, -1]])
+
+
 def _may_be_sheet(shape: np.ndarray, light: np.ndarray) -> bool:
     """A sheet that is not four-sided is told from a bold light letter by its writing, which is bent as no hole is."""
     if bar_of(shape).fill < _CONVEX:
         return False
     if is_four_sided(shape):
         return True
-    holes = shape & (light <= 127)
+    holes = (flooded(light) > 127) & (light <= 127)
     return bool(holes.any()) and bar_of(largest_part(holes)).fill <= MAX_STROKE_FILL
 
 

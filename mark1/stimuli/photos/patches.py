@@ -17,6 +17,8 @@ _MAX_FINE_INK = 0.3  # of a figure's box
 _PAPER_WINDOW = 7  # pixels of the working picture, over which the paper's level is taken
 _MIN_EDGE = 6  # levels between neighbours at the edge of ink, once the grain is averaged away
 _MAX_BLUR = 7  # pixels over which that edge may rise
+_MIN_SURE_INK = 150  # levels between a figure and its patch, which no shadow or gleam reaches
+_PLAIN_HOLE = 0.95  # the least fill of a hole's `Bar`
 _MIN_STROKE_SPAN = 0.1  # of a patch's side; anything smaller may be a gleam
 _MIN_SHAPE_SPAN = 0.3  # the same for a solid shape, which may be a dot
 _MIN_SLENDERNESS = 4  # length over width, for a straight or bold stroke
@@ -86,7 +88,13 @@ def is_distinct(figure: Figure, page: np.ndarray, first: Figure) -> bool:
         return False
     if has_strokes(figure):
         return True
-    return not is_other_shade and figure.span >= _MIN_SHAPE_SPAN  # a solid shape of the other shade may be a hole
+    return figure.span >= _MIN_SHAPE_SPAN and not (is_other_shade and _may_be_hole(figure))
+
+
+def _may_be_hole(figure: Figure) -> bool:
+    """A hole in a filled shape is plain, such as a disc or a square. A very bold letter still has notches or gaps."""
+    has_gaps = ((flooded(figure.ink) > 127) & (figure.ink <= 127)).any()
+    return not has_gaps and all(bar_of(blob).fill >= _PLAIN_HOLE for blob in large_blobs(figure.ink))
 
 
 def _reaches_edge(figure: Figure, page: np.ndarray) -> bool:
@@ -96,13 +104,15 @@ def _reaches_edge(figure: Figure, page: np.ndarray) -> bool:
 
 
 def _is_shade(figure: Figure, page: np.ndarray) -> bool:
-    """A shadow on a filled shape has gentler edges than ink."""
+    """A shadow on a filled shape has gentler edges than ink, and less contrast than blurred ink."""
     from scipy import ndimage
 
     if figure.place is None:
         return False
     close = reduced(page[widened(figure.place, _MAX_BLUR)], WORKING_SIDE)
     smooth = ndimage.uniform_filter(close, 3)
+    if np.ptp(smooth) >= _MIN_SURE_INK:
+        return False
     return bool(steps(smooth).max() < max(_MIN_EDGE, np.ptp(smooth) / _MAX_BLUR))
 
 
