@@ -259,6 +259,8 @@ def narrow_lesson(case: Case) -> Suspicion | None:
         evidence += f" The exam differs in {', '.join(unlike)}."
     if lesson.folder:
         evidence += " The retina sees no colour, so classes that differ only in that cannot be learned."
+    if lesson.source.recorded and not lesson.count:
+        evidence += " More examples of each class usually help."
     both = wider | more if wider and more else {}
     remedies = [wider, more, both, wider | nudged]
     sure = case.exam_accuracy < case.final_accuracy - GAP

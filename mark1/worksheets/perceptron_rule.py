@@ -106,7 +106,8 @@ def _a_third_input(feature: Any, weights: Any, bias: Any) -> None:
     inputs = np.column_stack([_CARDS, third])
     answers = _answers(as_numbers(weights, (3,), "a list of three weights"), as_number(bias), inputs)
     right = np.sum(np.equal(answers, _XOR))
-    require(right == 4, f"These get {right} of the 4 cards right. Which card does OR get wrong, and what marks it out?")
+    hint = "Start from the weights for OR. Which card of XOR do they get wrong, and what marks it out?"
+    require(right == 4, f"These get {right} of the 4 cards right. {hint}")
 
 
 @check.question(7)
