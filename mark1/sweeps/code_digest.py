@@ -1,6 +1,7 @@
 """A digest of the user's own learners, devices and sources, so that a sweep can tell when one has been edited."""
 
 import dis
+import gc
 import hashlib
 import inspect
 import site
@@ -83,7 +84,7 @@ def _reached_from(part: Any) -> Iterator[Any]:
 
 
 def _members(value: Any, package: str) -> list[Any]:
-    """What decides how an object behaves. A library's code and objects are not looked into."""
+    """What decides how an object behaves. Of a library's object, only the user's functions in it count."""
     if isinstance(value, list | tuple):
         return list(value)
     if isinstance(value, set | frozenset):
@@ -116,7 +117,10 @@ def _members(value: Any, package: str) -> list[Any]:
     attributes = getattr(value, "__dict__", {})
     if isinstance(value, SimpleNamespace) or _is_users(type(value).__module__, package):
         return [type(value), attributes]
-    return [attributes.get("__wrapped__")]  # the function inside a decorator such as `cache` or `njit`
+    wrapped = attributes.get("__wrapped__")
+    held = [*attributes.values(), *gc.get_referents(value)]  # as by `cache`, `njit`, `vectorize` or `frompyfunc`
+    functions = {each for each in held if isinstance(each, FunctionType) and _is_users(each.__module__, package)}
+    return [*sorted(functions, key=lambda each: (each.__qualname__, each.__code__.co_firstlineno)), wrapped]
 
 
 def _arguments_of(code: CodeType, operation: str) -> Iterator[str]:

@@ -125,7 +125,7 @@ def test_a_change_to_a_file_that_a_source_opens_is_noticed(tmp_path):
 
 HELPERS = """
 import functools, types
-import numba
+import numba, numpy
 
 def plain(by=1): return by * AMOUNT
 class Cell:
@@ -134,6 +134,9 @@ class Cell:
 
 cached = functools.cache(plain)
 compiled = numba.njit(plain)
+vectorised = numpy.vectorize(plain)
+ufunc = numpy.frompyfunc(plain, 1, 1)
+lazy = functools.cached_property(plain)
 partly = functools.partial(max, AMOUNT)
 cell = Cell()
 method = cell.gain_now
@@ -141,7 +144,10 @@ values = types.SimpleNamespace(gain=AMOUNT)
 """
 
 
-@pytest.mark.parametrize("name", ["plain", "Cell", "cached", "compiled", "partly", "cell", "method", "values", None])
+@pytest.mark.parametrize(
+    "name",
+    [None, "plain", "Cell", "cached", "compiled", "vectorised", "ufunc", "lazy", "partly", "cell", "method", "values"],
+)
 def test_an_edit_in_another_module_of_the_users_changes_the_digest(name, tmp_path, monkeypatch):
     def digest(amount):
         module = ModuleType("physics")
